@@ -1,0 +1,8 @@
+//! `sparse-life play`.
+
+#[derive(clap::Args)]
+pub struct Args {}
+
+pub fn main(_: Args) -> sparse_life::Result<()> {
+    Ok(())
+}

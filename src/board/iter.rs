@@ -1,0 +1,133 @@
+//! Walking a board's live cells, and collecting cells into a board.
+
+use std::iter::FusedIterator;
+
+use hashbrown::hash_set;
+
+use super::Board;
+use crate::{Cell, Rect};
+
+impl Board {
+    /// The live cells, in no particular order.
+    pub fn iter(&self) -> Iter<'_> {
+        Iter(self.cells.iter())
+    }
+
+    /// The live cells in row order: top to bottom, and left to right within a row.
+    pub fn iter_sorted(&self) -> impl DoubleEndedIterator<Item = Cell> + ExactSizeIterator + use<> {
+        in_row_order(self.iter()).into_iter()
+    }
+
+    /// The live cells inside `rect`, in no particular order.
+    ///
+    /// It takes time in the rectangle's area or the population, whichever is less.
+    pub fn cells_in(&self, rect: Rect) -> impl Iterator<Item = Cell> + '_ {
+        let rect_is_smaller = rect.area() < self.population() as u128;
+        let probed = rect_is_smaller.then(|| rect.cells().filter(|&cell| self.contains(cell)));
+        let scanned =
+            (!rect_is_smaller).then(|| self.iter().filter(move |&cell| rect.contains(cell)));
+        probed
+            .into_iter()
+            .flatten()
+            .chain(scanned.into_iter().flatten())
+    }
+}
+
+pub(super) fn in_row_order(cells: impl Iterator<Item = Cell>) -> Vec<Cell> {
+    let mut cells: Vec<Cell> = cells.collect();
+    cells.sort_unstable_by_key(|&(x, y)| (y, x));
+    cells
+}
+
+/// The live cells of a borrowed [`Board`].
+#[derive(Clone, Debug)]
+pub struct Iter<'a>(hash_set::Iter<'a, Cell>);
+
+impl Iterator for Iter<'_> {
+    type Item = Cell;
+
+    #[inline]
+    fn next(&mut self) -> Option<Cell> {
+        self.0.next().copied()
+    }
+
+    fn size_hint(&self) -> (usize, Option<usize>) {
+        self.0.size_hint()
+    }
+}
+
+impl ExactSizeIterator for Iter<'_> {}
+impl FusedIterator for Iter<'_> {}
+
+/// The live cells of an owned [`Board`].
+#[derive(Debug)]
+pub struct IntoIter(hash_set::IntoIter<Cell>);
+
+impl Iterator for IntoIter {
+    type Item = Cell;
+
+    #[inline]
+    fn next(&mut self) -> Option<Cell> {
+        self.0.next()
+    }
+
+    fn size_hint(&self) -> (usize, Option<usize>) {
+        self.0.size_hint()
+    }
+}
+
+impl ExactSizeIterator for IntoIter {}
+impl FusedIterator for IntoIter {}
+
+impl<'a> IntoIterator for &'a Board {
+    type Item = Cell;
+    type IntoIter = Iter<'a>;
+
+    fn into_iter(self) -> Iter<'a> {
+        self.iter()
+    }
+}
+
+impl IntoIterator for Board {
+    type Item = Cell;
+    type IntoIter = IntoIter;
+
+    fn into_iter(self) -> IntoIter {
+        IntoIter(self.cells.into_iter())
+    }
+}
+
+impl Extend<Cell> for Board {
+    fn extend<I: IntoIterator<Item = Cell>>(&mut self, cells: I) {
+        // A growing Fx table fills very slowly in another one's order, so the size is found first.
+        let mut cells = cells.into_iter();
+        loop {
+            let batch: Vec<Cell> = cells.by_ref().take(1 << 24).collect();
+            self.cells.reserve(batch.len());
+            self.cells.extend(&batch);
+            if batch.len() < 1 << 24 {
+                return self.release_spare_room();
+            }
+        }
+    }
+}
+
+impl<'a> Extend<&'a Cell> for Board {
+    fn extend<I: IntoIterator<Item = &'a Cell>>(&mut self, cells: I) {
+        self.extend(cells.into_iter().copied());
+    }
+}
+
+impl FromIterator<Cell> for Board {
+    fn from_iter<I: IntoIterator<Item = Cell>>(cells: I) -> Board {
+        let mut board = Board::new();
+        board.extend(cells);
+        board
+    }
+}
+
+impl<const N: usize> From<[Cell; N]> for Board {
+    fn from(cells: [Cell; N]) -> Board {
+        cells.into_iter().collect()
+    }
+}

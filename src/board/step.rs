@@ -1,0 +1,142 @@
+//! One generation, by counting neighbours through a hash map. This defines the right answer.
+
+use super::Board;
+use crate::error::later_generation;
+use crate::rule::Neighbourhood;
+use crate::{Cell, Error, ErrorKind, FxHashMap, Rect, Result, Rule};
+
+impl Board {
+    /// Advances one generation, by counting each cell's live neighbours in a hash map.
+    ///
+    /// For many generations, [`advance`](Board::advance) gives the same cells far sooner.
+    ///
+    /// # Errors
+    /// If a cell would be born past the edge of `i64`, a live cell lies outside a bounded rule's
+    /// grid, or the generation would pass `u64::MAX`. The board is then unchanged.
+    pub fn step(&mut self) -> Result<()> {
+        self.step_polling(|_| Ok(()))
+    }
+
+    /// The step. `poll` sees the board before each cell is counted, and may call the step off.
+    pub(crate) fn step_polling(
+        &mut self,
+        mut poll: impl FnMut(&Board) -> Result<()>,
+    ) -> Result<()> {
+        let next_generation = later_generation(self.generation, 1)?;
+        let grid = self.rule.grid().unwrap_or(Rect::PLANE);
+        let ((left, top), (right, bottom)) = (grid.min(), grid.max());
+
+        // Every live cell adds itself to the tally of the nine cells that can see it.
+        self.neighbours.clear();
+        let mut on_border = Vec::new();
+        for &(x, y) in &self.cells {
+            poll(self)?;
+            if left < x && x < right && top < y && y < bottom {
+                for (dx, dy) in Neighbourhood::OFFSETS {
+                    self.neighbours
+                        .entry((x + dx, y + dy))
+                        .or_default()
+                        .add(-dx, -dy);
+                }
+            } else {
+                on_border.push((x, y));
+            }
+        }
+        self.count_border(&on_border)?;
+
+        // A cell with no tally has no live cell near it, and stays dead.
+        for (&cell, &around) in &self.neighbours {
+            match (around.centre_is_alive(), self.rule.table().lives(around)) {
+                (false, true) => self.cells.insert(cell),
+                (true, false) => self.cells.remove(&cell),
+                _ => continue,
+            };
+        }
+        self.generation = next_generation;
+        self.release_spare_room();
+        Ok(())
+    }
+
+    /// Tallies cells whose neighbours may lie beyond a wall, across a seam or off the plane.
+    fn count_border(&mut self, cells: &[Cell]) -> Result<()> {
+        let topology = self.rule.topology();
+        for &cell in cells {
+            topology.check(cell)?;
+            for (dx, dy) in Neighbourhood::OFFSETS {
+                if let Some(neighbour) = topology.neighbour(cell, (dx, dy)).and_then(in_plane) {
+                    self.neighbours.entry(neighbour).or_default().add(-dx, -dy);
+                }
+            }
+        }
+        check_births_past_edge(&self.rule, cells.iter().copied())
+    }
+
+    /// Advances one generation like [`step`](Board::step), and reports the cells that changed.
+    ///
+    /// ```
+    /// use sparse_life::Board;
+    ///
+    /// let changes = Board::from([(0, 1), (1, 1), (2, 1)]).step_with_changes()?;
+    /// assert_eq!(changes.births(), [(1, 0), (1, 2)]);
+    /// assert_eq!(changes.deaths(), [(0, 1), (2, 1)]);
+    /// # Ok::<(), sparse_life::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// As for [`step`](Board::step).
+    pub fn step_with_changes(&mut self) -> Result<Changes> {
+        let before = self.cells.clone();
+        self.step()?;
+        Ok(Changes {
+            births: super::iter::in_row_order(self.cells.difference(&before).copied()),
+            deaths: super::iter::in_row_order(before.difference(&self.cells).copied()),
+        })
+    }
+}
+
+/// The cells that one step changed.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Changes {
+    births: Vec<Cell>,
+    deaths: Vec<Cell>,
+}
+
+impl Changes {
+    /// The cells that came to life, in row order.
+    pub fn births(&self) -> &[Cell] {
+        &self.births
+    }
+
+    /// The cells that died, in row order.
+    pub fn deaths(&self) -> &[Cell] {
+        &self.deaths
+    }
+}
+
+pub(super) fn in_plane((x, y): (i128, i128)) -> Option<Cell> {
+    x.try_into().ok().zip(y.try_into().ok())
+}
+
+/// Refuses the next step if it gives birth off the plane. `cells` holds all those on its edge.
+pub(crate) fn check_births_past_edge(rule: &Rule, cells: impl Iterator<Item = Cell>) -> Result<()> {
+    let mut outside = FxHashMap::<_, Neighbourhood>::default();
+    for cell in cells {
+        for (dx, dy) in Neighbourhood::OFFSETS {
+            let neighbour = rule.topology().neighbour(cell, (dx, dy));
+            if let Some(position) = neighbour.filter(|&position| in_plane(position).is_none()) {
+                outside.entry(position).or_default().add(-dx, -dy);
+            }
+        }
+    }
+    let births = outside
+        .into_iter()
+        .filter(|&(_, around)| rule.table().lives(around));
+    match births.map(|(position, _)| position).min() {
+        None => Ok(()),
+        Some(position) => {
+            let cause =
+                format!("a cell would be born at {position:?}, past the edge of the i64 plane");
+            Err(Error::new(ErrorKind::OutsidePlane, cause))
+        }
+    }
+}

@@ -1,0 +1,129 @@
+//! The library's one error type.
+
+use std::path::{Path, PathBuf};
+use std::{fmt, io};
+
+/// The result of anything in this library that can fail.
+pub type Result<T, E = Error> = std::result::Result<T, E>;
+
+/// What went wrong, for a program to match on.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum ErrorKind {
+    /// Text that is not a valid pattern, rule or other value.
+    Parse,
+    /// A family of rules that is left out, or a request that an engine, format or build cannot serve.
+    Unsupported,
+    /// An array with ragged rows, the wrong length, or a value other than 0 or 1.
+    InvalidArray,
+    /// An argument outside its documented range.
+    InvalidArgument,
+    /// More cells, bytes or levels than the [`Limits`](crate::Limits) allow.
+    LimitExceeded,
+    /// Work that does not fit under the memory cap.
+    OutOfMemory,
+    /// A live cell whose coordinates would not fit `i64`.
+    OutsidePlane,
+    /// A live cell outside the grid of a bounded rule.
+    OutsideGrid,
+    /// A generation past `u64::MAX`.
+    GenerationOverflow,
+    /// The caller asked to stop.
+    Cancelled,
+    /// Reading or writing failed. The error's `source` is the [`io::Error`].
+    Io,
+}
+
+/// An error that names its cause and, where there is one, its place.
+#[derive(Debug)]
+pub struct Error(Box<Details>);
+
+#[derive(Debug)]
+struct Details {
+    kind: ErrorKind,
+    cause: String,
+    path: Option<PathBuf>,
+    line_and_column: Option<(u64, u64)>,
+    source: Option<io::Error>,
+}
+
+impl Error {
+    /// What went wrong.
+    pub fn kind(&self) -> ErrorKind {
+        self.0.kind
+    }
+
+    /// The line of the input at fault, counted from 1.
+    pub fn line(&self) -> Option<u64> {
+        self.0.line_and_column.map(|(line, _)| line)
+    }
+
+    /// The column of the input at fault, in characters, counted from 1.
+    pub fn column(&self) -> Option<u64> {
+        self.0.line_and_column.map(|(_, column)| column)
+    }
+
+    /// The file that was being read or written.
+    pub fn path(&self) -> Option<&Path> {
+        self.0.path.as_deref()
+    }
+
+    #[cold]
+    pub(crate) fn new(kind: ErrorKind, cause: impl Into<String>) -> Error {
+        Error(Box::new(Details {
+            kind,
+            cause: cause.into(),
+            path: None,
+            line_and_column: None,
+            source: None,
+        }))
+    }
+
+    pub(crate) fn at(mut self, line: u64, column: u64) -> Error {
+        self.0.line_and_column = Some((line, column));
+        self
+    }
+
+    pub(crate) fn in_file(mut self, path: &Path) -> Error {
+        self.0.path = Some(path.to_owned());
+        self
+    }
+
+    pub(crate) fn cancelled() -> Error {
+        Error::new(ErrorKind::Cancelled, "cancelled")
+    }
+}
+
+/// The generation that comes `count` after `generation`.
+pub(crate) fn later_generation(generation: u64, count: u64) -> Result<u64> {
+    generation.checked_add(count).ok_or_else(|| {
+        let cause = format!("generation {generation} + {count} is past the last one, 2^64 - 1");
+        Error::new(ErrorKind::GenerationOverflow, cause)
+    })
+}
+
+impl fmt::Display for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if let Some(path) = &self.0.path {
+            write!(f, "{}: ", path.display())?;
+        }
+        if let Some((line, column)) = self.0.line_and_column {
+            write!(f, "line {line}, column {column}: ")?;
+        }
+        f.write_str(&self.0.cause)
+    }
+}
+
+impl std::error::Error for Error {
+    fn source(&self) -> Option<&(dyn std::error::Error + 'static)> {
+        self.0.source.as_ref().map(|source| source as _)
+    }
+}
+
+impl From<io::Error> for Error {
+    fn from(source: io::Error) -> Error {
+        let mut error = Error::new(ErrorKind::Io, source.to_string());
+        error.0.source = Some(source);
+        error
+    }
+}

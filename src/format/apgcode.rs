@@ -1,0 +1,1 @@
+//! The apgcode of an object.

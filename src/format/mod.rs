@@ -1,0 +1,3 @@
+//! Reading and writing pattern files.
+
+pub(crate) mod apgcode;

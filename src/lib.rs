@@ -1,0 +1,33 @@
+//! Conway's Game of Life on an infinite board.
+
+mod error;
+mod geometry;
+mod limits;
+mod progress;
+mod rule;
+mod threads;
+
+mod board;
+
+pub mod grid;
+mod simulation;
+
+pub mod format;
+
+pub mod analysis;
+mod interop;
+pub mod patterns;
+pub mod render;
+
+pub use board::algebra::*;
+pub use board::{Board, Changes, IntoIter, Iter};
+pub use error::{Error, ErrorKind, Result};
+pub use geometry::{Cell, Rect};
+pub use limits::{ByteSize, Limits};
+pub use progress::{Canceller, Progress};
+pub use rule::Rule;
+pub use simulation::{Engine, Simulation};
+pub use threads::Threads;
+
+type FxHashMap<K, V> = hashbrown::HashMap<K, V, rustc_hash::FxBuildHasher>;
+type FxHashSet<T> = hashbrown::HashSet<T, rustc_hash::FxBuildHasher>;

@@ -1,0 +1,1 @@
+//! Classic patterns by name.

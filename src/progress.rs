@@ -1,0 +1,45 @@
+//! Watching a long job, and stopping it.
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+
+/// How far a job has come: generations for an advance, soups for a search.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Progress {
+    pub(crate) done: u64,
+    pub(crate) total: u64,
+}
+
+impl Progress {
+    /// How much of this call's work is finished.
+    pub fn done(self) -> u64 {
+        self.done
+    }
+
+    /// How much work this call asked for.
+    pub fn total(self) -> u64 {
+        self.total
+    }
+}
+
+/// A handle that stops a [`Simulation`](crate::Simulation)'s advance from another thread.
+///
+/// It comes from [`Simulation::canceller`](crate::Simulation::canceller).
+#[derive(Clone, Debug)]
+pub struct Canceller(Arc<AtomicBool>);
+
+impl Canceller {
+    /// Stops the advance that is running, or else the next one. Later advances run as usual.
+    pub fn cancel(&self) {
+        self.0.store(true, Ordering::Relaxed);
+    }
+
+    pub(crate) fn new() -> Canceller {
+        Canceller(Arc::default())
+    }
+
+    /// Whether a stop was asked for. Each request is reported once.
+    pub(crate) fn take_request(&self) -> bool {
+        self.0.load(Ordering::Relaxed) && self.0.swap(false, Ordering::Relaxed)
+    }
+}
