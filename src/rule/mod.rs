@@ -3,6 +3,11 @@
 mod notation;
 mod topology;
 
+use std::hash::{Hash, Hasher};
+
+#[allow(unused_imports)]
+pub(crate) use notation::States;
+use notation::{Notation, Shape};
 pub(crate) use topology::Topology;
 
 /// The live cells of a 3×3 square, one bit each, in reading order from bit 8 down to bit 0.
@@ -113,10 +118,38 @@ impl Table {
 }
 
 /// A two-state rule, and the grid that it runs on. The default is Conway's Life, `B3/S23`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+///
+/// It parses from Golly's notation, in either case, and prints in Golly's canonical form:
+///
+/// | Family | Examples |
+/// |---|---|
+/// | Births and survivals | `B36/S23`, `s23b36`, `B36_S23`, `23/36` (survivals first) |
+/// | Life by name | `Life`, `LifeHistory`, `LifeSuper` |
+/// | Isotropic non-totalistic | `B3/S2-i34q` |
+/// | Hexagonal, von Neumann | `B2/S34H`, `B13/S012V` |
+/// | Any table | `MAP` and 86, 22 (hexagonal) or 6 (von Neumann) digits in base 64 |
+/// | Bounded plane, torus | `B3/S23:P30,20`, `B3/S23:T30,20`; a side of 0 is unbounded |
+///
+/// B0, Generations, Larger than Life and one-dimensional rules, rule tables, and shifted or twisted
+/// grids are refused with [`ErrorKind::Unsupported`](crate::ErrorKind::Unsupported).
+///
+/// Rules are equal when they act alike on the same grid, however they were written.
+///
+/// ```
+/// use sparse_life::{Rect, Rule};
+///
+/// assert_eq!("23/3".parse::<Rule>()?, Rule::LIFE);
+///
+/// let rule: Rule = "b2nic_s12:t8,6".parse()?;
+/// assert_eq!(rule.to_string(), "B2cin/S12:T8,6");
+/// assert_eq!(rule.grid(), Some(Rect::new((-4, -3), (3, 2))));
+/// # Ok::<(), sparse_life::Error>(())
+/// ```
+#[derive(Clone, Copy)]
 pub struct Rule {
     table: Table,
     topology: Topology,
+    notation: Notation,
 }
 
 impl Rule {
@@ -124,6 +157,7 @@ impl Rule {
     pub const LIFE: Rule = Rule {
         table: Table::LIFE,
         topology: Topology::Infinite,
+        notation: Notation::BirthSurvival(Shape::Moore),
     };
 
     /// The cells that a bounded rule runs on, or `None` on the infinite plane.
@@ -143,5 +177,19 @@ impl Rule {
 impl Default for Rule {
     fn default() -> Rule {
         Rule::LIFE
+    }
+}
+
+impl PartialEq for Rule {
+    fn eq(&self, other: &Rule) -> bool {
+        (self.table, self.topology) == (other.table, other.topology)
+    }
+}
+
+impl Eq for Rule {}
+
+impl Hash for Rule {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        (self.table, self.topology).hash(state);
     }
 }

@@ -1,0 +1,104 @@
+//! A place in a rule's text, and errors that point at it.
+
+use crate::{Error, ErrorKind, Result};
+
+/// The most characters of a rule that a message repeats.
+const LONGEST_QUOTE: usize = 100;
+
+#[derive(Clone, Copy)]
+pub(super) struct Cursor<'a> {
+    text: &'a str,
+    rest: &'a str,
+}
+
+impl<'a> Cursor<'a> {
+    pub fn new(text: &'a str) -> Cursor<'a> {
+        let text = text.trim_end();
+        Cursor {
+            text,
+            rest: text.trim_start(),
+        }
+    }
+
+    pub fn rest(&self) -> &'a str {
+        self.rest
+    }
+
+    /// Whether `word` comes next, in either case.
+    pub fn sees(&self, word: &str) -> bool {
+        let next = self.rest.get(..word.len());
+        next.is_some_and(|next| next.eq_ignore_ascii_case(word))
+    }
+
+    /// Steps over `word` if it comes next, in either case.
+    pub fn eat(&mut self, word: &str) -> bool {
+        let seen = self.sees(word);
+        if seen {
+            self.rest = &self.rest[word.len()..];
+        }
+        seen
+    }
+
+    /// Steps over any blanks, and over `separator` if it comes next.
+    pub fn eat_separator(&mut self, separator: &str) -> bool {
+        self.take_while(char::is_whitespace);
+        let seen = self.eat(separator);
+        self.take_while(char::is_whitespace);
+        seen
+    }
+
+    /// Steps over the next character if `read` makes something of it.
+    pub fn next_if<T>(&mut self, read: impl FnOnce(char) -> Option<T>) -> Option<T> {
+        let mut chars = self.rest.chars();
+        let value = read(chars.next()?)?;
+        self.rest = chars.as_str();
+        Some(value)
+    }
+
+    pub fn take_while(&mut self, wanted: impl Fn(char) -> bool) -> &'a str {
+        let end = self.rest.find(|c| !wanted(c)).unwrap_or(self.rest.len());
+        let (taken, rest) = self.rest.split_at(end);
+        self.rest = rest;
+        taken
+    }
+
+    pub fn digits(&mut self) -> &'a str {
+        self.take_while(|c| c.is_ascii_digit())
+    }
+
+    /// Refuses any text that is left.
+    pub fn finish(&self) -> Result<()> {
+        match self.rest.chars().next() {
+            Some(extra) => Err(self.invalid(&format!("unexpected {extra:?}"))),
+            None => Ok(()),
+        }
+    }
+
+    /// The error for a mistake at this place.
+    pub fn invalid(&self, cause: &str) -> Error {
+        let cause = format!("invalid rule \"{}\": {cause}", self.quote());
+        self.error(ErrorKind::Parse, cause)
+    }
+
+    /// The error for a rule of a `family` that is left out.
+    pub fn unsupported(&self, family: &str) -> Error {
+        let cause = format!("{} is {family}", self.quote());
+        Cursor::new(self.text).error(ErrorKind::Unsupported, cause)
+    }
+
+    fn error(&self, kind: ErrorKind, cause: String) -> Error {
+        let before = &self.text[..self.text.len() - self.rest.len()];
+        Error::new(kind, cause).at(1, before.chars().count() as u64 + 1)
+    }
+
+    /// The rule, cut short and made safe for a terminal.
+    fn quote(&self) -> String {
+        let mut chars = self.text.trim_start().chars();
+        let shown = chars.by_ref().take(LONGEST_QUOTE);
+        let mut quote: String = shown
+            .map(|c| if c.is_control() { '?' } else { c })
+            .collect();
+        quote.extend(chars.next().map(|_| '…'));
+        quote
+    }
+}

@@ -1,0 +1,64 @@
+//! `MAP` rules: the whole table, a bit for each neighbourhood, in base 64.
+
+use super::{Cursor, Shape, refusals};
+use crate::Result;
+use crate::rule::{Neighbourhood, Table};
+
+const ALPHABET: &str = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
+const BITS_PER_DIGIT: usize = 6;
+
+fn digit_count(shape: Shape) -> usize {
+    shape.views().count().div_ceil(BITS_PER_DIGIT)
+}
+
+fn shape_of(digits: &str) -> Option<Shape> {
+    Shape::ALL
+        .into_iter()
+        .find(|&shape| digit_count(shape) == digits.len())
+}
+
+/// Reads what follows `MAP`.
+pub(super) fn parse(cursor: &mut Cursor) -> Result<(Table, Shape)> {
+    let digits = cursor.take_while(|c| ALPHABET.contains(c));
+    let Some(shape) = shape_of(digits) else {
+        let before_state_count = digits
+            .rsplit_once('/')
+            .filter(|(_, n)| n.parse::<u16>().is_ok());
+        return Err(
+            match before_state_count.and_then(|(digits, _)| shape_of(digits)) {
+                Some(_) => cursor.unsupported(refusals::GENERATIONS),
+                None => {
+                    let found = digits.len();
+                    cursor.invalid(&format!(
+                        "MAP needs 86, 22 or 6 base-64 digits, not {found}"
+                    ))
+                }
+            },
+        );
+    };
+    cursor.eat("==");
+
+    let values = digits.chars().filter_map(|digit| ALPHABET.find(digit));
+    let bits = values.flat_map(|value| (0..BITS_PER_DIGIT).rev().map(move |n| value >> n & 1 != 0));
+    let mut lives = [false; 512];
+    for (view, bit) in shape.views().zip(bits) {
+        lives[usize::from(view.0)] = bit;
+    }
+    let table = Table::from_fn(|around| lives[usize::from(shape.view(around).0)]);
+    Ok((table, shape))
+}
+
+pub(super) fn print(table: &Table, shape: Shape) -> String {
+    let digit = |views: &[Neighbourhood]| {
+        let bits = views.iter().zip((0..BITS_PER_DIGIT).rev());
+        let value: usize = bits
+            .map(|(&view, n)| usize::from(table.lives(view)) << n)
+            .sum();
+        char::from(ALPHABET.as_bytes()[value])
+    };
+    let views: Vec<_> = shape.views().collect();
+    "MAP"
+        .chars()
+        .chain(views.chunks(BITS_PER_DIGIT).map(digit))
+        .collect()
+}
