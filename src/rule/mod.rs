@@ -46,6 +46,25 @@ impl Neighbourhood {
     pub const fn count(self) -> u32 {
         (self.0 & !Neighbourhood::bit(0, 0)).count_ones()
     }
+
+    fn upside_down(self) -> Neighbourhood {
+        self.mapped(|dx, dy| (dx, -dy))
+    }
+
+    fn transposed(self) -> Neighbourhood {
+        self.mapped(|dx, dy| (dy, dx))
+    }
+
+    fn mapped(self, moved: impl Fn(i64, i64) -> (i64, i64)) -> Neighbourhood {
+        let mut image = Neighbourhood::default();
+        for (dx, dy) in Neighbourhood::OFFSETS {
+            if self.0 & Neighbourhood::bit(dx, dy) != 0 {
+                let (dx, dy) = moved(dx, dy);
+                image.add(dx, dy);
+            }
+        }
+        image
+    }
 }
 
 /// A rule that looks only at a cell and its number of live neighbours. Bit n is for n neighbours.

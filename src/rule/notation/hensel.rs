@@ -40,19 +40,15 @@ pub(super) fn letters(count: u32) -> impl Iterator<Item = (char, Neighbourhood)>
 
 /// The letter of the cells around the centre. Counts of 0 and 8 have none.
 pub(super) fn letter(around: Neighbourhood) -> Option<char> {
-    let images = images(around.0 & RING);
+    let images = images(Neighbourhood(around.0 & RING));
     let mut letters = letters(around.count());
-    letters.find_map(|(letter, cells)| images.contains(&cells.0).then_some(letter))
+    letters.find_map(|(letter, cells)| images.contains(&cells).then_some(letter))
 }
 
 /// The 8 rotations and reflections of a 3×3 square, reached by two mirrors in turn.
-fn images(mut cells: u16) -> [u16; 8] {
-    let upside_down = |c: u16| (c & 0o700) >> 6 | c & 0o070 | (c & 0o007) << 6;
-    let transposed = |c: u16| {
-        c & 0o421 | (c & 0o210) >> 2 | (c & 0o042) << 2 | (c & 0o100) >> 4 | (c & 0o004) << 4
-    };
+fn images(mut cells: Neighbourhood) -> [Neighbourhood; 8] {
     std::array::from_fn(|turn| {
-        cells = [upside_down, transposed][turn % 2](cells);
+        cells = [Neighbourhood::upside_down, Neighbourhood::transposed][turn % 2](cells);
         cells
     })
 }

@@ -7,6 +7,16 @@ use crate::rule::{Neighbourhood, Table};
 const ALPHABET: &str = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
 const BITS_PER_DIGIT: usize = 6;
 
+/// The neighbourhoods in the order of their bits.
+fn views_in_order(shape: Shape) -> Vec<Neighbourhood> {
+    let mut views: Vec<_> = shape.views().collect();
+    if shape == Shape::Hexagonal {
+        // Golly numbers these from the bottom row up: S, SE, W, centre, E, NW, N.
+        views.sort_by_key(|view| view.upside_down().0);
+    }
+    views
+}
+
 fn digit_count(shape: Shape) -> usize {
     shape.views().count().div_ceil(BITS_PER_DIGIT)
 }
@@ -41,7 +51,7 @@ pub(super) fn parse(cursor: &mut Cursor) -> Result<(Table, Shape)> {
     let values = digits.chars().filter_map(|digit| ALPHABET.find(digit));
     let bits = values.flat_map(|value| (0..BITS_PER_DIGIT).rev().map(move |n| value >> n & 1 != 0));
     let mut lives = [false; 512];
-    for (view, bit) in shape.views().zip(bits) {
+    for (view, bit) in views_in_order(shape).into_iter().zip(bits) {
         lives[usize::from(view.0)] = bit;
     }
     let table = Table::from_fn(|around| lives[usize::from(shape.view(around).0)]);
@@ -56,7 +66,7 @@ pub(super) fn print(table: &Table, shape: Shape) -> String {
             .sum();
         char::from(ALPHABET.as_bytes()[value])
     };
-    let views: Vec<_> = shape.views().collect();
+    let views = views_in_order(shape);
     "MAP"
         .chars()
         .chain(views.chunks(BITS_PER_DIGIT).map(digit))
