@@ -1,0 +1,159 @@
+//! What files are read into and written from, and the short forms of doing so.
+
+use std::path::Path;
+use std::str::FromStr;
+
+use super::contents::Contents;
+use super::{Loaded, ReadOptions, WriteOptions};
+use crate::geometry::Run;
+use crate::simulation::Loader;
+use crate::{Board, Error, Rect, Result, Rule, Simulation};
+
+/// What a file can be read into and written from: a [`Board`] or a [`Simulation`].
+#[expect(private_bounds, reason = "this seals the trait, and hides its methods")]
+pub trait Pattern: Storage {}
+
+impl Pattern for Board {}
+impl Pattern for Simulation {}
+
+pub(super) trait Storage: Sized {
+    fn build(contents: &Contents) -> Result<Self>;
+    fn rule(&self) -> Rule;
+    fn generation(&self) -> u64;
+    fn population(&self) -> u128;
+    fn bounds(&self) -> Option<Rect>;
+    /// The longest runs of live cells, in row order.
+    fn runs(&self) -> impl Iterator<Item = Run>;
+}
+
+impl Storage for Board {
+    fn build(contents: &Contents) -> Result<Board> {
+        let mut board = Board::new();
+        board.reserve(contents.runs.cells() as usize);
+        for run in contents.runs.runs() {
+            for x in run.first..=run.last {
+                board.insert((x, run.y));
+            }
+        }
+        board.set_rule(contents.rule())?;
+        board.set_generation(contents.generation);
+        Ok(board)
+    }
+
+    fn rule(&self) -> Rule {
+        self.rule()
+    }
+
+    fn generation(&self) -> u64 {
+        self.generation()
+    }
+
+    fn population(&self) -> u128 {
+        self.population() as u128
+    }
+
+    fn bounds(&self) -> Option<Rect> {
+        self.bounds()
+    }
+
+    fn runs(&self) -> impl Iterator<Item = Run> {
+        Run::join(self.iter_sorted())
+    }
+}
+
+impl Storage for Simulation {
+    fn build(contents: &Contents) -> Result<Simulation> {
+        let mut loader = Loader::new(contents.limits);
+        contents.runs.runs().try_for_each(|run| loader.add(run))?;
+        let mut simulation = loader.finish()?;
+        simulation.set_rule(contents.rule())?;
+        simulation.set_generation(contents.generation);
+        Ok(simulation)
+    }
+
+    fn rule(&self) -> Rule {
+        self.rule()
+    }
+
+    fn generation(&self) -> u64 {
+        self.generation()
+    }
+
+    fn population(&self) -> u128 {
+        self.population()
+    }
+
+    fn bounds(&self) -> Option<Rect> {
+        self.bounds()
+    }
+
+    fn runs(&self) -> impl Iterator<Item = Run> {
+        self.runs()
+    }
+}
+
+impl Board {
+    /// Reads the cells, rule and generation of a file in any [`Format`](super::Format), gzipped or not.
+    ///
+    /// # Errors
+    /// As [`ReadOptions::load`], which also gives the file's comments and any warnings.
+    pub fn load(path: impl AsRef<Path>) -> Result<Board> {
+        ReadOptions::new().load(path).map(Loaded::into_pattern)
+    }
+
+    /// Writes a file, whole or not at all, in the format of its ending: `.rle`, `.cells`, `.lif` or
+    /// `.mc`, perhaps with `.gz`. Only `.rle` and `.mc` hold the rule and the generation.
+    ///
+    /// # Errors
+    /// As [`WriteOptions::save`], which also takes comments and warns of what a format loses.
+    pub fn save(&self, path: impl AsRef<Path>) -> Result<()> {
+        WriteOptions::new().save(self, path).map(drop)
+    }
+}
+
+impl Simulation {
+    /// As [`Board::load`], but the cells never pass through a set, so there may be far more.
+    ///
+    /// # Errors
+    /// As [`ReadOptions::load`].
+    pub fn load(path: impl AsRef<Path>) -> Result<Simulation> {
+        ReadOptions::new().load(path).map(Loaded::into_pattern)
+    }
+
+    /// As [`Board::save`], under this simulation's limits. A `.mc` file holds any number of cells,
+    /// and loading it continues the run exactly.
+    ///
+    /// # Errors
+    /// As [`WriteOptions::save`].
+    pub fn save(&self, path: impl AsRef<Path>) -> Result<()> {
+        WriteOptions::new()
+            .with_limits(self.limits())
+            .save(self, path)
+            .map(drop)
+    }
+}
+
+/// Reads the text of a pattern in any [`Format`](super::Format).
+///
+/// ```
+/// use sparse_life::Board;
+///
+/// assert_eq!("bo$2bo$3o!".parse::<Board>()?, ".O.\n..O\nOOO".parse()?);
+/// # Ok::<(), sparse_life::Error>(())
+/// ```
+impl FromStr for Board {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Board> {
+        ReadOptions::new().parse(text).map(Loaded::into_pattern)
+    }
+}
+
+/// Reads the text of a pattern in any [`Format`](super::Format).
+impl FromStr for Simulation {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Simulation> {
+        ReadOptions::new().parse(text).map(Loaded::into_pattern)
+    }
+}

@@ -1,0 +1,132 @@
+//! The cells of an RLE file. Line breaks and spaces mean nothing here, even inside an item.
+
+use crate::format::contents::Contents;
+use crate::format::text::Line;
+use crate::{Cell, Error, ErrorKind, Result};
+
+/// How many states share one prefix: `A` to `X`.
+const LETTERS: u64 = 24;
+
+pub(super) struct Body {
+    origin: Cell,
+    // Wider than a coordinate, since dead cells may run off the plane.
+    x: i128,
+    y: i128,
+    count: Option<u64>,
+    /// A letter from `p` to `y`: a live cell, unless a capital follows and the two make one state.
+    prefix: Option<u8>,
+    closed: bool,
+    /// The line and column where the cells so far end, if that is inside an item.
+    loose_end: (u64, u64),
+}
+
+impl Body {
+    pub fn new(origin: Cell) -> Body {
+        Body {
+            origin,
+            x: origin.0.into(),
+            y: origin.1.into(),
+            count: None,
+            prefix: None,
+            closed: false,
+            loose_end: (1, 1),
+        }
+    }
+
+    /// Whether the `!` has come.
+    pub fn is_closed(&self) -> bool {
+        self.closed
+    }
+
+    /// How many rows have been begun.
+    pub fn rows(&self) -> u128 {
+        self.y.abs_diff(self.origin.1.into()) + u128::from(self.x != self.origin.0.into())
+    }
+
+    pub fn read_line(
+        &mut self,
+        line: Line<'_>,
+        cells: &str,
+        contents: &mut Contents,
+    ) -> Result<()> {
+        for (offset, character) in cells.char_indices() {
+            match self.read(character, contents) {
+                Ok(true) if self.closed => return Ok(()),
+                Ok(true) => {}
+                Ok(false) => return Err(line.unexpected(&cells[offset..], "a count, b, o, $ or !")),
+                Err(error) => return Err(line.locate(&cells[offset..], error)),
+            }
+        }
+        if self.count.is_some() || self.prefix.is_some() {
+            self.loose_end = (line.number, line.column(&cells[cells.len()..]));
+        }
+        Ok(())
+    }
+
+    pub fn finish(&mut self, contents: &mut Contents) -> Result<()> {
+        let (line, column) = self.loose_end;
+        if self.prefix.take().is_some() {
+            self.add_cells(true, contents)
+                .map_err(|error| error.at(line, column))?;
+        }
+        if self.count.is_some() && !self.closed {
+            let cause = "the pattern ends inside a run count, so it is cut short";
+            return Err(Error::new(ErrorKind::Parse, cause).at(line, column));
+        }
+        Ok(())
+    }
+
+    /// Returns whether RLE has such a character.
+    #[inline]
+    fn read(&mut self, character: char, contents: &mut Contents) -> Result<bool> {
+        if self.prefix.is_some() && !matches!(character, 'A'..='X') && !character.is_whitespace() {
+            self.prefix = None;
+            self.add_cells(true, contents)?;
+        }
+        match character {
+            '0'..='9' => self.add_digit(character as u8 - b'0')?,
+            'b' | '.' => self.add_cells(false, contents)?,
+            'o' | 'z' => self.add_cells(true, contents)?,
+            'p'..='y' => self.prefix = Some(character as u8),
+            'A'..='X' => {
+                let block = self.prefix.take().map_or(0, |prefix| prefix - b'o');
+                let state = u64::from(block) * LETTERS + u64::from(character as u8 - b'A') + 1;
+                self.add_cells(contents.is_alive(state)?, contents)?;
+            }
+            '$' => {
+                self.y += i128::from(self.take_count()?);
+                self.x = self.origin.0.into();
+            }
+            '!' => self.closed = true,
+            _ => return Ok(character.is_whitespace()),
+        }
+        Ok(true)
+    }
+
+    #[inline]
+    fn add_digit(&mut self, digit: u8) -> Result<()> {
+        let tens = self.count.unwrap_or(0).checked_mul(10);
+        let count = tens.and_then(|tens| tens.checked_add(digit.into()));
+        self.count =
+            Some(count.ok_or_else(|| Error::new(ErrorKind::Parse, "the run count is too large"))?);
+        Ok(())
+    }
+
+    #[inline]
+    fn add_cells(&mut self, alive: bool, contents: &mut Contents) -> Result<()> {
+        let length = self.take_count()?;
+        if alive {
+            contents.add_run(self.x, self.y, length)?;
+        }
+        self.x += i128::from(length);
+        Ok(())
+    }
+
+    #[inline]
+    fn take_count(&mut self) -> Result<u64> {
+        match self.count.take() {
+            Some(0) => Err(Error::new(ErrorKind::Parse, "a run count of zero")),
+            count => Ok(count.unwrap_or(1)),
+        }
+    }
+}
