@@ -1,0 +1,152 @@
+//! From the plane to arrays.
+
+use super::Value;
+use crate::{Board, Cell, Error, ErrorKind, Limits, Rect, Result, Simulation};
+
+/// A row's own allocation costs about as much as this many cells.
+const CELLS_PER_ROW: u64 = 16;
+/// So few rows cost too little to refuse.
+const FEW_ROWS: u64 = 1 << 16;
+
+impl Board {
+    /// The cells of `window` as rows of 0 and 1, or of `bool`. `rows[0][0]` is its top-left corner.
+    ///
+    /// ```
+    /// use sparse_life::{Board, Rect};
+    ///
+    /// let board = Board::from([(0, 0), (1, -1), (99, 99)]);
+    /// assert_eq!(board.to_grid::<u8>(Rect::new((0, -1), (2, 0)))?, [[0, 1, 0], [1, 0, 0]]);
+    /// # Ok::<(), sparse_life::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// If the window is larger than the default [`Limits::array_cells`], or cannot be allocated.
+    pub fn to_grid<T: Value>(&self, window: Rect) -> Result<Vec<Vec<T>>> {
+        self.to_grid_with(window, Limits::default())
+    }
+
+    /// Like [`to_grid`](Board::to_grid), under other limits.
+    ///
+    /// # Errors
+    /// If the window is larger than [`Limits::array_cells`], or cannot be allocated.
+    pub fn to_grid_with<T: Value>(&self, window: Rect, limits: Limits) -> Result<Vec<Vec<T>>> {
+        Window::new(window, limits)?.rows(self.cells_in(window))
+    }
+
+    /// The bounding box as rows, and the position of `rows[0][0]`.
+    ///
+    /// [`from_grid_at`](Board::from_grid_at) takes the two back. An empty board gives no rows, at
+    /// `(0, 0)`.
+    ///
+    /// # Errors
+    /// As for [`to_grid`](Board::to_grid).
+    pub fn to_cropped_grid<T: Value>(&self) -> Result<(Vec<Vec<T>>, Cell)> {
+        match self.bounds() {
+            Some(bounds) => Ok((self.to_grid(bounds)?, bounds.min())),
+            None => Ok((Vec::new(), (0, 0))),
+        }
+    }
+
+    /// The cells of `window` in one buffer, row after row.
+    ///
+    /// # Errors
+    /// As for [`to_grid`](Board::to_grid).
+    pub fn to_flat<T: Value>(&self, window: Rect) -> Result<Vec<T>> {
+        Window::new(window, Limits::default())?.flat(self.cells_in(window))
+    }
+}
+
+impl Simulation {
+    /// The cells of `window` as rows, like [`Board::to_grid`].
+    ///
+    /// # Errors
+    /// If the window is larger than this simulation's [`Limits::array_cells`], or cannot be allocated.
+    pub fn to_grid<T: Value>(&self, window: Rect) -> Result<Vec<Vec<T>>> {
+        Window::new(window, self.limits())?.rows(self.cells_in(window))
+    }
+
+    /// The cells of `window` in one buffer, row after row.
+    ///
+    /// # Errors
+    /// As for [`to_grid`](Simulation::to_grid).
+    pub fn to_flat<T: Value>(&self, window: Rect) -> Result<Vec<T>> {
+        Window::new(window, self.limits())?.flat(self.cells_in(window))
+    }
+}
+
+/// A rectangle that is small enough to become an array.
+struct Window {
+    origin: Cell,
+    width: usize,
+    height: usize,
+    limit: u64,
+}
+
+impl Window {
+    fn new(rect: Rect, limits: Limits) -> Result<Window> {
+        let (width, height) = (rect.width(), rect.height());
+        let limit = limits.array_cells().min(isize::MAX as u64);
+        if rect.area() > u128::from(limit) {
+            let cause = format!(
+                "a window of {width}×{height} is more than the limit of {limit} cells for an array; \
+                 ask for a smaller one, or keep the pattern in a Simulation and save it as .mc"
+            );
+            return Err(Error::new(ErrorKind::LimitExceeded, cause));
+        }
+        Ok(Window {
+            origin: rect.min(),
+            width: width as usize,
+            height: height as usize,
+            limit,
+        })
+    }
+
+    fn rows<T: Value>(&self, cells: impl Iterator<Item = Cell>) -> Result<Vec<Vec<T>>> {
+        let most_rows = (self.limit / CELLS_PER_ROW).max(FEW_ROWS);
+        if self.height as u64 > most_rows {
+            let cause = format!(
+                "a window of {} rows is more than the limit of {most_rows} for a nested array; ask \
+                 for a flat one",
+                self.height
+            );
+            return Err(Error::new(ErrorKind::LimitExceeded, cause));
+        }
+        let mut rows = self.allocate(self.height, Vec::new())?;
+        for row in &mut rows {
+            *row = self.allocate(self.width, T::from(false))?;
+        }
+        for (x, y) in cells.map(|cell| self.index(cell)) {
+            rows[y][x] = T::from(true);
+        }
+        Ok(rows)
+    }
+
+    fn flat<T: Value>(&self, cells: impl Iterator<Item = Cell>) -> Result<Vec<T>> {
+        let mut flat = self.allocate(self.width * self.height, T::from(false))?;
+        for (x, y) in cells.map(|cell| self.index(cell)) {
+            flat[y * self.width + x] = T::from(true);
+        }
+        Ok(flat)
+    }
+
+    fn index(&self, (x, y): Cell) -> (usize, usize) {
+        (
+            x.abs_diff(self.origin.0) as usize,
+            y.abs_diff(self.origin.1) as usize,
+        )
+    }
+
+    /// `vec![value; length]`, with an error where that would abort.
+    fn allocate<T: Clone>(&self, length: usize, value: T) -> Result<Vec<T>> {
+        let mut items = Vec::new();
+        items.try_reserve_exact(length).map_err(|_| {
+            let cause = format!(
+                "there is no memory for an array of {}×{}",
+                self.width, self.height
+            );
+            Error::new(ErrorKind::OutOfMemory, cause)
+        })?;
+        items.resize(length, value);
+        Ok(items)
+    }
+}
