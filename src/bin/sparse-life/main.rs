@@ -1,4 +1,4 @@
-//! The command line: a thin client of the library.
+//! The command line: a thin client of the library, with one file for each subcommand.
 
 mod analyze;
 mod census;
@@ -6,13 +6,17 @@ mod play;
 mod render;
 mod run;
 
+mod shared;
+
 use std::process::ExitCode;
 
 use clap::Parser;
 
+use shared::failure::exit_status;
+
 /// Conway's Game of Life on an infinite board.
 #[derive(Parser)]
-#[command(version)]
+#[command(name = "sparse-life", version)]
 enum Command {
     /// Advance a pattern, report on it, and save or convert it
     Run(run::Args),
@@ -27,18 +31,12 @@ enum Command {
 }
 
 fn main() -> ExitCode {
-    let outcome = match Command::parse() {
-        Command::Run(args) => run::main(args),
-        Command::Analyze(args) => analyze::main(args),
-        Command::Census(args) => census::main(args),
-        Command::Render(args) => render::main(args),
-        Command::Play(args) => play::main(args),
-    };
-    match outcome {
-        Ok(()) => ExitCode::SUCCESS,
-        Err(error) => {
-            eprintln!("error: {error}");
-            ExitCode::FAILURE
-        }
+    shared::interrupt::install();
+    match Command::parse() {
+        Command::Run(args) => exit_status(run::main(args)),
+        Command::Analyze(args) => exit_status(analyze::main(args)),
+        Command::Census(args) => exit_status(census::main(args)),
+        Command::Render(args) => exit_status(render::main(args)),
+        Command::Play(args) => exit_status(play::main(args)),
     }
 }

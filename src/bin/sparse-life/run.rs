@@ -1,8 +1,214 @@
-//! `sparse-life run`.
+//! `sparse-life run`: advances a pattern, reports on it, and saves or converts it.
+
+use std::path::{Path, PathBuf};
+use std::time::{Duration, Instant};
+use std::{fmt, io};
+
+use serde::Serialize;
+use sparse_life::format::{Format, WriteOptions};
+use sparse_life::{Board, ByteSize, Engine, ErrorKind, Limits, Rect, Simulation, Threads};
+
+use crate::shared::count::{self, grouped};
+use crate::shared::failure::{Failure, Outcome};
+use crate::shared::input::Input;
+use crate::shared::progress::Watcher;
+use crate::shared::{engine, output};
+
+/// A run that fails after this long leaves a checkpoint.
+const WORTH_RESCUING: Duration = Duration::from_secs(10);
+
+/// The largest result that the summary draws, as columns and rows.
+const LARGEST_PICTURE: (u128, u128) = (80, 40);
 
 #[derive(clap::Args)]
-pub struct Args {}
+pub struct Args {
+    #[command(flatten)]
+    input: Input,
 
-pub fn main(_: Args) -> sparse_life::Result<()> {
-    Ok(())
+    /// Advance by this many generations, such as 1000000, 1_000_000, 1e6 or 2^40
+    #[arg(short, long, value_name = "N", default_value = "0", value_parser = count::parse, allow_negative_numbers = true)]
+    generations: u64,
+
+    /// How to advance; all give the same cells
+    #[arg(long, default_value = "auto", value_parser = engine::parser(), ignore_case = true)]
+    engine: Engine,
+
+    /// Use at most this many threads [default: all]
+    #[arg(long, value_name = "N")]
+    threads: Option<usize>,
+
+    /// Cap the engines' memory, such as 512M
+    #[arg(long, value_name = "SIZE", default_value_t = Limits::default().memory())]
+    memory: ByteSize,
+
+    /// Save the result as .rle, .cells, .lif or .mc, perhaps with .gz; or - to print it as RLE
+    #[arg(short, long, value_name = "OUT")]
+    output: Option<PathBuf>,
+
+    /// Report as one JSON object
+    #[arg(long)]
+    json: bool,
+}
+
+pub fn main(args: Args) -> Outcome {
+    args.check_output()?;
+    let limits = Limits::default().with_memory(args.memory);
+    let (mut simulation, metadata) = args.input.load::<Simulation>(limits)?.into_parts();
+    simulation.set_engine(args.engine);
+    simulation.set_threads(args.threads.map_or(Threads::ALL, Threads::at_most));
+    let options = WriteOptions::new()
+        .with_limits(limits)
+        .with_metadata(metadata);
+
+    let start = Instant::now();
+    let ending = advance(&mut simulation, args.generations);
+    let time = start.elapsed();
+    let interrupted = matches!(ending, Ok(Ending::Interrupted));
+
+    let saved = ending.and_then(|_| args.save(&simulation, &options));
+    if let (Err(_), Some(path), true) = (&saved, args.output_file(), time >= WORTH_RESCUING) {
+        rescue(&simulation, &options, path);
+    }
+    match saved.and_then(|()| args.report(&simulation, time)) {
+        Ok(()) | Err(Failure::ClosedPipe) if interrupted => Err(Failure::Interrupted),
+        outcome => outcome,
+    }
+}
+
+enum Ending {
+    Finished,
+    Interrupted,
+}
+
+fn advance(simulation: &mut Simulation, generations: u64) -> Outcome<Ending> {
+    let first = simulation.generation();
+    let mut watcher = Watcher::start("generations");
+    let outcome = simulation.advance_with(generations, |progress| watcher.watch(progress));
+    drop(watcher);
+    let reached = simulation.generation();
+    match outcome {
+        Ok(()) => Ok(Ending::Finished),
+        Err(error) if error.kind() == ErrorKind::Cancelled => {
+            output::note(format_args!("interrupted at generation {reached}"));
+            Ok(Ending::Interrupted)
+        }
+        Err(error) if reached == first => Err(error.into()),
+        Err(error) => Err(Failure::Refused(format!(
+            "{error} (stopped at generation {reached})"
+        ))),
+    }
+}
+
+/// Keeps the work of a failed run under a new name, since `path` must not pass for the result.
+fn rescue(simulation: &Simulation, options: &WriteOptions, path: &Path) {
+    let mut checkpoint = path.as_os_str().to_owned();
+    checkpoint.push(format!(".{}.mc", simulation.generation()));
+    let checkpoint = PathBuf::from(checkpoint);
+    if !checkpoint.exists() && options.save(simulation, &checkpoint).is_ok() {
+        output::note(format_args!(
+            "the work so far is in {}",
+            checkpoint.display()
+        ));
+    }
+}
+
+impl Args {
+    fn output_file(&self) -> Option<&Path> {
+        self.output
+            .as_deref()
+            .filter(|&path| path != Path::new("-"))
+    }
+
+    fn prints_pattern(&self) -> bool {
+        self.output.is_some() && self.output_file().is_none()
+    }
+
+    fn check_output(&self) -> Outcome {
+        match self.output_file() {
+            Some(path) if Format::from_path(path).is_none() => Err(Failure::Usage(format!(
+                "{}: the ending must be .rle, .cells, .lif or .mc, perhaps with .gz",
+                path.display()
+            ))),
+            Some(path) => output::check_destination(path),
+            None if self.prints_pattern() && self.json => Err(Failure::Usage(
+                "-o - and --json cannot share standard output".into(),
+            )),
+            None => Ok(()),
+        }
+    }
+
+    fn save(&self, simulation: &Simulation, options: &WriteOptions) -> Outcome {
+        if let Some(path) = self.output_file() {
+            output::warn(path, &options.save(simulation, path)?);
+        }
+        if self.prints_pattern() {
+            options.write(simulation, io::stdout().lock())?;
+        }
+        Ok(())
+    }
+
+    fn report(&self, simulation: &Simulation, time: Duration) -> Outcome {
+        if self.prints_pattern() {
+            Ok(())
+        } else if self.json {
+            output::print_json(&Report::new(simulation, time))
+        } else {
+            output::print(Summary { simulation, time })
+        }
+    }
+}
+
+/// The keys of `--json`, which outside programs rely on.
+#[derive(Serialize)]
+struct Report {
+    generation: u64,
+    population: u128,
+    rule: String,
+    bounds: Option<[i64; 4]>,
+    engine: &'static str,
+    seconds: f64,
+}
+
+impl Report {
+    fn new(simulation: &Simulation, time: Duration) -> Report {
+        let corners = |rect: Rect| [rect.min().0, rect.min().1, rect.max().0, rect.max().1];
+        Report {
+            generation: simulation.generation(),
+            population: simulation.population(),
+            rule: simulation.rule().to_string(),
+            bounds: simulation.bounds().map(corners),
+            engine: engine::name(simulation.active_engine()),
+            seconds: time.as_secs_f64(),
+        }
+    }
+}
+
+struct Summary<'a> {
+    simulation: &'a Simulation,
+    time: Duration,
+}
+
+impl fmt::Display for Summary<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Summary { simulation, time } = self;
+        let bounds = simulation.bounds();
+        writeln!(f, "generation  {}", grouped(simulation.generation()))?;
+        writeln!(f, "population  {}", grouped(simulation.population()))?;
+        writeln!(f, "rule        {}", simulation.rule())?;
+        if let Some(bounds) = bounds {
+            let (width, height) = (grouped(bounds.width()), grouped(bounds.height()));
+            writeln!(f, "bounds      {width} × {height}, {bounds}")?;
+        }
+        writeln!(
+            f,
+            "engine      {}",
+            engine::name(simulation.active_engine())
+        )?;
+        write!(f, "time        {time:.1?}")?;
+        let (columns, rows) = LARGEST_PICTURE;
+        if bounds.is_some_and(|bounds| bounds.width() <= columns && bounds.height() <= rows) {
+            write!(f, "\n\n{}", simulation.iter().collect::<Board>())?;
+        }
+        Ok(())
+    }
 }

@@ -1,0 +1,56 @@
+//! Large numbers as people type and read them.
+
+/// Reads `1000000`, `1_000_000`, `1e6`, `2.5e6`, `2^40` or `2^64-1` exactly, as a `value_parser`.
+pub fn parse(text: &str) -> Result<u64, String> {
+    let count = sum(&text.trim().replace('_', "")).and_then(|count| count.try_into().ok());
+    count.ok_or_else(|| {
+        "expected a whole number from 0 to 2^64-1, such as 1000000, 1_000_000, 1e6 or 2^40".into()
+    })
+}
+
+/// Writes `1234567` as `1,234,567`.
+pub fn grouped(count: impl Into<u128>) -> String {
+    match count.into() {
+        count @ ..1000 => count.to_string(),
+        count => format!("{},{:03}", grouped(count / 1000), count % 1000),
+    }
+}
+
+fn sum(text: &str) -> Option<u128> {
+    let text = text
+        .to_ascii_lowercase()
+        .replace("e+", "e")
+        .replace("**", "^");
+    match (text.split_once('+'), text.split_once('-')) {
+        (Some((left, right)), _) => term(left)?.checked_add(term(right)?),
+        (_, Some((left, right))) => term(left)?.checked_sub(term(right)?),
+        _ => term(&text),
+    }
+}
+
+fn term(text: &str) -> Option<u128> {
+    let text = text.trim();
+    if let Some((base, exponent)) = text.split_once('^') {
+        return base
+            .parse::<u128>()
+            .ok()?
+            .checked_pow(exponent.parse().ok()?);
+    }
+    let Some((mantissa, exponent)) = text.split_once('e') else {
+        return ungrouped(text).parse().ok();
+    };
+    let (whole, fraction) = mantissa.split_once('.').unwrap_or((mantissa, ""));
+    let fraction = fraction.trim_end_matches('0');
+    let zeros = exponent
+        .parse::<u32>()
+        .ok()?
+        .checked_sub(fraction.len().try_into().ok()?)?;
+    let digits: u128 = format!("{whole}{fraction}").parse().ok()?;
+    digits.checked_mul(10_u128.checked_pow(zeros)?)
+}
+
+/// Drops commas that mark thousands. Any other may be a decimal comma, and stays to be refused.
+fn ungrouped(text: &str) -> String {
+    let marks_thousands = text.split(',').skip(1).all(|group| group.len() == 3);
+    text.replace(',', if marks_thousands { "" } else { "," })
+}

@@ -1,0 +1,66 @@
+//! Watches a long job for the user: shows how far it is, and stops it on Ctrl-C.
+
+use std::io::{self, IsTerminal};
+use std::ops::ControlFlow;
+use std::time::{Duration, Instant};
+
+use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
+use sparse_life::Progress;
+
+use super::interrupt;
+
+/// A job that is over sooner shows no bar.
+const DELAY: Duration = Duration::from_millis(500);
+
+/// Draws a bar on standard error if that is a terminal, and clears it when dropped.
+pub struct Watcher {
+    unit: &'static str,
+    /// When the bar appears, if it ever does.
+    due: Option<Instant>,
+    bar: Option<ProgressBar>,
+}
+
+impl Watcher {
+    /// Starts catching Ctrl-C. `unit` is what the job counts, such as "generations".
+    pub fn start(unit: &'static str) -> Watcher {
+        interrupt::catch();
+        let due = io::stderr().is_terminal().then(|| Instant::now() + DELAY);
+        Watcher {
+            unit,
+            due,
+            bar: None,
+        }
+    }
+
+    /// The callback for a job of the library.
+    pub fn watch(&mut self, progress: Progress) -> ControlFlow<()> {
+        self.update(progress.done(), progress.total())
+    }
+
+    /// Shows that `done` of `total` is finished, and says whether to go on.
+    pub fn update(&mut self, done: u64, total: u64) -> ControlFlow<()> {
+        if self.due.take_if(|due| Instant::now() >= *due).is_some() {
+            self.bar = Some(self.new_bar(done, total));
+        }
+        if let Some(bar) = &self.bar {
+            bar.set_position(done);
+        }
+        if interrupt::requested() {
+            ControlFlow::Break(())
+        } else {
+            ControlFlow::Continue(())
+        }
+    }
+
+    fn new_bar(&self, done: u64, total: u64) -> ProgressBar {
+        let template = "{wide_bar} {percent:>3}%  {human_pos} {msg}  {elapsed}";
+        let style =
+            ProgressStyle::with_template(template).unwrap_or_else(|_| ProgressStyle::default_bar());
+        ProgressBar::new(total)
+            .with_style(style)
+            .with_message(self.unit)
+            .with_position(done)
+            .with_elapsed(DELAY)
+            .with_finish(ProgressFinish::AndClear)
+    }
+}
