@@ -1,1 +1,3 @@
 //! What a pattern is, and what soups leave behind.
+
+pub use crate::format::apgcode::Apgcode;

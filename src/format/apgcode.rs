@@ -1,1 +1,250 @@
-//! The apgcode of an object.
+//! Apgcodes: the short names, such as `xq4_153`, that spell out an object's cells.
+//!
+//! After the prefix come strips of five rows, joined by `z`. Each column of a strip is one base-32
+//! digit with its top cell in bit 0, and `w`, `x` and `y` abbreviate runs of blank columns.
+
+use std::fmt;
+use std::str::FromStr;
+use std::sync::Arc;
+
+use crate::{Board, Cell, Error, ErrorKind, Limits, Rect, Result, Transform};
+
+const DIGITS: &[u8; 36] = b"0123456789abcdefghijklmnopqrstuvwxyz";
+const STRIP_HEIGHT: i64 = 5;
+const LONGEST_BLANK_RUN: i64 = 39;
+/// Blank space takes characters too, so cells that lie further apart than this are not spelt out.
+const LONGEST_SIDE: u128 = 1 << 16;
+
+/// The name of a still life, oscillator or spaceship that spells out its cells, such as `xq4_153`.
+///
+/// [`Analysis::apgcode`](crate::analysis::Analysis::apgcode) gives the canonical one, which is the
+/// same for every position, orientation and phase. Parsing checks the spelling and keeps it as it
+/// is. In a census, an object too large to spell out has a code such as `ov_p1024`, with no cells.
+///
+/// ```
+/// use sparse_life::analysis::Apgcode;
+///
+/// let block: Apgcode = "xs4_33".parse()?;
+/// assert_eq!(block.to_board()?.to_string(), "OO\nOO");
+/// # Ok::<(), sparse_life::Error>(())
+/// ```
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Apgcode(Arc<str>);
+
+impl Apgcode {
+    /// The code as text.
+    pub fn as_str(&self) -> &str {
+        &self.0
+    }
+
+    /// The cells, from (0, 0), under Conway's Life. A code does not say which rule it is for.
+    ///
+    /// # Errors
+    /// If the code is that of an oversized object, or has more cells than the default [`Limits`].
+    pub fn to_board(&self) -> Result<Board> {
+        decode(&self.0, &Limits::default())
+    }
+
+    /// The code with `prefix` and the given [`spell`]ing, or else that of an oversized object.
+    pub(crate) fn new(prefix: Prefix, spelling: Option<&str>) -> Apgcode {
+        let (letter, number) = match prefix {
+            Prefix::StillLife { population } => ('s', population),
+            Prefix::Oscillator { period } => ('p', period),
+            Prefix::Spaceship { period } => ('q', period),
+        };
+        Apgcode(match spelling {
+            Some(spelling) => format!("x{letter}{number}_{spelling}").into(),
+            None => format!("ov_{letter}{number}").into(),
+        })
+    }
+}
+
+impl fmt::Display for Apgcode {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(&self.0)
+    }
+}
+
+impl AsRef<str> for Apgcode {
+    fn as_ref(&self) -> &str {
+        &self.0
+    }
+}
+
+impl FromStr for Apgcode {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Apgcode> {
+        if !is_oversized(text.trim()) {
+            decode(text, &Limits::default())?;
+        }
+        Ok(Apgcode(text.trim().into()))
+    }
+}
+
+/// What a code says about its object before the underscore.
+#[derive(Clone, Copy)]
+pub(crate) enum Prefix {
+    StillLife { population: u64 },
+    Oscillator { period: u64 },
+    Spaceship { period: u64 },
+}
+
+/// Splits a code into its prefix and its spelling.
+fn split(code: &str) -> Option<(Prefix, &str)> {
+    let (prefix, spelling) = code.strip_prefix('x')?.split_once('_')?;
+    Some((parse_prefix(prefix)?, spelling))
+}
+
+fn parse_prefix(text: &str) -> Option<Prefix> {
+    let (letter, digits) = text.split_at_checked(1)?;
+    let number = digits.parse().ok().filter(|_| !digits.starts_with('+'))?;
+    match letter {
+        "s" => Some(Prefix::StillLife { population: number }),
+        "p" => Some(Prefix::Oscillator { period: number }),
+        "q" => Some(Prefix::Spaceship { period: number }),
+        _ => None,
+    }
+}
+
+fn is_oversized(code: &str) -> bool {
+    code.strip_prefix("ov_").and_then(parse_prefix).is_some()
+}
+
+/// Whether `code` is one of those that name an object without spelling it out.
+fn holds_no_cells(code: &str) -> bool {
+    let growth = code
+        .strip_prefix("yl")
+        .and_then(|rest| rest.split_once('_'));
+    is_oversized(code) || growth.is_some_and(|(period, _)| period.parse::<u64>().is_ok())
+}
+
+/// Whether `text` starts as an apgcode does, and as no other format can.
+pub(crate) fn looks_like(text: &str) -> bool {
+    let word = text.split_whitespace().next().unwrap_or_default();
+    split(word).is_some() || holds_no_cells(word)
+}
+
+/// The cells of the apgcode in `text`, which may have white space around it.
+pub(crate) fn decode(text: &str, limits: &Limits) -> Result<Board> {
+    let code = text.trim();
+    let start = text.len() - text.trim_start().len();
+    let error = |kind, index: usize, cause: String| {
+        let lines = || text[..start + index].split('\n');
+        let column = lines().next_back().map_or(0, |line| line.chars().count());
+        Error::new(kind, cause).at(lines().count() as u64, column as u64 + 1)
+    };
+    if holds_no_cells(code) {
+        let cause = "an apgcode that starts with ov or yl does not hold its object's cells";
+        return Err(error(ErrorKind::Unsupported, 0, cause.into()));
+    }
+    let Some((prefix, spelling)) = split(code) else {
+        let cause = "an apgcode starts with xs, xp or xq, a number and an underscore";
+        return Err(error(ErrorKind::Parse, 0, cause.into()));
+    };
+
+    // The first pass only counts, so that too many cells are refused before any is stored.
+    let mut count = 0;
+    read_cells(spelling, |_| count += 1).map_err(|(index, cause)| {
+        error(ErrorKind::Parse, code.len() - spelling.len() + index, cause)
+    })?;
+    limits.check_live_cells(u128::from(count))?;
+    let contradiction = match prefix {
+        Prefix::StillLife { population } if population != count => {
+            format!("the apgcode promises {population} live cells but spells out {count}")
+        }
+        Prefix::Oscillator { period: 0 } | Prefix::Spaceship { period: 0 } => {
+            "an apgcode's period cannot be 0".into()
+        }
+        _ => {
+            let mut board = Board::new();
+            board.reserve(count as usize);
+            let read = read_cells(spelling, |cell| _ = board.insert(cell));
+            debug_assert!(read.is_ok(), "the first pass checked the spelling");
+            return Ok(board);
+        }
+    };
+    Err(error(ErrorKind::Parse, 2, contradiction))
+}
+
+/// Gives each live cell to `visit`, or returns the byte index and the cause of a fault.
+fn read_cells(spelling: &str, mut visit: impl FnMut(Cell)) -> Result<(), (usize, String)> {
+    if spelling.is_empty() {
+        return Err((0, "the apgcode ends at its underscore".into()));
+    }
+    let (mut x, mut top) = (0, 0);
+    let mut digits = spelling.char_indices().map(|(index, symbol)| {
+        match symbol.to_digit(36).filter(|_| !symbol.is_ascii_uppercase()) {
+            Some(value) => Ok((symbol, i64::from(value))),
+            None => Err((index, format!("{symbol:?} has no place in an apgcode"))),
+        }
+    });
+    let cut_short = || {
+        (
+            spelling.len(),
+            "the apgcode ends before the count of a y".into(),
+        )
+    };
+    while let Some(digit) = digits.next() {
+        match digit? {
+            ('w', _) => x += 2,
+            ('x', _) => x += 3,
+            ('y', _) => x += 4 + digits.next().ok_or_else(cut_short)??.1,
+            ('z', _) => (x, top) = (0, top + STRIP_HEIGHT),
+            (_, column) => {
+                let rows = (0..STRIP_HEIGHT).filter(|row| column >> row & 1 == 1);
+                rows.for_each(|row| visit((x, top + row)));
+                x += 1;
+            }
+        }
+    }
+    Ok(())
+}
+
+/// What follows the underscore for `cells` after `transform`, unless they lie too far apart.
+pub(crate) fn spell(cells: &[Cell], transform: Transform) -> Option<String> {
+    let Some(bounds) = Rect::around(cells.iter().copied()) else {
+        return Some("0".into());
+    };
+    if bounds.width().max(bounds.height()) > LONGEST_SIDE {
+        return None;
+    }
+    let turn = |(x, y): Cell| transform.map((x - bounds.min().0, y - bounds.min().1));
+    let (left, top) = Rect::new((0, 0), turn(bounds.max())).min();
+    let placed = cells.iter().map(|&cell| turn(cell));
+    let mut bits: Vec<_> = placed
+        .map(|(x, y)| ((y - top) / STRIP_HEIGHT, x - left, (y - top) % STRIP_HEIGHT))
+        .collect();
+    bits.sort_unstable_by_key(|&(strip, x, _)| strip << 32 | x);
+
+    let mut spelling = String::new();
+    let (mut current_strip, mut next_x) = (0, 0);
+    for column in bits.chunk_by(|a, b| (a.0, a.1) == (b.0, b.1)) {
+        let (strip, x, _) = column[0];
+        while current_strip < strip {
+            spelling.push('z');
+            (current_strip, next_x) = (current_strip + 1, 0);
+        }
+        spell_blanks(&mut spelling, x - next_x);
+        spelling.push(digit(column.iter().map(|&(_, _, row)| 1 << row).sum()));
+        next_x = x + 1;
+    }
+    Some(spelling)
+}
+
+fn spell_blanks(spelling: &mut String, mut count: i64) {
+    while count > 0 {
+        let run = count.min(LONGEST_BLANK_RUN);
+        match run {
+            1 => spelling.push('0'),
+            2 => spelling.push('w'),
+            3 => spelling.push('x'),
+            _ => spelling.extend(['y', digit(run - 4)]),
+        }
+        count -= run;
+    }
+}
+
+fn digit(value: i64) -> char {
+    char::from(DIGITS[value as usize])
+}
