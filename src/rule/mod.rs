@@ -5,7 +5,6 @@ mod topology;
 
 use std::hash::{Hash, Hasher};
 
-#[allow(unused_imports)]
 pub(crate) use notation::States;
 use notation::{Notation, Shape};
 pub(crate) use topology::Topology;
