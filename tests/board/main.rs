@@ -3,4 +3,9 @@
 #[path = "../common/mod.rs"]
 mod common;
 
+mod arrays;
+mod interop;
+mod patterns;
+mod rules;
+mod set;
 mod step;
