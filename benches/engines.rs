@@ -1,3 +1,83 @@
-//! Benchmarks.
+//! The tiles, HashLife and the choice between them. `peers/compare.py` has the longer workloads.
 
-fn main() {}
+mod common;
+
+use criterion::{Criterion, criterion_group, criterion_main};
+use sparse_life::{Board, Engine, Simulation, Threads, patterns};
+
+use common::{acorn, bench_changing, soup, under};
+
+fn simulation(board: &Board, engine: Engine, threads: Threads) -> Simulation {
+    let mut simulation = Simulation::from(board.clone());
+    simulation.set_engine(engine);
+    simulation.set_threads(threads);
+    simulation
+}
+
+fn advance(c: &mut Criterion) {
+    let all = &[Engine::Auto, Engine::Tiles, Engine::HashLife][..];
+    let (tiles, hashlife) = (&[Engine::Tiles][..], &[Engine::Auto, Engine::HashLife][..]);
+    let gun = patterns::get("gosper-glider-gun").unwrap();
+    for (name, board, generations, engines) in [
+        ("acorn to 5206", acorn(), 5206, all),
+        ("soup 256 to 10000", soup(256), 10_000, all),
+        ("soup 1024 to 1000", soup(1024), 1000, all),
+        ("gun to 10000", gun.clone(), 10_000, all),
+        ("gun to 2^40", gun, 1 << 40, hashlife),
+        ("soup 256 to 10^12", soup(256), 1_000_000_000_000, hashlife),
+        (
+            "HighLife 256 to 1000",
+            under("B36/S23", &soup(256)),
+            1000,
+            tiles,
+        ),
+        (
+            "isotropic 256 to 1000",
+            under("B3/S2-i34q", &soup(256)),
+            1000,
+            tiles,
+        ),
+        (
+            "torus 256 to 1000",
+            under("B3/S23:T256,256", &soup(256)),
+            1000,
+            tiles,
+        ),
+    ] {
+        let mut group = c.benchmark_group(name);
+        for &engine in engines {
+            let start = || simulation(&board, engine, Threads::ONE);
+            bench_changing(&mut group, &format!("{engine:?}"), start, |s| {
+                s.advance(generations).unwrap()
+            });
+        }
+    }
+}
+
+fn threads(c: &mut Criterion) {
+    let (mut group, board) = (c.benchmark_group("threads on soup 2048 to 500"), soup(2048));
+    for (name, threads) in [("one", Threads::ONE), ("all", Threads::ALL)] {
+        let start = || simulation(&board, Engine::Tiles, threads);
+        bench_changing(&mut group, name, start, |s| s.advance(500).unwrap());
+    }
+}
+
+fn short_calls(c: &mut Criterion) {
+    let mut group = c.benchmark_group("short calls");
+    let game_loop = |s: &mut Simulation| (0..5206).for_each(|_| s.advance(1).unwrap());
+    bench_changing(
+        &mut group,
+        "acorn by ones to 5206",
+        || Simulation::from(acorn()),
+        game_loop,
+    );
+    bench_changing(
+        &mut group,
+        "Board::advance(100)",
+        || soup(256),
+        |board| board.advance(100).unwrap(),
+    );
+}
+
+criterion_group!(name = benches; config = common::brief(); targets = advance, threads, short_calls);
+criterion_main!(benches);

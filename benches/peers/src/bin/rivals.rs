@@ -40,7 +40,7 @@ fn main() -> Result<()> {
     let (time, population) = match arguments.iter().map(String::as_str).collect::<Vec<_>>()[..] {
         [file, n, "life-backend"] => life_backend(file, n.parse()?)?,
         [file, n, "hashlife", mib] => {
-            gol_engines::<HashLifeEngineSync<()>>(file, n.parse()?, mib.parse()?)?
+            gol_engines::<HashLifeEngineSync>(file, n.parse()?, mib.parse()?)?
         }
         [file, n, "streamlife", mib] => {
             gol_engines::<StreamLifeEngineSync>(file, n.parse()?, mib.parse()?)?
