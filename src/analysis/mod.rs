@@ -1,3 +1,42 @@
 //! What a pattern is, and what soups leave behind.
+//!
+//! [`Board::analyze`](crate::Board::analyze) is the short form, and an [`Analyzer`] takes options.
+//! A [`Search`] tallies the objects that many random soups settle into.
+//!
+//! ```
+//! use sparse_life::Board;
+//! use sparse_life::analysis::Kind;
+//!
+//! let r_pentomino = Board::from([(1, 0), (2, 0), (0, 1), (1, 1), (1, 2)]);
+//! let analysis = r_pentomino.analyze(10_000)?;
+//! assert_eq!((analysis.kind(), analysis.lifespan()), (Kind::Stabilizes, Some(1103)));
+//! assert_eq!(analysis.census().unwrap().count("xq4_153"), 6);
+//! # Ok::<(), sparse_life::Error>(())
+//! ```
+//!
+//! Nothing here is a guess. A period is confirmed on the cells. A pattern has stabilized only when
+//! it has been split into groups that each repeat by themselves, and geometry shows that no two
+//! groups will ever come near enough to share a neighbour. Populations only say when to try.
+
+mod analyzer;
+mod ash;
+mod catalogue;
+mod census;
+mod encounters;
+mod lifespan;
+mod motion;
+mod names;
+mod recurrence;
+mod runner;
+mod separation;
+mod settling;
+mod space;
+mod species;
+mod verdict;
+
+pub use analyzer::Analyzer;
+pub use census::Census;
+pub use motion::Velocity;
+pub use verdict::{Analysis, Kind};
 
 pub use crate::format::apgcode::Apgcode;

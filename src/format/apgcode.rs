@@ -3,6 +3,7 @@
 //! After the prefix come strips of five rows, joined by `z`. Each column of a strip is one base-32
 //! digit with its top cell in bit 0, and `w`, `x` and `y` abbreviate runs of blank columns.
 
+use std::borrow::Borrow;
 use std::fmt;
 use std::str::FromStr;
 use std::sync::Arc;
@@ -67,6 +68,12 @@ impl fmt::Display for Apgcode {
 
 impl AsRef<str> for Apgcode {
     fn as_ref(&self) -> &str {
+        &self.0
+    }
+}
+
+impl Borrow<str> for Apgcode {
+    fn borrow(&self) -> &str {
         &self.0
     }
 }

@@ -1,0 +1,96 @@
+//! Says which objects a group of cells is made of, and remembers the answer by the group's shape.
+
+use std::rc::Rc;
+
+use super::recurrence::recurrence;
+use super::runner::Runner;
+use super::separation::separate;
+use super::species::Species;
+use crate::{Cell, FxHashMap, Result};
+
+/// The catalogue starts afresh when its shapes hold more cells than this.
+const MOST_REMEMBERED_CELLS: usize = 1 << 19;
+
+/// A species in its place.
+#[derive(Clone)]
+pub(super) struct Object {
+    pub species: Rc<Species>,
+    pub origin: Cell,
+}
+
+/// What a periodic shape is made of, with its corner at (0, 0).
+struct Entry {
+    period: u64,
+    objects: Vec<Object>,
+}
+
+/// The periodic shapes met so far under one rule. It saves time and never changes an answer.
+#[derive(Default)]
+pub(super) struct Catalogue {
+    entries: FxHashMap<Vec<Cell>, Entry>,
+    remembered_cells: usize,
+}
+
+impl Catalogue {
+    /// Adds the objects in `cells` to `found`, or returns false if the cells, left to themselves, do
+    /// not repeat within `max_period`.
+    pub fn identify(
+        &mut self,
+        runner: &mut Runner,
+        cells: &[Cell],
+        max_period: u64,
+        found: &mut Vec<Object>,
+    ) -> Result<bool> {
+        let (left, top) = runner.space.extent(cells).min();
+        let mut shape: Vec<Cell> = cells.iter().map(|&(x, y)| (x - left, y - top)).collect();
+        shape.sort_unstable_by_key(|&(x, y)| (y, x));
+        let entry = match self.entries.get(&shape) {
+            Some(entry) if entry.period > max_period => return Ok(false),
+            Some(entry) => entry,
+            None => match self.study(runner, &shape, max_period)? {
+                Some(entry) => self.remember(shape, entry),
+                None => return Ok(false),
+            },
+        };
+        found.extend(entry.objects.iter().map(|object| Object {
+            species: Rc::clone(&object.species),
+            origin: (left + object.origin.0, top + object.origin.1),
+        }));
+        Ok(true)
+    }
+
+    fn study(
+        &mut self,
+        runner: &mut Runner,
+        shape: &[Cell],
+        max_period: u64,
+    ) -> Result<Option<Entry>> {
+        let Some(motion) = recurrence(runner, shape, max_period)? else {
+            return Ok(None);
+        };
+        let (period, mut objects) = (motion.period, Vec::new());
+        let parts = separate(runner, shape, motion)?;
+        if parts.len() == 1 {
+            let species = Rc::new(Species::observe(runner, shape.to_vec(), motion)?);
+            objects.push(Object {
+                species,
+                origin: (0, 0),
+            });
+        } else {
+            for part in parts {
+                if !self.identify(runner, &part, period, &mut objects)? {
+                    return Ok(None);
+                }
+            }
+        }
+        Ok(Some(Entry { period, objects }))
+    }
+
+    fn remember(&mut self, shape: Vec<Cell>, entry: Entry) -> &Entry {
+        if self.remembered_cells > MOST_REMEMBERED_CELLS {
+            *self = Catalogue::default();
+        }
+        self.remembered_cells += shape.len();
+        self.entries.entry(shape).or_insert(entry)
+    }
+}

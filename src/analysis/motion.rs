@@ -1,0 +1,75 @@
+//! How a periodic pattern moves.
+
+use std::fmt;
+
+/// A pattern is itself again after `period` generations, moved by `displacement`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) struct Motion {
+    pub period: u64,
+    pub displacement: (i64, i64),
+}
+
+impl Motion {
+    /// No period is sought above this, so that two of them times a distance fit `i128`.
+    pub const LONGEST_PERIOD: u64 = 1 << 30;
+
+    pub fn is_stationary(self) -> bool {
+        self.displacement == (0, 0)
+    }
+
+    pub fn velocity(self) -> Velocity {
+        let (dx, dy) = self.displacement;
+        let divisor = gcd(self.period, gcd(dx.unsigned_abs(), dy.unsigned_abs()));
+        Velocity {
+            generations: self.period / divisor,
+            displacement: (dx / divisor as i64, dy / divisor as i64),
+        }
+    }
+}
+
+/// A spaceship's speed and direction, in lowest terms.
+///
+/// It prints as `c/4 diagonal`, `2c/5 orthogonal` or `(2,1)c/6 oblique`, where c is one cell per
+/// generation.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Velocity {
+    generations: u64,
+    displacement: (i64, i64),
+}
+
+impl Velocity {
+    /// The `(dx, dy)` covered in [`generations`](Self::generations).
+    pub fn displacement(self) -> (i64, i64) {
+        self.displacement
+    }
+
+    /// The denominator of the speed. It divides the period.
+    pub fn generations(self) -> u64 {
+        self.generations
+    }
+}
+
+impl fmt::Display for Velocity {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let (dx, dy) = (self.displacement.0.abs(), self.displacement.1.abs());
+        let (distance, direction) = match (dx.max(dy), dx.min(dy)) {
+            (long, 0) => (long.to_string(), "orthogonal"),
+            (long, short) if long == short => (long.to_string(), "diagonal"),
+            (long, short) => (format!("({long},{short})"), "oblique"),
+        };
+        let distance = if distance == "1" { "" } else { &distance };
+        match self.generations {
+            1 => write!(f, "{distance}c {direction}"),
+            generations => write!(f, "{distance}c/{generations} {direction}"),
+        }
+    }
+}
+
+fn gcd(a: u64, b: u64) -> u64 {
+    if b == 0 { a } else { gcd(b, a % b) }
+}
+
+/// The least common multiple of two periods, or `u64::MAX` if that is less.
+pub(super) fn common_period(a: u64, b: u64) -> u64 {
+    (a / gcd(a, b)).saturating_mul(b)
+}

@@ -1,0 +1,123 @@
+//! Splits a periodic pattern into the objects that do not need each other.
+//!
+//! Every cell carries the label of one of its ancestors through a whole period. Labels are joined
+//! when their cells touch or share a child. That leaves only the dead cells that see several
+//! groups: where one group alone would give birth there, it needs another to prevent it.
+
+use super::motion::Motion;
+use super::runner::Runner;
+use crate::board::algebra::Partition;
+use crate::rule::{Neighbourhood, Table};
+use crate::{Cell, FxHashMap, FxHashSet, Result};
+
+/// The labels of the live cells around a cell, indexed by their bits in a [`Neighbourhood`].
+#[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
+struct View([Option<u32>; 9]);
+
+impl View {
+    fn labels(self) -> impl Iterator<Item = usize> {
+        self.0.into_iter().flatten().map(|label| label as usize)
+    }
+
+    /// The neighbourhood that has only the cells whose labels are `kept`.
+    fn only(self, kept: impl Fn(usize) -> bool) -> Neighbourhood {
+        let is_kept = |&bit: &usize| self.0[bit].is_some_and(|label| kept(label as usize));
+        Neighbourhood((0..9).filter(is_kept).map(|bit| 1 << bit).sum())
+    }
+
+    /// The same view, with each cell labelled by its group's leader.
+    fn by_leader(self, groups: &mut Partition) -> View {
+        View(
+            self.0
+                .map(|label| Some(groups.leader(label? as usize) as u32)),
+        )
+    }
+}
+
+/// The objects in `cells`, which have the given `motion`. Each repeats by itself.
+pub(super) fn separate(
+    runner: &mut Runner,
+    cells: &[Cell],
+    motion: Motion,
+) -> Result<Vec<Vec<Cell>>> {
+    let table = runner.space.rule.table();
+    let mut groups = Partition::new(cells.len());
+    let mut living: FxHashMap<Cell, u32> = cells.iter().copied().zip(0..).collect();
+    let mut views = FxHashMap::default();
+    let mut contested = FxHashSet::default();
+    for _ in 0..motion.period {
+        look_around(runner, &living, &mut views)?;
+        living.clear();
+        for (&cell, view) in &views {
+            let around = view.only(|_| true);
+            let Some(first) = view.labels().next() else {
+                continue;
+            };
+            if table.lives(around) {
+                living.insert(cell, groups.leader(first) as u32);
+            }
+            if table.lives(around) || around.centre_is_alive() {
+                view.labels().for_each(|label| groups.join(first, label));
+            } else if view.labels().any(|label| label != first) {
+                contested.insert(view.by_leader(&mut groups));
+            }
+        }
+    }
+
+    let (dx, dy) = motion.displacement;
+    for (index, &(x, y)) in cells.iter().enumerate() {
+        groups.join(index, living[&(x + dx, y + dy)] as usize);
+    }
+    // Choices come last, since the forced joins often settle them.
+    let mut join = |may_choose| prevent_births(table, &contested, &mut groups, may_choose);
+    while join(false) || join(true) {}
+    Ok(groups.split(cells.iter().copied()))
+}
+
+/// Fills `views` with what each cell near the `living` sees.
+fn look_around(
+    runner: &mut Runner,
+    living: &FxHashMap<Cell, u32>,
+    views: &mut FxHashMap<Cell, View>,
+) -> Result<()> {
+    runner.poll()?;
+    views.clear();
+    let topology = runner.space.rule.topology();
+    for (index, (&cell, &label)) in living.iter().enumerate() {
+        runner.poll_at(index)?;
+        for &(dx, dy) in &runner.space.neighbours {
+            if let Some((x, y)) = topology.neighbour(cell, (-dx, -dy)) {
+                let bit = Neighbourhood::bit(dx, dy).trailing_zeros() as usize;
+                views.entry((x as i64, y as i64)).or_default().0[bit] = Some(label);
+            }
+        }
+    }
+    Ok(())
+}
+
+/// Joins each group that would give birth by itself to another, and returns whether there was any.
+fn prevent_births(
+    table: &Table,
+    contested: &FxHashSet<View>,
+    groups: &mut Partition,
+    may_choose: bool,
+) -> bool {
+    let mut joined = false;
+    for view in contested {
+        let view = view.by_leader(groups);
+        let gives_birth =
+            |one, other| table.lives(view.only(|label| label == one || label == other));
+        let Some(fertile) = view.labels().find(|&label| gives_birth(label, label)) else {
+            continue;
+        };
+        let others = || view.labels().filter(|&label| label != fertile);
+        let enough = others().find(|&other| !gives_birth(fertile, other));
+        if let Some(partner) = enough.or(others().next())
+            && (may_choose || others().all(|other| other == partner))
+        {
+            groups.join(fertile, partner);
+            joined = true;
+        }
+    }
+    joined
+}
