@@ -117,7 +117,11 @@ impl Analyzer {
         mut watch: impl FnMut(Progress) -> ControlFlow<()>,
     ) -> Result<Analysis> {
         let space = Space::new(board.rule());
-        let cells = centred(&space, board)?;
+        let cells: Vec<Cell> = board.iter_sorted().collect();
+        cells
+            .iter()
+            .try_for_each(|&cell| space.rule.topology().check(cell))?;
+        let cells = space.centred(cells);
         let roomy = 1_000_000 + 4 * board.population() as u64;
         let mut runner = Runner {
             space: &space,
@@ -135,23 +139,6 @@ impl Analyzer {
         };
         judge(&mut runner, &cells, self.generations).map(Analysis)
     }
-}
-
-/// The cells of `board`, moved as far from the edges of the plane as they can be.
-fn centred(space: &Space, board: &Board) -> Result<Vec<Cell>> {
-    let cells: Vec<Cell> = board.iter_sorted().collect();
-    cells
-        .iter()
-        .try_for_each(|&cell| space.rule.topology().check(cell))?;
-    let extent = space.extent(&cells);
-    // Rounding up keeps both halves of a full-width pattern on the plane.
-    let middle = |min: i64, max: i64| min.wrapping_add_unsigned(max.abs_diff(min).div_ceil(2));
-    let (min, max) = (extent.min(), extent.max());
-    let centre = (middle(min.0, max.0), middle(min.1, max.1));
-    Ok(cells
-        .into_iter()
-        .map(|(x, y)| (x - centre.0, y - centre.1))
-        .collect())
 }
 
 /// Looks for a period and for an ending by turns, so that neither waits for the other's limit.

@@ -56,6 +56,7 @@ impl Census {
     }
 
     pub(super) fn add(&mut self, apgcode: &Apgcode, count: u64) {
-        *self.counts.entry(apgcode.clone()).or_default() += count;
+        let total = self.counts.entry(apgcode.clone()).or_default();
+        *total = total.saturating_add(count);
     }
 }

@@ -28,6 +28,7 @@ mod motion;
 mod names;
 mod recurrence;
 mod runner;
+mod search;
 mod separation;
 mod settling;
 mod space;
@@ -37,6 +38,7 @@ mod verdict;
 pub use analyzer::Analyzer;
 pub use census::Census;
 pub use motion::Velocity;
+pub use search::{Search, SearchSettings};
 pub use verdict::{Analysis, Kind};
 
 pub use crate::format::apgcode::Apgcode;

@@ -42,6 +42,19 @@ impl Space {
         Rect::around(flattened).unwrap_or(Rect::new((0, 0), (0, 0)))
     }
 
+    /// `cells`, moved as far from the edges of the `i64` plane as they can be.
+    pub fn centred(&self, cells: Vec<Cell>) -> Vec<Cell> {
+        // Rounding up keeps both halves of a full-width pattern on the plane.
+        let middle = |min: i64, max: i64| min.wrapping_add_unsigned(max.abs_diff(min).div_ceil(2));
+        let extent = self.extent(&cells);
+        let (min, max) = (extent.min(), extent.max());
+        let centre = (middle(min.0, max.0), middle(min.1, max.1));
+        cells
+            .into_iter()
+            .map(|(x, y)| (x - centre.0, y - centre.1))
+            .collect()
+    }
+
     /// Rolls `cells` round a torus until its seams lie in their widest gaps.
     pub fn unwrap(&self, cells: &mut [Cell]) {
         if let Topology::Torus { width, height } = self.rule.topology() {

@@ -10,7 +10,7 @@ use crate::Result;
 /// Has `fill` write a temporary file, and then renames that over `path`.
 ///
 /// A symbolic link stays, and its target is replaced. A pipe or a device is written directly.
-pub(super) fn replace(path: &Path, fill: impl FnOnce(&mut File) -> Result<()>) -> Result<()> {
+pub(crate) fn replace(path: &Path, fill: impl FnOnce(&mut File) -> Result<()>) -> Result<()> {
     // Opening it also refuses a read-only file, which a rename would replace.
     let permissions = match File::options().write(true).open(path) {
         Ok(mut special) if !special.metadata()?.is_file() => return fill(&mut special),

@@ -25,7 +25,7 @@ mod life106;
 mod plaintext;
 mod rle;
 
-mod atomic;
+pub(crate) mod atomic;
 mod contents;
 mod detect;
 mod gzip;

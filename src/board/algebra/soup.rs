@@ -68,7 +68,11 @@ impl Soup {
             let cause = format!("a soup's density must be from 0 to 1, not {density}");
             return Err(Error::new(ErrorKind::InvalidArgument, cause));
         }
-        Ok(Soup { density, ..self })
+        // Negative zero would print differently from zero.
+        Ok(Soup {
+            density: density.abs(),
+            ..self
+        })
     }
 
     /// Sets the symmetry, about the centre of the area. That is a cell if both sides are odd.
