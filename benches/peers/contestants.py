@@ -91,8 +91,7 @@ GOLLY_HASHLIFE = golly("Golly's HashLife", "HashLife")
 LIFELIB_TILES = driver("lifelib's tiles", install.lifelib, "tiles")
 LIFELIB_HASHLIFE = driver("lifelib's HashLife", install.lifelib, "hashlife")
 LIFE_BACKEND = driver("life-backend", install.rivals, "life-backend")
+# Its table has a fixed size, and the smallest that holds the work is usually the fastest.
 GOL_ENGINES = [
-    driver(f"{algorithm}, {mib} MiB", install.rivals, algorithm, mib)
-    for algorithm in ("hashlife", "streamlife")
-    for mib in (4096, 1024, 256)
+    driver(f"{mib} MiB table", install.rivals, "gol_engines", mib) for mib in (512, 256, 128, 64)
 ]
