@@ -24,13 +24,30 @@ from workloads import INPUTS, input_file
 
 
 def arguments():
-    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("sections", nargs="*", metavar="SECTION",
-                        help=f"any of {', '.join(SECTIONS)} (default: all), or setup, which only installs")
-    parser.add_argument("-w", "--workload", action="append", choices=INPUTS, metavar="NAME",
-                        help=f"only this one, and may be repeated: {', '.join(INPUTS)}")
-    parser.add_argument("-r", "--rounds", type=int, default=3,
-                        help="the least number of rounds; short runs get more (default: 3)")
+    parser = argparse.ArgumentParser(
+        description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
+    )
+    parser.add_argument(
+        "sections",
+        nargs="*",
+        metavar="SECTION",
+        help=f"any of {', '.join(SECTIONS)} (default: all), or setup, which only installs",
+    )
+    parser.add_argument(
+        "-w",
+        "--workload",
+        action="append",
+        choices=INPUTS,
+        metavar="NAME",
+        help=f"only this one, and may be repeated: {', '.join(INPUTS)}",
+    )
+    parser.add_argument(
+        "-r",
+        "--rounds",
+        type=int,
+        default=3,
+        help="the least number of rounds; short runs get more (default: 3)",
+    )
     options = parser.parse_args()
     for section in set(options.sections) - {"setup", *SECTIONS}:
         parser.error(f"unknown section {section}")
@@ -48,7 +65,9 @@ def main():
     options = arguments()
     install.debian_packages()
     processor = re.search(r"model name\s*: (.*)", Path("/proc/cpuinfo").read_text())
-    print(f"Measured on {processor[1] if processor else os.uname().machine}, {os.cpu_count()} cores.\n")
+    print(
+        f"Measured on {processor[1] if processor else os.uname().machine}, {os.cpu_count()} cores.\n"
+    )
     referee, targets = Referee(options.rounds, options.workload), Targets()
     try:
         for name in options.sections or SECTIONS:

@@ -45,10 +45,14 @@ def execute(command, patience):
 
 def driver(name, binary, *options, figure="seconds"):
     """One of the programs in `src`, which time themselves."""
+
     def run(workload, patience=PATIENCE):
-        output, *costs = execute([binary(), workload.path, workload.generations, *options], patience)
+        output, *costs = execute(
+            [binary(), workload.path, workload.generations, *options], patience
+        )
         result = json.loads(output.splitlines()[-1])
         return Run(result[figure], result["population"], *costs)
+
     return Contestant(name, run)
 
 
@@ -57,25 +61,41 @@ def ours(name, *options, figure="seconds"):
 
 
 def bgolly(algorithm, workload, *options):
-    return ["bgolly", "-a", algorithm, "-M", 8000, "-m", workload.generations, *options, workload.path]
+    return [
+        "bgolly",
+        "-a",
+        algorithm,
+        "-M",
+        8000,
+        "-m",
+        workload.generations,
+        *options,
+        workload.path,
+    ]
 
 
 def golly(name, algorithm):
     """One step of the whole length, by Golly's own timestamps. With no generations, the loading."""
+
     def run(workload, patience=PATIENCE):
         command = bgolly(algorithm, workload, "-b", "-i", max(workload.generations, 1))
         output, *costs = execute(command, patience)
         # Each generation shown has two stamps: when it was reached, and when it had been counted.
-        stamps = [float(stamp) for stamp in re.findall(r"^([\d.e+-]+) ", output, re.M) if stamp != "-"]
+        stamps = [
+            float(stamp) for stamp in re.findall(r"^([\d.e+-]+) ", output, re.M) if stamp != "-"
+        ]
         seconds = stamps[-2] - stamps[1] if workload.generations else stamps[0]
         return Run(seconds, int(output.split()[-1].replace(",", "")), *costs)
+
     return Contestant(name, run)
 
 
 def run_quicklife_by_ones(workload, patience=PATIENCE):
     """Printing a stamp at each step would slow Golly, so a silent process is timed, less its start."""
+
     def silent(workload):
         return execute(bgolly("QuickLife", workload, "-q", "-q", "-i", 1), patience)[-1]
+
     seconds = silent(workload) - silent(workload.to(0))
     return replace(QUICKLIFE.run(workload, patience), seconds=seconds)
 

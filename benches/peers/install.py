@@ -25,8 +25,19 @@ def debian_packages():
 
 
 def cargo_build(binary, profile, flags):
-    call("cargo", "build", "--quiet", "--profile", profile, "--target-dir", TARGET,
-         "--no-default-features", "--features", binary, RUSTFLAGS=flags)
+    call(
+        "cargo",
+        "build",
+        "--quiet",
+        "--profile",
+        profile,
+        "--target-dir",
+        TARGET,
+        "--no-default-features",
+        "--features",
+        binary,
+        RUSTFLAGS=flags,
+    )
     return TARGET / profile / binary
 
 
@@ -44,9 +55,29 @@ def rivals():
 def lifelib():
     source, binary, packages = HERE / "src/lifelib.cpp", TARGET / "lifelib", TARGET / "python"
     if not binary.exists() or binary.stat().st_mtime < source.stat().st_mtime:
-        call(sys.executable, "-m", "pip", "install", "--quiet", "--upgrade", "--target", packages, LIFELIB)
+        call(
+            sys.executable,
+            "-m",
+            "pip",
+            "install",
+            "--quiet",
+            "--upgrade",
+            "--target",
+            packages,
+            LIFELIB,
+        )
         generate_kernel = "import lifelib; lifelib.set_rules('b3s23')"
         call(sys.executable, "-c", generate_kernel, PYTHONPATH=str(packages))
-        call("g++", "-std=c++11", "-O3", "-march=native", "-w", "-I", packages / "lifelib",
-             source, "-o", binary)
+        call(
+            "g++",
+            "-std=c++11",
+            "-O3",
+            "-march=native",
+            "-w",
+            "-I",
+            packages / "lifelib",
+            source,
+            "-o",
+            binary,
+        )
     return binary

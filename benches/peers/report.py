@@ -6,7 +6,9 @@ import statistics
 def duration(run):
     if run.seconds >= 1:
         return f"{run.seconds:.2f} s"
-    return f"{run.seconds * 1e3:.{0 if run.seconds >= 0.1 else 1 if run.seconds >= 0.01 else 2}f} ms"
+    return (
+        f"{run.seconds * 1e3:.{0 if run.seconds >= 0.1 else 1 if run.seconds >= 0.01 else 2}f} ms"
+    )
 
 
 def cost(run):

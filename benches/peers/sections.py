@@ -25,6 +25,7 @@ def duel(referee, title, workloads, ours, peer):
 def floor_on_each(title, workloads, ours, peer, floor):
     def section(referee, targets):
         targets.each(title, duel(referee, title, workloads, ours, peer), floor)
+
     return section
 
 
@@ -35,8 +36,17 @@ def chaotic(referee, targets):
         golly = [] if workload == w.SMALL_SOUPS else [c.QUICKLIFE]
         ours, lifelib, *golly = referee.race(workload, c.OURS, c.LIFELIB_TILES, *golly)
         ratios.append(lifelib.seconds / ours.seconds)
-        rows.append([workload, cost(ours), *versus(lifelib, ours), *(versus(*golly, ours) if golly else ["", ""])])
-    table("Chaotic set", ["Workload", "ours", "lifelib's tiles", "Ratio", "QuickLife", "Ratio"], rows)
+        rows.append(
+            [
+                workload,
+                cost(ours),
+                *versus(lifelib, ours),
+                *(versus(*golly, ours) if golly else ["", ""]),
+            ]
+        )
+    table(
+        "Chaotic set", ["Workload", "ours", "lifelib's tiles", "Ratio", "QuickLife", "Ratio"], rows
+    )
     targets.mean("Chaotic set against lifelib's tiles", ratios, 2)
     targets.each("Chaotic set against lifelib's tiles", ratios, 1.3)
 
@@ -49,14 +59,36 @@ def regular(referee, targets):
     rows, over_lifelib, over_gol, leaner = [], [], [], {}
     for workload in referee.chosen(w.REGULAR):
         setting = fastest(workload, c.GOL_ENGINES) or c.GOL_ENGINES[0]
-        ours, lifelib, gol, golly = referee.race(workload, c.OURS, c.LIFELIB_HASHLIFE, setting, c.GOLLY_HASHLIFE)
+        ours, lifelib, gol, golly = referee.race(
+            workload, c.OURS, c.LIFELIB_HASHLIFE, setting, c.GOLLY_HASHLIFE
+        )
         over_lifelib.append(lifelib.seconds / ours.seconds)
         over_gol.append(gol.seconds / ours.seconds)
         leaner[workload] = ours.peak_mib <= lifelib.peak_mib
-        rows.append([workload, cost(ours), *versus(lifelib, ours), f"{duration(gol)} ({setting.name})",
-                     times(over_gol[-1]), *versus(golly, ours)])
-    table("Regular set", ["Workload", "ours", "lifelib's HashLife", "Ratio", "gol_engines", "Ratio",
-                          "Golly's HashLife", "Ratio"], rows)
+        rows.append(
+            [
+                workload,
+                cost(ours),
+                *versus(lifelib, ours),
+                f"{duration(gol)} ({setting.name})",
+                times(over_gol[-1]),
+                *versus(golly, ours),
+            ]
+        )
+    table(
+        "Regular set",
+        [
+            "Workload",
+            "ours",
+            "lifelib's HashLife",
+            "Ratio",
+            "gol_engines",
+            "Ratio",
+            "Golly's HashLife",
+            "Ratio",
+        ],
+        rows,
+    )
     subject = "Regular set against lifelib's HashLife"
     targets.mean(subject, over_lifelib, 2)
     targets.each(subject, over_lifelib, 1)
@@ -83,7 +115,9 @@ def against_best(referee, title, workloads, choose, factor):
 def mixed(referee, targets):
     title = "Mixed set against the best peer"
     peers = [c.LIFELIB_HASHLIFE, c.GOLLY_HASHLIFE, c.LIFELIB_TILES, c.QUICKLIFE]
-    outcomes = against_best(referee, title, w.MIXED, lambda workload: fastest(workload, peers) or peers[0], 1)
+    outcomes = against_best(
+        referee, title, w.MIXED, lambda workload: fastest(workload, peers) or peers[0], 1
+    )
     targets.always(title, "never slower, allowing 2 ms", outcomes)
 
 
@@ -94,15 +128,23 @@ def auto(referee, targets):
 
     title = "Auto against the better of our engines"
     workloads = w.CHAOTIC + w.MIXED + w.REGULAR + w.ASTRONOMICAL
-    targets.always(title, "≤ 1.3× its time + 2 ms", against_best(referee, title, workloads, better_engine, 1.3))
+    targets.always(
+        title, "≤ 1.3× its time + 2 ms", against_best(referee, title, workloads, better_engine, 1.3)
+    )
 
 
 def threads(referee, targets):
-    one, two, allowed = c.ours("one thread"), c.ours("two threads", "--threads", 2), c.ours("threads allowed", "--threads", 0)
+    one, two, allowed = (
+        c.ours("one thread"),
+        c.ours("two threads", "--threads", 2),
+        c.ours("threads allowed", "--threads", 0),
+    )
     for soup, floor in [(w.SOUP_1024, 1.4), (w.SOUP_4096, 1.6)]:
         floor_on_each(f"Two threads on {soup.name}", [soup], two, one, floor)(referee, targets)
     small = [w.ACORN, w.LIDKA, w.SOUP_256, w.SMALL_SOUPS, w.GUN]
-    floor_on_each("Small patterns with threads allowed", small, allowed, one, SAME_SPEED)(referee, targets)
+    floor_on_each("Small patterns with threads allowed", small, allowed, one, SAME_SPEED)(
+        referee, targets
+    )
 
 
 def scaling(referee, targets):
@@ -113,13 +155,19 @@ def scaling(referee, targets):
         ours, _ = referee.race(workload, c.OURS, c.LIFELIB_TILES)
         cells = sides[workload] ** 2
         above_idle = ours.peak_mib - c.OURS.run(w.ACORN.to(0)).peak_mib
-        costs.append((ours.seconds / cells / workload.generations * 1e12, above_idle * 2**20 / cells))
+        costs.append(
+            (ours.seconds / cells / workload.generations * 1e12, above_idle * 2**20 / cells)
+        )
         rows.append([workload, cost(ours), f"{costs[-1][0]:.1f}", f"{costs[-1][1]:.2f}"])
-    table("Cost per cell", ["Workload", "ours", "ps per cell and generation", "Bytes per cell"], rows)
+    table(
+        "Cost per cell", ["Workload", "ours", "ps per cell and generation", "Bytes per cell"], rows
+    )
     if len(costs) == 2:
         for what, small, large in zip(["Time", "Memory"], *costs):
             subject = f"{what} per cell, with ten times the cells"
-            targets.add(subject, f"about level (≤ {LEVEL}×)", times(large / small), large <= LEVEL * small)
+            targets.add(
+                subject, f"about level (≤ {LEVEL}×)", times(large / small), large <= LEVEL * small
+            )
 
 
 def loading(referee, targets):
@@ -139,28 +187,45 @@ def memory(referee, targets):
             [run] = referee.race(workload, c.ours("ours", *options))
             subject = f"{workload}, `{' '.join(map(str, options))}`"
             rows.append([subject, cost(run)])
-            targets.add(subject, f"< {most_mib:.0f} MiB", f"{run.peak_mib:.0f} MiB", run.peak_mib < most_mib)
+            targets.add(
+                subject, f"< {most_mib:.0f} MiB", f"{run.peak_mib:.0f} MiB", run.peak_mib < most_mib
+            )
     table("Peak memory, from the file to the result", ["Workload", "ours"], rows)
 
 
 def rules(referee, targets):
     for name, golly in [("isotropic-soup", c.QUICKLIFE), ("torus-soup", c.QUICKLIFE_BY_ONES)]:
-        floor_on_each(f"{name} against QuickLife", [w.Workload(name, 1_000)], c.OURS, golly, 1)(referee, targets)
+        floor_on_each(f"{name} against QuickLife", [w.Workload(name, 1_000)], c.OURS, golly, 1)(
+            referee, targets
+        )
 
 
 SECTIONS = {
-    "step": floor_on_each("Board::step against life-backend", [w.ACORN, w.SOUP_256.to(1_000)],
-                          c.STEP, c.LIFE_BACKEND, 4),
-    "tiles": floor_on_each("Tiles against QuickLife", [w.SOUP_256, w.SOUP_1024], c.TILES, c.QUICKLIFE, 3),
+    "step": floor_on_each(
+        "Board::step against life-backend",
+        [w.ACORN, w.SOUP_256.to(1_000)],
+        c.STEP,
+        c.LIFE_BACKEND,
+        4,
+    ),
+    "tiles": floor_on_each(
+        "Tiles against QuickLife", [w.SOUP_256, w.SOUP_1024], c.TILES, c.QUICKLIFE, 3
+    ),
     "chaotic": chaotic,
     "regular": regular,
     "mixed": mixed,
-    "settled": floor_on_each("A settled soup against lifelib's HashLife", [w.SETTLED_SOUP],
-                             c.OURS, c.LIFELIB_HASHLIFE, 1),
+    "settled": floor_on_each(
+        "A settled soup against lifelib's HashLife", [w.SETTLED_SOUP], c.OURS, c.LIFELIB_HASHLIFE, 1
+    ),
     "auto": auto,
     "threads": threads,
-    "loop": floor_on_each("100,000 calls of advance(1) against QuickLife", [w.ACORN.to(100_000, 633)],
-                          c.ours("ours", "--calls", 100_000), c.QUICKLIFE_BY_ONES, 2),
+    "loop": floor_on_each(
+        "100,000 calls of advance(1) against QuickLife",
+        [w.ACORN.to(100_000, 633)],
+        c.ours("ours", "--calls", 100_000),
+        c.QUICKLIFE_BY_ONES,
+        2,
+    ),
     "scaling": scaling,
     "loading": loading,
     "memory": memory,

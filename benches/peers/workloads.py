@@ -28,7 +28,7 @@ def soup_bodies(side):
     while True:
         bits = "".join(f"{word:064b}"[::-1] for word in itertools.islice(words, side * side // 64))
         cells = bits.translate(str.maketrans("01", "bo"))
-        rows = "$".join(cells[y * side:(y + 1) * side].rstrip("b") for y in range(side))
+        rows = "$".join(cells[y * side : (y + 1) * side].rstrip("b") for y in range(side))
         yield re.sub(r"bb+|oo+", lambda run: f"{len(run[0])}{run[0][0]}", rows) + "!"
 
 
@@ -36,12 +36,14 @@ def soup(side, rule="B3/S23"):
     def write(path):
         lines = re.findall(r".{0,69}\D", next(soup_bodies(side)))
         path.write_text("\n".join([f"x = {side}, y = {side}, rule = {rule}", *lines, ""]))
+
     return ".rle", write
 
 
 def small_soups(count):
     def write(path):
         path.write_text("\n".join([*itertools.islice(soup_bodies(16), count), ""]))
+
     return ".list", write
 
 
