@@ -90,6 +90,17 @@ impl Rect {
         self.width().saturating_mul(self.height())
     }
 
+    /// The top and bottom rows, and the left and right columns.
+    pub(crate) fn sides(self) -> [Rect; 4] {
+        let (top_right, bottom_left) = ((self.max.0, self.min.1), (self.min.0, self.max.1));
+        [
+            Rect::new(self.min, top_right),
+            Rect::new(bottom_left, self.max),
+            Rect::new(self.min, bottom_left),
+            Rect::new(top_right, self.max),
+        ]
+    }
+
     /// Every cell, in row order.
     pub(crate) fn cells(self) -> impl Iterator<Item = Cell> {
         (self.min.1..=self.max.1).flat_map(move |y| (self.min.0..=self.max.0).map(move |x| (x, y)))
@@ -111,6 +122,14 @@ pub(crate) struct Run {
 }
 
 impl Run {
+    pub fn of_cell((x, y): Cell) -> Run {
+        Run {
+            y,
+            first: x,
+            last: x,
+        }
+    }
+
     /// Joins cells that come in row order into the longest runs.
     pub fn join(cells: impl Iterator<Item = Cell>) -> impl Iterator<Item = Run> {
         let mut cells = cells.peekable();

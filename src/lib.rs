@@ -9,6 +9,8 @@ mod threads;
 
 mod board;
 
+mod engine;
+
 pub mod grid;
 mod simulation;
 

@@ -142,9 +142,26 @@ impl Board {
         self.cells.reserve(additional);
     }
 
+    /// Like [`reserve`](Board::reserve), but returns false if the memory cannot be had.
+    pub(crate) fn try_reserve(&mut self, additional: usize) -> bool {
+        self.cells.try_reserve(additional).is_ok()
+    }
+
     /// The bytes that the tables hold.
     pub(crate) fn memory(&self) -> usize {
         self.cells.allocation_size() + self.neighbours.allocation_size()
+    }
+
+    /// The most bytes that the tables hold while a step counts `cells` more cells and ends.
+    pub(crate) fn peak_memory(&self, cells: usize) -> usize {
+        // A table that grows holds its old allocation and one of twice the size.
+        let map_grows = self.neighbours.len() + 9 * cells > self.neighbours.capacity();
+        let growing = if map_grows {
+            self.neighbours.allocation_size()
+        } else {
+            0
+        };
+        self.memory() + 2 * growing.max(self.cells.allocation_size())
     }
 
     /// Walking a table takes time in its capacity, so tables must shrink with the population.

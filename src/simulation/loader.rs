@@ -1,35 +1,90 @@
 //! Builds a simulation from a stream of runs.
 
-use super::Simulation;
+use super::convert::poll_now_and_then;
+use super::{Form, Simulation};
+use crate::engine::{Budget, Draft, Halt, Kernel, Tiles, Tree};
 use crate::geometry::Run;
-use crate::{Board, Limits, Result};
+use crate::rule::{Table, Topology};
+use crate::{Limits, Result, Rule};
 
 /// Builds a simulation from runs of live cells. They may overlap and come in any order.
+///
+/// The cells go into tiles, and if those outgrow the memory cap, batch by batch into a tree.
 pub(crate) struct Loader {
-    board: Board,
+    draft: Draft,
+    tree: Option<Tree>,
     limits: Limits,
 }
 
 impl Loader {
     pub fn new(limits: Limits) -> Loader {
+        let (draft, tree) = (new_draft(), None);
         Loader {
-            board: Board::new(),
+            draft,
+            tree,
             limits,
         }
     }
 
     /// Fails only at the memory cap. Counting cells against their limit is up to the caller.
+    #[inline]
     pub fn add(&mut self, run: Run) -> Result<()> {
-        for x in run.first..=run.last {
-            self.board.insert((x, run.y));
+        let share = if self.tree.is_none() { 6 } else { 1 };
+        let mut rest = Some(run);
+        while let Some(run) = rest {
+            rest = self.draft.add_start_of(run);
+            if self.draft.memory() > self.limits.memory().as_usize() / 8 * share {
+                self.spill()?;
+            }
         }
         Ok(())
     }
 
     /// The cells under Conway's Life, at generation 0, with the loader's limits.
-    pub fn finish(self) -> Result<Simulation> {
-        let mut simulation = Simulation::from(self.board);
-        simulation.set_limits(self.limits);
-        Ok(simulation)
+    pub fn finish(mut self) -> Result<Simulation> {
+        if self.tree.is_some() {
+            self.spill()?;
+        }
+        let form = match self.tree {
+            Some(tree) => Form::Tree(Box::new(tree)),
+            None => Form::Tiles(self.draft.finish()),
+        };
+        Ok(Simulation::with_form(form, Rule::LIFE, self.limits))
     }
+
+    #[cold]
+    fn spill(&mut self) -> Result<()> {
+        let tree = self
+            .tree
+            .get_or_insert_with(|| Tree::new(Kernel::new(&Table::LIFE)));
+        let never = &mut || false;
+        let budget = &mut Budget::new(self.limits.memory().as_usize(), never);
+        spill(&mut self.draft, tree, budget).map_err(|_| self.limits.out_of_memory())
+    }
+
+    /// Adds short runs to `tree`. They gather in tiles first, since a tree is slow to edit.
+    pub(super) fn paint(
+        tree: &mut Tree,
+        runs: impl Iterator<Item = Run>,
+        budget: &mut Budget,
+    ) -> Result<(), Halt> {
+        let mut draft = new_draft();
+        for (done, run) in runs.enumerate() {
+            draft.add_start_of(run);
+            if draft.memory() > budget.memory / 4 {
+                spill(&mut draft, tree, budget)?;
+            }
+            poll_now_and_then(done, budget)?;
+        }
+        spill(&mut draft, tree, budget)
+    }
+}
+
+fn new_draft() -> Draft {
+    Tiles::new(Kernel::new(&Table::LIFE), Topology::Infinite).into_draft()
+}
+
+fn spill(draft: &mut Draft, tree: &mut Tree, budget: &mut Budget) -> Result<(), Halt> {
+    let full = std::mem::replace(draft, new_draft());
+    tree.paint(full.tiles().strips().flatten(), budget)
 }

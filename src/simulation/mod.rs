@@ -1,156 +1,306 @@
 //! A pattern that stays in an engine's own form between calls.
 
+mod advance;
+mod auto;
+mod convert;
+mod form;
 mod loader;
+mod pace;
+mod repeats;
 
-use std::ops::ControlFlow;
+use std::fmt;
 
+use auto::Ledger;
+pub(crate) use form::Form;
 pub(crate) use loader::Loader;
+use pace::Pace;
 
+use crate::engine::{Block, Budget, Kernel, Tree};
 use crate::geometry::Run;
-use crate::{Board, Canceller, Cell, Error, Limits, Progress, Rect, Result, Rule, Threads};
+use crate::{Board, Canceller, Cell, Limits, Rect, Result, Rule, Threads};
 
 /// A way to advance a pattern. All give exactly the same cells.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Engine {
-    /// Chooses between tiles and HashLife while it runs.
+    /// Changes between tiles and HashLife while it runs, by what each is seen to cost.
     #[default]
     Auto,
     /// The hash set's own step, [`Board::step`].
     Sparse,
     /// Bit-packed tiles stepped with SIMD, for chaotic patterns.
     Tiles,
-    /// A memoised quadtree, for regular patterns and huge numbers of generations.
+    /// A memoised quadtree, for regular patterns and huge numbers of generations. It cannot serve a
+    /// bounded grid.
     HashLife,
 }
 
+/// Writes `auto`, `sparse`, `tiles` or `hashlife`.
+impl fmt::Display for Engine {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(match self {
+            Engine::Auto => "auto",
+            Engine::Sparse => "sparse",
+            Engine::Tiles => "tiles",
+            Engine::HashLife => "hashlife",
+        })
+    }
+}
+
 /// A pattern that stays in an engine's own form between calls.
-#[derive(Clone, Debug, Default)]
+///
+/// It can hold far more cells than a [`Board`], and be queried and edited between advances without
+/// any conversion. After an error it is whole, at the generation that it reports, and can go on.
+///
+/// ```
+/// use sparse_life::{Rect, Simulation};
+///
+/// let mut gun = Simulation::load("patterns/gosper-glider-gun.rle")?;
+/// gun.advance(1 << 40)?;
+/// assert_eq!(gun.population(), 183_251_938_004);
+/// assert!(gun.cells_in(Rect::new((0, 0), (99, 99))).count() < 200);
+/// # Ok::<(), sparse_life::Error>(())
+/// ```
 pub struct Simulation {
-    board: Board,
+    form: Form,
+    rule: Rule,
+    generation: u64,
     engine: Engine,
     limits: Limits,
     threads: Threads,
     canceller: Option<Canceller>,
+    /// No live cell is nearer than this to the edge of `i64`, or outside the grid unless it is 0.
+    clearance: u64,
+    pace: Pace,
+    ledger: Ledger,
+    /// The futures that HashLife knew when the tiles took over, in case it is tried again.
+    idle_tree: Option<Box<Tree>>,
 }
 
-#[allow(missing_docs, clippy::missing_errors_doc)]
 impl Simulation {
+    /// An empty plane under Conway's Life, at generation 0.
     pub fn new() -> Simulation {
-        Simulation::default()
+        Simulation::from(Board::new())
     }
+
+    fn with_form(form: Form, rule: Rule, limits: Limits) -> Simulation {
+        Simulation {
+            form,
+            rule,
+            generation: 0,
+            engine: Engine::Auto,
+            limits,
+            threads: Threads::ALL,
+            canceller: None,
+            clearance: 0,
+            pace: Pace::default(),
+            ledger: Ledger::default(),
+            idle_tree: None,
+        }
+    }
+
+    /// The rule that the pattern runs under.
     pub fn rule(&self) -> Rule {
-        self.board.rule()
+        self.rule
     }
+
+    /// Changes the rule and keeps the cells.
+    ///
+    /// # Errors
+    /// If the rule is bounded and a live cell lies outside its grid.
     pub fn set_rule(&mut self, rule: Rule) -> Result<()> {
-        self.board.set_rule(rule)
-    }
-    pub fn generation(&self) -> u64 {
-        self.board.generation()
-    }
-    pub fn set_generation(&mut self, generation: u64) {
-        self.board.set_generation(generation)
-    }
-    pub fn engine(&self) -> Engine {
-        self.engine
-    }
-    pub fn set_engine(&mut self, engine: Engine) {
-        self.engine = engine
-    }
-    pub fn active_engine(&self) -> Engine {
-        Engine::Sparse
-    }
-    pub fn limits(&self) -> Limits {
-        self.limits
-    }
-    pub fn set_limits(&mut self, limits: Limits) {
-        self.limits = limits
-    }
-    pub fn threads(&self) -> Threads {
-        self.threads
-    }
-    pub fn set_threads(&mut self, threads: Threads) {
-        self.threads = threads
-    }
-    pub fn population(&self) -> u128 {
-        self.board.population() as u128
-    }
-    pub fn is_empty(&self) -> bool {
-        self.board.is_empty()
-    }
-    pub fn bounds(&self) -> Option<Rect> {
-        self.board.bounds()
-    }
-    pub fn contains(&self, cell: Cell) -> bool {
-        self.board.contains(cell)
-    }
-    pub fn insert(&mut self, cell: Cell) -> bool {
-        self.board.insert(cell)
-    }
-    pub fn remove(&mut self, cell: Cell) -> bool {
-        self.board.remove(cell)
-    }
-    pub fn toggle(&mut self, cell: Cell) -> bool {
-        self.board.toggle(cell)
-    }
-    pub fn iter(&self) -> impl Iterator<Item = Cell> + '_ {
-        self.board.iter()
-    }
-    pub fn cells_in(&self, rect: Rect) -> impl Iterator<Item = Cell> + '_ {
-        self.board.cells_in(rect)
-    }
-    pub fn to_board(&self) -> Result<Board> {
-        self.limits.check_live_cells(self.population())?;
-        Ok(self.board.clone())
-    }
-    pub fn canceller(&mut self) -> Canceller {
-        self.canceller.get_or_insert_with(Canceller::new).clone()
-    }
-    pub fn advance(&mut self, generations: u64) -> Result<()> {
-        self.advance_with(generations, |_| ControlFlow::Continue(()))
-    }
-    pub fn advance_with(
-        &mut self,
-        generations: u64,
-        mut watch: impl FnMut(Progress) -> ControlFlow<()>,
-    ) -> Result<()> {
-        for done in 0..generations {
-            let cancelled = self.canceller.as_ref().is_some_and(Canceller::take_request);
-            if cancelled
-                || watch(Progress {
-                    done,
-                    total: generations,
-                })
-                .is_break()
-            {
-                return Err(Error::cancelled());
-            }
-            self.board.step()?;
+        self.form.check_grid(&rule)?;
+        if rule != self.rule {
+            self.form.set_rule(rule)?;
+            self.rule = rule;
+            self.idle_tree = None;
+            self.forget_costs();
         }
         Ok(())
     }
 
+    /// How many generations have passed.
+    pub fn generation(&self) -> u64 {
+        self.generation
+    }
+
+    /// Renumbers the current generation. The cells stay as they are.
+    pub fn set_generation(&mut self, generation: u64) {
+        self.generation = generation;
+    }
+
+    /// The engine that was asked for: [`Engine::Auto`] unless it was set.
+    pub fn engine(&self) -> Engine {
+        self.engine
+    }
+
+    /// Asks for an engine. The conversion, and any error from it, comes with the next advance.
+    pub fn set_engine(&mut self, engine: Engine) {
+        self.engine = engine;
+    }
+
+    /// The engine that holds the cells now, which is the last one used. It is never `Auto`.
+    pub fn active_engine(&self) -> Engine {
+        self.form.engine()
+    }
+
+    /// The caps on memory, and on the size of a board, array or file made from this pattern.
+    pub fn limits(&self) -> Limits {
+        self.limits
+    }
+
+    /// Sets the [`limits`](Self::limits).
+    pub fn set_limits(&mut self, limits: Limits) {
+        self.limits = limits;
+    }
+
+    /// How many threads an advance may use: all of them unless it was set.
+    pub fn threads(&self) -> Threads {
+        self.threads
+    }
+
+    /// Sets the [`threads`](Self::threads).
+    pub fn set_threads(&mut self, threads: Threads) {
+        self.threads = threads;
+    }
+
+    /// The number of live cells.
+    pub fn population(&self) -> u128 {
+        self.form.population()
+    }
+
+    /// Whether every cell is dead.
+    pub fn is_empty(&self) -> bool {
+        self.iter().next().is_none()
+    }
+
+    /// The smallest rectangle around the live cells, or `None` if there are none.
+    pub fn bounds(&self) -> Option<Rect> {
+        self.form.bounds()
+    }
+
+    /// Whether `cell` is alive.
+    pub fn contains(&self, cell: Cell) -> bool {
+        self.form.contains(cell)
+    }
+
+    /// Brings `cell` to life, and returns whether it was dead.
+    pub fn insert(&mut self, cell: Cell) -> bool {
+        !self.contains(cell) && self.toggle(cell)
+    }
+
+    /// Kills `cell`, and returns whether it was alive.
+    pub fn remove(&mut self, cell: Cell) -> bool {
+        self.contains(cell) && !self.toggle(cell)
+    }
+
+    /// Flips `cell`, and returns whether it is now alive.
+    pub fn toggle(&mut self, cell: Cell) -> bool {
+        self.form.flip(cell, self.limits.memory().as_usize());
+        self.clearance = match self.rule.topology().check(cell) {
+            Ok(()) => self
+                .clearance
+                .min(advance::clearance(Rect::new(cell, cell))),
+            Err(_) => 0,
+        };
+        self.forget_costs();
+        self.contains(cell)
+    }
+
+    /// The live cells, in no particular order. They are found lazily, however many there are.
+    pub fn iter(&self) -> impl Iterator<Item = Cell> + '_ {
+        self.cells_in(Rect::PLANE)
+    }
+
+    /// The live cells inside `rect`, in no particular order, without visiting the rest.
+    pub fn cells_in(&self, rect: Rect) -> impl Iterator<Item = Cell> + '_ {
+        self.form.cells_in(rect)
+    }
+
+    /// The same cells, rule and generation as a [`Board`].
+    ///
+    /// # Errors
+    /// At once, if there are more live cells than [`Limits::live_cells`].
+    pub fn to_board(&self) -> Result<Board> {
+        let population = self.population();
+        self.limits.check_live_cells(population)?;
+        let board = self.collect_board(population, &mut Budget::new(usize::MAX, &mut || false));
+        let mut board = board.map_err(|halt| self.explain(halt))?;
+        board.set_generation(self.generation);
+        Ok(board)
+    }
+
+    /// A handle with which another thread can stop this simulation's advance.
+    ///
+    /// A clone of the simulation does not answer to it.
+    pub fn canceller(&mut self) -> Canceller {
+        self.canceller.get_or_insert_with(Canceller::new).clone()
+    }
+
     /// The longest runs of live cells, in row order.
-    pub(crate) fn runs(&self) -> impl Iterator<Item = Run> + '_ {
-        Run::join(self.board.iter_sorted())
+    pub(crate) fn runs(&self) -> Box<dyn Iterator<Item = Run> + '_> {
+        match &self.form {
+            Form::Set(board) => Box::new(Run::join(board.iter_sorted())),
+            Form::Tiles(tiles) => Box::new(tiles.strips().flat_map(Block::runs)),
+            Form::Tree(tree) => Box::new(tree.strips().flat_map(Block::runs)),
+        }
+    }
+
+    fn kernel(&self) -> Kernel {
+        Kernel::new(self.rule.table())
+    }
+
+    /// What the engines cost so far says little about a pattern that has been changed.
+    fn forget_costs(&mut self) {
+        (self.pace, self.ledger) = Default::default();
+    }
+}
+
+impl Default for Simulation {
+    fn default() -> Simulation {
+        Simulation::new()
     }
 }
 
 impl From<Board> for Simulation {
     fn from(board: Board) -> Simulation {
+        let (rule, generation) = (board.rule(), board.generation());
+        let simulation = Simulation::with_form(Form::Set(board), rule, Limits::default());
         Simulation {
-            board,
-            ..Simulation::default()
+            generation,
+            ..simulation
         }
     }
 }
 
-#[allow(missing_docs, clippy::missing_errors_doc)]
-impl Board {
-    pub fn advance(&mut self, generations: u64) -> Result<()> {
-        let mut simulation = Simulation::from(self.clone());
-        simulation.advance(generations)?;
-        *self = simulation.to_board()?;
-        Ok(())
+/// Brings the cells to life, which is how to add a [`Board`] to a running pattern.
+impl Extend<Cell> for Simulation {
+    fn extend<I: IntoIterator<Item = Cell>>(&mut self, cells: I) {
+        for cell in cells {
+            self.insert(cell);
+        }
+    }
+}
+
+impl Clone for Simulation {
+    fn clone(&self) -> Simulation {
+        Simulation {
+            form: self.form.clone(),
+            canceller: None,
+            idle_tree: None,
+            ..*self
+        }
+    }
+}
+
+impl fmt::Debug for Simulation {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Simulation")
+            .field("rule", &format_args!("{}", self.rule))
+            .field("generation", &self.generation)
+            .field("population", &self.population())
+            .field("bounds", &self.bounds())
+            .field("active_engine", &self.active_engine())
+            .finish_non_exhaustive()
     }
 }

@@ -1,0 +1,193 @@
+//! Garbage collection: mark what is needed, and slide it down over the rest.
+
+use std::sync::Mutex;
+
+use super::store::{Interned, Store};
+use super::{NodeId, Tree};
+use crate::FxHashSet;
+use crate::engine::{Budget, Halt};
+
+/// Which futures a collection keeps alive.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Keep {
+    /// Those of every node that stays.
+    AllFutures,
+    /// Only those of the pinned nodes.
+    PinnedFutures,
+}
+
+impl Tree {
+    /// Frees enough memory to carry on with, keeping the pinned nodes and their futures.
+    pub(super) fn make_room(
+        &mut self,
+        pinned: Vec<NodeId>,
+        budget: &mut Budget,
+    ) -> Result<(), Halt> {
+        let mut marks = self.mark(&pinned, Keep::AllFutures, budget)?;
+        if 2 * marks.branches.count() > self.branches.len() {
+            marks = self.mark(&pinned, Keep::PinnedFutures, budget)?;
+        }
+        let before = self.branches.len() + self.leaves.len() + self.near_futures.len();
+        self.compact(&marks);
+        let after = self.branches.len() + self.leaves.len() + self.near_futures.len();
+        // With less gained than this, nearly all the time would go into collecting.
+        if after > before - before / 8 - 1 {
+            return Err(Halt::OutOfMemory);
+        }
+        Ok(())
+    }
+
+    /// Frees what the pattern itself does not need, if the tree has outgrown `memory`.
+    pub fn trim_to(&mut self, memory: usize) {
+        if self.memory() > memory.max(self.memory_kept + self.memory_kept / 4) {
+            let never = &mut || false;
+            if let Ok(marks) = self.mark(&[], Keep::PinnedFutures, &mut Budget::new(memory, never))
+            {
+                self.compact(&marks);
+            }
+        }
+    }
+
+    fn mark(&self, pinned: &[NodeId], keep: Keep, budget: &mut Budget) -> Result<Marks, Halt> {
+        let mut marks = Marks {
+            branches: Bits::new(self.branches.len()),
+            leaves: Bits::new(self.leaves.len()),
+        };
+        let mut pending = vec![self.root];
+        for &node in pinned {
+            pending.extend([node, self.branches[node.index()].future]);
+        }
+        let pinned: FxHashSet<NodeId> = pinned.iter().copied().collect();
+        let near = self.near_futures.iter();
+        pending.extend(
+            near.filter_map(|((node, _), &centre)| pinned.contains(node).then_some(centre)),
+        );
+
+        let mut visited = 0_u32;
+        while let Some(node) = pending.pop() {
+            if node == NodeId::UNKNOWN || !marks.insert(node) || node.is_leaf() {
+                continue;
+            }
+            let branch = &self.branches[node.index()];
+            pending.extend(branch.children);
+            if keep == Keep::AllFutures {
+                pending.push(branch.future);
+            }
+            visited += 1;
+            if visited.is_multiple_of(1 << 14) {
+                budget.poll()?;
+            }
+        }
+        marks.branches.rank();
+        marks.leaves.rank();
+        Ok(marks)
+    }
+
+    /// Drops the unmarked nodes, and renumbers the others in the same order.
+    fn compact(&mut self, marks: &Marks) {
+        self.populations = Mutex::default();
+        retain(&mut self.leaves, &marks.leaves, |_| ());
+        retain(&mut self.branches, &marks.branches, |branch| {
+            branch.children = branch.children.map(|child| marks.renumber(child));
+            branch.future = marks.renumber(branch.future);
+        });
+        let renumbered = self
+            .near_futures
+            .iter()
+            .map(|(&(node, generations), &centre)| {
+                ((marks.renumber(node), generations), marks.renumber(centre))
+            });
+        let whole =
+            |((node, _), centre): &(_, NodeId)| ![*node, *centre].contains(&NodeId::UNKNOWN);
+        let kept: Vec<((NodeId, u64), NodeId)> = renumbered.filter(whole).collect();
+        self.near_futures = kept.into_iter().collect();
+        self.root = marks.renumber(self.root);
+        self.memory_kept = self.memory();
+    }
+}
+
+fn retain<T: Interned>(store: &mut Store<T>, marked: &Bits, update: impl Fn(&mut T)) {
+    let mut items = std::mem::replace(store, Store::new()).into_items();
+    for (new, old) in marked.iter().enumerate() {
+        items[new] = items[old];
+        update(&mut items[new]);
+    }
+    items.truncate(marked.count());
+    items.shrink_to_fit();
+    *store = Store::from_items(items);
+}
+
+/// The nodes that stay.
+struct Marks {
+    branches: Bits,
+    leaves: Bits,
+}
+
+impl Marks {
+    /// Marks `node`, and returns whether it was unmarked.
+    fn insert(&mut self, node: NodeId) -> bool {
+        let bits = if node.is_leaf() {
+            &mut self.leaves
+        } else {
+            &mut self.branches
+        };
+        let (word, bit) = (&mut bits.words[node.index() / 64], 1 << (node.index() % 64));
+        let was_unmarked = *word & bit == 0;
+        *word |= bit;
+        was_unmarked
+    }
+
+    /// The number that `node` will have, or `UNKNOWN` if it goes.
+    fn renumber(&self, node: NodeId) -> NodeId {
+        if node == NodeId::UNKNOWN {
+            return node;
+        }
+        let bits = if node.is_leaf() {
+            &self.leaves
+        } else {
+            &self.branches
+        };
+        let (word, bit) = (bits.words[node.index() / 64], 1 << (node.index() % 64));
+        if word & bit == 0 {
+            return NodeId::UNKNOWN;
+        }
+        let rank = bits.before[node.index() / 64] + (word & (bit - 1)).count_ones();
+        NodeId(rank | node.0 & NodeId::LEAF_BIT)
+    }
+}
+
+/// A set of indices that always holds 0.
+struct Bits {
+    words: Vec<u64>,
+    /// The number of members before each word, and then in all. [`Bits::rank`] fills it in.
+    before: Vec<u32>,
+}
+
+impl Bits {
+    fn new(len: usize) -> Bits {
+        let mut words = vec![0; len.div_ceil(64)];
+        words[0] = 1;
+        let before = vec![0];
+        Bits { words, before }
+    }
+
+    fn rank(&mut self) {
+        self.before.extend(self.words.iter().scan(0, |total, word| {
+            *total += word.count_ones();
+            Some(*total)
+        }));
+    }
+
+    fn count(&self) -> usize {
+        self.before[self.words.len()] as usize
+    }
+
+    fn iter(&self) -> impl Iterator<Item = usize> {
+        self.words.iter().enumerate().flat_map(|(i, &word)| {
+            let rests =
+                std::iter::successors(Some(word), |&rest| Some(rest & rest.wrapping_sub(1)));
+            let rests = rests.take_while(|&rest| rest != 0);
+            rests.map(move |rest| 64 * i + rest.trailing_zeros() as usize)
+        })
+    }
+}

@@ -1,0 +1,92 @@
+//! The 16×16 squares at the bottom of the tree, and how four of them go through the kernel.
+
+use fearless_simd::prelude::*;
+use fearless_simd::u32x8;
+
+use super::store::{Interned, mix};
+use crate::engine::kernel::{Job, Law, Rows, slide};
+
+/// 16×16 cells, ordered so that a few shuffles make a window of four leaves.
+///
+/// Word `i` holds rows `4i` and `4i + 1`, and word `4 + i` the next two, each with the upper of its
+/// rows in its low half.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) struct Leaf([u32; 8]);
+
+impl Leaf {
+    pub fn from_rows(rows: [u16; 16]) -> Leaf {
+        Leaf(std::array::from_fn(|word| {
+            let y = 4 * (word % 4) + 2 * (word / 4);
+            u32::from(rows[y]) | u32::from(rows[y + 1]) << 16
+        }))
+    }
+
+    pub fn rows(&self) -> [u16; 16] {
+        std::array::from_fn(|y| (self.0[y / 4 + 2 * (y & 2)] >> (16 * (y & 1))) as u16)
+    }
+
+    pub fn population(&self) -> u32 {
+        self.0.iter().map(|word| word.count_ones()).sum()
+    }
+}
+
+impl Interned for Leaf {
+    type Key = Leaf;
+
+    const EMPTY: Leaf = Leaf([0; 8]);
+
+    #[inline(always)]
+    fn new(key: Leaf) -> Leaf {
+        key
+    }
+
+    #[inline(always)]
+    fn key(&self) -> Leaf {
+        *self
+    }
+
+    #[inline(always)]
+    fn hash(Leaf([a, b, c, d, e, f, g, h]): Leaf) -> u64 {
+        mix([e, f, g, h], mix([a, b, c, d], 0))
+    }
+}
+
+/// The centre of four leaves, after up to 8 generations.
+pub(super) struct Centre<'a> {
+    pub quarters: [&'a Leaf; 4],
+    pub generations: u64,
+}
+
+impl Job for Centre<'_> {
+    type Output = Leaf;
+
+    #[inline(always)]
+    fn run<S: Simd>(self, simd: S, law: &impl Law) -> Leaf {
+        let [north_west, north_east, south_west, south_east] = self.quarters;
+        let (west_upper, west_lower) = stack(simd, north_west, south_west);
+        let (east_upper, east_lower) = stack(simd, north_east, south_east);
+        let mut cells = Rows([
+            west_upper & 0xFFFF | east_upper << 16,
+            west_upper >> 16 | east_upper & 0xFFFF_0000,
+            west_lower & 0xFFFF | east_lower << 16,
+            west_lower >> 16 | east_lower & 0xFFFF_0000,
+        ]);
+        for _ in 0..self.generations {
+            cells = law.step(cells);
+        }
+        let [a, b, c, d] = cells.0;
+        let upper = (a >> 8) & 0xFFFF | (b << 8) & 0xFFFF_0000;
+        let lower = (c >> 8) & 0xFFFF | (d << 8) & 0xFFFF_0000;
+        let (upper, _) = slide::<S, 2>(upper, upper).split();
+        let (lower, _) = slide::<S, 2>(lower, lower).split();
+        Leaf(upper.combine(lower).to_array())
+    }
+}
+
+/// The first four words of both leaves, and the last four.
+#[inline(always)]
+fn stack<S: Simd>(simd: S, north: &Leaf, south: &Leaf) -> (u32x8<S>, u32x8<S>) {
+    let north = u32x8::load_array_ref(simd, &north.0).split();
+    let south = u32x8::load_array_ref(simd, &south.0).split();
+    (north.0.combine(south.0), north.1.combine(south.1))
+}

@@ -1,0 +1,178 @@
+//! The three ways to apply a rule, from the fastest to the most general.
+
+use fearless_simd::prelude::*;
+use fearless_simd::{u8x16, u8x32, u32x8};
+
+use super::Rows;
+use crate::rule::{Counts, Neighbourhood, Table};
+
+/// A rule that can step a whole window.
+pub(crate) trait Law {
+    /// The next generation. The cells on the window's border are spoiled.
+    ///
+    /// Only Life's is inlined. The others are long enough for a call not to matter.
+    fn step<S: Simd>(&self, cells: Rows<S>) -> Rows<S>;
+}
+
+/// Adds three bits for each cell, and gives the sum's low and high bit.
+#[inline(always)]
+fn add<S: Simd>(a: Rows<S>, b: Rows<S>, c: Rows<S>) -> (Rows<S>, Rows<S>) {
+    (a ^ b ^ c, a & b | (a ^ b) & c)
+}
+
+/// The number of each cell's live neighbours: `one + 2 * (two[0] + two[1]) + 4 * four`.
+struct Neighbours<S: Simd> {
+    one: Rows<S>,
+    two: [Rows<S>; 2],
+    four: Rows<S>,
+}
+
+impl<S: Simd> Neighbours<S> {
+    #[inline(always)]
+    fn count(cells: Rows<S>) -> Neighbours<S> {
+        // Each row's sums of three cells serve both the row above and the row below.
+        let (left, right) = (cells.left::<1>(), cells.right::<1>());
+        let (low, high) = add(left, right, cells);
+        let (one, carried_two) = add(low.above(), left ^ right, low.below());
+        let (two, four) = add(high.above(), left & right, high.below());
+        let two = [two, carried_two];
+        Neighbours { one, two, four }
+    }
+}
+
+/// Conway's Life.
+pub(super) struct Life;
+
+impl Law for Life {
+    #[inline(always)]
+    fn step<S: Simd>(&self, alive: Rows<S>) -> Rows<S> {
+        let Neighbours { one, two, four } = Neighbours::count(alive);
+        let two_or_three = (two[0] ^ two[1]) & !four;
+        two_or_three & (one | alive)
+    }
+}
+
+/// Any B/S rule. For each number of neighbours it holds the fate of a dead cell, and whether a
+/// live cell's differs from that, each as all ones or all zeros.
+#[derive(Clone, Debug)]
+pub(super) struct Totalistic([[u32; 2]; 9]);
+
+impl Totalistic {
+    pub fn new(Counts { birth, survival }: Counts) -> Totalistic {
+        Totalistic(std::array::from_fn(|count| {
+            [birth, birth ^ survival].map(|set| u32::MAX * u32::from(set >> count & 1))
+        }))
+    }
+
+    /// The cells' fates if each had `count` neighbours.
+    #[inline(always)]
+    fn fate<S: Simd>(&self, alive: Rows<S>, count: usize) -> Rows<S> {
+        let [born, differs] = self.0[count];
+        Rows::from_fn(
+            alive.simd(),
+            #[inline(always)]
+            |i| alive.0[i] & differs ^ born,
+        )
+    }
+
+    #[inline(always)]
+    fn by_binary_search<S: Simd>(&self, alive: Rows<S>) -> Rows<S> {
+        let Neighbours { one, two, four } = Neighbours::count(alive);
+        let (two, carry) = (two[0] ^ two[1], two[0] & two[1]);
+        let (four, eight) = (four ^ carry, four & carry);
+        let zero_or_one = choose(one, self.fate(alive, 1), self.fate(alive, 0));
+        let two_or_three = choose(one, self.fate(alive, 3), self.fate(alive, 2));
+        let four_or_five = choose(one, self.fate(alive, 5), self.fate(alive, 4));
+        let six_or_seven = choose(one, self.fate(alive, 7), self.fate(alive, 6));
+        let below_four = choose(two, two_or_three, zero_or_one);
+        let from_four = choose(two, six_or_seven, four_or_five);
+        choose(
+            eight,
+            self.fate(alive, 8),
+            choose(four, from_four, below_four),
+        )
+    }
+}
+
+impl Law for Totalistic {
+    #[inline(never)]
+    fn step<S: Simd>(&self, cells: Rows<S>) -> Rows<S> {
+        cells.simd().vectorize(
+            #[inline(always)]
+            || self.by_binary_search(cells),
+        )
+    }
+}
+
+/// `set` where `condition` is 1, and `clear` elsewhere.
+#[inline(always)]
+fn choose<S: Simd>(condition: Rows<S>, set: Rows<S>, clear: Rows<S>) -> Rows<S> {
+    clear ^ condition & (set ^ clear)
+}
+
+/// Any rule at all. The three cells above a cell and the three in its row pick one of 64 bytes,
+/// and the three below pick a bit of it.
+#[derive(Clone, Debug)]
+pub(super) struct Lookup([[u8; 16]; 4]);
+
+impl Lookup {
+    pub fn new(table: &Table) -> Lookup {
+        let mut bytes = [[0; 16]; 4];
+        for around in Neighbourhood::all().filter(|&around| table.lives(around)) {
+            // A neighbourhood has its first cell in its highest bit, and a row in its lowest.
+            let cells = usize::from(around.0.reverse_bits() >> 7);
+            bytes.as_flattened_mut()[cells % 64] |= 1 << (cells / 64);
+        }
+        Lookup(bytes)
+    }
+
+    /// For each byte of `upper` and `lower`, 0x80 if the cell lives and otherwise 0.
+    #[inline(always)]
+    fn look_up<S: Simd>(&self, upper: u8x32<S>, lower: u8x32<S>) -> u8x32<S> {
+        let (simd, nibble) = (upper.simd, upper & 15);
+        let (odd_part, high_half) = ((upper & 16).simd_eq(16), (upper & 32).simd_eq(32));
+        let [a, b, c, d] = &self.0;
+        let low = odd_part.select(pick(b, nibble), pick(a, nibble));
+        let high = odd_part.select(pick(d, nibble), pick(c, nibble));
+        let bit = pick(
+            &[1, 2, 4, 8, 16, 32, 64, 128, 0, 0, 0, 0, 0, 0, 0, 0],
+            lower,
+        );
+        let dies = (high_half.select(high, low) & bit).simd_eq(0);
+        dies.select(u8x32::splat(simd, 0), u8x32::splat(simd, 0x80))
+    }
+
+    /// Each round does one cell of every byte, and pushes the answer in from the byte's top.
+    #[inline(always)]
+    fn in_eight_rounds<S: Simd>(&self, mut cells: Rows<S>) -> Rows<S> {
+        let simd = cells.simd();
+        let mut next = Rows([u32x8::splat(simd, 0); 4]);
+        for _ in 0..8 {
+            let level = cells & Rows([u32x8::splat(simd, 0x0707_0707); 4]);
+            let (upper, lower) = (level.above() | level.left::<3>(), level.below());
+            next = next.right::<1>();
+            for i in 0..4 {
+                let lives = self.look_up(upper.0[i].to_bytes(), lower.0[i].to_bytes());
+                next.0[i] |= u32x8::from_bytes(lives);
+            }
+            cells = cells.right::<1>();
+        }
+        next.left::<1>()
+    }
+}
+
+impl Law for Lookup {
+    #[inline(never)]
+    fn step<S: Simd>(&self, cells: Rows<S>) -> Rows<S> {
+        cells.simd().vectorize(
+            #[inline(always)]
+            || self.in_eight_rounds(cells),
+        )
+    }
+}
+
+#[inline(always)]
+fn pick<S: Simd>(table: &[u8; 16], indices: u8x32<S>) -> u8x32<S> {
+    let table = u8x16::load_array_ref(indices.simd, table);
+    u8x32::block_splat(table).swizzle_dyn_within_blocks(indices)
+}

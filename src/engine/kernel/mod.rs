@@ -1,0 +1,77 @@
+//! The SIMD kernel: one generation of a 32×32 window, 256 cells at a time.
+//!
+//! A row is a `u32` with its leftmost cell in bit 0, so a shift gives the cells to either side.
+//! The 32 rows are dealt out over four vectors like cards: row `y` is lane `y / 4` of vector
+//! `y % 4`. The rows above and below a vector's rows are then simply the previous and the next
+//! vector, and only the first and last need their lanes moved.
+//!
+//! A window does not know what lies around it, so each generation spoils one more cell at every
+//! border. Callers keep a margin as wide as the number of generations that they run.
+
+mod laws;
+mod window;
+
+use fearless_simd::{Level, Simd, dispatch};
+pub(super) use laws::Law;
+use laws::{Life, Lookup, Totalistic};
+pub(super) use window::{Rows, Window, slide};
+
+use crate::rule::Table;
+
+/// Work that is compiled once for each instruction set and each kind of rule.
+pub(super) trait Job {
+    type Output;
+
+    /// Must be `#[inline(always)]`, like all that it calls, to be compiled for `simd`.
+    fn run<S: Simd>(self, simd: S, law: &impl Law) -> Self::Output;
+}
+
+/// A rule in its fastest form, and the instruction set to run it with.
+#[derive(Clone, Debug)]
+pub(crate) struct Kernel {
+    level: Level,
+    law: AnyLaw,
+}
+
+#[derive(Clone, Debug)]
+enum AnyLaw {
+    Life,
+    Totalistic(Totalistic),
+    Lookup(Lookup),
+}
+
+impl Kernel {
+    /// The kernel for the best instruction set that this processor has.
+    pub fn new(table: &Table) -> Kernel {
+        Kernel::at_level(Level::new(), table)
+    }
+
+    pub(super) fn at_level(level: Level, table: &Table) -> Kernel {
+        let law = if *table == Table::LIFE {
+            AnyLaw::Life
+        } else if let Some(counts) = table.counts() {
+            AnyLaw::Totalistic(Totalistic::new(counts))
+        } else {
+            AnyLaw::Lookup(Lookup::new(table))
+        };
+        Kernel { level, law }
+    }
+
+    /// About how many times longer than under Life a pass over a tile takes.
+    pub fn cost(&self) -> u64 {
+        match self.law {
+            AnyLaw::Life => 1,
+            AnyLaw::Totalistic(_) => 2,
+            AnyLaw::Lookup(_) => 5,
+        }
+    }
+
+    #[inline]
+    pub(super) fn run<J: Job>(&self, job: J) -> J::Output {
+        match &self.law {
+            AnyLaw::Life => dispatch!(self.level, simd => job.run(simd, &Life)),
+            AnyLaw::Totalistic(law) => dispatch!(self.level, simd => job.run(simd, law)),
+            AnyLaw::Lookup(law) => dispatch!(self.level, simd => job.run(simd, law)),
+        }
+    }
+}

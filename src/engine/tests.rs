@@ -1,0 +1,144 @@
+//! Both engines against `Board::step`, at every SIMD level that this processor has.
+
+use fearless_simd::{Level, Simd};
+use proptest::prelude::*;
+use proptest::test_runner::RngSeed;
+
+use super::{Block, Budget, Kernel, Tiles, Tree};
+use crate::{Board, Cell, Rect, Rule, Threads};
+
+fn levels() -> Vec<Level> {
+    let best = Level::new();
+    let mut levels = vec![Level::fallback(), best];
+    #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
+    {
+        levels.extend(best.as_sse2().map(Simd::level));
+        levels.extend(best.as_sse4_2().map(Simd::level));
+        levels.extend(best.as_avx2().map(Simd::level));
+    }
+    levels
+}
+
+/// Life, a random B/S rule or a random table, so that each of the kernel's laws is used.
+fn rules() -> impl Strategy<Value = String> {
+    prop_oneof![
+        "B3/S23",
+        "B1?2?3?4?5?6?7?8?/S0?1?2?3?4?5?6?7?8?",
+        "MAP[A-Za-f][A-Za-z0-9+/]{84}[AQgw]",
+    ]
+}
+
+/// A few clumps of cells that come within `margin` of the origin or of an edge of the plane.
+fn patterns(margin: i64) -> impl Strategy<Value = Vec<Cell>> {
+    let along = || {
+        prop_oneof![
+            Just(-30),
+            Just(i64::MIN + margin),
+            Just(i64::MAX - margin - 59)
+        ]
+    };
+    let clump = (
+        0..50_i64,
+        0..50_i64,
+        prop::collection::vec((0..=10_i64, 0..=10_i64), 1..60),
+    );
+    (along(), along(), prop::collection::vec(clump, 1..5)).prop_map(|(left, top, clumps)| {
+        let cells = clumps.into_iter().flat_map(|(x, y, cells)| {
+            cells
+                .into_iter()
+                .map(move |(dx, dy)| (left + x + dx, top + y + dy))
+        });
+        cells.collect()
+    })
+}
+
+fn board_of(rule: Rule, blocks: impl Iterator<Item = Block>) -> Board {
+    let mut board = Board::with_rule(rule);
+    board.extend(blocks.flat_map(Block::cells));
+    board
+}
+
+fn advance(tiles: &mut Tiles, mut generations: u64) {
+    let never = &mut || false;
+    let budget = Budget::new(usize::MAX, never);
+    while generations > 0 {
+        generations -= tiles
+            .advance(generations, &budget, Threads::ALL)
+            .unwrap()
+            .generations;
+    }
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig {
+        cases: 48,
+        rng_seed: RngSeed::Fixed(1970),
+        failure_persistence: None,
+        ..ProptestConfig::default()
+    })]
+
+    #[test]
+    fn engines_equal_the_step_at_every_level(
+        rule in rules(),
+        cells in patterns(60),
+        steps in prop::collection::vec(1..=20_u64, 3),
+    ) {
+        let rule: Rule = rule.parse().unwrap();
+        let mut board = board_of(rule, cells.iter().copied().map(Block::of_cell));
+        let expected: Vec<Board> = steps.iter().map(|&count| {
+            (0..count).for_each(|_| board.step().unwrap());
+            board.clone()
+        }).collect();
+
+        for level in levels() {
+            let kernel = Kernel::at_level(level, rule.table());
+            let (mut tiles, mut tree) = (Tiles::new(kernel.clone(), rule.topology()), Tree::new(kernel));
+            for &cell in &cells {
+                tiles.paint(&Block::of_cell(cell));
+            }
+            let never = &mut || false;
+            let budget = &mut Budget::new(usize::MAX, never);
+            tree.paint(tiles.blocks_in(Rect::PLANE), budget).unwrap();
+            for (&count, expected) in steps.iter().zip(&expected) {
+                advance(&mut tiles, count);
+                tree.advance(count, budget).unwrap();
+                prop_assert_eq!(&board_of(rule, tiles.blocks_in(Rect::PLANE)), expected, "{:?}", level);
+                prop_assert_eq!(&board_of(rule, tree.blocks_in(Rect::PLANE)), expected, "{:?}", level);
+            }
+        }
+    }
+
+    #[test]
+    fn bands_equal_the_step_however_the_rows_are_split(
+        rule in rules(),
+        grid in prop::sample::select(&["", ":P150,130", ":T150,130", ":T0,130"][..]),
+        cells in prop::collection::vec((-12..12_i64, -65..65_i64), 900),
+        rounds in prop::collection::vec((1..6_usize, 1..45_u64, -40..40_i64), 3),
+    ) {
+        let rule: Rule = (rule + grid).parse().unwrap();
+        let mut board = board_of(rule, cells.into_iter().map(Block::of_cell));
+        let mut tiles = Tiles::new(Kernel::new(rule.table()), rule.topology());
+        board.iter().for_each(|cell| tiles.flip(cell));
+        for (bands, count, y) in rounds {
+            tiles.rebuild(bands);
+            for cell in (y..y + 20).map(|y| (0, y)) {
+                board.toggle(cell);
+                tiles.flip(cell);
+            }
+            advance(&mut tiles, count);
+            (0..count).for_each(|_| board.step().unwrap());
+            prop_assert_eq!(&board_of(rule, tiles.blocks_in(Rect::PLANE)), &board);
+        }
+    }
+}
+
+#[test]
+fn the_tiles_that_a_glider_leaves_behind_are_freed() {
+    let mut tiles = Tiles::new(Kernel::new(Rule::LIFE.table()), Rule::LIFE.topology());
+    for cell in [(1, 0), (2, 1), (0, 2), (1, 2), (2, 2)] {
+        tiles.flip(cell);
+    }
+    advance(&mut tiles, 1_000_000);
+    assert!(tiles.contains((250_001, 250_000)));
+    assert!(tiles.len() < 300, "{} tiles", tiles.len());
+}

@@ -1,0 +1,1 @@
+//! What `Engine::Auto` chooses. It counts work and reads no clock, so these are exact.

@@ -1,0 +1,140 @@
+//! The edges of `i64`, of `u64` and of a bounded grid.
+
+use proptest::prelude::*;
+use sparse_life::{Board, Engine, ErrorKind, Rect};
+
+use crate::{ENGINES, common, glider_at, on, stepped};
+
+proptest! {
+    #![proptest_config(common::config(120))]
+
+    #[test]
+    fn every_engine_stops_at_the_edge_when_the_step_does(
+        model in common::unbounded_rules(),
+        (x, y) in prop_oneof![common::positions(5), common::positions(12)],
+        cells in common::cells(5, 40),
+        count in 1..30_u64,
+    ) {
+        let start = model.board(cells.into_iter().map(|(dx, dy)| (x + dx, y + dy)));
+        let mut board = start.clone();
+        let expected = (0..count).try_for_each(|_| board.step()).map_err(|error| error.to_string());
+        for engine in ENGINES {
+            let mut simulation = on(engine, &start);
+            prop_assert_eq!(&simulation.advance(count).map_err(|error| error.to_string()), &expected);
+            prop_assert_eq!(simulation.generation(), board.generation());
+            prop_assert_eq!(simulation.bounds(), board.bounds());
+            prop_assert_eq!(&simulation.to_board().unwrap(), &board);
+        }
+    }
+}
+
+#[test]
+fn a_glider_that_would_leave_in_the_middle_of_a_jump_is_stopped_at_the_edge() {
+    let mut last = glider_at((i64::MAX - 5, 7));
+    while last.step().is_ok() {}
+    let distance = 1 << 50;
+    let start = glider_at((i64::MAX - 5 - distance, 7 - distance));
+    for engine in [Engine::Auto, Engine::HashLife] {
+        let mut simulation = on(engine, &start);
+        assert_eq!(
+            simulation.advance(1 << 60).unwrap_err().kind(),
+            ErrorKind::OutsidePlane
+        );
+        assert_eq!(
+            simulation.generation(),
+            4 * distance as u64 + last.generation()
+        );
+        assert_eq!(simulation.to_board().unwrap(), last);
+
+        last.iter()
+            .for_each(|cell| assert!(simulation.remove(cell)));
+        simulation.advance(1 << 60).unwrap();
+    }
+
+    let mut board = start.clone();
+    assert_eq!(
+        board.advance(1 << 60).unwrap_err().kind(),
+        ErrorKind::OutsidePlane
+    );
+    assert_eq!((&board, board.generation()), (&start, 0));
+}
+
+#[test]
+fn an_edit_at_the_edge_is_noticed_after_an_advance() {
+    for engine in ENGINES {
+        let mut simulation = on(engine, &glider_at((0, 0)));
+        simulation.advance(3).unwrap();
+        simulation.extend([(5, i64::MIN), (6, i64::MIN), (7, i64::MIN)]);
+        assert_eq!(
+            simulation.advance(2).unwrap_err().kind(),
+            ErrorKind::OutsidePlane
+        );
+        assert_eq!((simulation.generation(), simulation.population()), (3, 8));
+    }
+}
+
+#[test]
+fn blocks_in_all_four_corners_stay() {
+    let ends = [i64::MIN, i64::MIN + 1, i64::MAX - 1, i64::MAX];
+    let corners: Board = ends
+        .into_iter()
+        .flat_map(|x| ends.map(|y| (x, y)))
+        .collect();
+    for engine in ENGINES {
+        let mut simulation = on(engine, &corners);
+        simulation.advance(5).unwrap();
+        assert_eq!(simulation.bounds(), Some(Rect::PLANE));
+        assert_eq!(simulation.to_board().unwrap(), corners);
+    }
+}
+
+#[test]
+fn a_generation_past_u64_is_refused_before_any_work() {
+    for engine in ENGINES {
+        let mut simulation = on(engine, &glider_at((0, 0)));
+        simulation.set_generation(u64::MAX - 4);
+        assert_eq!(
+            simulation.advance(5).unwrap_err().kind(),
+            ErrorKind::GenerationOverflow
+        );
+        simulation.advance(4).unwrap();
+        assert_eq!(simulation.generation(), u64::MAX);
+        assert_eq!(simulation.to_board().unwrap(), glider_at((1, 1)));
+    }
+}
+
+#[test]
+fn a_cell_outside_the_grid_is_named_until_it_is_removed() {
+    let mut board = glider_at((0, 0));
+    board.set_rule("B3/S23:P20,20".parse().unwrap()).unwrap();
+    for engine in [Engine::Auto, Engine::Sparse, Engine::Tiles] {
+        let mut simulation = on(engine, &board);
+        simulation.advance(1).unwrap();
+        assert!(simulation.insert((3, -500)));
+        let error = simulation.advance(1).unwrap_err();
+        assert_eq!(error.kind(), ErrorKind::OutsideGrid);
+        assert!(error.to_string().contains("(3, -500)"), "{error}");
+        let smaller = simulation.set_rule("B3/S23:T9,9".parse().unwrap());
+        assert_eq!(smaller.unwrap_err().kind(), ErrorKind::OutsideGrid);
+
+        assert!(simulation.remove((3, -500)));
+        simulation.advance(50).unwrap();
+        assert_eq!(simulation.to_board().unwrap(), stepped(&board, 51));
+    }
+}
+
+#[test]
+fn hashlife_refuses_a_bounded_grid_and_auto_leaves_it() {
+    let mut simulation = on(Engine::HashLife, &glider_at((0, 0)));
+    simulation.advance(4).unwrap();
+    simulation
+        .set_rule("B3/S23:T10,10".parse().unwrap())
+        .unwrap();
+    assert_eq!(
+        simulation.advance(40).unwrap_err().kind(),
+        ErrorKind::Unsupported
+    );
+    simulation.set_engine(Engine::Auto);
+    simulation.advance(40).unwrap();
+    assert_eq!(Board::from_iter(simulation.iter()), glider_at((1, 1)));
+}
