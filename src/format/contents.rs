@@ -1,17 +1,20 @@
 //! What the parsers gather from a file, whatever its format.
 
+use super::macrocell::Quadtree;
 use super::run_log::RunLog;
 use super::text::{Line, outside_plane};
 use super::{Metadata, Warning, WarningKind};
 use crate::geometry::Run;
 use crate::rule::States;
-use crate::{Error, ErrorKind, Limits, Rect, Result, Rule};
+use crate::{Error, ErrorKind, Limits, Result, Rule};
 
 /// More comments than this, in bytes of memory, are dropped with a warning.
 const MOST_COMMENT_BYTES: usize = 16 << 20;
 
 pub(super) struct Contents {
     pub runs: RunLog,
+    /// A macrocell file has this in place of runs.
+    pub tree: Option<Quadtree>,
     pub generation: u64,
     pub metadata: Metadata,
     pub warnings: Vec<Warning>,
@@ -26,6 +29,7 @@ impl Contents {
     pub fn new(limits: Limits, chosen_rule: Option<Rule>) -> Contents {
         Contents {
             runs: RunLog::new(limits),
+            tree: None,
             generation: 0,
             metadata: Metadata::new(),
             warnings: Vec::new(),
@@ -82,17 +86,12 @@ impl Contents {
 
     /// Puts a pattern that has no position on a bounded rule's grid, as Golly does.
     ///
-    /// It is centred by the size that its file states, or else by how far its cells reach. If that
-    /// size is too large or is 0, it starts at the grid's top-left corner.
-    pub fn centre_on_grid(&mut self, stated_size: Option<(u128, u128)>) {
+    /// It is centred by the size that its file states. If that is too large or is 0, it starts at
+    /// the grid's top-left corner.
+    pub fn centre_on_grid(&mut self, (width, height): (u128, u128)) {
         let Some(grid) = self.rule().grid() else {
             return;
         };
-        let (width, height) = stated_size.unwrap_or_else(|| {
-            let ends = self.runs.runs().map(|run| (run.last, run.y));
-            Rect::around(ends.chain([(0, 0)]))
-                .map_or((0, 0), |reach| (reach.width(), reach.height()))
-        });
         let fits = (1..=grid.width()).contains(&width) && (1..=grid.height()).contains(&height);
         let (grid_width, grid_height) = self.rule().topology().sides();
         let (width, height) = if fits {
@@ -143,6 +142,16 @@ impl Contents {
             self.metadata.comments.push(comment.to_owned());
         }
     }
+}
+
+/// Refuses a live cell outside the grid of a bounded rule.
+pub(super) fn check_grid(rule: Rule, runs: impl Iterator<Item = Run>) -> Result<()> {
+    let Some(grid) = rule.grid() else {
+        return Ok(());
+    };
+    let mut ends = runs.flat_map(|run| [(run.first, run.y), (run.last, run.y)]);
+    ends.find(|&cell| !grid.contains(cell))
+        .map_or(Ok(()), |cell| rule.topology().check(cell))
 }
 
 /// Splits a line that starts with `#` into its one-letter tag, if it has one, and the rest.

@@ -3,12 +3,12 @@
 //! A header settles both, whatever stands above it. Without one, the first line that is neither a
 //! comment nor a title starts the pattern, and its characters give the format.
 
-use super::text::{is_separator, paste, unwrapped};
-use super::{Format, Warning, WarningKind, rle};
+use super::text::{Text, is_separator, paste, unwrapped};
+use super::{Format, Warning, WarningKind, apgcode, macrocell, rle};
 use crate::{Error, ErrorKind, Result};
 
-/// How much of the input is looked at.
-pub(super) const HEAD_LENGTH: usize = 1 << 18;
+/// How much of the input is looked at: the least of these that reaches well past its comments.
+const HEAD_LENGTHS: [usize; 3] = [1 << 18, 1 << 21, 1 << 24];
 
 pub(super) struct Start {
     pub format: Format,
@@ -16,9 +16,38 @@ pub(super) struct Start {
     pub warning: Option<Warning>,
 }
 
-pub(super) fn detect(head: &str) -> Result<Start> {
+impl Start {
+    const FALLBACK: Start = Start {
+        format: Format::Rle,
+        line: 1,
+        warning: None,
+    };
+}
+
+pub(super) fn detect(text: &mut Text<'_>) -> Result<Start> {
+    let mut is_whole = false;
+    for length in HEAD_LENGTHS {
+        let head = text.head(length)?;
+        is_whole = head.len() < length;
+        let early = |line: &&str| line.as_ptr().addr() - head.as_ptr().addr() < length / 2;
+        let is_comment = |line: &str| line.is_empty() || line.starts_with(['#', '!']);
+        if is_whole
+            || !head
+                .lines()
+                .take_while(early)
+                .map(paste::trim)
+                .all(is_comment)
+        {
+            break;
+        }
+    }
+    let head = text.head(0)?;
     refuse_other_files(head)?;
-    let start = find_header(head).unwrap_or_else(|| guess(head));
+    let start = match find_header(head).or_else(|| guess(head)) {
+        Some(start) => start,
+        None if is_whole => return Err(no_pattern()),
+        None => Start::FALLBACK,
+    };
     if head
         .lines()
         .take(start.line as usize)
@@ -103,34 +132,35 @@ pub(super) fn header_format(text: &str) -> Option<Format> {
     match strip_prefix_in_any_case(text, "#life").map(str::trim_start) {
         Some(version) if version.starts_with("1.05") => Some(Format::Life105),
         Some(version) if version.starts_with("1.06") => Some(Format::Life106),
-        _ if text.starts_with("[M2]") => Some(Format::Macrocell),
+        _ if text.starts_with(macrocell::HEADER) => Some(Format::Macrocell),
         _ => rle::is_header(text).then_some(Format::Rle),
     }
 }
 
-fn guess(head: &str) -> Start {
-    let mut start = Start {
-        format: Format::Rle,
-        line: 1,
-        warning: None,
-    };
+fn guess(head: &str) -> Option<Start> {
+    let mut start = Start::FALLBACK;
     let mut has_blocks = false;
     for (number, whole) in (1..).zip(head.lines()) {
-        let (trimmed, text) = (paste::trim(whole), unwrapped(whole));
-        let is_opened = text.len() < trimmed.len();
+        let text = unwrapped(whole);
+        let is_opened = text.len() < paste::trim(whole).len();
         if is_opened {
-            start.line = number + u64::from(text.is_empty());
-            start.warning = None;
+            (start.line, start.warning) = (number + u64::from(text.is_empty()), None);
         }
+        let inside = paste::before_closer(text).unwrap_or(text);
         if text.starts_with('!') {
-            return Start {
+            return Some(Start {
                 format: Format::Plaintext,
                 line: number,
                 warning: None,
-            };
+            });
         } else if text.starts_with('#') {
             has_blocks |= text.starts_with("#P") || text.starts_with("#R");
-        } else if is_title(text) {
+        } else if apgcode::looks_like(inside) {
+            return Some(Start {
+                format: Format::Apgcode,
+                ..start
+            });
+        } else if is_title(inside) {
             let cause = "this was taken for a title, and is not part of the pattern";
             start
                 .warning
@@ -138,13 +168,15 @@ fn guess(head: &str) -> Start {
             start.line = number + 1;
         } else if !text.is_empty() {
             let below = head.lines().skip(number as usize).map(paste::trim);
-            start.format = format_of_cells(text, below, has_blocks);
-            break;
+            return Some(Start {
+                format: format_of_cells(inside, below, has_blocks),
+                ..start
+            });
         } else if start.warning.is_some() {
             start.line = number + 1;
         }
     }
-    start
+    None
 }
 
 fn format_of_cells<'a>(
@@ -152,7 +184,6 @@ fn format_of_cells<'a>(
     below: impl Iterator<Item = &'a str>,
     has_blocks: bool,
 ) -> Format {
-    let first = paste::before_closer(first).unwrap_or(first);
     let is_integer = |word: &str| {
         word.trim_start_matches(['-', '+'])
             .bytes()
@@ -181,7 +212,6 @@ fn format_of_cells<'a>(
 
 /// Whether `text` is words, and could be neither damaged cells nor a header that names a rule.
 fn is_title(text: &str) -> bool {
-    let text = paste::before_closer(text).unwrap_or(text);
     let foreign = |c: &char| c.is_alphabetic() && !matches!(c, 'b' | 'o' | 'O' | 'A' | 'p'..='z');
     let count = text.chars().filter(foreign).count();
     count >= 2 && 5 * count >= text.chars().count() && !text.contains(['$', '=', '\0'])

@@ -22,6 +22,7 @@
 pub(crate) mod apgcode;
 mod life105;
 mod life106;
+mod macrocell;
 mod plaintext;
 mod rle;
 

@@ -17,7 +17,7 @@ impl Pattern for Board {}
 impl Pattern for Simulation {}
 
 pub(super) trait Storage: Sized {
-    fn build(contents: &Contents) -> Result<Self>;
+    fn build(contents: &mut Contents) -> Result<Self>;
     fn rule(&self) -> Rule;
     fn generation(&self) -> u64;
     fn population(&self) -> u128;
@@ -27,7 +27,10 @@ pub(super) trait Storage: Sized {
 }
 
 impl Storage for Board {
-    fn build(contents: &Contents) -> Result<Board> {
+    fn build(contents: &mut Contents) -> Result<Board> {
+        if let Some(tree) = contents.tree.take() {
+            tree.expand(contents)?;
+        }
         let mut board = Board::new();
         board.reserve(contents.runs.cells() as usize);
         for run in contents.runs.runs() {
@@ -62,7 +65,10 @@ impl Storage for Board {
 }
 
 impl Storage for Simulation {
-    fn build(contents: &Contents) -> Result<Simulation> {
+    fn build(contents: &mut Contents) -> Result<Simulation> {
+        if let Some(tree) = contents.tree.take() {
+            tree.expand(contents)?;
+        }
         let mut loader = Loader::new(contents.limits);
         contents.runs.runs().try_for_each(|run| loader.add(run))?;
         let mut simulation = loader.finish()?;

@@ -35,7 +35,7 @@ pub(super) fn read(text: &mut Text<'_>, contents: &mut Contents) -> Result<()> {
     if height == 0 {
         return Err(no_pattern());
     }
-    contents.centre_on_grid(Some((width as u128, height.unsigned_abs())));
+    contents.centre_on_grid((width as u128, height.unsigned_abs()));
     Ok(())
 }
 

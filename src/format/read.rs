@@ -4,11 +4,13 @@ use std::fs::File;
 use std::io::Read;
 use std::path::Path;
 
-use super::contents::Contents;
-use super::detect::{HEAD_LENGTH, detect};
+use super::contents::{Contents, check_grid};
+use super::detect::{detect, no_pattern};
 use super::text::Text;
-use super::{Format, Metadata, Pattern, Warning, gzip, life105, life106, plaintext, rle};
-use crate::{Error, ErrorKind, Limits, Result, Rule};
+use super::{
+    Format, Metadata, Pattern, Warning, apgcode, gzip, life105, life106, macrocell, plaintext, rle,
+};
+use crate::{Error, Limits, Result, Rule};
 
 /// How to read a pattern into a [`Board`](crate::Board) or a [`Simulation`](crate::Simulation).
 ///
@@ -85,9 +87,9 @@ impl ReadOptions {
     /// If reading fails, the input is not a valid pattern, its rule is not supported, it is past
     /// one of the limits, or a live cell lies outside the plane or the rule's grid.
     pub fn read<P: Pattern>(&self, mut input: impl Read) -> Result<Loaded<P>> {
-        let (format, contents) = self.gather(&mut input)?;
+        let (format, mut contents) = self.gather(&mut input)?;
         Ok(Loaded {
-            pattern: P::build(&contents)?,
+            pattern: P::build(&mut contents)?,
             format,
             metadata: contents.metadata,
             warnings: contents.warnings,
@@ -97,7 +99,7 @@ impl ReadOptions {
     fn gather(&self, input: &mut dyn Read) -> Result<(Format, Contents)> {
         let mut text = Text::new(gzip::unwrap(input, self.limits.decompressed())?);
         let mut contents = Contents::new(self.limits, self.rule);
-        let start = detect(text.head(HEAD_LENGTH)?)?;
+        let start = detect(&mut text)?;
         text.start_at(start.line);
         contents.warnings.extend(start.warning);
         let format = self.format.unwrap_or(start.format);
@@ -106,16 +108,35 @@ impl ReadOptions {
             Format::Plaintext => plaintext::read,
             Format::Life105 => life105::read,
             Format::Life106 => life106::read,
-            Format::Macrocell | Format::Apgcode => {
-                return Err(Error::new(
-                    ErrorKind::Unsupported,
-                    format!("{format} cannot be read"),
-                ));
-            }
+            Format::Macrocell => macrocell::read,
+            Format::Apgcode => read_apgcode,
         };
         read(&mut text, &mut contents)?;
+        check_grid(contents.rule(), contents.runs.runs())?;
         Ok((format, contents))
     }
+}
+
+fn read_apgcode(text: &mut Text<'_>, contents: &mut Contents) -> Result<()> {
+    let mut object = None;
+    while let Some(line) = text.next_line()? {
+        match line.text {
+            "" => {}
+            comment if comment.starts_with('#') => life105::read_hash_line(line, contents)?,
+            extra if object.is_some() => {
+                return Err(line.error(extra, "expected nothing after the apgcode"));
+            }
+            code => {
+                let decoded = apgcode::decode(code, &contents.limits);
+                object = Some(decoded.map_err(|error| {
+                    let column = line.column(code) + error.column().map_or(0, |column| column - 1);
+                    error.at(line.number, column)
+                })?);
+            }
+        }
+    }
+    let mut cells = object.ok_or_else(no_pattern)?.into_iter();
+    cells.try_for_each(|(x, y)| contents.add_run(x.into(), y.into(), 1))
 }
 
 /// A pattern that was read, with what else its input had to say.

@@ -3,6 +3,7 @@
 use std::io::{BufWriter, Write};
 use std::path::Path;
 
+use super::contents::check_grid;
 use super::{Format, Metadata, Pattern, Warning, WarningKind};
 use super::{atomic, gzip, life106, lower_case_name, plaintext, rle};
 use crate::{Error, ErrorKind, Limits, Rect, Result, Rule};
@@ -114,7 +115,10 @@ impl WriteOptions {
             self.limits.check_live_cells(pattern.population())?;
         }
         if let Some(bounds) = bounds {
-            check_grid(pattern, bounds)?;
+            // An edit may have put a cell outside the grid.
+            if rule.grid().is_some_and(|grid| grid.union(bounds) != grid) {
+                check_grid(rule, pattern.runs())?;
+            }
             if format == Format::Plaintext {
                 self.check_picture(bounds)?;
             }
@@ -163,18 +167,6 @@ impl WriteOptions {
         }
         Ok(out.flush()?)
     }
-}
-
-/// An edit may have put a cell outside a bounded rule's grid.
-fn check_grid(pattern: &impl Pattern, bounds: Rect) -> Result<()> {
-    let rule = pattern.rule();
-    if rule.grid().is_none_or(|grid| grid.union(bounds) == grid) {
-        return Ok(());
-    }
-    let mut ends = pattern
-        .runs()
-        .flat_map(|run| [(run.first, run.y), (run.last, run.y)]);
-    ends.try_for_each(|cell| rule.topology().check(cell))
 }
 
 fn losses(format: Format, rule: Rule, bounds: Option<Rect>) -> Vec<Warning> {

@@ -54,8 +54,8 @@ pub(super) fn read(text: &mut Text<'_>, contents: &mut Contents) -> Result<()> {
             .warnings
             .push(Warning::new(WarningKind::Truncated, cause).at(last_line));
     }
-    if header.position.is_none() {
-        contents.centre_on_grid(header.size);
+    if let (None, Some(size)) = (header.position, header.size) {
+        contents.centre_on_grid(size);
     }
     Ok(())
 }

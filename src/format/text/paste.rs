@@ -8,8 +8,13 @@ pub fn trim(line: &str) -> &str {
         .trim_end()
 }
 
-/// What follows the fences and tags that open at the start of `text`.
+/// What follows the fences and tags that open in `text`, at its start or after a few words.
 pub fn strip_openers(mut text: &str) -> &str {
+    if text.starts_with(char::is_alphabetic)
+        && let Some(mark) = text.find(['[', '<', '$'])
+    {
+        text = strip_tag(&text[mark..]).map_or(text, str::trim_start);
+    }
     while let Some(rest) = strip_fence(text).or_else(|| strip_tag(text)) {
         text = rest.trim_start();
     }

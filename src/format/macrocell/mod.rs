@@ -1,0 +1,112 @@
+//! Golly's macrocell format: a quadtree, children first, in which equal squares are written once.
+
+mod quadtree;
+
+pub(super) use quadtree::Quadtree;
+use quadtree::{LEAF_LEVEL, Square};
+
+use super::contents::{Contents, split_tag};
+use super::text::{Line, Text};
+use super::{Warning, WarningKind};
+use crate::{Error, ErrorKind, Result};
+
+pub(super) const HEADER: &str = "[M2]";
+
+pub(super) fn read(text: &mut Text<'_>, contents: &mut Contents) -> Result<()> {
+    let mut tree = Quadtree::new();
+    let mut root_line = 1;
+    while let Some(line) = text.next_line()? {
+        if line.text.starts_with('#') {
+            read_hash_line(line, contents)?;
+        } else if !line.text.is_empty() && !(tree.is_blank() && line.text.starts_with(HEADER)) {
+            let (level, square) = read_node(line, &mut tree, contents)?;
+            tree.push(level, square, &contents.limits)?;
+            root_line = line.number;
+        }
+    }
+    if tree.has_unused_nodes() {
+        let cause = "some nodes are not part of the last one, so the file may be cut short";
+        contents
+            .warnings
+            .push(Warning::new(WarningKind::Truncated, cause).at(root_line));
+    }
+    tree.finish().map_err(|error| error.at(root_line, 1))?;
+    contents.tree = Some(tree);
+    Ok(())
+}
+
+fn read_hash_line(line: Line<'_>, contents: &mut Contents) -> Result<()> {
+    match split_tag(line.text) {
+        (Some('R'), rule) => contents.set_rule(line, rule.trim_start())?,
+        (Some('G'), generation) => {
+            contents.generation = line.generation(generation.trim_start())?
+        }
+        _ => contents.add_hash_comment(line),
+    }
+    Ok(())
+}
+
+fn read_node(line: Line<'_>, tree: &mut Quadtree, contents: &Contents) -> Result<(u32, Square)> {
+    if line.text.starts_with(['.', '*', '$']) {
+        return Ok((LEAF_LEVEL, Square::Bits(read_picture(line)?)));
+    }
+    let [(level_word, level), parts @ ..] = read_numbers(line)?;
+    let level = check_level(level, contents).map_err(|error| line.locate(level_word, error))?;
+    let mut quarters = [0; 4];
+    for (quarter, (word, number)) in quarters.iter_mut().zip(parts) {
+        let value = match level {
+            1 => contents.is_alive(number).map(u32::from),
+            _ => tree.take_child(number, level - 1),
+        };
+        *quarter = value.map_err(|error| line.locate(word, error))?;
+    }
+    Ok((level, tree.join(level, quarters)))
+}
+
+fn check_level(level: u64, contents: &Contents) -> Result<u32> {
+    let limit = contents.limits.macrocell_depth();
+    match u32::try_from(level) {
+        Ok(0) => Err(Error::new(
+            ErrorKind::Parse,
+            "a node's level must be 1 or more",
+        )),
+        Ok(level) if level <= limit => Ok(level),
+        _ => {
+            let cause = format!("level {level} is deeper than the limit of {limit}");
+            Err(Error::new(ErrorKind::LimitExceeded, cause))
+        }
+    }
+}
+
+/// The five numbers of a node, each with its text.
+fn read_numbers(line: Line<'_>) -> Result<[(&str, u64); 5]> {
+    let expected = |part| line.error(part, "expected a leaf of . * $, or a level and four nodes");
+    let mut words = line.text.split_whitespace();
+    let mut numbers = [("", 0); 5];
+    for number in &mut numbers {
+        let word = words.next().ok_or_else(|| expected(line.text))?;
+        *number = (word, word.parse().map_err(|_| expected(word))?);
+    }
+    words
+        .next()
+        .map_or(Ok(numbers), |extra| Err(expected(extra)))
+}
+
+fn read_picture(line: Line<'_>) -> Result<[u8; 8]> {
+    let mut rows = [0; 8];
+    let (mut x, mut y) = (0, 0);
+    for (offset, character) in line.text.char_indices() {
+        let rest = &line.text[offset..];
+        match character {
+            '$' => (x, y) = (0, y + 1),
+            '.' => x += 1,
+            '*' if x < 8 && y < 8 => {
+                rows[y] |= 1 << x;
+                x += 1;
+            }
+            '*' => return Err(line.error(rest, "this cell is outside its 8×8 leaf")),
+            _ => return Err(line.unexpected(rest, ". * or $")),
+        }
+    }
+    Ok(rows)
+}
