@@ -1,9 +1,9 @@
 //! What the parsers gather from a file, whatever its format.
 
-use super::macrocell::Quadtree;
 use super::run_log::RunLog;
 use super::text::{Line, outside_plane};
 use super::{Metadata, Warning, WarningKind};
+use crate::engine::Tree;
 use crate::geometry::Run;
 use crate::rule::States;
 use crate::{Error, ErrorKind, Limits, Result, Rule};
@@ -14,7 +14,7 @@ const MOST_COMMENT_BYTES: usize = 16 << 20;
 pub(super) struct Contents {
     pub runs: RunLog,
     /// A macrocell file has this in place of runs.
-    pub tree: Option<Quadtree>,
+    pub tree: Option<Tree>,
     pub generation: u64,
     pub metadata: Metadata,
     pub warnings: Vec<Warning>,

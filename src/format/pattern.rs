@@ -1,10 +1,12 @@
 //! What files are read into and written from, and the short forms of doing so.
 
+use std::borrow::Cow;
 use std::path::Path;
 use std::str::FromStr;
 
 use super::contents::Contents;
 use super::{Loaded, ReadOptions, WriteOptions};
+use crate::engine::Tree;
 use crate::geometry::Run;
 use crate::simulation::Loader;
 use crate::{Board, Error, Rect, Result, Rule, Simulation};
@@ -24,12 +26,13 @@ pub(super) trait Storage: Sized {
     fn bounds(&self) -> Option<Rect>;
     /// The longest runs of live cells, in row order.
     fn runs(&self) -> impl Iterator<Item = Run>;
+    fn to_tree(&self) -> Result<Cow<'_, Tree>>;
 }
 
 impl Storage for Board {
     fn build(contents: &mut Contents) -> Result<Board> {
-        if let Some(tree) = contents.tree.take() {
-            tree.expand(contents)?;
+        if contents.tree.is_some() {
+            return Simulation::build(contents)?.to_board();
         }
         let mut board = Board::new();
         board.reserve(contents.runs.cells() as usize);
@@ -62,16 +65,23 @@ impl Storage for Board {
     fn runs(&self) -> impl Iterator<Item = Run> {
         Run::join(self.iter_sorted())
     }
+
+    fn to_tree(&self) -> Result<Cow<'_, Tree>> {
+        let simulation = Simulation::from(self.clone());
+        Ok(Cow::Owned(simulation.to_tree()?.into_owned()))
+    }
 }
 
 impl Storage for Simulation {
     fn build(contents: &mut Contents) -> Result<Simulation> {
-        if let Some(tree) = contents.tree.take() {
-            tree.expand(contents)?;
-        }
-        let mut loader = Loader::new(contents.limits);
-        contents.runs.runs().try_for_each(|run| loader.add(run))?;
-        let mut simulation = loader.finish()?;
+        let mut simulation = match contents.tree.take() {
+            Some(tree) => Simulation::from_tree(tree, contents.limits),
+            None => {
+                let mut loader = Loader::new(contents.limits);
+                contents.runs.runs().try_for_each(|run| loader.add(run))?;
+                loader.finish()?
+            }
+        };
         simulation.set_rule(contents.rule())?;
         simulation.set_generation(contents.generation);
         Ok(simulation)
@@ -95,6 +105,10 @@ impl Storage for Simulation {
 
     fn runs(&self) -> impl Iterator<Item = Run> {
         self.runs()
+    }
+
+    fn to_tree(&self) -> Result<Cow<'_, Tree>> {
+        self.to_tree()
     }
 }
 

@@ -5,7 +5,7 @@ use std::path::Path;
 
 use super::contents::check_grid;
 use super::{Format, Metadata, Pattern, Warning, WarningKind};
-use super::{atomic, gzip, life106, lower_case_name, plaintext, rle};
+use super::{atomic, gzip, life106, lower_case_name, macrocell, plaintext, rle};
 use crate::{Error, ErrorKind, Limits, Rect, Result, Rule};
 
 /// How to write a [`Board`](crate::Board) or a [`Simulation`](crate::Simulation).
@@ -160,7 +160,8 @@ impl WriteOptions {
             Format::Rle => rle::write(pattern, &self.metadata, &mut out)?,
             Format::Plaintext => plaintext::write(pattern, &self.metadata, &mut out)?,
             Format::Life106 => life106::write(pattern, &mut out)?,
-            Format::Macrocell | Format::Life105 | Format::Apgcode => {
+            Format::Macrocell => macrocell::write(pattern, &self.metadata, &mut out)?,
+            Format::Life105 | Format::Apgcode => {
                 let cause = format!("{format} can be read but not written");
                 return Err(Error::new(ErrorKind::Unsupported, cause));
             }

@@ -114,12 +114,22 @@ fn an_astronomical_pattern_is_a_simulation_but_no_board() {
     );
 }
 
-/// Golly 3.3 writes the same nodes.
+/// Golly 3.3 writes the same two leaves for it, and then `4 0 1 0 2` where we have a wider root.
 #[test]
 fn the_writer_puts_a_glider_where_golly_does() {
     let text = as_format(Format::Macrocell).to_text(&glider()).unwrap();
     let lines: Vec<_> = text.lines().skip(1).collect();
-    assert_eq!(lines, ["#R B3/S23", "$$$$$$$.*$", "..*$***$", "4 0 1 0 2"]);
+    assert_eq!(
+        lines,
+        [
+            "#R B3/S23",
+            "$$$$$$$.*$",
+            "4 0 0 1 0",
+            "..*$***$",
+            "4 3 0 0 0",
+            "5 0 2 0 4"
+        ]
+    );
 }
 
 #[test]

@@ -1,9 +1,10 @@
 //! Golly's macrocell format: a quadtree, children first, in which equal squares are written once.
 
-mod quadtree;
+mod nodes;
+mod write;
 
-pub(super) use quadtree::Quadtree;
-use quadtree::{LEAF_LEVEL, Square};
+use nodes::{Nodes, PICTURE_LEVEL, Picture, Square};
+pub(super) use write::write;
 
 use super::contents::{Contents, split_tag};
 use super::text::{Line, Text};
@@ -13,25 +14,24 @@ use crate::{Error, ErrorKind, Result};
 pub(super) const HEADER: &str = "[M2]";
 
 pub(super) fn read(text: &mut Text<'_>, contents: &mut Contents) -> Result<()> {
-    let mut tree = Quadtree::new();
+    let mut nodes = Nodes::new(contents.limits);
     let mut root_line = 1;
     while let Some(line) = text.next_line()? {
         if line.text.starts_with('#') {
             read_hash_line(line, contents)?;
-        } else if !line.text.is_empty() && !(tree.is_blank() && line.text.starts_with(HEADER)) {
-            let (level, square) = read_node(line, &mut tree, contents)?;
-            tree.push(level, square, &contents.limits)?;
+        } else if !line.text.is_empty() && !(nodes.is_blank() && line.text.starts_with(HEADER)) {
+            let (level, square) = read_node(line, &mut nodes, contents)?;
+            nodes.push(level, square)?;
             root_line = line.number;
         }
     }
-    if tree.has_unused_nodes() {
+    if nodes.has_unused() {
         let cause = "some nodes are not part of the last one, so the file may be cut short";
         contents
             .warnings
             .push(Warning::new(WarningKind::Truncated, cause).at(root_line));
     }
-    tree.finish().map_err(|error| error.at(root_line, 1))?;
-    contents.tree = Some(tree);
+    contents.tree = Some(nodes.into_tree().map_err(|error| error.at(root_line, 1))?);
     Ok(())
 }
 
@@ -46,21 +46,21 @@ fn read_hash_line(line: Line<'_>, contents: &mut Contents) -> Result<()> {
     Ok(())
 }
 
-fn read_node(line: Line<'_>, tree: &mut Quadtree, contents: &Contents) -> Result<(u32, Square)> {
+fn read_node(line: Line<'_>, nodes: &mut Nodes, contents: &Contents) -> Result<(u32, Square)> {
     if line.text.starts_with(['.', '*', '$']) {
-        return Ok((LEAF_LEVEL, Square::Bits(read_picture(line)?)));
+        return Ok((PICTURE_LEVEL, Square::Small(read_picture(line)?)));
     }
     let [(level_word, level), parts @ ..] = read_numbers(line)?;
     let level = check_level(level, contents).map_err(|error| line.locate(level_word, error))?;
-    let mut quarters = [0; 4];
+    let mut quarters = [Square::EMPTY; 4];
     for (quarter, (word, number)) in quarters.iter_mut().zip(parts) {
         let value = match level {
-            1 => contents.is_alive(number).map(u32::from),
-            _ => tree.take_child(number, level - 1),
+            1 => contents.is_alive(number).map(Square::of_cell),
+            _ => nodes.child(number, level - 1),
         };
         *quarter = value.map_err(|error| line.locate(word, error))?;
     }
-    Ok((level, tree.join(level, quarters)))
+    Ok((level, nodes.join(level, quarters)))
 }
 
 fn check_level(level: u64, contents: &Contents) -> Result<u32> {
@@ -92,7 +92,7 @@ fn read_numbers(line: Line<'_>) -> Result<[(&str, u64); 5]> {
         .map_or(Ok(numbers), |extra| Err(expected(extra)))
 }
 
-fn read_picture(line: Line<'_>) -> Result<[u8; 8]> {
+fn read_picture(line: Line<'_>) -> Result<Picture> {
     let mut rows = [0; 8];
     let (mut x, mut y) = (0, 0);
     for (offset, character) in line.text.char_indices() {

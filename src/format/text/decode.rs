@@ -18,8 +18,8 @@ impl Encoding {
     /// Goes by the byte order mark, or else by the zeros in UTF-16's ASCII characters.
     fn of(start: &[u8]) -> Encoding {
         match start {
-            [0xff, 0xfe, ..] | [1..0x80, 0, 1..0x80, 0, ..] => Encoding::Utf16(u16::from_le_bytes),
-            [0xfe, 0xff, ..] | [0, 1..0x80, 0, 1..0x80, ..] => Encoding::Utf16(u16::from_be_bytes),
+            [0xff, 0xfe, ..] | [1..0x80, 0, 1..=0xff, 0, ..] => Encoding::Utf16(u16::from_le_bytes),
+            [0xfe, 0xff, ..] | [0, 1..0x80, 0, 1..=0xff, ..] => Encoding::Utf16(u16::from_be_bytes),
             _ => Encoding::Utf8,
         }
     }

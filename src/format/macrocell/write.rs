@@ -1,0 +1,88 @@
+//! Writes a HashLife tree node for node.
+
+use std::io::{self, Write};
+
+use super::HEADER;
+use super::nodes::Picture;
+use crate::engine::Tree;
+use crate::engine::hashlife::{LEAF_LEVEL, NodeId};
+use crate::format::metadata::Prefixes;
+use crate::format::{Metadata, Pattern};
+use crate::{FxHashMap, Result};
+
+pub(in crate::format) fn write(
+    pattern: &impl Pattern,
+    metadata: &Metadata,
+    out: &mut impl Write,
+) -> Result<()> {
+    let tree = pattern.to_tree()?;
+    writeln!(out, "{HEADER} (sparse-life)\n#R {}", pattern.rule())?;
+    if pattern.generation() != 0 {
+        writeln!(out, "#G {}", pattern.generation())?;
+    }
+    metadata.write(&Prefixes::HASH, out)?;
+    let mut writer = Writer {
+        tree: &tree,
+        out,
+        nodes: FxHashMap::default(),
+        pictures: FxHashMap::default(),
+    };
+    writer.node(tree.root().node, tree.root().level)?;
+    Ok(())
+}
+
+/// Its methods write a square unless it has been written already, and return its number.
+struct Writer<'a, W> {
+    tree: &'a Tree,
+    out: &'a mut W,
+    nodes: FxHashMap<NodeId, u32>,
+    pictures: FxHashMap<Picture, u32>,
+}
+
+impl<W: Write> Writer<'_, W> {
+    fn node(&mut self, id: NodeId, level: u32) -> io::Result<u32> {
+        if id == NodeId::EMPTY {
+            return Ok(0);
+        } else if let Some(&number) = self.nodes.get(&id) {
+            return Ok(number);
+        }
+        let mut numbers = [0; 4];
+        for (place, number) in numbers.iter_mut().enumerate() {
+            *number = if level == LEAF_LEVEL {
+                let (rows, left, top) = (self.tree.rows(id), place % 2 * 8, place / 2 * 8);
+                self.picture(std::array::from_fn(|y| (rows[top + y] >> left) as u8))?
+            } else {
+                self.node(self.tree.children(id)[place], level - 1)?
+            };
+        }
+        let [nw, ne, sw, se] = numbers;
+        writeln!(self.out, "{level} {nw} {ne} {sw} {se}")?;
+        let number = self.next_number();
+        self.nodes.insert(id, number);
+        Ok(number)
+    }
+
+    fn picture(&mut self, picture: Picture) -> io::Result<u32> {
+        let Some(last_row) = picture.iter().rposition(|&row| row != 0) else {
+            return Ok(0);
+        };
+        if let Some(&number) = self.pictures.get(&picture) {
+            return Ok(number);
+        }
+        for row in &picture[..=last_row] {
+            let cells: [u8; 8] =
+                std::array::from_fn(|x| if row >> x & 1 != 0 { b'*' } else { b'.' });
+            self.out
+                .write_all(&cells[..8 - row.leading_zeros() as usize])?;
+            self.out.write_all(b"$")?;
+        }
+        self.out.write_all(b"\n")?;
+        let number = self.next_number();
+        self.pictures.insert(picture, number);
+        Ok(number)
+    }
+
+    fn next_number(&self) -> u32 {
+        (self.nodes.len() + self.pictures.len() + 1) as u32
+    }
+}
