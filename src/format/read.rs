@@ -128,10 +128,7 @@ fn read_apgcode(text: &mut Text<'_>, contents: &mut Contents) -> Result<()> {
             }
             code => {
                 let decoded = apgcode::decode(code, &contents.limits);
-                object = Some(decoded.map_err(|error| {
-                    let column = line.column(code) + error.column().map_or(0, |column| column - 1);
-                    error.at(line.number, column)
-                })?);
+                object = Some(decoded.map_err(|error| line.locate(code, error))?);
             }
         }
     }

@@ -131,10 +131,11 @@ impl Line<'_> {
         self.whole.get(..offset).unwrap_or_default()
     }
 
-    /// Gives `error` the place of `part`.
+    /// Gives `error` the place of `part`. A column that it already has counts from there.
     #[cold]
     pub fn locate(&self, part: &str, error: Error) -> Error {
-        error.at(self.number, self.column(part))
+        let offset = error.column().map_or(0, |column| column - 1);
+        error.at(self.number, self.column(part) + offset)
     }
 
     /// A parse error at `part`.
