@@ -1,6 +1,6 @@
 //! What the parsers gather from a file, whatever its format.
 
-use super::run_log::RunLog;
+use super::cell_log::{CellLog, Piece};
 use super::text::{Line, outside_plane};
 use super::{Metadata, Warning, WarningKind};
 use crate::engine::Tree;
@@ -12,8 +12,8 @@ use crate::{Error, ErrorKind, Limits, Result, Rule};
 const MOST_COMMENT_BYTES: usize = 16 << 20;
 
 pub(super) struct Contents {
-    pub runs: RunLog,
-    /// A macrocell file has this in place of runs.
+    pub cells: CellLog,
+    /// A macrocell file has this in place of logged cells.
     pub tree: Option<Tree>,
     pub generation: u64,
     pub metadata: Metadata,
@@ -28,7 +28,7 @@ pub(super) struct Contents {
 impl Contents {
     pub fn new(limits: Limits, chosen_rule: Option<Rule>) -> Contents {
         Contents {
-            runs: RunLog::new(limits),
+            cells: CellLog::new(limits),
             tree: None,
             generation: 0,
             metadata: Metadata::new(),
@@ -75,13 +75,20 @@ impl Contents {
     }
 
     /// Adds `length` live cells, at least one, from `(x, y)` to the right.
-    #[inline]
     pub fn add_run(&mut self, x: i128, y: i128, length: u64) -> Result<()> {
-        let last = x + i128::from(length) - 1;
-        match (x.try_into(), last.try_into(), y.try_into()) {
-            (Ok(first), Ok(last), Ok(y)) => self.runs.push(Run { y, first, last }),
-            _ => Err(outside_plane()),
+        self.cells
+            .push(Piece::Run(run_on_plane(x, x + i128::from(length) - 1, y)?))
+    }
+
+    /// Adds the cell n to the right of `(x, y)` for each bit n that is set.
+    pub fn add_bits(&mut self, x: i128, y: i128, bits: u64) -> Result<()> {
+        if bits == 0 {
+            return Ok(());
         }
+        let dead = bits.trailing_zeros();
+        let span = run_on_plane(x + i128::from(dead), x + i128::from(bits.ilog2()), y)?;
+        self.cells
+            .push(Piece::Bits((span.first, span.y), bits >> dead))
     }
 
     /// Puts a pattern that has no position on a bounded rule's grid, as Golly does.
@@ -100,7 +107,7 @@ impl Contents {
             (grid_width.into(), grid_height.into())
         };
         let start = |side: u128| 0_i64.saturating_sub_unsigned((side / 2) as u64);
-        self.runs.place_at((start(width), start(height)));
+        self.cells.place_at((start(width), start(height)));
     }
 
     /// Keeps a `#N`, `#O` or other comment line.
@@ -141,6 +148,13 @@ impl Contents {
             let comment = part.strip_prefix(char::is_whitespace).unwrap_or(part);
             self.metadata.comments.push(comment.to_owned());
         }
+    }
+}
+
+fn run_on_plane(first: i128, last: i128, y: i128) -> Result<Run> {
+    match (first.try_into(), last.try_into(), y.try_into()) {
+        (Ok(first), Ok(last), Ok(y)) => Ok(Run { y, first, last }),
+        _ => Err(outside_plane()),
     }
 }
 

@@ -17,7 +17,7 @@ pub(super) fn read(text: &mut Text<'_>, contents: &mut Contents) -> Result<()> {
             read_hash_line(line, contents)?;
         } else if !line.text.is_empty() {
             let (x, y) = line.cell(line.text)?;
-            let added = contents.add_run(x.into(), y.into(), 1);
+            let added = contents.add_bits(x.into(), y.into(), 1);
             added.map_err(|error| line.locate(line.text, error))?;
         }
     }

@@ -27,13 +27,13 @@ mod plaintext;
 mod rle;
 
 pub(crate) mod atomic;
+mod cell_log;
 mod contents;
 mod detect;
 mod gzip;
 mod metadata;
 mod pattern;
 mod read;
-mod run_log;
 mod text;
 mod warning;
 mod write;

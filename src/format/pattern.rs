@@ -4,6 +4,7 @@ use std::borrow::Cow;
 use std::path::Path;
 use std::str::FromStr;
 
+use super::cell_log::Piece;
 use super::contents::Contents;
 use super::{Loaded, ReadOptions, WriteOptions};
 use crate::engine::Tree;
@@ -35,11 +36,9 @@ impl Storage for Board {
             return Simulation::build(contents)?.to_board();
         }
         let mut board = Board::new();
-        board.reserve(contents.runs.cells() as usize);
-        for run in contents.runs.runs() {
-            for x in run.first..=run.last {
-                board.insert((x, run.y));
-            }
+        board.reserve(contents.cells.count() as usize);
+        for piece in contents.cells.pieces() {
+            piece.for_each_cell(|cell| _ = board.insert(cell));
         }
         board.set_rule(contents.rule())?;
         board.set_generation(contents.generation);
@@ -78,7 +77,10 @@ impl Storage for Simulation {
             Some(tree) => Simulation::from_tree(tree, contents.limits),
             None => {
                 let mut loader = Loader::new(contents.limits);
-                contents.runs.runs().try_for_each(|run| loader.add(run))?;
+                contents.cells.pieces().try_for_each(|piece| match piece {
+                    Piece::Bits(left, bits) => loader.add_bits(left, bits),
+                    Piece::Run(run) => loader.add(run),
+                })?;
                 loader.finish()?
             }
         };

@@ -66,16 +66,17 @@ impl Rows {
         (left, y): (i128, i128),
         contents: &mut Contents,
     ) -> Result<()> {
-        let mut rest = line.text.trim_start_matches('.');
-        while !rest.is_empty() {
-            let after = rest.trim_start_matches(['O', '*', 'o']);
-            if after.len() == rest.len() {
-                return Err(line.unexpected(rest, Rows::EXPECTED));
-            }
-            let x = left + (line.text.len() - rest.len()) as i128;
-            let added = contents.add_run(x, y, (rest.len() - after.len()) as u64);
-            added.map_err(|error| line.locate(rest, error))?;
-            rest = after.trim_start_matches('.');
+        let is_cell = |byte| matches!(byte, b'.' | b'O' | b'*' | b'o');
+        if let Some(offset) = line.text.bytes().position(|byte| !is_cell(byte)) {
+            return Err(line.unexpected(&line.text[offset..], Rows::EXPECTED));
+        }
+        for (offset, cells) in (0..).step_by(64).zip(line.text.as_bytes().chunks(64)) {
+            let bits = cells
+                .iter()
+                .rev()
+                .fold(0, |bits, &cell| bits << 1 | u64::from(cell != b'.'));
+            let added = contents.add_bits(left + offset as i128, y, bits);
+            added.map_err(|error| line.locate(&line.text[offset..], error))?;
         }
         // The extra spaces might be an indent, or dead cells.
         if *self.indent.get_or_insert(line.indent()) != line.indent() {

@@ -4,6 +4,7 @@ use std::fs::File;
 use std::io::Read;
 use std::path::Path;
 
+use super::cell_log::Piece;
 use super::contents::{Contents, check_grid};
 use super::detect::{detect, no_pattern};
 use super::text::Text;
@@ -112,7 +113,7 @@ impl ReadOptions {
             Format::Apgcode => read_apgcode,
         };
         read(&mut text, &mut contents)?;
-        check_grid(contents.rule(), contents.runs.runs())?;
+        check_grid(contents.rule(), contents.cells.pieces().map(Piece::span))?;
         Ok((format, contents))
     }
 }
@@ -133,7 +134,7 @@ fn read_apgcode(text: &mut Text<'_>, contents: &mut Contents) -> Result<()> {
         }
     }
     let mut cells = object.ok_or_else(no_pattern)?.into_iter();
-    cells.try_for_each(|(x, y)| contents.add_run(x.into(), y.into(), 1))
+    cells.try_for_each(|(x, y)| contents.add_bits(x.into(), y.into(), 1))
 }
 
 /// A pattern that was read, with what else its input had to say.

@@ -5,7 +5,7 @@ use super::{Form, Simulation};
 use crate::engine::{Budget, Draft, Halt, Kernel, Tiles, Tree};
 use crate::geometry::Run;
 use crate::rule::{Table, Topology};
-use crate::{Limits, Result, Rule};
+use crate::{Cell, Limits, Result, Rule};
 
 /// Builds a simulation from runs of live cells. They may overlap and come in any order.
 ///
@@ -29,13 +29,25 @@ impl Loader {
     /// Fails only at the memory cap. Counting cells against their limit is up to the caller.
     #[inline]
     pub fn add(&mut self, run: Run) -> Result<()> {
-        let share = if self.tree.is_none() { 6 } else { 1 };
         let mut rest = Some(run);
         while let Some(run) = rest {
             rest = self.draft.add_start_of(run);
-            if self.draft.memory() > self.limits.memory().as_usize() / 8 * share {
-                self.spill()?;
-            }
+            self.spill_if_full()?;
+        }
+        Ok(())
+    }
+
+    /// As [`add`](Self::add), for the cell n to the right of `left` wherever bit n is set.
+    pub fn add_bits(&mut self, left: Cell, bits: u64) -> Result<()> {
+        self.draft.add_bits(left, bits);
+        self.spill_if_full()
+    }
+
+    #[inline]
+    fn spill_if_full(&mut self) -> Result<()> {
+        let share = if self.tree.is_none() { 6 } else { 1 };
+        if self.draft.memory() > self.limits.memory().as_usize() / 8 * share {
+            self.spill()?;
         }
         Ok(())
     }

@@ -90,7 +90,7 @@ fn doubtful_rows_are_refused() {
     assert_refused(
         "#Life 1.05\n#P 9223372036854775807 0\n*.*",
         OutsidePlane,
-        (3, 3),
+        (3, 1),
         "i64",
     );
     assert_refused("#Life 1.06\n1 2 3", Parse, (2, 1), "two integers");

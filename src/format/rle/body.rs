@@ -1,11 +1,20 @@
 //! The cells of an RLE file. Line breaks and spaces mean nothing here, even inside an item.
 
+use std::hint::select_unpredictable;
+
 use crate::format::contents::Contents;
 use crate::format::text::Line;
 use crate::{Cell, Error, ErrorKind, Result};
 
 /// How many states share one prefix: `A` to `X`.
 const LETTERS: u64 = 24;
+
+/// The bit of each byte that is a plain cell. A lookup, unlike a `match`, takes no branch.
+const LETTER_BITS: [Option<u8>; 256] = {
+    let mut bits = [None; 256];
+    (bits[b'b' as usize], bits[b'o' as usize]) = (Some(0), Some(1));
+    bits
+};
 
 pub(super) struct Body {
     origin: Cell,
@@ -49,13 +58,20 @@ impl Body {
         cells: &str,
         contents: &mut Contents,
     ) -> Result<()> {
-        for (offset, character) in cells.char_indices() {
-            match self.read(character, contents) {
-                Ok(true) if self.closed => return Ok(()),
-                Ok(true) => {}
-                Ok(false) => return Err(line.unexpected(&cells[offset..], "a count, b, o, $ or !")),
-                Err(error) => return Err(line.locate(&cells[offset..], error)),
+        let mut rest = cells;
+        while !self.closed {
+            rest = self.read_short_items(line, rest, contents)?;
+            let mut characters = rest.chars();
+            let Some(character) = characters.next() else {
+                break;
+            };
+            if !self
+                .read(character, contents)
+                .map_err(|error| line.locate(rest, error))?
+            {
+                return Err(line.unexpected(rest, "a count, b, o, $ or !"));
             }
+            rest = characters.as_str();
         }
         if self.count.is_some() || self.prefix.is_some() {
             self.loose_end = (line.number, line.column(&cells[cells.len()..]));
@@ -74,6 +90,31 @@ impl Body {
             return Err(Error::new(ErrorKind::Parse, cause).at(line, column));
         }
         Ok(())
+    }
+
+    /// A fast way through the commonest items, for as long as they last. Returns the rest.
+    fn read_short_items<'a>(
+        &mut self,
+        line: Line<'_>,
+        mut rest: &'a str,
+        contents: &mut Contents,
+    ) -> Result<&'a str> {
+        // Near the edge, the slow way finds the exact item at fault.
+        while self.count.is_none()
+            && self.prefix.is_none()
+            && self.x.max(self.y) < i128::from(i64::MAX - 64)
+        {
+            let items = ShortItems::at_start_of(rest.as_bytes());
+            contents
+                .add_bits(self.x, self.y, items.bits)
+                .map_err(|error| line.locate(rest, error))?;
+            self.x += i128::from(items.width);
+            rest = &rest[items.length..];
+            if items.width <= ShortItems::ROOMY_WIDTH {
+                break;
+            }
+        }
+        Ok(rest)
     }
 
     /// Returns whether RLE has such a character.
@@ -127,6 +168,42 @@ impl Body {
         match self.count.take() {
             Some(0) => Err(Error::new(ErrorKind::Parse, "a run count of zero")),
             count => Ok(count.unwrap_or(1)),
+        }
+    }
+}
+
+/// Successive items that are a `b` or an `o` with at most one digit, as the bits of their cells.
+struct ShortItems {
+    bits: u64,
+    width: u32,
+    /// In bytes of text.
+    length: usize,
+}
+
+impl ShortItems {
+    /// Up to this width, any further item still fits the bits.
+    const ROOMY_WIDTH: u32 = 64 - 9;
+
+    /// Nothing here branches on the items, which in a soup are as good as random.
+    fn at_start_of(text: &[u8]) -> ShortItems {
+        let (mut bits, mut width, mut length) = (0, 0, 0);
+        while let Some(&[first, second]) = text[length..].first_chunk()
+            && width <= ShortItems::ROOMY_WIDTH
+        {
+            let has_count = matches!(first, b'1'..=b'9');
+            let (count, letter) =
+                select_unpredictable(has_count, (first.wrapping_sub(b'0'), second), (1, first));
+            let Some(alive) = LETTER_BITS[usize::from(letter)] else {
+                break;
+            };
+            bits |= ((u64::from(alive) << count) - u64::from(alive)) << width;
+            width += u32::from(count);
+            length += 1 + usize::from(has_count);
+        }
+        ShortItems {
+            bits,
+            width,
+            length,
         }
     }
 }

@@ -1,0 +1,137 @@
+//! The live cells of a file, packed into less room than their text took.
+//!
+//! A few bytes of RLE can describe millions of cells. Readers only log them, and nothing is built
+//! until the whole file has proved to be valid and within the limits.
+//!
+//! Each piece is logged as varints: its offset from the piece before, and then its bits, or else 0
+//! and the length of its run. The offsets wrap, and adding them up again wraps back.
+
+use crate::geometry::Run;
+use crate::{Cell, Limits, Result};
+
+/// Some live cells of one row.
+#[derive(Clone, Copy)]
+pub(super) enum Piece {
+    /// Bit n is the cell n to the right of this one, and bit 0 is set.
+    Bits(Cell, u64),
+    Run(Run),
+}
+
+impl Piece {
+    /// From the first live cell to the last.
+    pub fn span(self) -> Run {
+        match self {
+            Piece::Bits((first, y), bits) => Run {
+                y,
+                first,
+                last: first + i64::from(bits.ilog2()),
+            },
+            Piece::Run(run) => run,
+        }
+    }
+
+    pub fn for_each_cell(self, mut visit: impl FnMut(Cell)) {
+        match self {
+            Piece::Bits((left, y), mut bits) => {
+                while bits != 0 {
+                    visit((left + i64::from(bits.trailing_zeros()), y));
+                    bits &= bits - 1;
+                }
+            }
+            Piece::Run(run) => (run.first..=run.last).for_each(|x| visit((x, run.y))),
+        }
+    }
+}
+
+pub(super) struct CellLog {
+    bytes: Vec<u8>,
+    origin: Cell,
+    latest: Cell,
+    count: u128,
+    limits: Limits,
+}
+
+impl CellLog {
+    pub fn new(limits: Limits) -> CellLog {
+        CellLog {
+            bytes: Vec::new(),
+            origin: (0, 0),
+            latest: (0, 0),
+            count: 0,
+            limits,
+        }
+    }
+
+    /// The number of cells, counting twice any that was logged twice.
+    pub fn count(&self) -> u128 {
+        self.count
+    }
+
+    /// Fails once there are more cells than the limit.
+    pub fn push(&mut self, piece: Piece) -> Result<()> {
+        let Run { y, first, last } = piece.span();
+        self.push_varint(zigzag(first.wrapping_sub(self.latest.0)));
+        self.push_varint(zigzag(y.wrapping_sub(self.latest.1)));
+        self.latest = (first, y);
+        if let Piece::Bits(_, bits) = piece {
+            self.push_varint(bits);
+            self.count += u128::from(bits.count_ones());
+        } else {
+            self.push_varint(0);
+            self.push_varint(last.abs_diff(first));
+            self.count += u128::from(last.abs_diff(first)) + 1;
+        }
+        self.limits.check_live_cells(self.count)
+    }
+
+    fn push_varint(&mut self, mut number: u64) {
+        while number >= 0x80 {
+            self.bytes.push(number as u8 | 0x80);
+            number >>= 7;
+        }
+        self.bytes.push(number as u8);
+    }
+
+    /// Moves the cells so that (0, 0) lands on `origin`. They must all stay on the plane.
+    pub fn place_at(&mut self, origin: Cell) {
+        self.origin = origin;
+    }
+
+    /// The pieces, in the order that they were logged.
+    pub fn pieces(&self) -> impl Iterator<Item = Piece> + '_ {
+        let mut bytes = self.bytes.iter().copied();
+        let (mut first, mut y) = self.origin;
+        std::iter::from_fn(move || {
+            first = first.wrapping_add(unzigzag(varint(&mut bytes)?));
+            y = y.wrapping_add(unzigzag(varint(&mut bytes)?));
+            Some(match varint(&mut bytes)? {
+                0 => Piece::Run(Run {
+                    y,
+                    first,
+                    last: first.wrapping_add_unsigned(varint(&mut bytes)?),
+                }),
+                bits => Piece::Bits((first, y), bits),
+            })
+        })
+    }
+}
+
+fn varint(bytes: &mut impl Iterator<Item = u8>) -> Option<u64> {
+    let mut number = 0;
+    for (index, byte) in bytes.enumerate() {
+        number |= u64::from(byte & 0x7f) << (7 * index);
+        if byte < 0x80 {
+            return Some(number);
+        }
+    }
+    None
+}
+
+/// Makes a small negative number a small varint too.
+fn zigzag(number: i64) -> u64 {
+    (number << 1 ^ number >> 63) as u64
+}
+
+fn unzigzag(number: u64) -> i64 {
+    (number >> 1) as i64 ^ -((number & 1) as i64)
+}
