@@ -93,3 +93,22 @@ const NAMES: &[(&str, &str)] = &[
     ("xq4_27deee6", "heavyweight spaceship"),
     ("xq7_3nw17862z6952", "loafer"),
 ];
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_named_code_is_canonical_and_one_object() {
+        for &(code, name) in NAMES {
+            let board = code.parse::<Apgcode>().unwrap().to_board().unwrap();
+            let analysis = board.analyze(100).unwrap();
+            assert_eq!(
+                analysis.apgcode().map(Apgcode::as_str),
+                Some(code),
+                "{name}"
+            );
+            assert_eq!(analysis.census().unwrap().count(code), 1, "{name}");
+        }
+    }
+}

@@ -1,0 +1,199 @@
+//! The soup search, its merging and its saved form.
+
+use std::collections::BTreeMap;
+use std::ops::{ControlFlow, Range};
+
+use proptest::prelude::*;
+use sparse_life::analysis::{Search, SearchSettings};
+use sparse_life::{ErrorKind, Rect, Soup, Symmetry, Threads};
+
+use crate::common::config;
+
+/// A search as version 1 saves it. Every later release must open this.
+const SAVED: &str = "sparse-life census 1
+rule B36/S23
+area -2 -2 2 2
+density 0.25
+symmetry D2_+
+generations 500
+max-population 9000
+seeds 0 10
+seeds 20 30
+object xs4_33 12 3
+object ov_p1024 1 25
+unsettled 7
+end
+";
+
+/// Small soups and a short limit, so that some do not settle.
+fn quick() -> SearchSettings {
+    let soup = Soup::new(Rect::new((0, 0), (7, 7))).unwrap();
+    SearchSettings::new().with_soup(soup).with_generations(300)
+}
+
+fn searched(settings: SearchSettings, seeds: Range<u64>) -> Search {
+    let mut search = Search::new(settings);
+    search.run(seeds).unwrap();
+    search
+}
+
+#[test]
+fn a_search_is_the_sum_of_its_soups() {
+    let search = searched(quick(), 100..300);
+    let (mut expected, mut unsettled) = (BTreeMap::new(), Vec::new());
+    for seed in 100..300 {
+        let analysis = quick().generate(seed).unwrap().analyze(300).unwrap();
+        unsettled.extend(analysis.lifespan().is_none().then_some(seed));
+        for (code, count) in analysis.census().iter().flat_map(|census| census.iter()) {
+            expected.entry(code.clone()).or_insert((0, Some(seed))).0 += count;
+        }
+    }
+    let found = search
+        .census()
+        .iter()
+        .map(|(code, count)| (code.clone(), (count, search.sample_seed(code))));
+    assert_eq!(found.collect::<BTreeMap<_, _>>(), expected);
+    assert_eq!(search.unsettled().collect::<Vec<_>>(), unsettled);
+    assert!(!unsettled.is_empty() && search.soup_count() == 200);
+}
+
+#[test]
+fn the_common_objects_have_their_published_shares() {
+    let search = searched(SearchSettings::new(), 0..300);
+    let census = search.census();
+    // Catagolue's census of asymmetric 16×16 soups, in per cent of all objects.
+    for (code, expected) in [
+        ("xs4_33", 31.0),
+        ("xp2_7", 29.0),
+        ("xs6_696", 16.5),
+        ("xq4_153", 9.0),
+    ] {
+        let share = 100.0 * census.count(code) as f64 / census.total() as f64;
+        assert!((share - expected).abs() < 2.0, "{code}: {share}");
+    }
+}
+
+#[test]
+fn threads_and_the_split_of_the_seeds_change_nothing() {
+    let whole = searched(quick(), 0..200);
+    let mut single = Search::new(quick());
+    single.set_threads(Threads::ONE);
+    single.run(50..120).unwrap();
+    single.run(0..200).unwrap();
+    assert_eq!(single, whole);
+
+    let mut merged = searched(quick(), 150..200);
+    for seeds in [0..70, 70..150] {
+        merged
+            .merge(&searched(quick(), seeds).to_string().parse().unwrap())
+            .unwrap();
+    }
+    assert_eq!(merged.to_string(), whole.to_string());
+}
+
+#[test]
+fn a_cancelled_search_keeps_its_soups_and_can_go_on() {
+    let mut search = Search::new(quick());
+    let outcome = search.run_with(0..u64::MAX, |progress| match progress.done() {
+        ..20 => ControlFlow::Continue(()),
+        _ => ControlFlow::Break(()),
+    });
+    assert_eq!(outcome.unwrap_err().kind(), ErrorKind::Cancelled);
+    assert!(search.soup_count() >= 20);
+    let end = search.seeds().last().unwrap().end + 10;
+    search.run(0..end).unwrap();
+    assert_eq!(search, searched(quick(), 0..end));
+}
+
+#[test]
+fn overlaps_and_other_settings_do_not_merge() {
+    let mut search = searched(quick(), 0..10);
+    let soup = quick().soup();
+    for (settings, seeds, cause) in [
+        (quick(), 8..12, "seeds 8..10"),
+        (
+            quick().with_rule("B36/S23".parse().unwrap()),
+            10..11,
+            "rule B36/S23",
+        ),
+        (quick().with_soup(Soup::default()), 10..11, "area"),
+        (
+            quick().with_soup(soup.with_density(0.4).unwrap()),
+            10..11,
+            "density 0.4",
+        ),
+        (
+            quick().with_soup(soup.with_symmetry(Symmetry::C2).unwrap()),
+            10..11,
+            "symmetry C2",
+        ),
+        (quick().with_generations(301), 10..11, "generations 301"),
+        (quick().with_max_population(50), 10..11, "max-population 50"),
+    ] {
+        let error = search.merge(&searched(settings, seeds)).unwrap_err();
+        assert!(error.to_string().contains(cause), "{error}");
+    }
+    assert_eq!(search, searched(quick(), 0..10));
+}
+
+#[test]
+fn soups_must_fit_a_bounded_grid() {
+    let on = |rule: &str| Search::new(SearchSettings::new().with_rule(rule.parse().unwrap()));
+    assert_eq!(
+        on("B3/S23:T15,16").run(0..1).unwrap_err().kind(),
+        ErrorKind::OutsideGrid
+    );
+    let mut torus = on("B3/S23:T16,16");
+    torus.run(0..30).unwrap();
+    assert!(torus.census().count("xs4_33") > 0 && torus.unsettled().len() == 0);
+}
+
+#[test]
+fn version_1_opens_and_is_saved_as_it_was() {
+    let search: Search = SAVED.replace('\n', "\r\n").parse().unwrap();
+    assert_eq!(
+        (search.soup_count(), search.census().count("xs4_33")),
+        (20, 12)
+    );
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("a.census");
+    search.save(&path).unwrap();
+    assert_eq!(std::fs::read_to_string(&path).unwrap(), SAVED);
+    assert_eq!(Search::load(&path).unwrap(), search);
+}
+
+#[test]
+fn damage_is_refused_with_its_line() {
+    for (good, bad, line) in [
+        ("census 1", "census 2", 1),
+        ("sparse-life", "x = 3", 1),
+        ("0.25", "2.5", 4),
+        ("generations", "limit", 6),
+        ("seeds 20", "seeds 5", 9),
+        ("xs4_33", "xs4_3", 10),
+        ("12 3", "12 15", 10),
+        ("ov_p1024", "xs4_33", 11),
+        ("end\n", "end\n\nend\n", 15),
+    ] {
+        let error = SAVED.replace(good, bad).parse::<Search>().unwrap_err();
+        assert_eq!(error.line(), Some(line), "{error}");
+    }
+    for length in 0..SAVED.trim_end().len() {
+        assert!(SAVED[..length].parse::<Search>().is_err());
+    }
+}
+
+proptest! {
+    #![proptest_config(config(40))]
+
+    #[test]
+    fn the_seeds_run_are_the_union_of_the_ranges(ranges in prop::collection::vec((0..40_u64, 0..40_u64), 0..6)) {
+        let mut search = Search::new(quick().with_generations(0));
+        for &(start, end) in &ranges {
+            search.run(start..end)?;
+        }
+        let expected = (0..40).filter(|seed| ranges.iter().any(|&(start, end)| (start..end).contains(seed)));
+        prop_assert!(search.seeds().flatten().eq(expected));
+        prop_assert!(search.seeds().zip(search.seeds().skip(1)).all(|(a, b)| a.end < b.start));
+    }
+}
