@@ -35,17 +35,22 @@ impl View {
 }
 
 /// The objects in `cells`, which have the given `motion`. Each repeats by itself.
+///
+/// There are none if any phase has more cells than the runner allows.
 pub(super) fn separate(
     runner: &mut Runner,
     cells: &[Cell],
     motion: Motion,
-) -> Result<Vec<Vec<Cell>>> {
+) -> Result<Option<Vec<Vec<Cell>>>> {
     let table = runner.space.rule.table();
     let mut groups = Partition::new(cells.len());
     let mut living: FxHashMap<Cell, u32> = cells.iter().copied().zip(0..).collect();
     let mut views = FxHashMap::default();
     let mut contested = FxHashSet::default();
     for _ in 0..motion.period {
+        if living.len() as u64 > runner.max_population {
+            return Ok(None);
+        }
         look_around(runner, &living, &mut views)?;
         living.clear();
         for (&cell, view) in &views {
@@ -71,7 +76,7 @@ pub(super) fn separate(
     // Choices come last, since the forced joins often settle them.
     let mut join = |may_choose| prevent_births(table, &contested, &mut groups, may_choose);
     while join(false) || join(true) {}
-    Ok(groups.split(cells.iter().copied()))
+    Ok(Some(groups.split(cells.iter().copied())))
 }
 
 /// Fills `views` with what each cell near the `living` sees.

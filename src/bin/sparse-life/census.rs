@@ -75,9 +75,10 @@ struct Settings {
     #[arg(short, long, value_name = "LIMIT", default_value_t = SearchSettings::new().generations(), value_parser = count::parse)]
     generations: u64,
 
-    /// List a soup as unsettled when it grows past this many cells
-    #[arg(long, value_name = "N", default_value_t = SearchSettings::new().max_population(), value_parser = count::parse)]
-    max_population: u64,
+    /// List a soup as unsettled when it grows past this many cells [default: 100000, or its area if
+    /// that is more]
+    #[arg(long, value_name = "N", value_parser = count::parse)]
+    max_population: Option<u64>,
 }
 
 pub fn main(args: Args) -> Outcome {
@@ -156,11 +157,13 @@ impl Settings {
                     .with_symmetry(self.symmetry)
             })
             .map_err(|error| Failure::Usage(error.to_string()))?;
+        let area = (self.size.width() * self.size.height()) as u64;
+        let roomy = SearchSettings::new().max_population().max(area);
         Ok(SearchSettings::new()
             .with_rule(self.rule.parse::<Rule>()?)
             .with_soup(soup)
             .with_generations(self.generations)
-            .with_max_population(self.max_population))
+            .with_max_population(self.max_population.unwrap_or(roomy)))
     }
 }
 

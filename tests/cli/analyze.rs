@@ -1,0 +1,44 @@
+//! `sparse-life analyze`.
+
+use serde_json::json;
+
+use crate::{json, outputs, sparse_life};
+
+#[test]
+fn json_has_only_the_keys_that_apply() {
+    let report = |words: &str| json(&mut sparse_life(&format!("analyze patterns/{words}")));
+    let glider = json!({
+        "kind": "spaceship", "period": 4, "displacement": [1, 1], "speed": "c/4 diagonal",
+        "apgcode": "xq4_153", "name": "glider", "census": {"xq4_153": 1},
+    });
+    assert_eq!(report("glider.rle"), glider);
+    assert_eq!(report("block.rle")["kind"], "still life");
+    assert_eq!(report("diehard.rle"), json!({"kind": "dies", "lifespan": 130}));
+    assert_eq!(report("diehard.rle -g 1e2"), json!({"kind": "unknown"}));
+    assert_eq!(report("gosper-glider-gun.rle"), json!({"kind": "unknown"}));
+}
+
+#[test]
+fn the_summary_names_what_is_left() {
+    let (summary, _) = outputs(&mut sparse_life("analyze patterns/r-pentomino.rle"), 0);
+    let words = summary.split_whitespace().collect::<Vec<_>>().join(" ");
+    for fact in ["kind stabilizes", "lifespan 1,103", "8 block xs4_33", "6 glider xq4_153"] {
+        assert!(words.contains(fact), "{summary}");
+    }
+}
+
+#[test]
+fn an_unknown_says_which_limit_it_met() {
+    for (flags, reason) in [("-g 500", "within 500 generations"), ("--max-population 100", "outgrown")] {
+        let mut command = sparse_life(&format!("analyze patterns/acorn.rle {flags}"));
+        assert!(outputs(&mut command, 0).0.contains(reason));
+    }
+}
+
+#[test]
+fn an_apgcode_is_read_under_any_rule() {
+    let report = json(sparse_life("analyze - --rule B36/S23").write_stdin("xp2_7\n"));
+    assert_eq!((&report["period"], report.get("name")), (&json!(2), None));
+    let (_, error) = outputs(sparse_life("analyze -").write_stdin("xs5_33"), 1);
+    assert!(error.contains("promises 5"), "{error}");
+}
