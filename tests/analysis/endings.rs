@@ -159,7 +159,7 @@ fn endless_growth_is_unknown() {
     for name in ["gosper-glider-gun", "puffer-train"] {
         assert_eq!(ending(&pattern(name), 5000), (Kind::Unknown, None));
     }
-    let explosion = under("B2/S", pattern("r-pentomino"));
+    let explosion = under("B1/S1", pattern("r-pentomino"));
     let patient = Analyzer::new()
         .with_generations(u64::MAX)
         .with_max_population(2000);
