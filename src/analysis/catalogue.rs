@@ -69,7 +69,9 @@ impl Catalogue {
             return Ok(None);
         };
         let (period, mut objects) = (motion.period, Vec::new());
-        let Some(parts) = separate(runner, shape, motion)? else { return Ok(None); };
+        let Some(parts) = separate(runner, shape, motion)? else {
+            return Ok(None);
+        };
         if parts.len() == 1 {
             let species = Rc::new(Species::observe(runner, shape.to_vec(), motion)?);
             objects.push(Object {

@@ -42,3 +42,7 @@ pub use search::{Search, SearchSettings};
 pub use verdict::{Analysis, Kind};
 
 pub use crate::format::apgcode::Apgcode;
+
+#[cfg(doctest)]
+#[doc = include_str!("../../docs/analysis.md")]
+struct Manual;

@@ -13,7 +13,10 @@ fn json_has_only_the_keys_that_apply() {
     });
     assert_eq!(report("glider.rle"), glider);
     assert_eq!(report("block.rle")["kind"], "still life");
-    assert_eq!(report("diehard.rle"), json!({"kind": "dies", "lifespan": 130}));
+    assert_eq!(
+        report("diehard.rle"),
+        json!({"kind": "dies", "lifespan": 130})
+    );
     assert_eq!(report("diehard.rle -g 1e2"), json!({"kind": "unknown"}));
     assert_eq!(report("gosper-glider-gun.rle"), json!({"kind": "unknown"}));
 }
@@ -22,14 +25,22 @@ fn json_has_only_the_keys_that_apply() {
 fn the_summary_names_what_is_left() {
     let (summary, _) = outputs(&mut sparse_life("analyze patterns/r-pentomino.rle"), 0);
     let words = summary.split_whitespace().collect::<Vec<_>>().join(" ");
-    for fact in ["kind stabilizes", "lifespan 1,103", "8 block xs4_33", "6 glider xq4_153"] {
+    for fact in [
+        "kind stabilizes",
+        "lifespan 1,103",
+        "8 block xs4_33",
+        "6 glider xq4_153",
+    ] {
         assert!(words.contains(fact), "{summary}");
     }
 }
 
 #[test]
 fn an_unknown_says_which_limit_it_met() {
-    for (flags, reason) in [("-g 500", "within 500 generations"), ("--max-population 100", "outgrown")] {
+    for (flags, reason) in [
+        ("-g 500", "within 500 generations"),
+        ("--max-population 100", "outgrown"),
+    ] {
         let mut command = sparse_life(&format!("analyze patterns/acorn.rle {flags}"));
         assert!(outputs(&mut command, 0).0.contains(reason));
     }

@@ -17,11 +17,18 @@ fn saved_ranges_merge_into_the_whole() {
     outputs(&mut census("-n 1 --first-seed 60 -o c"), 0);
 
     let whole = json(&mut census("--size 8 -n 60 --threads 1"));
-    assert_eq!((&whole["soups"], &whole["seeds"]), (&json!(60), &json!([[0, 60]])));
+    assert_eq!(
+        (&whole["soups"], &whole["seeds"]),
+        (&json!(60), &json!([[0, 60]]))
+    );
     assert_eq!(json(&mut census("--merge b a")), whole);
     assert_eq!(json(&mut census("--merge b -n 60")), whole);
 
-    for (files, cause) in [("a a", "seeds 0..30"), ("a c", "area"), ("a missing", "missing")] {
+    for (files, cause) in [
+        ("a a", "seeds 0..30"),
+        ("a c", "area"),
+        ("a missing", "missing"),
+    ] {
         let (_, error) = outputs(&mut census(&format!("--merge {files}")), 1);
         assert!(error.contains(cause), "{error}");
     }
@@ -49,7 +56,13 @@ fn unsettled_soups_are_listed() {
 
 #[test]
 fn senseless_settings_are_wrong_usage() {
-    for flags in ["--size 0", "--density 2", "--size 4x5 --symmetry C4", "--symmetry C3", "--first-seed 2^64-1"] {
+    for flags in [
+        "--size 0",
+        "--density 2",
+        "--size 4x5 --symmetry C4",
+        "--symmetry C3",
+        "--first-seed 2^64-1",
+    ] {
         outputs(&mut sparse_life(&format!("census {flags}")), 2);
     }
 }

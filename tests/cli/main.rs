@@ -2,6 +2,8 @@
 
 #![cfg(feature = "cli")]
 
+mod analyze;
+mod census;
 mod run;
 
 use assert_cmd::Command;
