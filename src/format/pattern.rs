@@ -10,7 +10,7 @@ use super::{Loaded, ReadOptions, WriteOptions};
 use crate::engine::Tree;
 use crate::geometry::Run;
 use crate::simulation::Loader;
-use crate::{Board, Error, Rect, Result, Rule, Simulation};
+use crate::{Board, Error, ErrorKind, Rect, Result, Rule, Simulation};
 
 /// What a file can be read into and written from: a [`Board`] or a [`Simulation`].
 #[expect(private_bounds, reason = "this seals the trait, and hides its methods")]
@@ -36,9 +36,17 @@ impl Storage for Board {
             return Simulation::build(contents)?.to_board();
         }
         let mut board = Board::new();
-        board.reserve(contents.cells.count() as usize);
+        let count = contents.cells.count();
+        if !usize::try_from(count).is_ok_and(|count| board.try_reserve(count)) {
+            let cause = format!("there is not enough memory for a Board of {count} live cells");
+            return Err(Error::new(ErrorKind::OutOfMemory, cause));
+        }
         for piece in contents.cells.pieces() {
             piece.for_each_cell(|cell| _ = board.insert(cell));
+        }
+        if (board.population() as u128) < count {
+            // This gives back the room that repeated cells did not need.
+            board.retain(|_| true);
         }
         board.set_rule(contents.rule())?;
         board.set_generation(contents.generation);

@@ -56,6 +56,15 @@ fn endless_binary_input_is_refused() {
 }
 
 #[test]
+fn an_endless_line_of_cells_is_refused() {
+    let options = ReadOptions::new().with_limits(live_cells(3_000_000));
+    let error = options
+        .read::<Board>(io::Read::chain(&b"b"[..], io::repeat(b'o')))
+        .unwrap_err();
+    assert_eq!((error.kind(), error.line()), (LimitExceeded, Some(1)));
+}
+
+#[test]
 fn a_simulation_keeps_the_limits_that_it_was_read_under() {
     for text in ["3o!", "[M2]\n***$"] {
         let loaded = ReadOptions::new()

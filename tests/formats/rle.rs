@@ -47,6 +47,17 @@ fn errors_name_the_line_the_column_and_the_cause() {
 }
 
 #[test]
+fn a_line_of_megabytes_reads_like_any_other() {
+    let (comment, dead) = ("bo".repeat(1_200_000), "12b".repeat(1_200_000));
+    let text = format!("x = 1, y = 1\n#C {comment}\n{dead}");
+    assert_eq!(board(format!("{text}o!")), Board::from([(14_400_000, 0)]));
+    for (end, place) in [("?", (3, 3_600_001)), ("\nb?", (4, 2))] {
+        let error = refusal(format!("{text}{end}"));
+        assert_eq!(error.line().zip(error.column()), Some(place));
+    }
+}
+
+#[test]
 fn only_live_cells_need_be_on_the_plane() {
     let text = "#P -9223372036854775808 9223372036854775807\no18446744073709551614bo9b9$!";
     assert_eq!(

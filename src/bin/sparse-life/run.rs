@@ -12,7 +12,7 @@ use crate::shared::count::{self, grouped};
 use crate::shared::failure::{Failure, Outcome};
 use crate::shared::input::Input;
 use crate::shared::progress::Watcher;
-use crate::shared::{engine, output};
+use crate::shared::{engine, interrupt, output};
 
 /// A run that fails after this long leaves a checkpoint.
 const WORTH_RESCUING: Duration = Duration::from_secs(10);
@@ -61,36 +61,34 @@ pub fn main(args: Args) -> Outcome {
         .with_metadata(metadata);
 
     let start = Instant::now();
-    let ending = advance(&mut simulation, args.generations);
+    let advanced = advance(&mut simulation, args.generations);
     let time = start.elapsed();
-    let interrupted = matches!(ending, Ok(Ending::Interrupted));
 
-    let saved = ending.and_then(|_| args.save(&simulation, &options));
-    if let (Err(_), Some(path), true) = (&saved, args.output_file(), time >= WORTH_RESCUING) {
+    let saved = advanced.and_then(|()| args.save(&simulation, &options));
+    if let Some(path) = args.output_file()
+        && saved.is_err()
+        && time >= WORTH_RESCUING
+    {
         rescue(&simulation, &options, path);
     }
     match saved.and_then(|()| args.report(&simulation, time)) {
-        Ok(()) | Err(Failure::ClosedPipe) if interrupted => Err(Failure::Interrupted),
+        Ok(()) | Err(Failure::ClosedPipe) if interrupt::requested() => Err(Failure::Interrupted),
         outcome => outcome,
     }
 }
 
-enum Ending {
-    Finished,
-    Interrupted,
-}
-
-fn advance(simulation: &mut Simulation, generations: u64) -> Outcome<Ending> {
+/// Ctrl-C only ends this early, so that the generation reached is still saved and reported.
+fn advance(simulation: &mut Simulation, generations: u64) -> Outcome {
     let first = simulation.generation();
     let mut watcher = Watcher::start("generations");
     let outcome = simulation.advance_with(generations, |progress| watcher.watch(progress));
     drop(watcher);
     let reached = simulation.generation();
     match outcome {
-        Ok(()) => Ok(Ending::Finished),
+        Ok(()) => Ok(()),
         Err(error) if error.kind() == ErrorKind::Cancelled => {
             output::note(format_args!("interrupted at generation {reached}"));
-            Ok(Ending::Interrupted)
+            Ok(())
         }
         Err(error) if reached == first => Err(error.into()),
         Err(error) => Err(Failure::Refused(format!(
@@ -210,5 +208,24 @@ impl fmt::Display for Summary<'_> {
             write!(f, "\n\n{}", simulation.iter().collect::<Board>())?;
         }
         Ok(())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_rescue_writes_a_checkpoint_but_replaces_nothing() {
+        let folder = tempfile::tempdir().unwrap();
+        let out = folder.path().join("out.rle");
+        for text in ["#CXRLE Gen=7\n3o!", "#CXRLE Gen=7\no!"] {
+            rescue(&text.parse().unwrap(), &WriteOptions::new(), &out);
+            let kept = Board::load(folder.path().join("out.rle.7.mc")).unwrap();
+            assert_eq!(
+                (kept.population(), kept.generation(), out.exists()),
+                (3, 7, false)
+            );
+        }
     }
 }

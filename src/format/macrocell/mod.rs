@@ -17,9 +17,10 @@ pub(super) fn read(text: &mut Text<'_>, contents: &mut Contents) -> Result<()> {
     let mut nodes = Nodes::new(contents.limits);
     let mut root_line = 1;
     while let Some(line) = text.next_line()? {
+        let is_header = nodes.is_blank() && line.text.starts_with(HEADER);
         if line.text.starts_with('#') {
             read_hash_line(line, contents)?;
-        } else if !line.text.is_empty() && !(nodes.is_blank() && line.text.starts_with(HEADER)) {
+        } else if !line.text.is_empty() && !is_header {
             let (level, square) = read_node(line, &mut nodes, contents)?;
             nodes.push(level, square)?;
             root_line = line.number;

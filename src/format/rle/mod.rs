@@ -16,6 +16,7 @@ use super::{Warning, WarningKind};
 use crate::Result;
 
 pub(super) fn read(text: &mut Text<'_>, contents: &mut Contents) -> Result<()> {
+    text.split_long_lines();
     let mut header = Header::default();
     let mut body = None;
     let mut last_line = 1;

@@ -11,6 +11,9 @@ use decode::Decoder;
 
 use crate::{Cell, Error, ErrorKind, Result};
 
+/// The length past which a line of RLE is handed over in parts.
+const LONG_LINE: usize = 1 << 20;
+
 /// The lines of an input, decoded as they are asked for.
 pub(super) struct Text<'a> {
     decoder: Decoder<'a>,
@@ -20,6 +23,9 @@ pub(super) struct Text<'a> {
     lines_read: u64,
     first_line: u64,
     closed: bool,
+    splits_long_lines: bool,
+    /// How many characters of the next line have been handed over already.
+    split_off: u64,
 }
 
 impl<'a> Text<'a> {
@@ -31,6 +37,8 @@ impl<'a> Text<'a> {
             lines_read: 0,
             first_line: 1,
             closed: false,
+            splits_long_lines: false,
+            split_off: 0,
         }
     }
 
@@ -45,23 +53,29 @@ impl<'a> Text<'a> {
         self.first_line = line;
     }
 
+    /// For RLE, where a line break means nothing: a long line is never held whole.
+    pub fn split_long_lines(&mut self) {
+        self.splits_long_lines = true;
+    }
+
     /// The next line of the pattern, which ends with the input or at a closing fence or tag.
     pub fn next_line(&mut self) -> Result<Option<Line<'_>>> {
         while !self.closed {
+            let earlier_parts = self.split_off;
             let Some(range) = self.next_range()? else {
                 break;
             };
-            self.lines_read += 1;
+            self.lines_read += u64::from(earlier_parts == 0);
             if self.lines_read >= self.first_line
                 || unwrapped(&self.buffer[range.clone()]).starts_with('#')
             {
-                return Ok(self.clean(range));
+                return Ok(self.clean(range, earlier_parts));
             }
         }
         Ok(None)
     }
 
-    fn clean(&mut self, range: Range<usize>) -> Option<Line<'_>> {
+    fn clean(&mut self, range: Range<usize>, earlier_parts: u64) -> Option<Line<'_>> {
         let (whole, number) = (&self.buffer[range], self.lines_read);
         let mut text = if number <= self.first_line {
             unwrapped(whole)
@@ -77,6 +91,7 @@ impl<'a> Text<'a> {
             text,
             whole,
             number,
+            earlier_parts,
         })
     }
 
@@ -85,16 +100,40 @@ impl<'a> Text<'a> {
         loop {
             if let Some(offset) = self.buffer[searched..].find('\n') {
                 let range = self.next..searched + offset;
-                self.next = range.end + 1;
+                (self.next, self.split_off) = (range.end + 1, 0);
                 return Ok(Some(range));
             }
             self.buffer.drain(..self.next);
+            if let Some(end) = self.end_of_part(searched - self.next) {
+                self.next = end;
+                self.split_off += self.buffer[..end].chars().count() as u64;
+                return Ok(Some(0..end));
+            }
             (self.next, searched) = (0, self.buffer.len());
             if !self.decoder.append_to(&mut self.buffer)? {
                 self.next = searched;
                 return Ok((searched > 0).then_some(0..searched));
             }
         }
+    }
+
+    /// Where to split the unfinished line in the buffer: before a cell at or after `from`.
+    fn end_of_part(&self, from: usize) -> Option<usize> {
+        let is_cell = |c| matches!(c, 'b' | 'o' | '.' | 'A' | '$');
+        // Only a line that plainly is cells: the later parts of a comment would turn into them.
+        let mut start = self
+            .buffer
+            .chars()
+            .take(80)
+            .skip_while(|c| c.is_ascii_digit() || c.is_whitespace());
+        if !self.splits_long_lines
+            || self.buffer.len() < LONG_LINE
+            || !start.next().is_some_and(is_cell)
+        {
+            return None;
+        }
+        let end = from + self.buffer[from..].rfind(is_cell)?;
+        (end > 0).then_some(end)
     }
 }
 
@@ -110,6 +149,8 @@ pub(super) struct Line<'a> {
     pub text: &'a str,
     pub number: u64,
     whole: &'a str,
+    /// The characters that come before `whole`, if this is a later part of a long line.
+    earlier_parts: u64,
 }
 
 impl Line<'_> {
@@ -120,7 +161,7 @@ impl Line<'_> {
 
     /// The column where `part` starts.
     pub fn column(&self, part: &str) -> u64 {
-        self.before(part).chars().count() as u64 + 1
+        self.earlier_parts + self.before(part).chars().count() as u64 + 1
     }
 
     fn before(&self, part: &str) -> &str {
