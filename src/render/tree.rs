@@ -1,0 +1,177 @@
+//! Drawing HashLife's tree, down to the level of a pixel and no further.
+//!
+//! Pixels start at multiples of their side, but nodes start one row lower. So the walk goes through
+//! [`Patch`]es, which take their top row from the node above. A patch that was drawn before is
+//! copied from there, which makes regular patterns about as quick to draw as a blank.
+
+use super::canvas::{Canvas, shade};
+use crate::FxHashMap;
+use crate::engine::Tree;
+use crate::engine::hashlife::{LEAF_LEVEL, NodeId, Populations};
+
+/// A patch of fewer pixels a side is as quick to draw as to look up.
+const WORTH_COPYING: i128 = 8;
+
+/// The last row of `above`, and all but the last row of `node`.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+struct Patch {
+    above: NodeId,
+    node: NodeId,
+}
+
+impl Patch {
+    const EMPTY: Patch = Patch::new(NodeId::EMPTY, NodeId::EMPTY);
+
+    const fn new(above: NodeId, node: NodeId) -> Patch {
+        Patch { above, node }
+    }
+
+    fn quarters(self, tree: &Tree) -> [Patch; 4] {
+        let [.., above_west, above_east] = tree.children(self.above);
+        let [north_west, north_east, south_west, south_east] = tree.children(self.node);
+        [
+            Patch::new(above_west, north_west),
+            Patch::new(above_east, north_east),
+            Patch::new(north_west, south_west),
+            Patch::new(north_east, south_east),
+        ]
+    }
+
+    /// The cells of a patch of leaves.
+    fn rows(self, tree: &Tree) -> [u16; 16] {
+        let mut rows = tree.rows(self.node);
+        rows.copy_within(..15, 1);
+        rows[0] = tree.rows(self.above)[15];
+        rows
+    }
+}
+
+/// Overwrites `canvas` with the cells of `tree`.
+pub(super) fn draw(tree: &Tree, canvas: Canvas) {
+    canvas.shades.fill(0);
+    let mut painter = Painter {
+        tree,
+        canvas,
+        populations: tree.populations(),
+        last_rows: FxHashMap::default(),
+        drawn: FxHashMap::default(),
+    };
+    let [north_west, north_east, south_west, south_east] = tree.quarters(tree.root());
+    for (north, south) in [(north_west, south_west), (north_east, south_east)] {
+        let patches = [
+            Patch::new(NodeId::EMPTY, north.node),
+            Patch::new(north.node, south.node),
+            Patch::new(south.node, NodeId::EMPTY),
+        ];
+        painter.paint_column(patches, north.level, north.left);
+    }
+}
+
+struct Painter<'a> {
+    tree: &'a Tree,
+    canvas: Canvas<'a>,
+    populations: Populations<'a>,
+    /// The live cells in the last row of a node.
+    last_rows: FxHashMap<NodeId, u128>,
+    /// The index of the top-left pixel of a patch that is whole on the canvas.
+    drawn: FxHashMap<Patch, usize>,
+}
+
+impl Painter<'_> {
+    /// Paints three patches, one under the other, of which the second starts at `(left, 0)`.
+    fn paint_column(&mut self, patches: [Patch; 3], level: u32, left: i128) {
+        let corners = [-1, 0, 1].map(|row| self.canvas.locate(left, row << level));
+        if level >= self.canvas.shift {
+            for (patch, corner) in patches.into_iter().zip(corners) {
+                self.paint(patch, level, corner);
+            }
+        } else {
+            let [north, south, last_row] = patches.map(|patch| self.count(patch, level));
+            self.put(corners[0], north);
+            self.put(corners[1], south + last_row);
+        }
+    }
+
+    /// Paints a patch of at least one pixel, whose top-left one is `corner`.
+    fn paint(&mut self, patch: Patch, level: u32, corner: (i128, i128)) {
+        let ((left, top), side) = (corner, 1_i128 << (level - self.canvas.shift));
+        let shows = |start: i128, length: usize| start < length as i128 && start + side > 0;
+        if patch == Patch::EMPTY
+            || !(shows(left, self.canvas.width) && shows(top, self.canvas.height))
+            || side >= WORTH_COPYING && self.copy(patch, corner, side)
+        {
+            return;
+        }
+        if side == 1 {
+            let live = self.count(patch, level);
+            self.put(corner, live);
+        } else if level == LEAF_LEVEL {
+            self.paint_leaf(patch.rows(self.tree), corner);
+        } else {
+            for (i, quarter) in (0..).zip(patch.quarters(self.tree)) {
+                let corner = (left + (i & 1) * (side / 2), top + (i >> 1) * (side / 2));
+                self.paint(quarter, level - 1, corner);
+            }
+        }
+    }
+
+    /// Copies `patch` if it was drawn before. Otherwise notes where it is about to be.
+    fn copy(&mut self, patch: Patch, (left, top): (i128, i128), side: i128) -> bool {
+        let last = self.canvas.index((left + side - 1, top + side - 1));
+        let Some(target) = last.and(self.canvas.index((left, top))) else {
+            return false;
+        };
+        let source = *self.drawn.entry(patch).or_insert(target);
+        if source != target {
+            let (side, width) = (side as usize, self.canvas.width);
+            for offset in (0..side).map(|row| row * width) {
+                let row = source + offset..source + offset + side;
+                self.canvas.shades.copy_within(row, target + offset);
+            }
+        }
+        source != target
+    }
+
+    fn paint_leaf(&mut self, rows: [u16; 16], (left, top): (i128, i128)) {
+        let shift = self.canvas.shift;
+        for (y, strip) in (top..).zip(rows.chunks(1 << shift)) {
+            let mut occupied = strip.iter().fold(0, |columns, bits| columns | bits);
+            while occupied != 0 {
+                let column = occupied.trailing_zeros() >> shift;
+                let mask = u16::MAX >> (16 - (1 << shift)) << (column << shift);
+                let live: u32 = strip.iter().map(|bits| (bits & mask).count_ones()).sum();
+                self.put((left + i128::from(column), y), live.into());
+                occupied &= !mask;
+            }
+        }
+    }
+
+    #[inline]
+    fn put(&mut self, pixel: (i128, i128), live: u128) {
+        if let Some(index) = self.canvas.index(pixel) {
+            self.canvas.shades[index] = shade(live, self.canvas.shift);
+        }
+    }
+
+    fn count(&mut self, Patch { above, node }: Patch, level: u32) -> u128 {
+        self.populations.of(node, level) - self.last_row(node, level) + self.last_row(above, level)
+    }
+
+    fn last_row(&mut self, node: NodeId, level: u32) -> u128 {
+        // Short rows are as quick to count as to look up.
+        let is_long = level > LEAF_LEVEL + 1;
+        if node == NodeId::EMPTY {
+            return 0;
+        } else if level == LEAF_LEVEL {
+            return self.tree.rows(node)[15].count_ones().into();
+        } else if is_long && let Some(&known) = self.last_rows.get(&node) {
+            return known;
+        }
+        let [.., west, east] = self.tree.children(node);
+        let live = self.last_row(west, level - 1) + self.last_row(east, level - 1);
+        if is_long {
+            self.last_rows.insert(node, live);
+        }
+        live
+    }
+}
