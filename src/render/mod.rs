@@ -62,7 +62,9 @@ impl Simulation {
             Form::Set(board) => draw_set(board, canvas),
             Form::Tiles(tiles) => {
                 let blocks = tiles.blocks_in(canvas.window());
-                Tally::draw(canvas, |tally| blocks.for_each(|block| tally.add_block(&block)))
+                Tally::draw(canvas, |tally| {
+                    blocks.for_each(|block| tally.add_block(&block))
+                })
             }
             Form::Tree(tree) => {
                 tree::draw(tree, canvas);

@@ -103,7 +103,10 @@ fn the_whole_plane_shows_a_cell_in_each_corner() {
     let mut view = View::new(4, 4);
     view.fit(Rect::PLANE);
     let edge = [64, 0, 0, 64];
-    assert_eq!(reference(&board, view), [edge, [0; 4], [0; 4], edge].concat());
+    assert_eq!(
+        reference(&board, view),
+        [edge, [0; 4], [0; 4], edge].concat()
+    );
     check_every_form(&board, view);
 }
 
@@ -132,7 +135,9 @@ fn a_pattern_of_2_to_the_80_cells_is_drawn_without_visiting_them() {
 #[test]
 fn a_buffer_of_the_wrong_length_is_refused_and_left_alone() {
     let mut shades = [7; 11];
-    let error = picture("OO").draw(View::new(4, 3), &mut shades).unwrap_err();
+    let error = picture("OO")
+        .draw(View::new(4, 3), &mut shades)
+        .unwrap_err();
     assert_eq!(error.kind(), ErrorKind::InvalidArray);
     assert!(error.to_string().contains("4×3"), "{error}");
     assert_eq!(shades, [7; 11]);

@@ -90,9 +90,15 @@ fn zooming_right_out_and_in_again_keeps_the_place() {
     let mut view = View::new(100, 100);
     view.set_centre((12_345, -678));
     (0..99).for_each(|_| view.set_zoom(view.zoom().farther()));
-    assert_eq!((view.zoom(), view.window()), (Zoom::FARTHEST, Some(Rect::PLANE)));
+    assert_eq!(
+        (view.zoom(), view.window()),
+        (Zoom::FARTHEST, Some(Rect::PLANE))
+    );
     (0..99).for_each(|_| view.set_zoom(view.zoom().closer()));
-    assert_eq!((view.zoom(), view.centre()), (Zoom::CLOSEST, (12_345, -678)));
+    assert_eq!(
+        (view.zoom(), view.centre()),
+        (Zoom::CLOSEST, (12_345, -678))
+    );
 }
 
 #[test]
@@ -116,5 +122,8 @@ fn impossible_zooms_and_sizes_are_refused() {
         Zoom::reduced(3).unwrap_err(),
         View::of(Rect::PLANE, Zoom::ONE).unwrap_err(),
     ];
-    assert_eq!(errors.map(|error| error.kind()), [ErrorKind::InvalidArgument; 5]);
+    assert_eq!(
+        errors.map(|error| error.kind()),
+        [ErrorKind::InvalidArgument; 5]
+    );
 }
