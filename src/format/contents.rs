@@ -11,6 +11,8 @@ use crate::{Error, ErrorKind, Limits, Result, Rule};
 /// More comments than this, in bytes of memory, are dropped with a warning.
 const MOST_COMMENT_BYTES: usize = 16 << 20;
 
+const MOST_WARNINGS: usize = 10;
+
 pub(super) struct Contents {
     pub cells: CellLog,
     /// A macrocell file has this in place of logged cells.
@@ -110,8 +112,14 @@ impl Contents {
         self.cells.place_at((start(width), start(height)));
     }
 
-    /// Keeps a `#N`, `#O` or other comment line.
+    /// Keeps a `#N`, `#O` or other comment line, and warns if it would be more in another format.
     pub fn add_hash_comment(&mut self, line: Line<'_>) {
+        if is_directive(line.text) && self.warnings.len() < MOST_WARNINGS {
+            let cause =
+                "a position, rule or generation in this form is only a comment in this format";
+            self.warnings
+                .push(Warning::new(WarningKind::SkippedText, cause).at(line.number));
+        }
         match split_tag(line.text) {
             (Some('N'), name) if self.metadata.name.is_none() => self.metadata.name = label(name),
             (Some('O'), author) if self.metadata.author.is_none() => {
@@ -168,12 +176,18 @@ pub(super) fn check_grid(rule: Rule, runs: impl Iterator<Item = Run>) -> Result<
         .map_or(Ok(()), |cell| rule.topology().check(cell))
 }
 
+/// Whether, in some format, this `#` line gives a position, a rule or a generation.
+pub(super) fn is_directive(text: &str) -> bool {
+    text.starts_with("#CXRLE") || matches!(split_tag(text).0, Some('P' | 'R' | 'r' | 'G'))
+}
+
 /// Splits a line that starts with `#` into its one-letter tag, if it has one, and the rest.
 pub(super) fn split_tag(text: &str) -> (Option<char>, &str) {
     let mut characters = text[1..].chars();
     let (tag, rest) = (characters.next(), characters.as_str());
     let is_rule = || {
         matches!(tag, Some('r' | 'R'))
+            && !rest.contains(char::is_whitespace)
             && (rest.contains('/') || Rule::parse_with_states(rest).is_ok())
     };
     if tag.is_some_and(|tag| tag.is_ascii_alphabetic())

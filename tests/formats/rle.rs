@@ -75,6 +75,7 @@ fn the_rule_is_found_wherever_it_is_written() {
         "x = 3, y = 3, rule = B36/S23 bo$2bo$ 3o!",
         "x = 3, y = 3\n#r 23/36\nbo$2bo$3o!",
         "#R B36/S23\nbo$2bo$3o!",
+        "#R B36/S23:P0,0\nbo$2bo$3o!",
         "#rB36/S23\nbo$2bo$3o!",
     ] {
         assert_eq!(board(text), under("B36/S23", glider()), "{text}");
@@ -83,8 +84,8 @@ fn the_rule_is_found_wherever_it_is_written() {
 
 #[test]
 fn a_word_after_a_hash_is_a_comment_and_not_a_tag() {
-    let loaded = read("#Pretty\n#Rare\n#Nice\nbo$2bo$3o!");
-    assert_eq!(loaded.metadata().comments(), ["Pretty", "Rare", "Nice"]);
+    let loaded = read("#Pretty\n#Ref a/b\n#Nice\nbo$2bo$3o!");
+    assert_eq!(loaded.metadata().comments(), ["Pretty", "Ref a/b", "Nice"]);
     assert_eq!(loaded.into_pattern(), glider());
 }
 

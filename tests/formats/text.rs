@@ -146,6 +146,23 @@ fn cells_or_a_rule_are_never_passed_over_in_silence() {
 }
 
 #[test]
+fn another_formats_position_or_rule_is_doubted() {
+    for text in [
+        "#CXRLE Pos=5,5\nOOO",
+        "#r 23/36\nOOO",
+        "#G 9\n3o!",
+        "#P 1 1\nxs4_33",
+        "[M2]\n#P 1 1\n*$",
+    ] {
+        assert_eq!(
+            kinds(read(text).warnings()),
+            [WarningKind::SkippedText],
+            "{text}"
+        );
+    }
+}
+
+#[test]
 fn a_position_above_a_title_still_counts() {
     assert_eq!(
         board("#CXRLE Pos=5,6\nMy dot\nx = 1, y = 1\no!"),

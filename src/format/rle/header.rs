@@ -1,6 +1,6 @@
 //! What stands above the cells of an RLE file: `#` lines, and the line `x = 3, y = 3, rule = B3/S23`.
 
-use crate::format::contents::{Contents, split_tag};
+use crate::format::contents::{Contents, is_directive, split_tag};
 use crate::format::detect::strip_prefix_in_any_case;
 use crate::format::text::{Line, is_separator};
 use crate::{Cell, Result};
@@ -42,7 +42,9 @@ impl Header {
         let (tag, rest) = split_tag(line.text);
         match (tag, rest.trim_start()) {
             (Some('P' | 'R' | 'r'), "") => {}
-            (Some('R'), rule) if !rule.contains(is_separator) => contents.set_rule(line, rule)?,
+            (Some('R'), rule) if rule.contains(|c: char| c == '/' || c.is_alphabetic()) => {
+                contents.set_rule(line, rule)?
+            }
             (Some('P' | 'R'), position) => self.position = Some(line.cell(position)?),
             (Some('r'), rule) => contents.set_rule(line, rule)?,
             _ => contents.add_hash_comment(line),
@@ -70,8 +72,11 @@ impl Header {
 
 /// Reads a `#` line that comes among the cells, where it is too late to place them or set the rule.
 pub(super) fn read_late_comment(line: Line<'_>, contents: &mut Contents) -> Result<()> {
-    if line.text.starts_with(EXTENSION) || matches!(split_tag(line.text).0, Some('P' | 'R' | 'r')) {
-        return Err(line.error(line.text, "a position or a rule must come before the cells"));
+    if is_directive(line.text) {
+        return Err(line.error(
+            line.text,
+            "a position, rule or generation must come before the cells",
+        ));
     }
     contents.add_hash_comment(line);
     Ok(())

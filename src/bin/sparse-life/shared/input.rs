@@ -27,7 +27,8 @@ impl Input {
     pub fn load<P: Pattern>(&self, limits: Limits) -> Outcome<Loaded<P>> {
         let mut options = ReadOptions::new().with_limits(limits);
         if let Some(rule) = &self.rule {
-            options = options.with_rule(rule.parse::<Rule>()?);
+            let refuse = |error| Failure::Refused(format!("--rule: {error}"));
+            options = options.with_rule(rule.parse::<Rule>().map_err(refuse)?);
         }
         let (name, loaded) = if self.file == Path::new("-") {
             let name = Path::new("standard input");
