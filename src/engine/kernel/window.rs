@@ -114,14 +114,14 @@ impl<S: Simd> Rows<S> {
     #[inline(always)]
     pub fn above(self) -> Rows<S> {
         let [a, b, c, d] = self.0;
-        Rows([slide::<S, 7>(d, d), a, b, c])
+        Rows([slide::<S, 7>(u32x8::splat(d.simd, 0), d), a, b, c])
     }
 
     /// For each cell, the one below it.
     #[inline(always)]
     pub fn below(self) -> Rows<S> {
         let [a, b, c, d] = self.0;
-        Rows([b, c, d, slide::<S, 1>(a, a)])
+        Rows([b, c, d, slide::<S, 1>(a, u32x8::splat(a.simd, 0))])
     }
 }
 

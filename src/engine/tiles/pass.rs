@@ -80,27 +80,30 @@ fn list_awake<S: Simd>(simd: S, band: &mut Band) {
 fn step_listed<S: Simd>(simd: S, law: &impl Law, band: &mut Band, walls: impl Walls) {
     let tiles = band.cells.len();
     let (cells, next) = (&band.cells[..], &mut band.next[..tiles]);
-    let (all_links, awake) = (&band.links[..tiles], &mut band.awake[..tiles]);
-    for &tile in &band.queue {
-        let (tile, links) = (tile as usize, &all_links[tile as usize]);
-        let before = cells[tile].load(simd);
-        let between = walls.confine(law.step(surround(before, cells, links)), &band.keys, tile);
-        let after = walls.confine(law.step(between), &band.keys, tile) & CORE.load(simd);
-        next[tile] = after.store();
-
-        // Waking has no branch to mispredict: the links that a change misses point nowhere.
-        let reached = reach(before ^ after);
-        let (links, nowhere) = (
-            u32x8::load_array_ref(simd, links),
-            u32x8::splat(simd, NOWHERE),
-        );
-        let woken = reached.select(links, nowhere).to_array();
-        for direction in [0, 1, 2, 3, 5, 6, 7] {
-            awake[woken[direction] as usize] = 1;
+    let (links, awake) = (&band.links[..tiles], &mut band.awake[..tiles]);
+    // Short loops let the processor overlap several tiles, and a batch stays in the nearest cache.
+    for batch in band.queue.chunks(32) {
+        let batch = batch.iter().map(|&tile| tile as usize);
+        for tile in batch.clone() {
+            let window = surround(cells[tile].load(simd), cells, &links[tile]);
+            next[tile] = walls.confine(law.step(window), &band.keys, tile).store();
         }
-        let missing = reached & links.simd_eq(nowhere);
-        if missing.any_true() {
-            band.growth.push((tile as u32, missing.to_bitmask() as u8));
+        for tile in batch.clone() {
+            let after = walls.confine(law.step(next[tile].load(simd)), &band.keys, tile);
+            next[tile] = (after & CORE.load(simd)).store();
+        }
+        for tile in batch {
+            // Waking has no branch to mispredict: the links that a change misses point nowhere.
+            let reached = reach(cells[tile].load(simd) ^ next[tile].load(simd));
+            let links = u32x8::load_array_ref(simd, &links[tile]);
+            let woken = reached.select(links, u32x8::splat(simd, NOWHERE)).to_array();
+            for direction in [0, 1, 2, 3, 5, 6, 7] {
+                awake[woken[direction] as usize] = 1;
+            }
+            let missing = reached & links.simd_eq(NOWHERE);
+            if missing.any_true() {
+                band.growth.push((tile as u32, missing.to_bitmask() as u8));
+            }
         }
     }
 }
