@@ -2,6 +2,7 @@
 
 mod error;
 mod geometry;
+mod hash;
 mod limits;
 mod progress;
 mod rule;
@@ -31,5 +32,4 @@ pub use rule::Rule;
 pub use simulation::{Engine, Simulation};
 pub use threads::Threads;
 
-type FxHashMap<K, V> = hashbrown::HashMap<K, V, rustc_hash::FxBuildHasher>;
-type FxHashSet<T> = hashbrown::HashSet<T, rustc_hash::FxBuildHasher>;
+use hash::{FxHashMap, FxHashSet};

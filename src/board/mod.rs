@@ -8,10 +8,10 @@ mod step;
 use std::hash::{BuildHasher, Hash, Hasher};
 
 pub use iter::{IntoIter, Iter};
-use rustc_hash::FxBuildHasher;
 pub use step::Changes;
 pub(crate) use step::check_births_past_edge;
 
+use crate::hash::FxBuildHasher;
 use crate::rule::Neighbourhood;
 use crate::{Cell, FxHashMap, FxHashSet, Rect, Result, Rule};
 
@@ -197,7 +197,7 @@ impl Hash for Board {
         let scramble = |hash: u64| (hash ^ hash >> 29).wrapping_mul(hash | 1).rotate_left(32);
         let terms = self
             .iter()
-            .map(|cell| scramble(FxBuildHasher.hash_one(cell)));
+            .map(|cell| scramble(FxBuildHasher::default().hash_one(cell)));
         (
             self.rule,
             self.population(),
