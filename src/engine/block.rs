@@ -49,6 +49,24 @@ impl Block {
         Some(Rect::new(first, last))
     }
 
+    /// The live cell that lies farthest along a diagonal.
+    pub fn outermost(&self, east: bool, south: bool) -> Option<Cell> {
+        let rows = (0..).zip(self.rows).filter(|&(_, row)| row != 0);
+        let ends = rows.map(|(y, row)| {
+            (
+                if east {
+                    row.ilog2()
+                } else {
+                    row.trailing_zeros()
+                },
+                y,
+            )
+        });
+        let along = |place: u32, forward: bool| if forward { place } else { 32 - place };
+        let (x, y) = ends.max_by_key(|&(x, y)| along(x, east) + along(y, south))?;
+        Some(self.cell(x, y))
+    }
+
     /// Kills the cells outside `rect`.
     pub fn clipped(mut self, rect: Rect) -> Block {
         let columns = bits_between(self.left, rect.min().0, rect.max().0);

@@ -41,6 +41,14 @@ impl<'a> Budget<'a> {
         Budget::new(memory, self.is_cancelled)
     }
 
+    /// The same budget with another limit on work.
+    pub fn with_work(&mut self, work: u64) -> Budget<'_> {
+        Budget {
+            work,
+            ..Budget::new(self.memory, self.is_cancelled)
+        }
+    }
+
     pub fn poll(&mut self) -> Result<(), Halt> {
         if (self.is_cancelled)() {
             return Err(Halt::Cancelled);

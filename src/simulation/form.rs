@@ -29,6 +29,15 @@ impl Form {
         }
     }
 
+    /// About how many 32×32 blocks the cells make.
+    pub fn count_blocks(&self) -> u64 {
+        match self {
+            Form::Set(board) => board.population() as u64,
+            Form::Tiles(tiles) => tiles.count_blocks(),
+            Form::Tree(tree) => tree.count_blocks(),
+        }
+    }
+
     pub fn population(&self) -> u128 {
         match self {
             Form::Set(board) => board.population() as u128,

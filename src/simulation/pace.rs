@@ -6,7 +6,7 @@
 use super::{Form, Simulation};
 use crate::engine::{Budget, Halt};
 
-const FIRST_JUMP: u64 = 64;
+pub(super) const FIRST_JUMP: u64 = 64;
 /// After a jump with less work than this, the distance covered grows sixteenfold, and not twofold.
 const QUICK: u64 = 1 << 20;
 
@@ -26,10 +26,6 @@ impl Default for Pace {
 }
 
 impl Pace {
-    pub fn next_jump(&self) -> u64 {
-        self.next_jump
-    }
-
     fn record(&mut self, jump: u64, work: u64) {
         self.covered = self.covered.saturating_add(jump);
         let growth = if work < QUICK { 15 } else { 1 };

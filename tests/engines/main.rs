@@ -6,6 +6,7 @@ mod common;
 mod agreement;
 mod choice;
 mod edges;
+mod gliders;
 mod limits;
 mod populations;
 

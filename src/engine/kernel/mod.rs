@@ -57,6 +57,10 @@ impl Kernel {
         Kernel { level, law }
     }
 
+    pub(super) fn is_life(&self) -> bool {
+        matches!(self.law, AnyLaw::Life)
+    }
+
     /// About how many times longer than under Life a pass over a tile takes.
     pub fn cost(&self) -> u64 {
         match self.law {

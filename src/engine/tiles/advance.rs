@@ -11,7 +11,7 @@ use crate::{Rect, Threads};
 /// The most passes before a band's ghosts must be refreshed.
 const EPOCH: u64 = (SIDE / MARGIN) as u64;
 /// The most work in one call, so that the caller can poll. It is some 10 ms.
-const SLICE: u64 = 1 << 20;
+const SLICE: u64 = 1 << 18;
 /// The least work that is worth waking other threads for.
 #[cfg(feature = "threads")]
 const WORTH_SHARING: u64 = 1 << 14;
@@ -47,72 +47,101 @@ impl Tiles {
         budget: &Budget,
         threads: Threads,
     ) -> Stride {
-        let owed = u64::from(self.owes_generation);
-        let wanted = generations / 2 + (generations & owed);
-        let (passes, work) = match wanted {
-            0 => (0, 0),
-            _ => self.run_passes(wanted, budget, threads),
+        let owed = u64::from(std::mem::take(&mut self.owes_generation));
+        let mut slice = Slice {
+            passes: generations / 2 + (generations & owed),
+            steps: (budget.work.min(SLICE) / self.kernel.cost()).max(1),
+            memory: budget.memory,
+            threads,
+            shared: false,
         };
-        self.owes_generation = passes == wanted && generations & 1 != owed;
-        let generations = if passes == wanted {
-            generations
-        } else {
-            2 * passes - owed
-        };
-        Stride { generations, work }
+        let Slice { passes, steps, .. } = slice;
+        if passes > 0 {
+            self.run_slice(&mut slice);
+        }
+        self.owes_generation = slice.passes == 0 && generations & 1 != owed;
+        Stride {
+            generations: match slice.passes {
+                0 => generations,
+                left => 2 * (passes - left) - owed,
+            },
+            work: (steps - slice.steps) * self.kernel.cost(),
+        }
     }
 
-    /// Runs at least one pass, and gives the number of passes and their work.
-    fn run_passes(&mut self, wanted: u64, budget: &Budget, threads: Threads) -> (u64, u64) {
-        let cost = self.kernel.cost();
-        let steps = (budget.work.min(SLICE) / cost).max(1);
-        let plan = self.plan(wanted, threads);
-        if let Some(bands) = plan {
-            self.rebuild(bands);
-        }
-        let memory = budget.memory;
-
-        #[cfg(feature = "threads")]
-        if self.bands.len() > 1
-            && threads != Threads::ONE
-            && wanted.saturating_mul(self.upkeep.awake * cost) >= WORTH_SHARING
-        {
-            // Entering the pool takes far longer than forking within it, so it is entered once.
-            let (passes, stepped) = rayon::scope(|_| self.run_epochs(wanted, steps, memory, true));
-            return (passes, stepped * cost);
-        }
-        let (passes, stepped) = self.run_epochs(wanted, steps, memory, false);
-        (passes, stepped * cost)
-    }
-
-    /// Runs until `wanted` passes are done, `steps` tiles are stepped, or upkeep is due.
-    fn run_epochs(&mut self, wanted: u64, steps: u64, memory: usize, shared: bool) -> (u64, u64) {
-        let (mut passes, mut stepped) = (0, 0);
+    fn run_slice(&mut self, slice: &mut Slice) {
         loop {
+            if let Some(bands) = self.plan(slice.passes, slice.threads) {
+                self.rebuild(bands);
+            }
+            #[cfg(feature = "threads")]
+            if !slice.shared
+                && self.bands.len() > 1
+                && slice
+                    .passes
+                    .saturating_mul(self.upkeep.awake * self.kernel.cost())
+                    >= WORTH_SHARING
+            {
+                // Entering the pool takes far longer than forking within it, so it is entered once.
+                slice.shared = true;
+                return rayon::scope(|_| self.run_slice(slice));
+            }
+            self.run_epochs(slice);
+            if self.release_is_due() {
+                self.release_gliders();
+                self.since_release = 0;
+            }
+            if slice.is_over(self.memory()) {
+                return;
+            }
+        }
+    }
+
+    /// Runs at least one pass, and on until the slice is over or some upkeep is due.
+    fn run_epochs(&mut self, slice: &mut Slice) {
+        for epochs in 0.. {
             // Close to the cap, growth is checked after every pass.
-            let longest = if self.memory() > memory / 2 { 1 } else { EPOCH };
-            let count = ((steps - stepped) / self.upkeep.awake.max(1)).clamp(1, longest);
+            let longest = if self.memory() > slice.memory / 2 {
+                1
+            } else {
+                EPOCH
+            };
+            let affordable = slice.steps / self.upkeep.awake.max(1);
             let epoch = Epoch {
                 kernel: &self.kernel,
                 walls: self.walls(),
-                passes: count.min(wanted - passes),
+                passes: affordable.clamp(1, longest).min(slice.passes),
                 exchange: self.bands.len() > 1,
-                receive: passes > 0,
+                receive: epochs > 0,
             };
-            let load = epoch.run(&mut self.bands, shared);
-            passes += epoch.passes;
-            stepped += load.total;
-            self.upkeep.record(load, epoch.passes, self.bands.len());
+            let load = epoch.run(&mut self.bands, slice.shared);
+            // If nothing was awake, nothing ever will be.
+            let passes = if load.total == 0 {
+                slice.passes
+            } else {
+                epoch.passes
+            };
+            self.upkeep.record(load, passes, self.bands.len());
             self.deliver_mail();
-            if load.total == 0 {
-                passes = wanted;
-            }
-            let upkeep_is_due = self.upkeep.is_due(self.len()) || self.memory() > memory;
-            if passes == wanted || stepped >= steps || upkeep_is_due {
-                self.bands.iter_mut().for_each(Band::receive_ghosts);
-                return (passes, stepped);
+            self.escaped.clock += 2 * i128::from(passes);
+            self.since_release += load.total + load.total.min(passes) * 2;
+            slice.passes -= passes;
+            slice.steps = slice.steps.saturating_sub(load.total);
+            if slice.is_over(self.memory())
+                || self.upkeep.is_due(self.len())
+                || self.release_is_due()
+            {
+                break;
             }
         }
+        self.bands.iter_mut().for_each(Band::receive_ghosts);
+    }
+
+    /// Looking for escaped gliders is kept to a small part of the work.
+    fn release_is_due(&self) -> bool {
+        self.kernel.is_life()
+            && self.topology == Topology::Infinite
+            && self.since_release > 512 + 16 * self.len() as u64
     }
 
     fn deliver_mail(&mut self) {
@@ -126,6 +155,24 @@ impl Tiles {
         self.bands.iter_mut().for_each(Band::send_edges);
         self.deliver_mail();
         self.bands.iter_mut().for_each(Band::receive_ghosts);
+    }
+}
+
+/// What is left of one call's work.
+#[derive(Clone, Copy)]
+struct Slice {
+    passes: u64,
+    /// The tiles that may still be stepped.
+    steps: u64,
+    memory: usize,
+    threads: Threads,
+    /// Whether this is running in the thread pool.
+    shared: bool,
+}
+
+impl Slice {
+    fn is_over(&self, memory: usize) -> bool {
+        self.passes == 0 || self.steps == 0 || memory > self.memory
     }
 }
 

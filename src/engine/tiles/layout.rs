@@ -77,7 +77,7 @@ impl Key {
 
     /// The top-left cell of the tile's window.
     #[inline]
-    fn corner(self) -> (i128, i128) {
+    pub fn corner(self) -> (i128, i128) {
         let left = i128::from(self.column) * i128::from(HALF);
         let top = i128::from(self.row) * i128::from(SIDE);
         (left - i128::from(MARGIN), top - i128::from(MARGIN))

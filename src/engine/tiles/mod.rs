@@ -11,6 +11,8 @@
 //! **Odd generations.** Sleep needs whole passes, so an odd generation is only noted as owed.
 //! Queries step the tiles that they read, and the next advance carries on from the even one.
 //!
+//! **Gliders** that have outrun the pattern leave the tiles: see [`escaped`].
+//!
 //! **Threads.** Each thread takes a band of rows, with a ghost copy of the row beyond either end.
 //! Errors from the unknown world behind a ghost row need 28 generations to cross it, so the
 //! threads meet only once in 14 passes, to refresh their ghosts.
@@ -18,14 +20,18 @@
 mod advance;
 mod band;
 mod draft;
+mod escaped;
 mod layout;
 mod pass;
 mod rebuild;
 mod torus;
 
+use std::borrow::Cow;
+
 pub(crate) use advance::Stride;
 use band::Band;
 pub(crate) use draft::Draft;
+use escaped::Escaped;
 use layout::{Key, SIDE};
 use pass::Peek;
 use rebuild::Upkeep;
@@ -44,6 +50,9 @@ pub(crate) struct Tiles {
     bands: Vec<Band>,
     /// Whether the pattern is one generation ahead of the stored cells.
     owes_generation: bool,
+    escaped: Escaped,
+    /// The work since the last edit or search for escaped gliders.
+    since_release: u64,
     upkeep: Upkeep,
 }
 
@@ -54,23 +63,30 @@ impl Tiles {
             topology,
             bands: vec![Band::new(Band::ALL_ROWS, 31)],
             owes_generation: false,
+            escaped: Escaped::default(),
+            since_release: 0,
             upkeep: Upkeep::default(),
         }
     }
 
     pub fn set_rule(&mut self, kernel: Kernel, topology: Topology) {
-        self.pay_owed_generation();
+        self.prepare_to_edit();
         (self.kernel, self.topology) = (kernel, topology);
         self.wake_all();
     }
 
     /// The number of tiles.
-    pub fn len(&self) -> usize {
+    pub(super) fn len(&self) -> usize {
         self.bands.iter().map(Band::len).sum()
     }
 
+    /// About how many blocks the cells make.
+    pub fn count_blocks(&self) -> u64 {
+        (self.len() + self.escaped.len()) as u64
+    }
+
     pub fn memory(&self) -> usize {
-        Tiles::memory_for(self.len())
+        Tiles::memory_for(self.len()) + self.escaped.memory()
     }
 
     /// The bytes that `count` tiles take.
@@ -80,12 +96,15 @@ impl Tiles {
 
     pub fn population(&self) -> u128 {
         let counts = self.windows().map(|(_, cells)| cells.population());
-        counts.map(u128::from).sum()
+        counts.map(u128::from).sum::<u128>() + 5 * self.escaped.len() as u128
     }
 
     pub fn bounds(&self) -> Option<Rect> {
+        let gliders = self
+            .gliders_in(Rect::PLANE)
+            .filter_map(|block| block.bounds());
         self.windows()
-            .fold(None, |bounds: Option<Rect>, (key, cells)| {
+            .fold(gliders.reduce(Rect::union), |bounds, (key, cells)| {
                 let inside = |bounds| key.overlap(bounds) == (u32::MAX, u32::MAX);
                 if cells.is_empty() || bounds.is_some_and(inside) {
                     return bounds;
@@ -102,6 +121,11 @@ impl Tiles {
         let (key, x, y) = Key::locate(cell);
         self.window(key)
             .is_some_and(|cells| cells.row(y) >> x & 1 != 0)
+            || self.gliders_in(Rect::new(cell, cell)).next().is_some()
+    }
+
+    fn gliders_in(&self, rect: Rect) -> impl Iterator<Item = Block> + '_ {
+        self.escaped.blocks_in(rect, self.owes_generation)
     }
 
     /// The live cells inside `rect`, in time that follows its area or the tiles, whichever is less.
@@ -116,26 +140,48 @@ impl Tiles {
             .chain(scanned.into_iter().flatten())
             .filter(|(_, cells)| !cells.is_empty())
             .map(move |(key, cells)| key.block(&cells).clipped(rect))
+            .chain(self.gliders_in(rect))
     }
 
     /// Every live cell, as rows of blocks from top to bottom, each from left to right.
     pub fn strips(&self) -> impl Iterator<Item = Vec<Block>> + '_ {
-        let own_keys = self
-            .bands
-            .iter()
-            .flat_map(|band| band.own_tiles().map(|tile| band.keys[tile]));
-        let mut keys: Vec<Key> = own_keys.collect();
+        let mut tiles = Cow::Borrowed(self);
+        if self.escaped.len() > 0 {
+            tiles.to_mut().prepare_to_edit();
+        }
+        let bands = tiles.bands.iter();
+        let mut keys: Vec<Key> = bands
+            .flat_map(|band| band.own_tiles().map(|tile| band.keys[tile]))
+            .collect();
         keys.sort_unstable();
         let mut keys = keys.into_iter().peekable();
         std::iter::from_fn(move || {
             let row = keys.peek()?.row;
             let strip = std::iter::from_fn(|| keys.next_if(|key| key.row == row));
-            let blocks = strip.filter_map(|key| Some(key.block(&self.window(key)?)));
+            let blocks = strip.filter_map(|key| Some(key.block(&tiles.window(key)?)));
             Some(blocks.filter(|block| !block.is_empty()).collect())
         })
     }
 
     pub fn flip(&mut self, cell: Cell) {
+        self.prepare_to_edit();
+        self.flip_stored(cell);
+    }
+
+    /// Brings the live cells of `block` to life.
+    pub fn paint(&mut self, block: &Block) {
+        self.prepare_to_edit();
+        self.paint_stored(block);
+    }
+
+    /// Makes the stored cells the whole of the present generation.
+    fn prepare_to_edit(&mut self) {
+        self.pay_owed_generation();
+        self.recall_gliders();
+        self.since_release = 0;
+    }
+
+    fn flip_stored(&mut self, cell: Cell) {
         let (key, x, y) = Key::locate(cell);
         self.edit(key, |mut cells| {
             *cells.row_mut(y) ^= 1 << x;
@@ -143,8 +189,7 @@ impl Tiles {
         });
     }
 
-    /// Brings the live cells of `block` to life.
-    pub fn paint(&mut self, block: &Block) {
+    fn paint_stored(&mut self, block: &Block) {
         for key in block.bounds().into_iter().flat_map(Key::covering) {
             let added = key.cut(block);
             if !added.is_empty() {
@@ -154,7 +199,6 @@ impl Tiles {
     }
 
     fn edit(&mut self, key: Key, change: impl Fn(Window) -> Window) {
-        self.pay_owed_generation();
         for band in self.bands.iter_mut().filter(|band| band.holds(key.row)) {
             let tile = band.find_or_add(key);
             band.replace(tile, change(band.cells[tile]));
@@ -211,6 +255,7 @@ impl Tiles {
         if !std::mem::take(&mut self.owes_generation) {
             return;
         }
+        self.escaped.clock += 1;
         let walls = self.walls();
         for band in &mut self.bands {
             for tile in 1..band.cells.len() {

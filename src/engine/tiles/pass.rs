@@ -96,7 +96,9 @@ fn step_listed<S: Simd>(simd: S, law: &impl Law, band: &mut Band, walls: impl Wa
             // Waking has no branch to mispredict: the links that a change misses point nowhere.
             let reached = reach(cells[tile].load(simd) ^ next[tile].load(simd));
             let links = u32x8::load_array_ref(simd, &links[tile]);
-            let woken = reached.select(links, u32x8::splat(simd, NOWHERE)).to_array();
+            let woken = reached
+                .select(links, u32x8::splat(simd, NOWHERE))
+                .to_array();
             for direction in [0, 1, 2, 3, 5, 6, 7] {
                 awake[woken[direction] as usize] = 1;
             }
