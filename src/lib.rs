@@ -1,4 +1,37 @@
 //! Conway's Game of Life on an infinite board.
+//!
+//! A [`Board`] stores only its live cells, in a hash set of `(i64, i64)`, and [`Board::step`] counts
+//! neighbours through a hash map. For long runs, [`Board::advance`] and [`Simulation`] put SIMD tiles
+//! and HashLife behind it, choose between them, and give exactly the same cells.
+//!
+//! ```
+//! use sparse_life::{Board, Simulation, patterns};
+//!
+//! let mut glider: Board = "bo$2bo$3o!".parse()?;
+//! glider.advance(1_000_000)?;
+//! assert!(glider.contains((250_001, 250_000)));
+//!
+//! let mut gun = Simulation::from(patterns::get("gosper-glider-gun")?);
+//! gun.advance(1 << 40)?;
+//! assert_eq!(gun.population(), 183_251_938_004);
+//! # Ok::<(), sparse_life::Error>(())
+//! ```
+//!
+//! | To | See |
+//! |---|---|
+//! | Step a bounded array, or convert one | [`grid`], [`Board::from_grid`], [`Board::to_grid`] |
+//! | Read and write RLE, macrocell and other files | [`Board::load`], [`Board::save`], [`mod@format`] |
+//! | Run another rule, or on a torus | [`Rule`] |
+//! | Cap memory, watch a run or stop it | [`Limits`], [`Simulation::advance_with`], [`Canceller`] |
+//! | Build a pattern from parts | [`patterns`], [`Transform`], [`Soup`], the operators of [`Board`] |
+//! | Ask what a pattern is, or search soups | [`analysis`] |
+//! | Draw a view of the plane | [`render`] |
+//!
+//! x grows to the right and y downward. No input makes the library panic, print or wrap a
+//! coordinate: it returns an [`Error`] that names the cause.
+//!
+//! The features `gzip` and `threads` are on by default. `serde` and `ndarray` are optional, and `cli`
+//! builds the `sparse-life` command.
 
 mod error;
 mod geometry;
@@ -33,3 +66,7 @@ pub use simulation::{Engine, Simulation};
 pub use threads::Threads;
 
 use hash::{FxHashMap, FxHashSet};
+
+#[cfg(doctest)]
+#[doc = include_str!("../README.md")]
+struct Readme;

@@ -82,10 +82,6 @@ impl Tree {
         count
     }
 
-    pub fn is_empty(&self) -> bool {
-        self.root == NodeId::EMPTY
-    }
-
     pub fn contains(&self, cell: Cell) -> bool {
         self.blocks_in(Rect::new(cell, cell))
             .any(|block| !block.is_empty())
