@@ -10,7 +10,7 @@ use rustc_hash::FxBuildHasher;
 
 use super::motion::Motion;
 use super::runner::Runner;
-use crate::{Cell, FxHashSet, Rect, Result, Simulation};
+use crate::{Cell, FxHashMap, FxHashSet, Rect, Result, Simulation};
 
 const SHORTEST_STRIDE: u64 = 64;
 const MOST_HASHED_CELLS: u128 = 1024;
@@ -26,10 +26,10 @@ pub(super) fn recurrence(
     let mut original = Original::new(runner, cells);
     let mut walker = runner.start(cells);
 
-    let mut early_outlines = FxHashSet::default();
+    let mut early = Outlines::default();
     for generation in 1..=stride.min(max_period) {
         if max_period > stride {
-            early_outlines.insert(outline(&walker));
+            early.insert(&walker);
         }
         runner.advance_to(&mut walker, generation)?;
         if walker.is_empty() || runner.is_outgrown_by(&walker) {
@@ -50,7 +50,7 @@ pub(super) fn recurrence(
         if scout.is_empty() || runner.is_outgrown_by(&scout) {
             return Ok(None);
         }
-        if early_outlines.contains(&outline(&scout)) {
+        if early.may_include(&scout) {
             for generation in start + 1..=end {
                 runner.advance_to(&mut walker, generation)?;
                 if let Some(motion) = original.motion_to(runner, &walker) {
@@ -60,6 +60,22 @@ pub(super) fn recurrence(
         }
     }
     Ok(None)
+}
+
+/// The [`outline`]s of some generations, by population, which is quicker still to compare.
+#[derive(Default)]
+struct Outlines(FxHashMap<u128, FxHashSet<u64>>);
+
+impl Outlines {
+    fn insert(&mut self, simulation: &Simulation) {
+        let outlines = self.0.entry(simulation.population()).or_default();
+        outlines.insert(outline(simulation));
+    }
+
+    fn may_include(&self, simulation: &Simulation) -> bool {
+        let outlines = self.0.get(&simulation.population());
+        outlines.is_some_and(|outlines| outlines.contains(&outline(simulation)))
+    }
 }
 
 /// A summary that equal shapes share, and that is cheap however many cells there are.
