@@ -58,19 +58,34 @@ fn a_search_is_the_sum_of_its_soups() {
 }
 
 #[test]
-fn the_common_objects_have_their_published_shares() {
+fn the_census_agrees_with_lifelib() {
+    // What the classifier of python-lifelib 2.5.6 finds in the same soups at generation 32,768.
+    let expected = [
+        ("xs4_33", 2069),
+        ("xp2_7", 2001),
+        ("xs6_696", 1124),
+        ("xq4_153", 571),
+        ("xs7_2596", 345),
+        ("xs5_253", 314),
+        ("xs6_356", 204),
+        ("xs8_6996", 66),
+        ("xs4_252", 64),
+        ("xp2_7e", 19),
+        ("xs7_25ac", 18),
+        ("xs6_25a4", 7),
+        ("xp2_318c", 6),
+        ("xs14_g88m952z121", 6),
+        ("xs12_g8o653z11", 4),
+        ("xs7_178c", 2),
+        ("xp3_co9nas0san9oczgoldlo0oldlogz1047210127401", 1),
+        ("xs8_25ak8", 1),
+    ];
     let search = searched(SearchSettings::new(), 0..300);
-    let census = search.census();
-    // Catagolue's census of asymmetric 16×16 soups, in per cent of all objects.
-    for (code, expected) in [
-        ("xs4_33", 31.0),
-        ("xp2_7", 29.0),
-        ("xs6_696", 16.5),
-        ("xq4_153", 9.0),
-    ] {
-        let share = 100.0 * census.count(code) as f64 / census.total() as f64;
-        assert!((share - expected).abs() < 2.0, "{code}: {share}");
-    }
+    let found = search
+        .census()
+        .iter()
+        .map(|(code, count)| (code.as_str(), count));
+    assert_eq!(found.collect::<Vec<_>>(), expected);
 }
 
 #[test]
