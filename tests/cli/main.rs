@@ -4,6 +4,8 @@
 
 mod analyze;
 mod census;
+mod play;
+mod render;
 mod run;
 
 use assert_cmd::Command;

@@ -11,6 +11,7 @@ mod shared;
 use std::process::ExitCode;
 
 use clap::Parser;
+use sparse_life::Result;
 
 use shared::failure::exit_status;
 

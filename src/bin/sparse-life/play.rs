@@ -1,8 +1,0 @@
-//! `sparse-life play`.
-
-#[derive(clap::Args)]
-pub struct Args {}
-
-pub fn main(_: Args) -> sparse_life::Result<()> {
-    Ok(())
-}

@@ -1,0 +1,109 @@
+//! Which cells a picture shows, and how large.
+
+use sparse_life::Rect;
+use sparse_life::render::{View, Zoom};
+
+use crate::shared::count;
+use crate::shared::failure::{Failure, Outcome};
+
+/// A width and a height in pixels.
+pub type Size = (u32, u32);
+
+/// With no size or zoom given, a picture is at most this large, and so are its cells.
+const USUAL_SIDE: u32 = 1024;
+const USUAL_CELL: u32 = 16;
+
+/// The most that a GIF can hold.
+const LONGEST_SIDE: u32 = u16::MAX as u32;
+const MOST_PIXELS: u64 = 1 << 28;
+
+#[derive(clap::Args)]
+pub struct Framing {
+    /// The size in pixels, such as 1920x1080 [default: cut to the pattern, and at most 1024x1024
+    /// without --zoom]
+    #[arg(long, value_name = "WxH", value_parser = parse_size)]
+    size: Option<Size>,
+
+    /// The cells to show, by two corners [default: all the live ones]
+    #[arg(long, value_name = "X,Y,X,Y", value_parser = parse_window, allow_hyphen_values = true)]
+    window: Option<Rect>,
+
+    /// Pixels to a cell, such as 8, or 1/16 to zoom out by a power of two [default: what fits]
+    #[arg(long, value_parser = parse_zoom)]
+    zoom: Option<Zoom>,
+}
+
+impl Framing {
+    /// The view that the options ask for. `bounds` is called only if they name no window.
+    pub fn view(&self, bounds: impl FnOnce() -> Outcome<Option<Rect>>) -> Outcome<View> {
+        let window = match self.window {
+            Some(window) => window,
+            None => with_margin(bounds()?.unwrap_or(Rect::new((0, 0), (0, 0)))),
+        };
+        let (width, height) = self.size_or((USUAL_SIDE, USUAL_SIDE))?;
+        let mut view = View::new(width, height);
+        view.fit(window);
+        match (self.size, self.zoom) {
+            (Some(_), None) => {}
+            (Some(_), Some(zoom)) => {
+                view.set_centre(centre(window));
+                view.set_zoom(zoom);
+            }
+            (None, Some(zoom)) => view = View::of(window, zoom)?,
+            (None, None) if view.zoom().pixels_per_cell() > USUAL_CELL => {
+                view = View::of(window, Zoom::magnified(USUAL_CELL)?)?;
+            }
+            (None, None) => view = View::of(window, view.zoom())?,
+        }
+        check_size((view.width(), view.height()))?;
+        Ok(view)
+    }
+
+    pub fn size_or(&self, default: Size) -> Outcome<Size> {
+        check_size(self.size.unwrap_or(default))
+    }
+}
+
+fn check_size((width, height): Size) -> Outcome<Size> {
+    if width.max(height) > LONGEST_SIDE || u64::from(width) * u64::from(height) > MOST_PIXELS {
+        return Err(Failure::Refused(format!(
+            "a picture of {width}×{height} is over the limit of {LONGEST_SIDE} pixels a side and \
+             {MOST_PIXELS} in all; choose another --size, --zoom or --window"
+        )));
+    }
+    Ok((width, height))
+}
+
+fn with_margin(rect: Rect) -> Rect {
+    let moved = |(x, y): (i64, i64), by| (x.saturating_add(by), y.saturating_add(by));
+    Rect::new(moved(rect.min(), -1), moved(rect.max(), 1))
+}
+
+fn centre(rect: Rect) -> (i64, i64) {
+    let ((left, top), (right, bottom)) = (rect.min(), rect.max());
+    (left.midpoint(right), top.midpoint(bottom))
+}
+
+fn parse_size(text: &str) -> Result<Size, &'static str> {
+    let side = |side: &str| side.trim().parse().ok().filter(|&pixels| pixels > 0);
+    let (width, height) = text.split_once(['x', 'X', '×']).unwrap_or((text, text));
+    (side(width).zip(side(height))).ok_or("expected a width and a height above 0, such as 800x600")
+}
+
+fn parse_window(text: &str) -> Result<Rect, &'static str> {
+    let numbers: Result<Vec<i64>, _> = text.split(',').map(|part| part.trim().parse()).collect();
+    match numbers.as_deref() {
+        Ok(&[left, top, right, bottom]) => Ok(Rect::new((left, top), (right, bottom))),
+        _ => Err("expected the coordinates of two corners, such as -50,-50,49,49"),
+    }
+}
+
+fn parse_zoom(text: &str) -> Result<Zoom, String> {
+    let zoom = match text.strip_prefix("1/") {
+        Some(cells) => count::parse(cells).ok().map(Zoom::reduced),
+        None => text.parse().ok().map(Zoom::magnified),
+    };
+    let zoom =
+        zoom.ok_or("expected a whole number such as 8, or a fraction such as 1/16 or 1/2^20")?;
+    zoom.map_err(|error| error.to_string())
+}
