@@ -39,13 +39,14 @@ fn metapixel_galaxy(criterion: &mut Criterion) {
         Zoom::reduced(4),
         Ok(Zoom::ONE),
         Zoom::magnified(4),
-    ];
-    bench_views(
-        criterion,
-        "draw metapixel-galaxy",
-        &galaxy,
-        &zooms.map(Result::unwrap),
-    );
+    ]
+    .map(Result::unwrap);
+    for engine in [Engine::HashLife, Engine::Tiles] {
+        galaxy.set_engine(engine);
+        galaxy.advance(2).unwrap();
+        let name = format!("draw metapixel-galaxy on {engine}");
+        bench_views(criterion, &name, &galaxy, &zooms);
+    }
 }
 
 /// Nothing repeats in a young soup, which is the worst case for every form.
