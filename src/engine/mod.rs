@@ -6,6 +6,7 @@
 mod block;
 pub(crate) mod hashlife;
 mod kernel;
+mod memory;
 #[cfg(test)]
 mod tests;
 mod tiles;

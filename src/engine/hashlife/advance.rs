@@ -1,8 +1,8 @@
 //! The recursion that works out a node's future.
 
-use super::leaf::Centre;
-use super::store::Interned;
-use super::{Branch, LEAF_LEVEL, NodeId, Quarters, Tree};
+use super::batch::LARGEST_BATCH;
+use super::leaf::{Centre, Leaf};
+use super::{LEAF_LEVEL, NodeId, Quarters, Tree};
 use crate::engine::{Budget, Halt};
 
 /// The work of finding one future, in passes over a tile.
@@ -16,12 +16,15 @@ impl Tree {
     /// Advances by exactly `generations`, or not at all. The work is taken off the budget.
     pub fn advance(&mut self, generations: u64, budget: &mut Budget) -> Result<(), Halt> {
         loop {
-            self.branches.prepare(0, budget)?;
+            self.branches.prepare(0, 1.0, budget)?;
             // The pattern must lie in the middle quarter, and not have time to leave the middle half.
             let reach = u64::BITS - (generations - 1).leading_zeros();
             let level = (self.level + 2).max(reach + 3);
             let root = self.root_at(level);
             let mut attempt = Attempt {
+                // Each future in hand pins a dozen nodes, which a small cap has no room for.
+                batch_size: (budget.memory >> 17).clamp(1, LARGEST_BATCH),
+                families: [[NodeId::EMPTY; 4]; 5 * LARGEST_BATCH],
                 tree: self,
                 budget,
                 stretch: 0,
@@ -31,7 +34,7 @@ impl Tree {
             let Attempt {
                 stretch, pinned, ..
             } = attempt;
-            budget.work = budget.work.saturating_add(stretch * WORK_PER_FUTURE);
+            budget.work = budget.work.saturating_add(stretch as u64 * WORK_PER_FUTURE);
             match outcome {
                 Ok(centre) => {
                     self.replace_root(centre, level - 1);
@@ -43,72 +46,78 @@ impl Tree {
         }
     }
 
-    /// The nine squares of half the side that start at the corners, edges and middle of `node`.
+    /// The centre of a branch of leaves, after up to 8 generations.
     #[inline(always)]
-    fn ninths(&mut self, node: NodeId) -> [NodeId; 9] {
-        let [nw, ne, sw, se] = self.children(node);
+    pub(super) fn step_leaves(&self, node: NodeId, generations: u64) -> Leaf {
+        let ([a, b, c, d], leaves) = (self.children(node), &self.leaves.items);
+        let quarters = [
+            &leaves[a.index()],
+            &leaves[b.index()],
+            &leaves[c.index()],
+            &leaves[d.index()],
+        ];
+        self.kernel.run(Centre {
+            quarters,
+            generations,
+        })
+    }
+
+    fn leaf_after(&mut self, node: NodeId, generations: u64) -> NodeId {
+        NodeId::of_leaf(self.leaves.intern(self.step_leaves(node, generations)))
+    }
+
+    /// The families of the five squares that straddle a node's children: north, west, middle, east
+    /// and south.
+    #[inline(always)]
+    pub(super) fn straddling(&self, [nw, ne, sw, se]: Quarters) -> [Quarters; 5] {
         let (a, b) = (self.children(nw), self.children(ne));
         let (c, d) = (self.children(sw), self.children(se));
-        let [north, west, middle, east, south] = self.join_all([
+        [
             [a[1], b[0], a[3], b[2]],
             [a[2], a[3], c[0], c[1]],
             [a[3], b[2], c[1], d[0]],
             [b[2], b[3], d[0], d[1]],
             [c[1], d[0], c[3], d[2]],
-        ]);
-        [nw, north, ne, west, middle, east, sw, south, se]
-    }
-
-    /// The four squares that a 3×3 grid of nodes holds.
-    #[inline(always)]
-    fn fourths(&mut self, [a, b, c, d, e, f, g, h, i]: [NodeId; 9]) -> Quarters {
-        self.join_all([[a, b, d, e], [b, c, e, f], [d, e, g, h], [e, f, h, i]])
-    }
-
-    /// Joins several nodes at once, so that their cache misses overlap.
-    #[inline(always)]
-    fn join_all<const N: usize>(&mut self, families: [Quarters; N]) -> [NodeId; N] {
-        let mut hashes = [0; N];
-        for (hash, children) in hashes.iter_mut().zip(families) {
-            *hash = Branch::hash(children);
-            self.branches.prefetch(*hash);
-        }
-        let mut nodes = [NodeId::EMPTY; N];
-        for i in 0..N {
-            nodes[i] = self.join_hashed(families[i], hashes[i]);
-        }
-        nodes
-    }
-
-    /// The centre of a branch of leaves, after up to 8 generations.
-    #[inline]
-    fn step_leaves(&mut self, node: NodeId, generations: u64) -> NodeId {
-        let quarters = self.children(node).map(|leaf| &self.leaves[leaf.index()]);
-        let centre = self.kernel.run(Centre {
-            quarters,
-            generations,
-        });
-        self.intern_leaf(centre)
+        ]
     }
 
     /// The centre of a branch as it is now.
     pub(super) fn centre(&mut self, node: NodeId, level: u32) -> NodeId {
         if level == LEAF_LEVEL + 1 {
-            return self.step_leaves(node, 0);
+            return self.leaf_after(node, 0);
         }
         let [nw, ne, sw, se] = self.children(node).map(|child| self.children(child));
         self.join([nw[3], ne[2], sw[1], se[0]])
     }
 }
 
+/// The nine overlapping squares of half a node's side, in reading order.
+#[inline(always)]
+pub(super) fn ninths(
+    [nw, ne, sw, se]: Quarters,
+    [north, west, middle, east, south]: [NodeId; 5],
+) -> [NodeId; 9] {
+    [nw, north, ne, west, middle, east, sw, south, se]
+}
+
+/// The families of the four squares that a 3×3 grid of nodes holds.
+#[inline(always)]
+pub(super) fn fourths([a, b, c, d, e, f, g, h, i]: [NodeId; 9]) -> [Quarters; 4] {
+    [[a, b, d, e], [b, c, e, f], [d, e, g, h], [e, f, h, i]]
+}
+
 /// One try at an advance, which lasts until it is done or halted.
-struct Attempt<'a, 'b> {
-    tree: &'a mut Tree,
+pub(super) struct Attempt<'a, 'b> {
+    pub tree: &'a mut Tree,
     budget: &'a mut Budget<'b>,
     /// The futures that are paid for and may be worked out before the next look at the budget.
-    stretch: u64,
+    stretch: usize,
     /// The nodes that the recursion held when it was halted.
-    pinned: Vec<NodeId>,
+    pub pinned: Vec<NodeId>,
+    /// The most futures to work out side by side.
+    pub batch_size: usize,
+    /// Room for the children of the nodes that a batch is about to look up.
+    pub families: [Quarters; 5 * LARGEST_BATCH],
 }
 
 impl Attempt<'_, '_> {
@@ -118,103 +127,78 @@ impl Attempt<'_, '_> {
             return Ok(node);
         } else if generations == 0 {
             return Ok(self.tree.centre(node, level));
-        } else if u128::from(generations) == 1 << (level - 2) {
-            return self.future(node, level);
         } else if let Some(&centre) = self.tree.near_futures.get(&(node, generations)) {
             return Ok(centre);
         }
-        self.pay()?;
+        self.pay(1)?;
         let centre = if level == LEAF_LEVEL + 1 {
-            self.tree.step_leaves(node, generations)
+            self.tree.leaf_after(node, generations)
         } else {
+            // Nine parts go through up to half of the time, and four made of their centres the rest.
             let first = u128::from(generations).min(1 << (level - 3)) as u64;
-            self.in_two_halves(
-                node,
-                |attempt, ninth| attempt.centre_after(ninth, level - 1, first),
-                |attempt, fourth| attempt.centre_after(fourth, level - 1, generations - first),
-            )?
+            let children = self.tree.children(node);
+            let straddling = self
+                .tree
+                .straddling(children)
+                .map(|family| self.tree.join(family));
+            let ninths = ninths(children, straddling);
+            let halfway = self.centres_after(ninths, level - 1, first)?;
+            let fourths = fourths(halfway).map(|family| self.tree.join(family));
+            let quarters = self.centres_after(fourths, level - 1, generations - first);
+            self.tree
+                .join(quarters.inspect_err(|_| self.pinned.extend(ninths))?)
         };
         self.tree.near_futures.insert((node, generations), centre);
         Ok(centre)
     }
 
-    /// The centre of `node` after as many generations as a quarter of its side.
-    #[inline(always)]
-    fn future(&mut self, node: NodeId, level: u32) -> Result<NodeId, Halt> {
-        match self.tree.branches[node.0 as usize].future {
-            NodeId::UNKNOWN => self.work_out_future(node, level),
-            known => Ok(known),
-        }
-    }
-
-    fn work_out_future(&mut self, node: NodeId, level: u32) -> Result<NodeId, Halt> {
-        self.pay()?;
-        let future = if level == LEAF_LEVEL + 1 {
-            self.tree.step_leaves(node, 8)
-        } else {
-            let half = |attempt: &mut Self, part| attempt.future(part, level - 1);
-            self.in_two_halves(node, half, half)?
-        };
-        self.tree.branches[node.0 as usize].future = future;
-        Ok(future)
-    }
-
-    /// Takes nine overlapping parts of `node` through the first half of the time, and four squares
-    /// made of their centres through the second.
-    #[inline(always)]
-    fn in_two_halves(
+    fn centres_after<const N: usize>(
         &mut self,
-        node: NodeId,
-        first: impl Fn(&mut Self, NodeId) -> Result<NodeId, Halt>,
-        second: impl Fn(&mut Self, NodeId) -> Result<NodeId, Halt>,
-    ) -> Result<NodeId, Halt> {
-        let ninths = self.tree.ninths(node);
-        let mut halfway = ninths;
-        for part in &mut halfway {
-            *part = first(self, *part).inspect_err(|_| self.pin(&ninths))?;
+        nodes: [NodeId; N],
+        level: u32,
+        generations: u64,
+    ) -> Result<[NodeId; N], Halt> {
+        if u128::from(generations) == 1 << (level - 2) {
+            self.find_futures(&nodes, level)?;
+            return Ok(self.tree.futures(&nodes));
         }
-        let fourths = self.tree.fourths(halfway);
-        let mut quarters = fourths;
-        for part in &mut quarters {
-            *part =
-                second(self, *part).inspect_err(|_| self.pin(&[&ninths[..], &fourths].concat()))?;
+        let mut centres = nodes;
+        for centre in &mut centres {
+            *centre = self
+                .centre_after(*centre, level, generations)
+                .inspect_err(|_| self.pinned.extend(nodes))?;
         }
-        Ok(self.tree.join(quarters))
-    }
-
-    #[cold]
-    fn pin(&mut self, nodes: &[NodeId]) {
-        self.pinned.extend(nodes);
+        Ok(centres)
     }
 
     #[inline(always)]
-    fn pay(&mut self) -> Result<(), Halt> {
-        if self.stretch == 0 {
-            self.start_stretch()?;
+    pub fn pay(&mut self, futures: usize) -> Result<(), Halt> {
+        while self.stretch < futures {
+            self.extend_stretch()?;
         }
-        self.stretch -= 1;
+        self.stretch -= futures;
         Ok(())
     }
 
     /// Looks at the budget, and makes room for the next stretch of work.
     #[cold]
-    fn start_stretch(&mut self) -> Result<(), Halt> {
+    fn extend_stretch(&mut self) -> Result<(), Halt> {
         let Attempt { tree, budget, .. } = self;
         budget.poll()?;
         // Stretches start short, to keep small trees small.
         let affordable = (budget.work / WORK_PER_FUTURE).min(LONGEST_STRETCH as u64) as usize;
-        let stretch = affordable.min(tree.branches.len() / 64 + 8);
+        let stretch = affordable.min(tree.len() / 64 + 8);
         if stretch == 0 {
             return Err(Halt::OutOfWork);
         }
-        let branches = stretch * NODES_PER_FUTURE;
-        budget.check_memory(
-            tree.memory() - tree.branches.memory() + tree.branches.memory_with(branches),
-        )?;
-        tree.branches.prepare(branches, budget)?;
-        tree.leaves.prepare(0, budget)?;
+        let memory = tree.memory_with(stretch * NODES_PER_FUTURE);
+        budget.check_memory(memory)?;
+        let growth = (budget.memory as f64 / memory as f64).clamp(1.1, 8.0);
+        tree.branches
+            .prepare(stretch * NODES_PER_FUTURE, growth, budget)?;
+        tree.leaves.prepare(stretch, growth, budget)?;
         budget.work -= stretch as u64 * WORK_PER_FUTURE;
-        self.stretch = stretch as u64;
+        self.stretch += stretch;
         Ok(())
     }
 }

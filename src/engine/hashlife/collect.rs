@@ -27,9 +27,9 @@ impl Tree {
         if 2 * marks.branches.count() > self.branches.len() {
             marks = self.mark(&pinned, Keep::PinnedFutures, budget)?;
         }
-        let before = self.branches.len() + self.leaves.len() + self.near_futures.len();
+        let before = self.len() + self.near_futures.len();
         self.compact(&marks);
-        let after = self.branches.len() + self.leaves.len() + self.near_futures.len();
+        let after = self.len() + self.near_futures.len();
         // With less gained than this, nearly all the time would go into collecting.
         if after > before - before / 8 - 1 {
             return Err(Halt::OutOfMemory);
@@ -55,7 +55,7 @@ impl Tree {
         };
         let mut pending = vec![self.root];
         for &node in pinned {
-            pending.extend([node, self.branches[node.index()].future]);
+            pending.extend([node, self.branches.items[node.index()].future]);
         }
         let pinned: FxHashSet<NodeId> = pinned.iter().copied().collect();
         let near = self.near_futures.iter();
@@ -68,7 +68,7 @@ impl Tree {
             if node == NodeId::UNKNOWN || !marks.insert(node) || node.is_leaf() {
                 continue;
             }
-            let branch = &self.branches[node.index()];
+            let branch = &self.branches.items[node.index()];
             pending.extend(branch.children);
             if keep == Keep::AllFutures {
                 pending.push(branch.future);
@@ -107,7 +107,7 @@ impl Tree {
 }
 
 fn retain<T: Interned>(store: &mut Store<T>, marked: &Bits, update: impl Fn(&mut T)) {
-    let mut items = std::mem::replace(store, Store::new()).into_items();
+    let mut items = std::mem::replace(store, Store::new()).items;
     for (new, old) in marked.iter().enumerate() {
         items[new] = items[old];
         update(&mut items[new]);
@@ -152,7 +152,11 @@ impl Marks {
             return NodeId::UNKNOWN;
         }
         let rank = bits.before[node.index() / 64] + (word & (bit - 1)).count_ones();
-        NodeId(rank | node.0 & NodeId::LEAF_BIT)
+        if node.is_leaf() {
+            NodeId::of_leaf(rank)
+        } else {
+            NodeId(rank)
+        }
     }
 }
 

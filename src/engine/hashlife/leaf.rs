@@ -41,13 +41,18 @@ impl Interned for Leaf {
     }
 
     #[inline(always)]
-    fn key(&self) -> Leaf {
-        *self
+    fn key(&self) -> &Leaf {
+        self
     }
 
     #[inline(always)]
-    fn hash(Leaf([a, b, c, d, e, f, g, h]): Leaf) -> u64 {
-        mix([e, f, g, h], mix([a, b, c, d], 0))
+    fn has(&self, key: &Leaf) -> bool {
+        self == key
+    }
+
+    #[inline(always)]
+    fn hash(&Leaf([a, b, c, d, e, f, g, h]): &Leaf) -> u32 {
+        mix([e, f, g, h], mix([a, b, c, d], 0)) as u32
     }
 }
 

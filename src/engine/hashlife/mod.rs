@@ -1,7 +1,7 @@
 //! HashLife: a quadtree in which equal squares are stored once and remember their futures.
 //!
 //! **Nodes.** A node of level `n` is a square of side 2^n. Level 4 is a [`Leaf`] of 16×16 bits, and
-//! each higher node is a [`Branch`] with four children. Nodes are interned, so equal squares have
+//! each higher node is a branch with four children. Nodes are interned, so equal squares have
 //! equal numbers, and the empty square is [`NodeId::EMPTY`] at every level. A node is always made
 //! after its children.
 //!
@@ -17,80 +17,27 @@
 //! it was holding. Their futures survive, so starting again soon reaches the same point.
 
 mod advance;
+mod batch;
 mod collect;
 mod edit;
 mod leaf;
+mod node;
 mod query;
 mod store;
 
 use std::sync::Mutex;
 
 use leaf::Leaf;
+use node::Branch;
+pub(crate) use node::{NodeId, Quarters};
 pub(crate) use query::Populations;
-use store::{Interned, Store};
+use store::Store;
 
 use super::Kernel;
 use crate::FxHashMap;
 
 /// The level of a leaf.
 pub(crate) const LEAF_LEVEL: u32 = 4;
-
-/// A node's number in its [`Tree`].
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub(crate) struct NodeId(u32);
-
-impl NodeId {
-    /// The empty square of any level.
-    pub const EMPTY: NodeId = NodeId(0);
-    /// Stands for a future that has not been worked out.
-    const UNKNOWN: NodeId = NodeId(u32::MAX);
-    /// Set in a leaf's number, so that branches of different levels never have equal children.
-    const LEAF_BIT: u32 = 1 << 31;
-
-    fn index(self) -> usize {
-        (self.0 & !NodeId::LEAF_BIT) as usize
-    }
-
-    fn is_leaf(self) -> bool {
-        self.0 & NodeId::LEAF_BIT != 0
-    }
-}
-
-/// A node's north-west, north-east, south-west and south-east quarters.
-pub(crate) type Quarters = [NodeId; 4];
-
-#[derive(Clone, Copy, Debug)]
-struct Branch {
-    children: Quarters,
-    /// The centre, after as many generations as a quarter of the side.
-    future: NodeId,
-}
-
-impl Interned for Branch {
-    type Key = Quarters;
-
-    const EMPTY: Branch = Branch {
-        children: [NodeId::EMPTY; 4],
-        future: NodeId::EMPTY,
-    };
-
-    #[inline(always)]
-    fn new(children: Quarters) -> Branch {
-        let future = NodeId::UNKNOWN;
-        Branch { children, future }
-    }
-
-    #[inline(always)]
-    fn key(&self) -> Quarters {
-        self.children
-    }
-
-    #[inline(always)]
-    fn hash(children: Quarters) -> u64 {
-        let [a, b, c, d] = children;
-        store::mix([a.0, b.0, c.0, d.0], 0)
-    }
-}
 
 /// A node and where it lies.
 #[derive(Clone, Copy, Debug)]
@@ -107,7 +54,7 @@ pub(crate) struct Tree {
     kernel: Kernel,
     branches: Store<Branch>,
     leaves: Store<Leaf>,
-    /// Centres after fewer generations than [`Branch::future`].
+    /// Centres after fewer generations than a branch's own future.
     near_futures: FxHashMap<(NodeId, u64), NodeId>,
     /// Filled in by queries, which only have `&self`.
     populations: Mutex<FxHashMap<NodeId, u128>>,
@@ -136,49 +83,59 @@ impl Tree {
     pub fn set_kernel(&mut self, kernel: Kernel) {
         self.kernel = kernel;
         self.near_futures = FxHashMap::default();
-        for branch in &mut self.branches.items_mut()[1..] {
+        for branch in &mut self.branches.items[1..] {
             branch.future = NodeId::UNKNOWN;
         }
     }
 
-    /// The bytes in use. The map counts twice, since it holds two tables while it grows.
+    fn len(&self) -> usize {
+        self.branches.len() + self.leaves.len()
+    }
+
     pub fn memory(&self) -> usize {
-        self.branches.memory() + self.leaves.memory() + 2 * self.near_futures.allocation_size()
+        self.memory_with(0)
+    }
+
+    /// The most bytes in use on the way to `more` nodes. The map holds two tables while it grows.
+    fn memory_with(&self, more: usize) -> usize {
+        self.branches.memory_with(more)
+            + self.leaves.memory_with(more / 8)
+            + 2 * self.near_futures.allocation_size()
     }
 
     /// The leaf with these rows, from the top. Bit 0 of a row is its leftmost cell.
     pub fn leaf(&mut self, rows: [u16; 16]) -> NodeId {
-        self.intern_leaf(Leaf::from_rows(rows))
+        NodeId::of_leaf(self.leaves.intern(Leaf::from_rows(rows)))
     }
 
     /// The node with these children, which must all be of one level.
-    #[inline]
     pub fn join(&mut self, children: Quarters) -> NodeId {
-        self.join_hashed(children, Branch::hash(children))
-    }
-
-    #[inline(always)]
-    fn join_hashed(&mut self, children: Quarters, hash: u64) -> NodeId {
-        NodeId(self.branches.intern(children, hash))
-    }
-
-    #[inline]
-    fn intern_leaf(&mut self, leaf: Leaf) -> NodeId {
-        match self.leaves.intern(leaf, Leaf::hash(leaf)) {
-            0 => NodeId::EMPTY,
-            index => NodeId(index | NodeId::LEAF_BIT),
-        }
+        NodeId(self.branches.intern(children))
     }
 
     /// A leaf's rows, from the top.
     pub fn rows(&self, leaf: NodeId) -> [u16; 16] {
-        self.leaves[leaf.index()].rows()
+        self.leaves.items[leaf.index()].rows()
     }
 
     /// The children of a node that is not a leaf.
     #[inline(always)]
     pub fn children(&self, branch: NodeId) -> Quarters {
-        self.branches[branch.0 as usize].children
+        self.branches.items[branch.0 as usize].children
+    }
+
+    #[inline(always)]
+    fn futures<const N: usize>(&self, branches: &[NodeId; N]) -> [NodeId; N] {
+        let mut futures = *branches;
+        for node in &mut futures {
+            *node = self.branches.items[node.0 as usize].future;
+        }
+        futures
+    }
+
+    #[inline(always)]
+    fn set_future(&mut self, branch: NodeId, future: NodeId) {
+        self.branches.items[branch.0 as usize].future = future;
     }
 
     /// The whole pattern. It is never a leaf.

@@ -18,7 +18,7 @@ impl Populations<'_> {
         if node == NodeId::EMPTY {
             return 0;
         } else if level == LEAF_LEVEL {
-            return self.tree.leaves[node.index()].population().into();
+            return self.tree.leaves.items[node.index()].population().into();
         } else if let Some(&known) = self.known.get(&node) {
             return known;
         }

@@ -1,19 +1,27 @@
 //! Interning: a list of distinct items, and a flat hash table that finds an item's place in it.
 
-use std::ops::{Index, IndexMut};
+use std::hint::select_unpredictable;
 
+use super::NodeId;
+use crate::engine::memory::{enlarge, list_with_room, prefetch};
 use crate::engine::{Budget, Halt};
+
+/// The most keys that [`Store::intern_all`] takes at once.
+pub(super) const MOST_AT_ONCE: usize = 80;
+/// Well below the point at which an index would run into a leaf's mark.
+const MOST_ITEMS: usize = 1 << 30;
 
 /// Something that is stored once for each key.
 pub(super) trait Interned: Copy {
-    type Key: Copy + PartialEq;
+    type Key: Copy;
 
     /// The item that is always at index 0.
     const EMPTY: Self;
 
     fn new(key: Self::Key) -> Self;
-    fn key(&self) -> Self::Key;
-    fn hash(key: Self::Key) -> u64;
+    fn key(&self) -> &Self::Key;
+    fn has(&self, key: &Self::Key) -> bool;
+    fn hash(key: &Self::Key) -> u32;
 }
 
 /// Hashes 128 bits with one wide multiplication.
@@ -28,19 +36,16 @@ pub(super) fn mix([a, b, c, d]: [u32; 4], seed: u64) -> u64 {
 /// Items stay in the order of their making, which keeps related ones in the same cache lines.
 #[derive(Clone, Debug)]
 pub(super) struct Store<T> {
-    items: Vec<T>,
+    pub items: Vec<T>,
     /// A power of two of them, probed in sequence. A slot is 0 if vacant. Otherwise its low bits
-    /// are an item's index, and its spare high bits repeat the hash, which saves visiting
-    /// most wrong items.
+    /// are an item's index, and its spare high bits are those of the item's hash, which saves
+    /// visiting most wrong items.
     slots: Vec<u32>,
-    /// The items before this one are in the slots. It lags only after an interrupted [`Store::prepare`].
+    /// The items before this one are in the slots. It lags only until the next [`Store::prepare`].
     indexed: usize,
 }
 
 impl<T: Interned> Store<T> {
-    /// Well below the point at which an index would run into a leaf's mark.
-    const MOST_ITEMS: usize = 1 << 30;
-
     pub fn new() -> Store<T> {
         Store::from_items(vec![T::EMPTY])
     }
@@ -48,72 +53,81 @@ impl<T: Interned> Store<T> {
     /// A store of distinct `items`, which start with the empty one.
     pub fn from_items(items: Vec<T>) -> Store<T> {
         Store {
-            slots: vec![0; Store::<T>::slots_for(items.len())],
             items,
+            slots: Vec::new(),
             indexed: 1,
         }
-    }
-
-    pub fn into_items(self) -> Vec<T> {
-        self.items
-    }
-
-    pub fn items_mut(&mut self) -> &mut [T] {
-        &mut self.items
     }
 
     pub fn len(&self) -> usize {
         self.items.len()
     }
 
+    /// The slots that keep the table at most 5/8 full.
     fn slots_for(items: usize) -> usize {
-        (2 * items).next_power_of_two().max(64)
-    }
-
-    pub fn memory(&self) -> usize {
-        self.memory_with(0)
+        (items / 5 * 8 + 64).next_power_of_two()
     }
 
     /// The bytes in use once there are `more` items.
     pub fn memory_with(&self, more: usize) -> usize {
         match self.len() + more {
-            items if items > Self::MOST_ITEMS => usize::MAX / 4,
+            items if items > MOST_ITEMS => usize::MAX / 4,
             items => items * size_of::<T>() + 4 * Self::slots_for(items).max(self.slots.len()),
         }
     }
 
-    /// Starts loading the slot for `hash`, so that several lookups wait for memory together.
-    #[inline(always)]
-    pub fn prefetch(&self, hash: u64) {
-        prefetch(
-            self.slots
-                .as_ptr()
-                .wrapping_add(hash as usize & (self.slots.len() - 1)),
-        );
+    /// The index of the item with this key, which is added if it is new.
+    pub fn intern(&mut self, key: T::Key) -> u32 {
+        self.ensure_room(1);
+        self.find_or_add(&key, T::hash(&key))
     }
 
-    /// The index of the item with this key, which is added if it is new.
+    /// Interns many keys in stages, so that their cache misses overlap. The first stages guess the
+    /// answers, and have no branch to mispredict.
     #[inline(always)]
-    pub fn intern(&mut self, key: T::Key, hash: u64) -> u32 {
-        if key == T::EMPTY.key() {
+    pub fn intern_all(&mut self, keys: &[T::Key], indices: &mut [NodeId]) {
+        self.ensure_room(keys.len());
+        let (slots, items) = (&self.slots[..], &self.items[..]);
+        let mask = slots.len() - 1;
+        let mut hashes = [0; MOST_AT_ONCE];
+        for (hash, key) in hashes.iter_mut().zip(keys) {
+            *hash = T::hash(key);
+            prefetch(slots.as_ptr().wrapping_add(*hash as usize & mask));
+        }
+        for (guess, &hash) in indices.iter_mut().zip(&hashes) {
+            let (home, tag) = (hash as usize, hash & !(mask as u32));
+            let index = (slots[home & mask] ^ tag).min(slots[(home + 1) & mask] ^ tag);
+            guess.0 = select_unpredictable((index as usize) < items.len(), index, 0);
+            prefetch(items.as_ptr().wrapping_add(guess.0 as usize));
+        }
+        let (mut wrong, mut wrong_count) = ([0_u8; MOST_AT_ONCE], 0);
+        for (i, (&guess, key)) in indices.iter().zip(keys).enumerate() {
+            wrong[wrong_count] = i as u8;
+            wrong_count += usize::from(!items[guess.0 as usize].has(key));
+        }
+        for i in wrong[..wrong_count].iter().map(|&i| usize::from(i)) {
+            indices[i].0 = self.find_or_add(&keys[i], hashes[i]);
+        }
+    }
+
+    #[inline(always)]
+    fn find_or_add(&mut self, key: &T::Key, hash: u32) -> u32 {
+        if T::EMPTY.has(key) {
             return 0;
         }
-        if self.indexed < self.len() || 4 * self.len() > 3 * self.slots.len() {
-            self.prepare_now();
-        }
         let mask = self.slots.len() - 1;
-        let (mut position, tag) = (hash as usize & mask, (hash >> 32) as u32 & !(mask as u32));
+        let (mut position, tag) = (hash as usize & mask, hash & !(mask as u32));
         loop {
             let slot = self.slots[position];
             if slot == 0 {
                 let index = self.len() as u32;
                 self.slots[position] = tag | index;
-                self.items.push(T::new(key));
+                self.items.push(T::new(*key));
                 self.indexed += 1;
                 return index;
             }
             let index = slot ^ tag;
-            if index as usize <= mask && self.items[index as usize].key() == key {
+            if index as usize <= mask && self.items[index as usize].has(key) {
                 return index;
             }
             position = (position + 1) & mask;
@@ -121,9 +135,15 @@ impl<T: Interned> Store<T> {
     }
 
     /// Makes room for `more` items. With millions of items that takes a while, so it polls.
-    pub fn prepare(&mut self, more: usize, budget: &mut Budget) -> Result<(), Halt> {
-        const BETWEEN_POLLS: usize = 1 << 16;
-        self.grow(more);
+    ///
+    /// A list that must grow does so by `factor`: untouched room costs nothing, and growing does.
+    pub fn prepare(&mut self, more: usize, factor: f64, budget: &mut Budget) -> Result<(), Halt> {
+        const BETWEEN_POLLS: usize = 1 << 17;
+        if self.len() + more > self.items.capacity() {
+            let capacity = (self.len() as f64 * factor) as usize + 2 * more;
+            enlarge(&mut self.items, capacity);
+        }
+        self.grow_slots(more);
         while self.len() - self.indexed > BETWEEN_POLLS {
             self.index_up_to(self.indexed + BETWEEN_POLLS);
             budget.poll()?;
@@ -132,70 +152,41 @@ impl<T: Interned> Store<T> {
         Ok(())
     }
 
-    #[cold]
-    fn prepare_now(&mut self) {
-        self.grow(0);
-        self.index_up_to(self.len());
+    /// For edits, which come unprepared.
+    #[inline(always)]
+    fn ensure_room(&mut self, more: usize) {
+        if self.indexed < self.len() || 4 * (self.len() + more) > 3 * self.slots.len() {
+            self.grow_slots(more);
+            self.index_up_to(self.len());
+        }
     }
 
-    fn grow(&mut self, more: usize) {
+    #[cold]
+    fn grow_slots(&mut self, more: usize) {
         let needed = Self::slots_for(self.len() + more);
         if needed > self.slots.len() {
             // The old table goes first, so that the two never take memory together.
             self.slots = Vec::new();
-            self.slots = vec![0; needed];
+            self.slots = list_with_room(needed);
+            self.slots.resize(needed, 0);
             self.indexed = 1;
         }
     }
 
+    #[inline(never)]
     fn index_up_to(&mut self, end: usize) {
         let mask = self.slots.len() - 1;
         for index in self.indexed..end {
-            if let Some(later) = self.items.get(index + 16) {
-                self.prefetch(T::hash(later.key()));
+            if let Some(later) = self.items.get(index + 24) {
+                prefetch(&self.slots[T::hash(later.key()) as usize & mask]);
             }
             let hash = T::hash(self.items[index].key());
             let mut position = hash as usize & mask;
             while self.slots[position] != 0 {
                 position = (position + 1) & mask;
             }
-            self.slots[position] = (hash >> 32) as u32 & !(mask as u32) | index as u32;
+            self.slots[position] = hash & !(mask as u32) | index as u32;
         }
         self.indexed = end;
     }
-}
-
-impl<T> Index<usize> for Store<T> {
-    type Output = T;
-
-    #[inline(always)]
-    fn index(&self, index: usize) -> &T {
-        &self.items[index]
-    }
-}
-
-impl<T> IndexMut<usize> for Store<T> {
-    #[inline(always)]
-    fn index_mut(&mut self, index: usize) -> &mut T {
-        &mut self.items[index]
-    }
-}
-
-#[inline(always)]
-fn prefetch<T>(address: *const T) {
-    #[cfg(target_arch = "x86_64")]
-    {
-        use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
-        fearless_simd::kernel!(
-            #[inline(always)]
-            fn hint(_simd: Sse2, address: *const i8) {
-                _mm_prefetch::<_MM_HINT_T0>(address);
-            }
-        );
-        if let Some(sse2) = fearless_simd::Level::baseline().as_sse2() {
-            hint(sse2, address.cast());
-        }
-    }
-    #[cfg(not(target_arch = "x86_64"))]
-    let _ = address;
 }

@@ -5,6 +5,7 @@ use std::ops::RangeInclusive;
 use super::layout::{Key, OUTWARD, reach};
 use crate::FxHashMap;
 use crate::engine::kernel::Window;
+use crate::engine::memory::list_with_room;
 
 /// A tile's neighbours, by direction.
 pub(super) type Links = [u32; 8];
@@ -40,15 +41,15 @@ pub(super) struct Band {
 }
 
 impl Band {
-    /// What one tile costs in all the vectors and the map.
-    pub const BYTES_PER_TILE: usize = 360;
+    /// What one tile costs in all the vectors and the map, with a little for their growing.
+    pub const BYTES_PER_TILE: usize = 400;
 
     /// Every row that there can be, with room to step past either end.
     pub const ALL_ROWS: RangeInclusive<i64> = i64::MIN / 2..=i64::MAX / 2;
 
     pub fn new(rows: RangeInclusive<i64>, capacity: usize) -> Band {
         fn starting_with<T>(first: T, capacity: usize) -> Vec<T> {
-            let mut vector = Vec::with_capacity(capacity + 1);
+            let mut vector = list_with_room(capacity + 1);
             vector.push(first);
             vector
         }
