@@ -6,7 +6,7 @@ use super::{LEAF_LEVEL, NodeId, Quarters, Tree};
 use crate::engine::{Budget, Halt};
 
 /// The work of finding one future, in passes over a tile.
-const WORK_PER_FUTURE: u64 = 8;
+const WORK_PER_FUTURE: u64 = 6;
 /// The most futures to work out between two looks at the budget.
 const LONGEST_STRETCH: usize = 2048;
 /// The most nodes that working out one future makes, besides those that its children's make.
