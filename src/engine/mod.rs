@@ -22,6 +22,8 @@ pub(crate) struct Budget<'a> {
     pub memory: usize,
     /// The most work that it may do. A unit is the time of one pass over one tile under Life.
     pub work: u64,
+    /// The generations that the caller means to ask for in all, which decides what is worth setting up.
+    pub horizon: u64,
     /// Asked about every millisecond.
     pub is_cancelled: &'a mut dyn FnMut() -> bool,
 }
@@ -29,10 +31,11 @@ pub(crate) struct Budget<'a> {
 impl<'a> Budget<'a> {
     /// A budget with no limit on work.
     pub fn new(memory: usize, is_cancelled: &'a mut dyn FnMut() -> bool) -> Budget<'a> {
-        let work = u64::MAX;
+        let (work, horizon) = (u64::MAX, 0);
         Budget {
             memory,
             work,
+            horizon,
             is_cancelled,
         }
     }

@@ -99,6 +99,7 @@ impl Simulation {
             let done = total - remaining;
             let is_cancelled = &mut || is_cancelled(Progress { done, total });
             let budget = &mut Budget::new(memory, is_cancelled);
+            budget.horizon = remaining;
             budget.poll().map_err(|halt| self.explain(halt))?;
 
             let wanted = repeats.as_ref().map_or(remaining, |repeats| {
@@ -106,7 +107,7 @@ impl Simulation {
             });
             let safe = self.safe_generations(wanted)?;
             let advanced = self
-                .stride(safe, remaining, budget)
+                .stride(safe, budget)
                 .map_err(|halt| self.explain(halt))?;
             self.generation += advanced;
             self.clearance = self.clearance.saturating_sub(advanced);
@@ -138,10 +139,10 @@ impl Simulation {
         Ok(self.clearance.clamp(1, wanted))
     }
 
-    /// Advances by up to `most` of the `remaining` generations, and gives how many that was.
-    fn stride(&mut self, most: u64, remaining: u64, budget: &mut Budget) -> Result<u64, Halt> {
+    /// Advances by up to `most` generations, and gives how many that was.
+    fn stride(&mut self, most: u64, budget: &mut Budget) -> Result<u64, Halt> {
         match self.engine {
-            Engine::Auto => self.stride_by_choice(most, remaining, budget),
+            Engine::Auto => self.stride_by_choice(most, budget),
             Engine::Sparse => self.step_set(budget),
             Engine::Tiles => Ok(self.stride_on_tiles(most, budget)?.generations),
             Engine::HashLife => self.jump(most, budget),

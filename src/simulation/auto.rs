@@ -35,6 +35,8 @@ pub(super) struct Ledger {
     /// The work of one generation on tiles, when the pattern had that many blocks.
     rate: f64,
     blocks: f64,
+    /// The age at which those were last scaled to the size of the tree.
+    resized: u64,
     /// How much the rate is expected to rise with each generation.
     acceleration: f64,
     share_of_future: f64,
@@ -108,6 +110,21 @@ impl Ledger {
         self.share_of_future = SHARE_OF_STEADY_FUTURE;
     }
 
+    /// Whether the tiles' rate is both old and what holds HashLife back.
+    fn is_out_of_date(&self, remaining: u64) -> bool {
+        self.age / 2 >= self.resized.max(self.last_look.age)
+            && self.allowance(remaining) < 4.0 * self.jump_rate * self.age as f64
+    }
+
+    /// Supposes that the tiles' rate has grown with the pattern, and gives the factor.
+    fn resize(&mut self, blocks: f64) -> f64 {
+        let growth = blocks / self.blocks.max(1.0);
+        let since = self.age - self.resized.max(self.last_look.age);
+        self.earn(self.rate * (growth - 1.0).max(0.0) * since as f64 / 2.0);
+        (self.rate, self.blocks, self.resized) = (self.rate * growth, blocks, self.age);
+        growth
+    }
+
     /// Credits HashLife with what the tiles would have done.
     fn earn(&mut self, work: f64) {
         self.tile_work += work;
@@ -116,19 +133,14 @@ impl Ledger {
 }
 
 impl Simulation {
-    /// Advances by up to `most` of the `remaining` generations, and gives how many that was.
-    pub(super) fn stride_by_choice(
-        &mut self,
-        most: u64,
-        remaining: u64,
-        budget: &mut Budget,
-    ) -> Result<u64, Halt> {
+    /// Advances by up to `most` generations, and gives how many that was.
+    pub(super) fn stride_by_choice(&mut self, most: u64, budget: &mut Budget) -> Result<u64, Halt> {
         let on_tree = matches!(self.form, Form::Tree(_));
         let outcome = if self.rule.grid().is_some() {
             self.stride_on_tiles(most, budget)
                 .map(|stride| stride.generations)
-        } else if on_tree || self.ledger.is_worth_a_try(remaining) {
-            match self.try_hashlife(most, remaining, budget) {
+        } else if on_tree || self.ledger.is_worth_a_try(budget.horizon) {
+            match self.try_hashlife(most, budget) {
                 Err(Halt::OutOfWork) => self.tiles_or_else_tree(most, budget),
                 Err(Halt::OutOfMemory) => self.observe_tiles(most, budget),
                 outcome => outcome,
@@ -169,45 +181,30 @@ impl Simulation {
     }
 
     /// Jumps, if HashLife can within its allowance.
-    fn try_hashlife(
-        &mut self,
-        most: u64,
-        remaining: u64,
-        budget: &mut Budget,
-    ) -> Result<u64, Halt> {
+    fn try_hashlife(&mut self, most: u64, budget: &mut Budget) -> Result<u64, Halt> {
         if !matches!(self.form, Form::Tree(_)) {
-            self.ledger.last_try = self.ledger.allowance(remaining);
+            self.ledger.last_try = self.ledger.allowance(budget.horizon);
             self.ledger.jump_rate = 0.0;
             self.ledger.loss += 2.0 * CONVERSION * self.ledger.blocks;
             self.hold_as_tree(budget)?;
+            self.ledger.blocks = self.form.count_blocks() as f64;
         } else if self.ledger.blocks == 0.0 {
             self.ledger
                 .guess(self.form.count_blocks() as f64, self.kernel().cost());
+        } else if self.ledger.is_out_of_date(budget.horizon) {
+            self.ledger.resize(self.form.count_blocks() as f64);
         }
-        loop {
-            match self.jump_on_allowance(most, remaining, budget) {
-                Err(Halt::OutOfWork) => {}
-                outcome => return outcome,
+        match self.jump_on_allowance(most, budget) {
+            Err(Halt::OutOfWork) if self.ledger.resize(self.form.count_blocks() as f64) > 1.5 => {
+                self.jump_on_allowance(most, budget)
             }
-            // The pattern may have grown since the tiles were last measured.
-            let (blocks, ledger) = (self.form.count_blocks() as f64, &mut self.ledger);
-            if blocks <= 1.5 * ledger.blocks {
-                return Err(Halt::OutOfWork);
-            }
-            let rate = ledger.rate * blocks / ledger.blocks.max(1.0);
-            ledger.earn((rate - ledger.rate) * (ledger.age - ledger.last_look.age) as f64 / 2.0);
-            (ledger.rate, ledger.blocks) = (rate, blocks);
+            outcome => outcome,
         }
     }
 
-    fn jump_on_allowance(
-        &mut self,
-        most: u64,
-        remaining: u64,
-        budget: &mut Budget,
-    ) -> Result<u64, Halt> {
+    fn jump_on_allowance(&mut self, most: u64, budget: &mut Budget) -> Result<u64, Halt> {
         // Leaving would cost a conversion, so that much is better spent on staying.
-        let allowance = self.ledger.allowance(remaining) + CONVERSION * self.ledger.blocks;
+        let allowance = self.ledger.allowance(budget.horizon) + CONVERSION * self.ledger.blocks;
         // A jump that is not finished earns nothing, so it should take well under the allowance.
         let affordable = (allowance / 2.0 / self.ledger.jump_rate) as u64;
         let longest = 1 << affordable.max(FIRST_JUMP).ilog2();

@@ -32,6 +32,11 @@ impl Tiles {
         threads: Threads,
     ) -> Result<Stride, Halt> {
         if self.memory() > budget.memory {
+            // An edit may have brought back a great many gliders.
+            self.pay_owed_generation();
+            if self.gliders_can_escape() {
+                self.release_gliders();
+            }
             self.rebuild(1);
             budget.check_memory(self.memory())?;
         }
@@ -51,6 +56,7 @@ impl Tiles {
         let mut slice = Slice {
             passes: generations / 2 + (generations & owed),
             steps: (budget.work.min(SLICE) / self.kernel.cost()).max(1),
+            horizon: generations.max(budget.horizon) / 2,
             memory: budget.memory,
             threads,
             shared: false,
@@ -71,7 +77,7 @@ impl Tiles {
 
     fn run_slice(&mut self, slice: &mut Slice) {
         loop {
-            if let Some(bands) = self.plan(slice.passes, slice.threads) {
+            if let Some(bands) = self.plan(slice.horizon, slice.threads) {
                 self.rebuild(bands);
             }
             #[cfg(feature = "threads")]
@@ -137,11 +143,13 @@ impl Tiles {
         self.bands.iter_mut().for_each(Band::receive_ghosts);
     }
 
+    fn gliders_can_escape(&self) -> bool {
+        self.kernel.is_life() && self.topology == Topology::Infinite
+    }
+
     /// Looking for escaped gliders is kept to a small part of the work.
     fn release_is_due(&self) -> bool {
-        self.kernel.is_life()
-            && self.topology == Topology::Infinite
-            && self.since_release > 512 + 16 * self.len() as u64
+        self.since_release > 384 + 32 * self.len() as u64 && self.gliders_can_escape()
     }
 
     fn deliver_mail(&mut self) {
@@ -164,6 +172,8 @@ struct Slice {
     passes: u64,
     /// The tiles that may still be stepped.
     steps: u64,
+    /// The passes that are to come, in this call and later ones.
+    horizon: u64,
     memory: usize,
     threads: Threads,
     /// Whether this is running in the thread pool.

@@ -152,22 +152,65 @@ impl Escaped {
     }
 }
 
+/// Finds the live cell with the greatest lead, again and again as cells are removed.
+struct Front {
+    heading: Heading,
+    /// The tiles that have not been looked into, by their lead in half tiles.
+    unopened: BinaryHeap<(i64, i64)>,
+    /// The others, by the lead of their front cell when it was last seen.
+    opened: BinaryHeap<(i128, Key)>,
+}
+
+impl Front {
+    fn new(tiles: &Tiles, heading: Heading) -> Front {
+        let (across, down) = (heading.0 as i64, heading.1 as i64);
+        let mut unopened = Vec::with_capacity(tiles.len());
+        for band in &tiles.bands {
+            let keys = band.own_tiles().map(|tile| band.keys[tile]);
+            unopened.extend(keys.map(|key| (across * key.column + 2 * down * key.row, key.row)));
+        }
+        Front {
+            heading,
+            unopened: unopened.into(),
+            opened: BinaryHeap::new(),
+        }
+    }
+
+    fn cell(&mut self, tiles: &Tiles) -> Option<Cell> {
+        let heading = self.heading;
+        loop {
+            let unopened = self.unopened.peek().map(|&(lead, row)| {
+                let column = (lead - 2 * heading.1 as i64 * row) * heading.0 as i64;
+                let key = Key { row, column };
+                (heading.leads(key.corner(), (32, 32)).1, key)
+            });
+            let (bound, key) = if unopened.as_ref() > self.opened.peek() {
+                self.unopened.pop().and(unopened)?
+            } else {
+                self.opened.pop()?
+            };
+            let cells = tiles.window(key).filter(|cells| !cells.is_empty());
+            let outermost = |cells| key.block(&cells).outermost(heading.0 > 0, heading.1 > 0);
+            if let Some(cell) = cells.and_then(outermost) {
+                self.opened.push((heading.lead(cell), key));
+                if heading.lead(cell) == bound {
+                    return Some(cell);
+                }
+            }
+        }
+    }
+}
+
 impl Tiles {
     /// Takes the gliders that have escaped out of the tiles. No generation may be owed.
     pub(super) fn release_gliders(&mut self) {
-        let live: Vec<Key> = self
-            .windows()
-            .filter(|(_, cells)| !cells.is_empty())
-            .map(|(key, _)| key)
-            .collect();
         for (fleet, heading) in HEADINGS.into_iter().enumerate() {
-            let bound = |key: Key| heading.leads(key.corner(), (32, 32)).1 - 4;
-            let mut front: BinaryHeap<_> = live.iter().map(|&key| (bound(key), key)).collect();
+            let mut front = Front::new(self, heading);
 
             // Gliders that fly abreast escape together, once the next cell is far enough behind.
             let (mut abreast, mut rear) = (Vec::new(), i128::MAX);
             loop {
-                let next = self.front_cell(heading, &mut front);
+                let next = front.cell(self);
                 if next.is_none_or(|cell| heading.lead(cell) + SAFE_LEAD <= rear) {
                     abreast.sort_unstable_by_key(|glider: &Glider| -glider.rank());
                     self.escaped.fleets[fleet].append(&mut abreast);
@@ -200,23 +243,6 @@ impl Tiles {
         {
             for glider in fleet {
                 self.paint_stored(&glider.block(heading, self.escaped.clock));
-            }
-        }
-    }
-
-    /// The live cell with the greatest lead. `front` holds each tile with a bound on its lead.
-    fn front_cell(&self, heading: Heading, front: &mut BinaryHeap<(i128, Key)>) -> Option<Cell> {
-        loop {
-            let (bound, key) = front.pop()?;
-            let cells = self.window(key);
-            let Some(cell) =
-                cells.and_then(|cells| key.block(&cells).outermost(heading.0 > 0, heading.1 > 0))
-            else {
-                continue;
-            };
-            front.push((heading.lead(cell), key));
-            if heading.lead(cell) == bound {
-                return Some(cell);
             }
         }
     }
