@@ -30,7 +30,7 @@ pub enum ErrorKind {
     GenerationOverflow,
     /// The caller asked to stop.
     Cancelled,
-    /// Reading or writing failed. The error's `source` is the [`io::Error`].
+    /// Reading or writing failed. [`Error::io_error`] has the details.
     Io,
 }
 
@@ -44,7 +44,7 @@ struct Details {
     cause: String,
     path: Option<PathBuf>,
     line_and_column: Option<(u64, u64)>,
-    source: Option<io::Error>,
+    io_error: Option<io::Error>,
 }
 
 impl Error {
@@ -68,6 +68,11 @@ impl Error {
         self.0.path.as_deref()
     }
 
+    /// The system's error, if the kind is [`ErrorKind::Io`]. Its text is part of this error's.
+    pub fn io_error(&self) -> Option<&io::Error> {
+        self.0.io_error.as_ref()
+    }
+
     #[cold]
     pub(crate) fn new(kind: ErrorKind, cause: impl Into<String>) -> Error {
         Error(Box::new(Details {
@@ -75,7 +80,7 @@ impl Error {
             cause: cause.into(),
             path: None,
             line_and_column: None,
-            source: None,
+            io_error: None,
         }))
     }
 
@@ -114,16 +119,12 @@ impl fmt::Display for Error {
     }
 }
 
-impl std::error::Error for Error {
-    fn source(&self) -> Option<&(dyn std::error::Error + 'static)> {
-        self.0.source.as_ref().map(|source| source as _)
-    }
-}
+impl std::error::Error for Error {}
 
 impl From<io::Error> for Error {
     fn from(source: io::Error) -> Error {
         let mut error = Error::new(ErrorKind::Io, source.to_string());
-        error.0.source = Some(source);
+        error.0.io_error = Some(source);
         error
     }
 }

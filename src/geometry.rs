@@ -102,7 +102,7 @@ impl Rect {
     }
 
     /// Every cell, in row order.
-    pub(crate) fn cells(self) -> impl Iterator<Item = Cell> {
+    pub fn cells(self) -> impl Iterator<Item = Cell> {
         (self.min.1..=self.max.1).flat_map(move |y| (self.min.0..=self.max.0).map(move |x| (x, y)))
     }
 }

@@ -33,7 +33,7 @@ impl Board {
     }
 }
 
-pub(super) fn in_row_order(cells: impl Iterator<Item = Cell>) -> Vec<Cell> {
+pub(crate) fn in_row_order(cells: impl Iterator<Item = Cell>) -> Vec<Cell> {
     let mut cells: Vec<Cell> = cells.collect();
     cells.sort_unstable_by_key(|&(x, y)| (y, x));
     cells

@@ -7,6 +7,7 @@ mod step;
 
 use std::hash::{BuildHasher, Hash, Hasher};
 
+pub(crate) use iter::in_row_order;
 pub use iter::{IntoIter, Iter};
 pub use step::Changes;
 pub(crate) use step::check_births_past_edge;
@@ -57,6 +58,17 @@ impl Board {
     }
 
     /// Changes the rule and keeps the cells.
+    ///
+    /// A bounded grid is centred on (0, 0), so an array goes on one at the grid's own corner:
+    ///
+    /// ```
+    /// use sparse_life::{Board, Rule};
+    ///
+    /// let torus: Rule = "B3/S23:T8,8".parse()?;
+    /// let mut board = Board::from_grid_at(&[[1; 8]; 8], torus.grid().unwrap().min())?;
+    /// board.set_rule(torus)?;
+    /// # Ok::<(), sparse_life::Error>(())
+    /// ```
     ///
     /// # Errors
     /// If the rule is bounded and a live cell lies outside its grid.
@@ -128,6 +140,7 @@ impl Board {
     }
 
     /// How many of the eight cells around `cell` are alive, across the seams of a torus too.
+    /// All eight count, even under a hexagonal or von Neumann rule.
     pub fn live_neighbours(&self, cell: Cell) -> usize {
         let offsets = Neighbourhood::OFFSETS
             .into_iter()

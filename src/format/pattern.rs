@@ -10,7 +10,7 @@ use super::{Loaded, ReadOptions, WriteOptions};
 use crate::engine::Tree;
 use crate::geometry::Run;
 use crate::simulation::Loader;
-use crate::{Board, Error, ErrorKind, Rect, Result, Rule, Simulation};
+use crate::{Board, Error, ErrorKind, Limits, Rect, Result, Rule, Simulation};
 
 /// What a file can be read into and written from: a [`Board`] or a [`Simulation`].
 #[expect(private_bounds, reason = "this seals the trait, and hides its methods")]
@@ -21,6 +21,9 @@ impl Pattern for Simulation {}
 
 pub(super) trait Storage: Sized {
     fn build(contents: &mut Contents) -> Result<Self>;
+    fn limits(&self) -> Limits {
+        Limits::default()
+    }
     fn rule(&self) -> Rule;
     fn generation(&self) -> u64;
     fn population(&self) -> u128;
@@ -97,6 +100,10 @@ impl Storage for Simulation {
         Ok(simulation)
     }
 
+    fn limits(&self) -> Limits {
+        self.limits()
+    }
+
     fn rule(&self) -> Rule {
         self.rule()
     }
@@ -125,6 +132,8 @@ impl Storage for Simulation {
 impl Board {
     /// Reads the cells, rule and generation of a file in any [`Format`](super::Format), gzipped or not.
     ///
+    /// A file that is doubtful but readable, such as RLE that looks cut short, gives the cells that it has.
+    ///
     /// # Errors
     /// As [`ReadOptions::load`], which also gives the file's comments and any warnings.
     pub fn load(path: impl AsRef<Path>) -> Result<Board> {
@@ -138,6 +147,14 @@ impl Board {
     /// As [`WriteOptions::save`], which also takes comments and warns of what a format loses.
     pub fn save(&self, path: impl AsRef<Path>) -> Result<()> {
         WriteOptions::new().save(self, path).map(drop)
+    }
+
+    /// The cells, their position, the rule and the generation as RLE, which `parse` reads back.
+    ///
+    /// # Errors
+    /// As [`WriteOptions::to_text`].
+    pub fn to_rle(&self) -> Result<String> {
+        WriteOptions::new().to_text(self)
     }
 }
 
@@ -156,10 +173,15 @@ impl Simulation {
     /// # Errors
     /// As [`WriteOptions::save`].
     pub fn save(&self, path: impl AsRef<Path>) -> Result<()> {
-        WriteOptions::new()
-            .with_limits(self.limits())
-            .save(self, path)
-            .map(drop)
+        WriteOptions::new().save(self, path).map(drop)
+    }
+
+    /// As [`Board::to_rle`].
+    ///
+    /// # Errors
+    /// As [`WriteOptions::to_text`].
+    pub fn to_rle(&self) -> Result<String> {
+        WriteOptions::new().to_text(self)
     }
 }
 

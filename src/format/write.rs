@@ -21,14 +21,15 @@ use crate::{Error, ErrorKind, Limits, Rect, Result, Rule};
 /// ```
 #[derive(Clone, Debug, Default)]
 pub struct WriteOptions {
-    limits: Limits,
+    limits: Option<Limits>,
     format: Option<Format>,
     gzip: Option<bool>,
     metadata: Metadata,
 }
 
 impl WriteOptions {
-    /// The default limits and no metadata. A file's ending picks its format; all else is plain RLE.
+    /// No metadata, and a simulation's own limits or else the default ones.
+    /// A file's ending picks its format; all else is plain RLE.
     pub fn new() -> WriteOptions {
         WriteOptions::default()
     }
@@ -36,7 +37,7 @@ impl WriteOptions {
     /// Refuses to write more than these limits allow.
     #[must_use]
     pub fn with_limits(mut self, limits: Limits) -> WriteOptions {
-        self.limits = limits;
+        self.limits = Some(limits);
         self
     }
 
@@ -112,7 +113,8 @@ impl WriteOptions {
     fn check(&self, pattern: &impl Pattern, format: Format) -> Result<Vec<Warning>> {
         let (rule, bounds) = (pattern.rule(), pattern.bounds());
         if format != Format::Macrocell {
-            self.limits.check_live_cells(pattern.population())?;
+            self.limits_for(pattern)
+                .check_live_cells(pattern.population())?;
         }
         if let Some(bounds) = bounds {
             // An edit may have put a cell outside the grid.
@@ -120,22 +122,14 @@ impl WriteOptions {
                 check_grid(rule, pattern.runs())?;
             }
             if format == Format::Plaintext {
-                self.check_picture(bounds)?;
+                check_picture(bounds, self.limits_for(pattern))?;
             }
         }
         Ok(losses(format, rule, bounds))
     }
 
-    fn check_picture(&self, bounds: Rect) -> Result<()> {
-        let (width, height, limit) = (bounds.width(), bounds.height(), self.limits.array_cells());
-        if bounds.area() <= limit.into() {
-            return Ok(());
-        }
-        let cause = format!(
-            "a plaintext picture of {width}×{height} cells is more than the limit of {limit}; \
-             save it as .rle or .mc"
-        );
-        Err(Error::new(ErrorKind::LimitExceeded, cause))
+    fn limits_for(&self, pattern: &impl Pattern) -> Limits {
+        self.limits.unwrap_or_else(|| pattern.limits())
     }
 
     fn send(
@@ -146,7 +140,7 @@ impl WriteOptions {
         out: &mut dyn Write,
     ) -> Result<()> {
         if gzip {
-            gzip::compress(out, self.limits.decompressed(), |out| {
+            gzip::compress(out, self.limits_for(pattern).decompressed(), |out| {
                 self.encode(pattern, format, out)
             })
         } else {
@@ -168,6 +162,18 @@ impl WriteOptions {
         }
         Ok(out.flush()?)
     }
+}
+
+fn check_picture(bounds: Rect, limits: Limits) -> Result<()> {
+    let (width, height, limit) = (bounds.width(), bounds.height(), limits.array_cells());
+    if bounds.area() <= limit.into() {
+        return Ok(());
+    }
+    let cause = format!(
+        "a plaintext picture of {width}×{height} cells is more than the limit of {limit}; \
+             save it as .rle or .mc"
+    );
+    Err(Error::new(ErrorKind::LimitExceeded, cause))
 }
 
 fn losses(format: Format, rule: Rule, bounds: Option<Rect>) -> Vec<Warning> {

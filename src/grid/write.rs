@@ -20,17 +20,10 @@ impl Board {
     /// ```
     ///
     /// # Errors
-    /// If the window is larger than the default [`Limits::array_cells`], or cannot be allocated.
+    /// If the window is larger than the default [`Limits::array_cells`], or cannot be allocated. For
+    /// other limits, use [`Simulation::to_grid`].
     pub fn to_grid<T: Value>(&self, window: Rect) -> Result<Vec<Vec<T>>> {
-        self.to_grid_with(window, Limits::default())
-    }
-
-    /// Like [`to_grid`](Board::to_grid), under other limits.
-    ///
-    /// # Errors
-    /// If the window is larger than [`Limits::array_cells`], or cannot be allocated.
-    pub fn to_grid_with<T: Value>(&self, window: Rect, limits: Limits) -> Result<Vec<Vec<T>>> {
-        Window::new(window, limits)?.rows(self.cells_in(window))
+        Window::new(window, Limits::default())?.rows(self.cells_in(window))
     }
 
     /// The bounding box as rows, and the position of `rows[0][0]`.

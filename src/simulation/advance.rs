@@ -38,6 +38,14 @@ impl Board {
 }
 
 impl Simulation {
+    /// Advances one generation.
+    ///
+    /// # Errors
+    /// As [`advance`](Self::advance).
+    pub fn step(&mut self) -> Result<()> {
+        self.advance(1)
+    }
+
     /// Advances by exactly `generations`.
     ///
     /// # Errors
@@ -54,7 +62,7 @@ impl Simulation {
     }
 
     /// Advances like [`advance`](Self::advance), and calls `watch` every few milliseconds or
-    /// sooner. `watch` may stop the advance, even in the middle of a HashLife jump.
+    /// sooner, and once more at the end. `watch` may stop the advance, even in the middle of a HashLife jump.
     ///
     /// ```
     /// use std::ops::ControlFlow;
@@ -80,14 +88,17 @@ impl Simulation {
         let canceller = self.canceller.clone();
         self.run(generations, &mut |progress| {
             canceller.as_ref().is_some_and(Canceller::take_request) || watch(progress).is_break()
-        })
+        })?;
+        let (done, total) = (generations, generations);
+        _ = watch(Progress { done, total });
+        Ok(())
     }
 
     fn run(&mut self, total: u64, is_cancelled: &mut dyn FnMut(Progress) -> bool) -> Result<()> {
         let end = later_generation(self.generation, total)?;
         let memory = self.limits.memory().as_usize();
-        let mut repeats = self.rule.grid().map(|_| Repeats::new(self.generation));
-        if repeats.is_some() && self.engine == Engine::HashLife {
+        let (is_bounded, mut repeats) = (self.rule.grid().is_some(), Repeats::new(self.generation));
+        if is_bounded && self.engine == Engine::HashLife {
             let cause = format!(
                 "HashLife cannot run the bounded grid of {}; use tiles",
                 self.rule
@@ -102,17 +113,20 @@ impl Simulation {
             budget.horizon = remaining;
             budget.poll().map_err(|halt| self.explain(halt))?;
 
-            let wanted = repeats.as_ref().map_or(remaining, |repeats| {
-                remaining.min(repeats.until_next_look(self.generation))
-            });
-            let safe = self.safe_generations(wanted)?;
+            let safe = self.safe_generations(remaining)?;
+            let is_hemmed_in = is_bounded || safe < remaining / 1024;
+            let most = match (is_bounded, is_hemmed_in) {
+                (true, _) => safe.min(repeats.until_next_look(self.generation)),
+                (_, true) => repeats.end_at_look(self.generation, safe),
+                _ => safe,
+            };
             let advanced = self
-                .stride(safe, budget)
+                .stride(most, budget)
                 .map_err(|halt| self.explain(halt))?;
             self.generation += advanced;
             self.clearance = self.clearance.saturating_sub(advanced);
 
-            if let Some(period) = repeats.as_mut().and_then(|repeats| repeats.period(self)) {
+            if is_hemmed_in && let Some(period) = repeats.period(self) {
                 self.generation = end - (end - self.generation) % period;
             }
         }

@@ -70,6 +70,15 @@ impl Form {
         }
     }
 
+    /// An engine's cells as rows of blocks, from top to bottom and each from left to right.
+    pub fn strips(&self) -> Option<Box<dyn Iterator<Item = Vec<Block>> + '_>> {
+        match self {
+            Form::Set(_) => None,
+            Form::Tiles(tiles) => Some(Box::new(tiles.strips())),
+            Form::Tree(tree) => Some(Box::new(tree.strips())),
+        }
+    }
+
     /// Flips a cell. The garbage that edits leave in a tree is kept within `memory`.
     pub fn flip(&mut self, cell: Cell, memory: usize) {
         match self {

@@ -3,6 +3,7 @@
 mod advance;
 mod auto;
 mod convert;
+mod engine;
 mod form;
 mod loader;
 mod pace;
@@ -11,41 +12,15 @@ mod repeats;
 use std::fmt;
 
 use auto::Ledger;
+pub use engine::Engine;
 pub(crate) use form::Form;
 pub(crate) use loader::Loader;
 use pace::Pace;
 
+use crate::board::in_row_order;
 use crate::engine::{Block, Budget, Kernel, Tree};
 use crate::geometry::Run;
 use crate::{Board, Canceller, Cell, Limits, Rect, Result, Rule, Threads};
-
-/// A way to advance a pattern. All give exactly the same cells.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-pub enum Engine {
-    /// Changes between tiles and HashLife while it runs, by what each is seen to cost.
-    #[default]
-    Auto,
-    /// The hash set's own step, [`Board::step`].
-    Sparse,
-    /// Bit-packed tiles stepped with SIMD, for chaotic patterns.
-    Tiles,
-    /// A memoised quadtree, for regular patterns and huge numbers of generations. It cannot serve a
-    /// bounded grid.
-    HashLife,
-}
-
-/// Writes `auto`, `sparse`, `tiles` or `hashlife`.
-impl fmt::Display for Engine {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(match self {
-            Engine::Auto => "auto",
-            Engine::Sparse => "sparse",
-            Engine::Tiles => "tiles",
-            Engine::HashLife => "hashlife",
-        })
-    }
-}
 
 /// A pattern that stays in an engine's own form between calls.
 ///
@@ -112,10 +87,10 @@ impl Simulation {
         self.form.check_grid(&rule)?;
         if rule != self.rule {
             self.form.set_rule(rule)?;
-            self.rule = rule;
             self.idle_tree = None;
             self.forget_costs();
         }
+        self.rule = rule;
         Ok(())
     }
 
@@ -140,6 +115,7 @@ impl Simulation {
     }
 
     /// The engine that holds the cells now, which is the last one used. It is never `Auto`.
+    /// Before any advance, it depends on where the cells came from.
     pub fn active_engine(&self) -> Engine {
         self.form.engine()
     }
@@ -207,6 +183,12 @@ impl Simulation {
         self.contains(cell)
     }
 
+    /// Kills every cell. The rule, the generation and the settings stay.
+    pub fn clear(&mut self) {
+        self.form = Form::Set(Board::with_rule(self.rule));
+        self.forget_costs();
+    }
+
     /// The live cells, in no particular order. They are found lazily, however many there are.
     pub fn iter(&self) -> impl Iterator<Item = Cell> + '_ {
         self.cells_in(Rect::PLANE)
@@ -239,10 +221,9 @@ impl Simulation {
 
     /// The longest runs of live cells, in row order.
     pub(crate) fn runs(&self) -> Box<dyn Iterator<Item = Run> + '_> {
-        match &self.form {
-            Form::Set(board) => Box::new(Run::join(board.iter_sorted())),
-            Form::Tiles(tiles) => Box::new(tiles.strips().flat_map(Block::runs)),
-            Form::Tree(tree) => Box::new(tree.strips().flat_map(Block::runs)),
+        match self.form.strips() {
+            Some(strips) => Box::new(strips.flat_map(Block::runs)),
+            None => Box::new(Run::join(in_row_order(self.iter()).into_iter())),
         }
     }
 
@@ -279,6 +260,12 @@ impl Extend<Cell> for Simulation {
         for cell in cells {
             self.insert(cell);
         }
+    }
+}
+
+impl FromIterator<Cell> for Simulation {
+    fn from_iter<I: IntoIterator<Item = Cell>>(cells: I) -> Simulation {
+        Board::from_iter(cells).into()
     }
 }
 

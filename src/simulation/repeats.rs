@@ -1,16 +1,16 @@
-//! Noticing that a pattern on a bounded grid has come round again, as it must in the end.
-//!
-//! HashLife cannot serve such a grid, so this is what makes huge advances on one quick.
+//! Noticing that a pattern has come round again, where HashLife cannot jump ahead: on a bounded
+//! grid, and near the edge of the plane.
 
-use super::{Form, Simulation};
-use crate::engine::Block;
+use super::Simulation;
+use crate::engine::{Block, Tiles};
 
-/// The generations between two looks. Looking costs little next to running them.
+/// Looks come at multiples of this many generations, which most periods divide.
 const INTERVAL: u64 = 840;
 
 /// Brent's search for a cycle, on the cells themselves.
 pub(super) struct Repeats {
     start: u64,
+    looks: u64,
     snapshot: Option<Snapshot>,
 }
 
@@ -22,36 +22,47 @@ struct Snapshot {
 
 impl Repeats {
     pub fn new(start: u64) -> Repeats {
-        let snapshot = None;
-        Repeats { start, snapshot }
+        Repeats {
+            start,
+            looks: 0,
+            snapshot: None,
+        }
     }
 
     pub fn until_next_look(&self, generation: u64) -> u64 {
         INTERVAL - (generation - self.start) % INTERVAL
     }
 
+    /// Shortens a stride from `generation` to end at a look. Only one that starts at a look passes any.
+    pub fn end_at_look(&self, generation: u64, stride: u64) -> u64 {
+        match self.until_next_look(generation) {
+            INTERVAL if stride > INTERVAL => stride - stride % INTERVAL,
+            until => until.min(stride),
+        }
+    }
+
     /// A multiple of the pattern's period, if it is time to look and it has been seen before.
     pub fn period(&mut self, simulation: &Simulation) -> Option<u64> {
-        let (generation, elapsed) = (simulation.generation, simulation.generation - self.start);
-        let Form::Tiles(tiles) = &simulation.form else {
-            return None;
-        };
-        if !elapsed.is_multiple_of(INTERVAL) {
+        let (generation, form) = (simulation.generation, &simulation.form);
+        if !(generation - self.start).is_multiple_of(INTERVAL) {
             return None;
         }
-        let population = tiles.population();
+        // A snapshot takes under half as much memory as tiles do.
+        let blocks = usize::try_from(form.count_blocks()).ok()?;
+        if Tiles::memory_for(blocks) > simulation.limits.memory().as_usize() / 2 {
+            return None;
+        }
+        let population = form.population();
         if let Some(old) = &self.snapshot
-            && old.generation < generation
             && old.population == population
-            && old.blocks.iter().copied().eq(tiles.strips().flatten())
+            && old.blocks.iter().copied().eq(form.strips()?.flatten())
         {
             return Some(generation - old.generation);
         }
-        // A snapshot takes under half as much memory as the tiles.
-        let fits = tiles.memory() < simulation.limits.memory().as_usize() / 2;
-        if fits && (elapsed / INTERVAL).is_power_of_two() {
+        self.looks += 1;
+        if self.looks.is_power_of_two() {
             self.snapshot = None;
-            let blocks = tiles.strips().flatten().collect();
+            let blocks = form.strips()?.flatten().collect();
             self.snapshot = Some(Snapshot {
                 generation,
                 population,

@@ -171,10 +171,11 @@ fn a_window_too_large_is_refused_before_allocating() {
         "rows",
     );
 
-    let unlimited = Limits::default().with_array_cells(u64::MAX);
+    let mut unlimited = Simulation::from(far_apart);
+    unlimited.set_limits(Limits::default().with_array_cells(u64::MAX));
     let long_row = Rect::new((1, 0), (i64::from(u32::MAX) << 30, 0));
     assert_error(
-        far_apart.to_grid_with::<u128>(long_row, unlimited),
+        unlimited.to_grid::<u128>(long_row),
         ErrorKind::OutOfMemory,
         "×1",
     );
@@ -183,19 +184,14 @@ fn a_window_too_large_is_refused_before_allocating() {
 #[test]
 fn the_caller_sets_the_limit() {
     let (board, limits) = (picture("O. .O"), Limits::default().with_array_cells(4));
-    let mut simulation = Simulation::from(board.clone());
+    let mut simulation = Simulation::from(board);
     simulation.set_limits(limits);
     let (four, five) = (Rect::new((0, 0), (0, 3)), Rect::new((0, 0), (0, 4)));
     assert_eq!(
-        board.to_grid_with::<u8>(four, limits).unwrap(),
+        simulation.to_grid::<u8>(four).unwrap(),
         [[1], [0], [0], [0]]
     );
     assert_eq!(simulation.to_flat::<u8>(four).unwrap(), [1, 0, 0, 0]);
-    assert_error(
-        board.to_grid_with::<u8>(five, limits),
-        ErrorKind::LimitExceeded,
-        "limit of 4",
-    );
     assert_error(
         simulation.to_grid::<u8>(five),
         ErrorKind::LimitExceeded,

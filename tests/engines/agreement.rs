@@ -17,6 +17,7 @@ enum Action {
     Toggle(Vec<Cell>),
     Use(Engine),
     ChangeRule(ModelRule),
+    Clear,
     Clone,
 }
 
@@ -27,7 +28,7 @@ fn actions() -> impl Strategy<Value = Vec<Action>> {
         3 => common::cells(35, 12).prop_map(Action::Toggle),
         4 => select(&ENGINES[..]).prop_map(Action::Use),
         1 => common::unbounded_rules().prop_map(Action::ChangeRule),
-        1 => Just(Action::Clone),
+        1 => select(&[Action::Clone, Action::Clone, Action::Clear][..]),
     ];
     prop::collection::vec(action, 1..10)
 }
@@ -39,9 +40,13 @@ fn perform(action: Action, model: &mut ModelRule, board: &mut Board, simulation:
             *board = stepped(board, count);
         }
         Action::Cancel(count, mut polls) => {
-            let outcome = simulation.advance_with(count, |_| match polls.checked_sub(1) {
-                Some(fewer) => ControlFlow::Continue(polls = fewer),
-                None => ControlFlow::Break(()),
+            let outcome = simulation.advance_with(count, |_| {
+                polls = polls.wrapping_sub(1);
+                if polls == u32::MAX {
+                    ControlFlow::Break(())
+                } else {
+                    ControlFlow::Continue(())
+                }
             });
             let done = simulation.generation() - board.generation();
             match outcome {
@@ -61,6 +66,10 @@ fn perform(action: Action, model: &mut ModelRule, board: &mut Board, simulation:
             board.set_rule(rule.rule()).unwrap();
             simulation.set_rule(rule.rule()).unwrap();
             *model = rule;
+        }
+        Action::Clear => {
+            board.clear();
+            simulation.clear();
         }
         Action::Clone => *simulation = simulation.clone(),
     }

@@ -2,7 +2,7 @@
 
 use sparse_life::{Board, ByteSize, Engine, Limits, Simulation};
 
-use crate::{common, gun, on, stepped};
+use crate::{ENGINES, common, gun, on, stepped};
 
 fn after(generations: u64, simulation: &mut Simulation) -> Engine {
     simulation.advance(generations).unwrap();
@@ -46,4 +46,15 @@ fn a_pattern_too_large_for_tiles_runs_in_a_tree() {
     simulation.set_limits(Limits::default().with_memory(ByteSize::kib(512)));
     assert_eq!(after(10, &mut simulation), Engine::HashLife);
     assert_eq!(simulation.to_board().unwrap(), board);
+}
+
+#[test]
+fn engines_parse_from_their_names() {
+    for engine in ENGINES {
+        assert_eq!(
+            engine.to_string().to_uppercase().parse::<Engine>().unwrap(),
+            engine
+        );
+    }
+    assert!("quicklife".parse::<Engine>().is_err());
 }

@@ -3,7 +3,7 @@
 use proptest::prelude::*;
 use sparse_life::{Board, Engine, ErrorKind, Rect};
 
-use crate::{ENGINES, common, glider_at, on, stepped};
+use crate::{ENGINES, FAST_ENGINES, common, glider_at, on, stepped};
 
 proptest! {
     #![proptest_config(common::config(120))]
@@ -137,4 +137,20 @@ fn hashlife_refuses_a_bounded_grid_and_auto_leaves_it() {
     simulation.set_engine(Engine::Auto);
     simulation.advance(40).unwrap();
     assert_eq!(Board::from_iter(simulation.iter()), glider_at((1, 1)));
+}
+
+#[test]
+fn an_oscillator_at_or_near_the_edge_runs_for_any_number_of_generations() {
+    let pentadecathlon = common::picture("..O....O.. OO.OOOO.OO ..O....O..");
+    for distance in [13, 1000, 1 << 20, 1 << 40] {
+        let start = pentadecathlon.translated((i64::MAX - distance, 0)).unwrap();
+        for engine in FAST_ENGINES {
+            let mut simulation = on(engine, &start);
+            simulation.advance(u64::MAX - 1).unwrap();
+            assert_eq!(
+                simulation.to_board().unwrap(),
+                stepped(&start, (u64::MAX - 1) % 15)
+            );
+        }
+    }
 }

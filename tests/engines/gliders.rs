@@ -69,14 +69,23 @@ proptest! {
     #[test]
     fn gliders_that_are_caught_or_collide_are_not_let_go(
         fleet in fleets(),
-        steps in prop::collection::vec(1..700_u64, 4),
+        steps in prop::collection::vec((1..700_u64, prop::option::of(0..999_usize), -12..12_i64), 4),
     ) {
         let board = with_busy_corner(fleet);
         let (mut tiles, mut reference) = (on(Engine::Tiles, &board), on(Engine::HashLife, &board));
-        for count in steps {
+        for (count, near, offset) in steps {
             tiles.advance(count).unwrap();
             reference.advance(count).unwrap();
             assert_same(&tiles, &reference);
+
+            // A line burns outward as fast as anything can, here from beside some live cell.
+            let cells = reference.to_board().unwrap();
+            let cells: Vec<Cell> = cells.iter_sorted().filter(|&(x, y)| x > -250 || y > -250).collect();
+            if let Some(&(x, y)) = near.and_then(|near| cells.get(near % cells.len().max(1))) {
+                for simulation in [&mut tiles, &mut reference] {
+                    simulation.extend((x - 9..x + 9).map(|x| (x, y + offset)));
+                }
+            }
         }
     }
 }

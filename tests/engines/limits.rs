@@ -5,7 +5,7 @@ use std::sync::mpsc;
 
 use sparse_life::{ByteSize, Engine, ErrorKind, Limits, Rect};
 
-use crate::{ENGINES, common, gun, on, stepped};
+use crate::{ENGINES, common, glider_at, gun, on, stepped};
 
 fn capped(size: ByteSize) -> Limits {
     Limits::default().with_memory(size)
@@ -66,8 +66,10 @@ fn another_thread_cancels_an_advance_that_would_never_end() {
         let mut simulation = on(engine, &board);
         let (canceller, (started, wait)) = (simulation.canceller(), mpsc::channel());
         let other = std::thread::spawn(move || wait.recv().map(|()| canceller.cancel()));
-        let outcome =
-            simulation.advance_with(1 << 50, |_| ControlFlow::Continue(_ = started.send(())));
+        let outcome = simulation.advance_with(1 << 50, |_| {
+            _ = started.send(());
+            ControlFlow::Continue(())
+        });
         other.join().unwrap().unwrap();
         assert_eq!(outcome.unwrap_err().kind(), ErrorKind::Cancelled);
         simulation.advance(1).unwrap();
@@ -80,9 +82,82 @@ fn progress_rises_towards_the_total() {
         let mut seen = Vec::new();
         let outcome = on(engine, &gun()).advance_with(3000, |progress| {
             assert_eq!(progress.total(), 3000);
-            ControlFlow::Continue(seen.push(progress.done()))
+            seen.push(progress.done());
+            ControlFlow::Continue(())
         });
         outcome.unwrap();
-        assert!(seen.is_sorted() && seen[0] == 0 && seen[seen.len() - 1] < 3000);
+        assert!(seen.is_sorted() && seen[0] == 0 && seen[seen.len() - 1] == 3000);
     }
+}
+
+#[test]
+fn no_cap_leaves_a_run_collecting_for_ever() {
+    let caps =
+        (10..=21).flat_map(|power| [2, 3].map(|halves| ByteSize::bytes(halves << (power - 1))));
+    for (cap, engine) in caps.flat_map(|cap| [(cap, Engine::Auto), (cap, Engine::HashLife)]) {
+        let mut glider = on(engine, &glider_at((0, 0)));
+        glider.set_limits(capped(cap));
+        // A tight cap forces short jumps, so the run may be given up, but it must be moving.
+        let (mut polls, mut last_moved, mut done) = (0, 0, 0);
+        let outcome = glider.advance_with(1 << 40, |progress| {
+            polls += 1;
+            if std::mem::replace(&mut done, progress.done()) != done {
+                last_moved = polls;
+            }
+            assert!(polls - last_moved < 20_000, "{engine} is stuck under {cap}");
+            if polls < 50_000 {
+                ControlFlow::Continue(())
+            } else {
+                ControlFlow::Break(())
+            }
+        });
+        assert!(
+            outcome.is_ok() || cap < ByteSize::kib(256),
+            "{engine} under {cap}"
+        );
+        let flown = (glider.generation() / 4) as i64;
+        let expected = stepped(&glider_at((flown, flown)), glider.generation() % 4);
+        assert_eq!(glider.to_board().unwrap(), expected);
+    }
+}
+
+#[test]
+fn the_gun_runs_far_under_a_small_cap() {
+    for engine in [Engine::Auto, Engine::HashLife] {
+        let mut simulation = on(engine, &gun());
+        simulation.set_limits(capped(ByteSize::kib(256)));
+        simulation.advance(1 << 40).unwrap();
+        assert_eq!(simulation.population(), 183_251_938_004);
+    }
+}
+
+#[test]
+fn an_edit_does_not_push_escaped_gliders_over_the_cap() {
+    // An edit ahead of the gliders brings them all back, which only a tree has room for.
+    for (cell, engine) in [
+        ((-100, -100), Engine::Tiles),
+        ((1 << 20, 1 << 20), Engine::Auto),
+    ] {
+        let mut simulation = on(Engine::Tiles, &gun());
+        simulation.set_limits(capped(ByteSize::mib(1)));
+        simulation.advance(300_000).unwrap();
+        simulation.insert(cell);
+        simulation.set_engine(engine);
+        simulation.advance(30).unwrap();
+        assert_eq!(simulation.population(), 36 + 5 * 10_001);
+    }
+}
+
+#[test]
+fn a_simulation_is_written_under_its_own_limits() {
+    let mut glider = on(Engine::Auto, &glider_at((0, 0)));
+    assert_eq!(
+        glider.to_rle().unwrap(),
+        glider_at((0, 0)).to_rle().unwrap()
+    );
+    glider.set_limits(Limits::default().with_live_cells(4));
+    assert_eq!(
+        glider.to_rle().unwrap_err().kind(),
+        ErrorKind::LimitExceeded
+    );
 }

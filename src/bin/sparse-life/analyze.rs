@@ -41,7 +41,7 @@ pub struct Args {
 
 pub fn main(args: Args) -> Outcome {
     let limits = Limits::default().with_memory(args.memory);
-    let (board, _) = args.input.load::<Board>(limits)?.into_parts();
+    let board = args.input.load::<Board>(limits)?.into_pattern();
     let mut analyzer = Analyzer::new()
         .with_generations(args.generations)
         .with_limits(limits)

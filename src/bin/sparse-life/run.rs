@@ -6,13 +6,14 @@ use std::{fmt, io};
 
 use serde::Serialize;
 use sparse_life::format::{Format, WriteOptions};
-use sparse_life::{Board, ByteSize, Engine, ErrorKind, Limits, Rect, Simulation, Threads};
+use sparse_life::{Board, ErrorKind, Rect, Simulation};
 
 use crate::shared::count::{self, grouped};
+use crate::shared::engine::EngineOptions;
 use crate::shared::failure::{Failure, Outcome};
 use crate::shared::input::Input;
 use crate::shared::progress::Watcher;
-use crate::shared::{engine, interrupt, output};
+use crate::shared::{interrupt, output};
 
 /// A run that fails after this long leaves a checkpoint.
 const WORTH_RESCUING: Duration = Duration::from_secs(10);
@@ -29,17 +30,8 @@ pub struct Args {
     #[arg(short, long, value_name = "N", default_value = "0", value_parser = count::parse, allow_negative_numbers = true)]
     generations: u64,
 
-    /// How to advance; all give the same cells
-    #[arg(long, default_value = "auto", value_parser = engine::parser(), ignore_case = true)]
-    engine: Engine,
-
-    /// Use at most this many threads [default: all]
-    #[arg(long, value_name = "N")]
-    threads: Option<usize>,
-
-    /// Cap the engines' memory, such as 512M
-    #[arg(long, value_name = "SIZE", default_value_t = Limits::default().memory())]
-    memory: ByteSize,
+    #[command(flatten)]
+    engine: EngineOptions,
 
     /// Save the result as .rle, .cells, .lif or .mc, perhaps with .gz; or - to print it as RLE
     #[arg(short, long, value_name = "OUT")]
@@ -52,13 +44,9 @@ pub struct Args {
 
 pub fn main(args: Args) -> Outcome {
     args.check_output()?;
-    let limits = Limits::default().with_memory(args.memory);
-    let (mut simulation, metadata) = args.input.load::<Simulation>(limits)?.into_parts();
-    simulation.set_engine(args.engine);
-    simulation.set_threads(args.threads.map_or(Threads::ALL, Threads::at_most));
-    let options = WriteOptions::new()
-        .with_limits(limits)
-        .with_metadata(metadata);
+    let (mut simulation, metadata) = args.input.load(args.engine.limits())?.into_parts();
+    args.engine.apply(&mut simulation);
+    let options = WriteOptions::new().with_metadata(metadata);
 
     let start = Instant::now();
     let advanced = advance(&mut simulation, args.generations);
@@ -163,7 +151,7 @@ struct Report {
     population: u128,
     rule: String,
     bounds: Option<[i64; 4]>,
-    engine: &'static str,
+    engine: String,
     seconds: f64,
 }
 
@@ -175,7 +163,7 @@ impl Report {
             population: simulation.population(),
             rule: simulation.rule().to_string(),
             bounds: simulation.bounds().map(corners),
-            engine: engine::name(simulation.active_engine()),
+            engine: simulation.active_engine().to_string(),
             seconds: time.as_secs_f64(),
         }
     }
@@ -197,11 +185,7 @@ impl fmt::Display for Summary<'_> {
             let (width, height) = (grouped(bounds.width()), grouped(bounds.height()));
             writeln!(f, "bounds      {width} × {height}, {bounds}")?;
         }
-        writeln!(
-            f,
-            "engine      {}",
-            engine::name(simulation.active_engine())
-        )?;
+        writeln!(f, "engine      {}", simulation.active_engine())?;
         write!(f, "time        {time:.1?}")?;
         let (columns, rows) = LARGEST_PICTURE;
         if bounds.is_some_and(|bounds| bounds.width() <= columns && bounds.height() <= rows) {

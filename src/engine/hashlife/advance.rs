@@ -11,28 +11,25 @@ const WORK_PER_FUTURE: u64 = 6;
 const LONGEST_STRETCH: usize = 2048;
 /// The most nodes that working out one future makes, besides those that its children's make.
 const NODES_PER_FUTURE: usize = 14;
+/// A jump that needs more than this forgets what it has learnt too fast, and should be shorter.
+const MOST_COLLECTIONS: u32 = 256;
 
 impl Tree {
     /// Advances by exactly `generations`, or not at all. The work is taken off the budget.
     pub fn advance(&mut self, generations: u64, budget: &mut Budget) -> Result<(), Halt> {
-        loop {
+        // The pattern must lie in the middle quarter, and not have time to leave the middle half.
+        let reach = u64::BITS - (generations - 1).leading_zeros();
+        let level = (self.level + 2).max(reach + 3);
+        for collections in 0..MOST_COLLECTIONS {
             self.branches.prepare(0, 1.0, budget)?;
-            // The pattern must lie in the middle quarter, and not have time to leave the middle half.
-            let reach = u64::BITS - (generations - 1).leading_zeros();
-            let level = (self.level + 2).max(reach + 3);
             let root = self.root_at(level);
-            let mut attempt = Attempt {
-                // Each future in hand pins a dozen nodes, which a small cap has no room for.
-                batch_size: (budget.memory >> 17).clamp(1, LARGEST_BATCH),
-                families: [[NodeId::EMPTY; 4]; 5 * LARGEST_BATCH],
-                tree: self,
-                budget,
-                stretch: 0,
-                pinned: Vec::new(),
-            };
+            let mut attempt = Attempt::new(self, budget);
             let outcome = attempt.centre_after(root, level, generations);
             let Attempt {
-                stretch, pinned, ..
+                stretch,
+                pinned,
+                got_further,
+                ..
             } = attempt;
             budget.work = budget.work.saturating_add(stretch as u64 * WORK_PER_FUTURE);
             match outcome {
@@ -40,10 +37,13 @@ impl Tree {
                     self.replace_root(centre, level - 1);
                     return Ok(());
                 }
-                Err(Halt::OutOfMemory) => self.make_room(pinned, budget)?,
+                Err(Halt::OutOfMemory) if got_further || collections == 0 => {
+                    self.make_room(pinned, budget)?;
+                }
                 Err(halt) => return Err(halt),
             }
         }
+        Err(Halt::OutOfMemory)
     }
 
     /// The centre of a branch of leaves, after up to 8 generations.
@@ -114,13 +114,28 @@ pub(super) struct Attempt<'a, 'b> {
     stretch: usize,
     /// The nodes that the recursion held when it was halted.
     pub pinned: Vec<NodeId>,
+    /// Whether any future has been worked out.
+    pub got_further: bool,
     /// The most futures to work out side by side.
     pub batch_size: usize,
     /// Room for the children of the nodes that a batch is about to look up.
     pub families: [Quarters; 5 * LARGEST_BATCH],
 }
 
-impl Attempt<'_, '_> {
+impl<'a, 'b> Attempt<'a, 'b> {
+    fn new(tree: &'a mut Tree, budget: &'a mut Budget<'b>) -> Attempt<'a, 'b> {
+        Attempt {
+            // Each future in hand pins a dozen nodes, which a small cap has no room for.
+            batch_size: (budget.memory >> 17).clamp(1, LARGEST_BATCH),
+            families: [[NodeId::EMPTY; 4]; 5 * LARGEST_BATCH],
+            tree,
+            budget,
+            stretch: 0,
+            pinned: Vec::new(),
+            got_further: false,
+        }
+    }
+
     /// The centre of `node` after `generations`, which are at most a quarter of its side.
     fn centre_after(&mut self, node: NodeId, level: u32, generations: u64) -> Result<NodeId, Halt> {
         if node == NodeId::EMPTY {
@@ -149,6 +164,7 @@ impl Attempt<'_, '_> {
                 .join(quarters.inspect_err(|_| self.pinned.extend(ninths))?)
         };
         self.tree.near_futures.insert((node, generations), centre);
+        self.got_further = true;
         Ok(centre)
     }
 

@@ -39,6 +39,7 @@ impl Attempt<'_, '_> {
                 self.pinned.extend(nodes);
                 return Err(halt);
             }
+            self.got_further = true;
         }
     }
 

@@ -27,14 +27,9 @@ impl Tree {
         if 2 * marks.branches.count() > self.branches.len() {
             marks = self.mark(&pinned, Keep::PinnedFutures, budget)?;
         }
-        let before = self.len() + self.near_futures.len();
         self.compact(&marks);
-        let after = self.len() + self.near_futures.len();
-        // With less gained than this, nearly all the time would go into collecting.
-        if after > before - before / 8 - 1 {
-            return Err(Halt::OutOfMemory);
-        }
-        Ok(())
+        // With less room than this, nearly all the time would go into collecting.
+        budget.check_memory(self.memory_kept + self.memory_kept / 8)
     }
 
     /// Frees what the pattern itself does not need, if the tree has outgrown `memory`.
@@ -52,16 +47,21 @@ impl Tree {
         let mut marks = Marks {
             branches: Bits::new(self.branches.len()),
             leaves: Bits::new(self.leaves.len()),
+            near_futures: Vec::new(),
         };
         let mut pending = vec![self.root];
         for &node in pinned {
             pending.extend([node, self.branches.items[node.index()].future]);
         }
         let pinned: FxHashSet<NodeId> = pinned.iter().copied().collect();
-        let near = self.near_futures.iter();
-        pending.extend(
-            near.filter_map(|((node, _), &centre)| pinned.contains(node).then_some(centre)),
-        );
+        let near = self
+            .near_futures
+            .iter()
+            .filter(|((node, _), _)| pinned.contains(node));
+        marks
+            .near_futures
+            .extend(near.map(|(&key, &centre)| (key, centre)));
+        pending.extend(marks.near_futures.iter().map(|&(_, centre)| centre));
 
         let mut visited = 0_u32;
         while let Some(node) = pending.pop() {
@@ -91,16 +91,12 @@ impl Tree {
             branch.children = branch.children.map(|child| marks.renumber(child));
             branch.future = marks.renumber(branch.future);
         });
-        let renumbered = self
-            .near_futures
-            .iter()
-            .map(|(&(node, generations), &centre)| {
+        self.near_futures = Default::default();
+        self.near_futures.extend(marks.near_futures.iter().map(
+            |&((node, generations), centre)| {
                 ((marks.renumber(node), generations), marks.renumber(centre))
-            });
-        let whole =
-            |((node, _), centre): &(_, NodeId)| ![*node, *centre].contains(&NodeId::UNKNOWN);
-        let kept: Vec<((NodeId, u64), NodeId)> = renumbered.filter(whole).collect();
-        self.near_futures = kept.into_iter().collect();
+            },
+        ));
         self.root = marks.renumber(self.root);
         self.memory_kept = self.memory();
     }
@@ -121,6 +117,8 @@ fn retain<T: Interned>(store: &mut Store<T>, marked: &Bits, update: impl Fn(&mut
 struct Marks {
     branches: Bits,
     leaves: Bits,
+    /// Only those of pinned nodes stay: the others are few, and quick to work out again.
+    near_futures: Vec<((NodeId, u64), NodeId)>,
 }
 
 impl Marks {

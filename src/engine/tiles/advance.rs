@@ -32,11 +32,6 @@ impl Tiles {
         threads: Threads,
     ) -> Result<Stride, Halt> {
         if self.memory() > budget.memory {
-            // An edit may have brought back a great many gliders.
-            self.pay_owed_generation();
-            if self.gliders_can_escape() {
-                self.release_gliders();
-            }
             self.rebuild(1);
             budget.check_memory(self.memory())?;
         }
@@ -143,13 +138,11 @@ impl Tiles {
         self.bands.iter_mut().for_each(Band::receive_ghosts);
     }
 
-    fn gliders_can_escape(&self) -> bool {
-        self.kernel.is_life() && self.topology == Topology::Infinite
-    }
-
     /// Looking for escaped gliders is kept to a small part of the work.
     fn release_is_due(&self) -> bool {
-        self.since_release > 384 + 32 * self.len() as u64 && self.gliders_can_escape()
+        self.since_release > 384 + 32 * self.len() as u64
+            && self.kernel.is_life()
+            && self.topology == Topology::Infinite
     }
 
     fn deliver_mail(&mut self) {

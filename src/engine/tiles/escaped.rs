@@ -14,6 +14,8 @@ use crate::{Cell, Rect};
 
 /// Cells 5 diagonals apart cannot interact, and a glider's lead wavers by no more than 2.
 const SAFE_LEAD: i128 = 8;
+/// How far a glider's rear corner can be from where its rank puts it.
+const WAVER: i128 = 3;
 /// With no other cell this near its front cell, a glider never touches one that flies beside it.
 const CLEAR_RADIUS: i64 = 7;
 
@@ -44,6 +46,11 @@ impl Heading {
     /// How far ahead `cell` is, in diagonals.
     fn lead(self, (x, y): Cell) -> i128 {
         self.0 * i128::from(x) + self.1 * i128::from(y)
+    }
+
+    fn leads_of(self, rect: Rect) -> (i128, i128) {
+        let corner = (rect.min().0.into(), rect.min().1.into());
+        self.leads(corner, (rect.width() as i128, rect.height() as i128))
     }
 
     /// The least and the greatest lead in a box with this top-left corner and size.
@@ -106,7 +113,7 @@ impl Glider {
         }
     }
 
-    /// The lead of its box's rear corner is this plus half the clock, give or take 2.
+    /// The lead of its box's rear corner is this plus half the clock, give or take [`WAVER`].
     fn rank(&self) -> i128 {
         self.start.0 + self.start.1
     }
@@ -139,13 +146,11 @@ impl Escaped {
             .zip(HEADINGS)
             .filter(|(fleet, _)| !fleet.is_empty());
         fleets.flat_map(move |(fleet, heading)| {
-            let corner = (rect.min().0.into(), rect.min().1.into());
-            let (rear, front) =
-                heading.leads(corner, (rect.width() as i128, rect.height() as i128));
-            let ahead = fleet.partition_point(|glider| glider.rank() + clock / 2 > front + 8);
+            let (rear, front) = heading.leads_of(rect);
+            let ahead = fleet.partition_point(|glider| glider.rank() + clock / 2 > front + WAVER);
             let near = fleet[ahead..]
                 .iter()
-                .take_while(move |glider| glider.rank() + clock / 2 >= rear - 8);
+                .take_while(move |glider| glider.rank() + clock / 2 >= rear - 4 - WAVER);
             let blocks = near.map(move |glider| glider.block(heading, clock).clipped(rect));
             blocks.filter(|block| !block.is_empty())
         })
@@ -235,14 +240,22 @@ impl Tiles {
         }
     }
 
-    /// Puts the escaped gliders back, since an edit or another rule may reach them after all.
-    pub(super) fn recall_gliders(&mut self) {
-        for (fleet, heading) in std::mem::take(&mut self.escaped.fleets)
-            .into_iter()
-            .zip(HEADINGS)
-        {
-            for glider in fleet {
-                self.paint_stored(&glider.block(heading, self.escaped.clock));
+    /// Puts back the escaped gliders that an edit within `rect` might reach, directly or through
+    /// another of them.
+    pub(super) fn recall_gliders(&mut self, rect: Rect) {
+        if self.escaped.len() == 0 {
+            return;
+        }
+        let (clock, mut disturbed) = (self.escaped.clock, vec![rect]);
+        while let Some(rect) = disturbed.pop() {
+            for (fleet, heading) in HEADINGS.into_iter().enumerate() {
+                let safe = heading.leads_of(rect).1 + SAFE_LEAD + WAVER;
+                let in_reach = |glider: &mut Glider| glider.rank() + clock / 2 < safe;
+                while let Some(glider) = self.escaped.fleets[fleet].pop_if(in_reach) {
+                    let block = glider.block(heading, clock);
+                    self.paint_stored(&block);
+                    disturbed.extend(block.bounds());
+                }
             }
         }
     }

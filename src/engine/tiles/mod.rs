@@ -51,7 +51,7 @@ pub(crate) struct Tiles {
     /// Whether the pattern is one generation ahead of the stored cells.
     owes_generation: bool,
     escaped: Escaped,
-    /// The work since the last edit or search for escaped gliders.
+    /// The work since the last search for escaped gliders.
     since_release: u64,
     upkeep: Upkeep,
 }
@@ -70,7 +70,7 @@ impl Tiles {
     }
 
     pub fn set_rule(&mut self, kernel: Kernel, topology: Topology) {
-        self.prepare_to_edit();
+        self.prepare_to_edit(Rect::PLANE);
         (self.kernel, self.topology) = (kernel, topology);
         self.wake_all();
     }
@@ -147,7 +147,7 @@ impl Tiles {
     pub fn strips(&self) -> impl Iterator<Item = Vec<Block>> + '_ {
         let mut tiles = Cow::Borrowed(self);
         if self.escaped.len() > 0 {
-            tiles.to_mut().prepare_to_edit();
+            tiles.to_mut().prepare_to_edit(Rect::PLANE);
         }
         let bands = tiles.bands.iter();
         let mut keys: Vec<Key> = bands
@@ -164,21 +164,22 @@ impl Tiles {
     }
 
     pub fn flip(&mut self, cell: Cell) {
-        self.prepare_to_edit();
+        self.prepare_to_edit(Rect::new(cell, cell));
         self.flip_stored(cell);
     }
 
     /// Brings the live cells of `block` to life.
     pub fn paint(&mut self, block: &Block) {
-        self.prepare_to_edit();
-        self.paint_stored(block);
+        if let Some(bounds) = block.bounds() {
+            self.prepare_to_edit(bounds);
+            self.paint_stored(block);
+        }
     }
 
-    /// Makes the stored cells the whole of the present generation.
-    fn prepare_to_edit(&mut self) {
+    /// Makes the stored cells the present generation, with all that an edit in `rect` can affect.
+    fn prepare_to_edit(&mut self, rect: Rect) {
         self.pay_owed_generation();
-        self.recall_gliders();
-        self.since_release = 0;
+        self.recall_gliders(rect);
     }
 
     fn flip_stored(&mut self, cell: Cell) {

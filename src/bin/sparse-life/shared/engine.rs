@@ -1,26 +1,37 @@
-//! The engines by name.
+//! The options that say how to run a pattern.
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
-use sparse_life::Engine;
+use sparse_life::{ByteSize, Engine, Limits, Simulation, Threads};
 
-const NAMES: [(&str, Engine); 4] = [
-    ("auto", Engine::Auto),
-    ("sparse", Engine::Sparse),
-    ("tiles", Engine::Tiles),
-    ("hashlife", Engine::HashLife),
-];
+/// To `#[command(flatten)]` into a subcommand's arguments.
+#[derive(clap::Args)]
+pub struct EngineOptions {
+    /// How to advance; all give the same cells
+    #[arg(long, default_value = "auto", value_parser = engine_parser(), ignore_case = true)]
+    engine: Engine,
 
-/// The `value_parser` of `--engine`.
-pub fn parser() -> impl TypedValueParser<Value = Engine> {
-    PossibleValuesParser::new(NAMES.map(|(name, _)| name)).map(|typed| {
-        let named = NAMES
-            .iter()
-            .find(|(name, _)| name.eq_ignore_ascii_case(&typed));
-        named.map_or(Engine::Auto, |&(_, engine)| engine)
-    })
+    /// Use at most this many threads [default: all]
+    #[arg(long, value_name = "N")]
+    threads: Option<usize>,
+
+    /// Cap the engines' memory, such as 512M
+    #[arg(long, value_name = "SIZE", default_value_t = Limits::default().memory())]
+    memory: ByteSize,
 }
 
-pub fn name(engine: Engine) -> &'static str {
-    let named = NAMES.iter().find(|&&(_, other)| other == engine);
-    named.map_or("other", |(name, _)| name)
+impl EngineOptions {
+    /// The limits to load the pattern under.
+    pub fn limits(&self) -> Limits {
+        Limits::default().with_memory(self.memory)
+    }
+
+    pub fn apply(&self, simulation: &mut Simulation) {
+        simulation.set_engine(self.engine);
+        simulation.set_threads(self.threads.map_or(Threads::ALL, Threads::at_most));
+    }
+}
+
+/// Lists the names, so that `--help` shows them.
+fn engine_parser() -> impl TypedValueParser<Value = Engine> {
+    PossibleValuesParser::new(["auto", "sparse", "tiles", "hashlife"]).try_map(|name| name.parse())
 }

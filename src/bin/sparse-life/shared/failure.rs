@@ -24,11 +24,10 @@ pub enum Failure {
 
 impl From<Error> for Failure {
     fn from(error: Error) -> Failure {
-        let source = std::error::Error::source(&error).and_then(|source| source.downcast_ref());
         match error.kind() {
             ErrorKind::Cancelled => Failure::Interrupted,
             // A named file that could not be written is an error, even if it is a pipe.
-            _ if error.path().is_none() && source.is_some_and(is_closed_pipe) => {
+            _ if error.path().is_none() && error.io_error().is_some_and(is_closed_pipe) => {
                 Failure::ClosedPipe
             }
             _ => Failure::Refused(error.to_string()),

@@ -1,0 +1,62 @@
+//! The engines by name.
+
+use std::fmt;
+use std::str::FromStr;
+
+use crate::{Error, ErrorKind, Result};
+
+/// A way to advance a pattern. All give exactly the same cells.
+///
+/// It prints as, and parses from, `auto`, `sparse`, `tiles` or `hashlife`.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Engine {
+    /// Changes between tiles and HashLife while it runs, by what each is seen to cost. It keeps to
+    /// the hash set only if neither fits under the memory cap.
+    #[default]
+    Auto,
+    /// The hash set's own step, [`Board::step`](crate::Board::step).
+    Sparse,
+    /// Bit-packed tiles stepped with SIMD, for chaotic patterns.
+    Tiles,
+    /// A memoised quadtree, for regular patterns and huge numbers of generations. It cannot serve a
+    /// bounded grid.
+    HashLife,
+}
+
+impl Engine {
+    fn name(self) -> &'static str {
+        match self {
+            Engine::Auto => "auto",
+            Engine::Sparse => "sparse",
+            Engine::Tiles => "tiles",
+            Engine::HashLife => "hashlife",
+        }
+    }
+}
+
+impl fmt::Display for Engine {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(self.name())
+    }
+}
+
+impl FromStr for Engine {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Engine> {
+        let mut all = [
+            Engine::Auto,
+            Engine::Sparse,
+            Engine::Tiles,
+            Engine::HashLife,
+        ]
+        .into_iter();
+        all.find(|engine| engine.name().eq_ignore_ascii_case(text))
+            .ok_or_else(|| {
+                let cause =
+                    format!("{text:?} is not an engine; use auto, sparse, tiles or hashlife");
+                Error::new(ErrorKind::Parse, cause)
+            })
+    }
+}
