@@ -142,3 +142,24 @@ fn the_tiles_that_a_glider_leaves_behind_are_freed() {
     assert!(tiles.contains((250_001, 250_000)));
     assert!(tiles.len() < 300, "{} tiles", tiles.len());
 }
+
+#[test]
+fn every_neighbourhood_gets_the_fate_of_its_rule_in_every_row() {
+    let mut board = Board::new();
+    for (copy, around) in (0..4).flat_map(|copy| (0..512).map(move |around| (copy, around))) {
+        let live = (0..9).filter(|place| around >> place & 1 != 0);
+        board.extend(live.map(|place| (5 * around + place % 3, 5 * copy + place / 3)));
+    }
+    for rule in ["B3/S23", "B1358/S02468", "B2ce3ai/S1e23-k8"] {
+        let rule: Rule = rule.parse().unwrap();
+        board.set_rule(rule).unwrap();
+        let mut expected = board.clone();
+        expected.step().unwrap();
+        for level in levels() {
+            let mut tiles = Tiles::new(Kernel::at_level(level, rule.table()), rule.topology());
+            board.iter().for_each(|cell| tiles.flip(cell));
+            advance(&mut tiles, 1);
+            assert_eq!(board_of(rule, tiles.blocks_in(Rect::PLANE)), expected);
+        }
+    }
+}

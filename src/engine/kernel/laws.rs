@@ -1,9 +1,12 @@
 //! The three ways to apply a rule, from the fastest to the most general.
 
+use std::ops::{BitAnd, BitOr, BitXor};
+
 use fearless_simd::prelude::*;
 use fearless_simd::{u8x16, u8x32, u32x8};
 
 use super::Rows;
+use super::window::{lower, raise};
 use crate::rule::{Counts, Neighbourhood, Table};
 
 /// A rule that can step a whole window.
@@ -16,40 +19,77 @@ pub(crate) trait Law {
 
 /// Adds three bits for each cell, and gives the sum's low and high bit.
 #[inline(always)]
-fn add<S: Simd>(a: Rows<S>, b: Rows<S>, c: Rows<S>) -> (Rows<S>, Rows<S>) {
+fn add<T>(a: T, b: T, c: T) -> (T, T)
+where
+    T: Copy + BitAnd<Output = T> + BitOr<Output = T> + BitXor<Output = T>,
+{
     (a ^ b ^ c, a & b | (a ^ b) & c)
-}
-
-/// The number of each cell's live neighbours: `one + 2 * (two[0] + two[1]) + 4 * four`.
-struct Neighbours<S: Simd> {
-    one: Rows<S>,
-    two: [Rows<S>; 2],
-    four: Rows<S>,
-}
-
-impl<S: Simd> Neighbours<S> {
-    #[inline(always)]
-    fn count(cells: Rows<S>) -> Neighbours<S> {
-        // Each row's sums of three cells serve both the row above and the row below.
-        let (left, right) = (cells.left::<1>(), cells.right::<1>());
-        let (low, high) = add(left, right, cells);
-        let (one, carried_two) = add(low.above(), left ^ right, low.below());
-        let (two, four) = add(high.above(), left & right, high.below());
-        let two = [two, carried_two];
-        Neighbours { one, two, four }
-    }
 }
 
 /// Conway's Life.
 pub(super) struct Life;
 
 impl Law for Life {
+    /// The work goes a vector at a time, so that it fits in sixteen registers.
     #[inline(always)]
-    fn step<S: Simd>(&self, alive: Rows<S>) -> Rows<S> {
-        let Neighbours { one, two, four } = Neighbours::count(alive);
-        let two_or_three = (two[0] ^ two[1]) & !four;
-        two_or_three & (one | alive)
+    fn step<S: Simd>(&self, Rows([a, b, c, d]): Rows<S>) -> Rows<S> {
+        let (first, last) = (Sum::across(a), Sum::across(d));
+        let (above, below) = (last.map(lower), first.map(raise));
+        let (second, third) = (Sum::across(b), Sum::across(c));
+        Rows([
+            life(a, [first, second], above),
+            life(b, [first, second], third),
+            life(c, [third, last], second),
+            life(d, [third, last], below),
+        ])
     }
+}
+
+/// For each cell, how many of it and the two beside it are alive.
+#[derive(Clone, Copy)]
+struct Sum<S: Simd> {
+    low: u32x8<S>,
+    high: u32x8<S>,
+}
+
+impl<S: Simd> Sum<S> {
+    #[inline(always)]
+    fn across(cells: u32x8<S>) -> Sum<S> {
+        cells.simd.vectorize(
+            #[inline(always)]
+            || {
+                let (low, high) = add(cells << 1, cells >> 1, cells);
+                Sum { low, high }
+            },
+        )
+    }
+
+    #[inline(always)]
+    fn map(self, shift: impl Fn(u32x8<S>) -> u32x8<S>) -> Sum<S> {
+        Sum {
+            low: shift(self.low),
+            high: shift(self.high),
+        }
+    }
+}
+
+/// The cells whose three sums add up to 3, or to 4 if they are alive.
+///
+/// The gates come from a search for the fewest. Four of them use only `a` and `b`, which two rows
+/// have in common, and so are computed once for both.
+#[inline(always)]
+fn life<S: Simd>(alive: u32x8<S>, [a, b]: [Sum<S>; 2], c: Sum<S>) -> u32x8<S> {
+    alive.simd.vectorize(
+        #[inline(always)]
+        || {
+            let (one_low, one_high) = (a.low ^ b.low, a.high ^ b.high);
+            let mixed_lows = one_low | (b.low ^ c.low);
+            let odd_or_alive = (one_low ^ c.low) | alive;
+            let three_or_four_mod_four = !(one_high ^ c.high ^ mixed_lows);
+            let in_range = (mixed_lows | (a.low ^ one_high)) ^ (a.high & b.high);
+            odd_or_alive & three_or_four_mod_four & in_range
+        },
+    )
 }
 
 /// Any B/S rule. For each number of neighbours it holds the fate of a dead cell, and whether a
@@ -77,9 +117,14 @@ impl Totalistic {
 
     #[inline(always)]
     fn by_binary_search<S: Simd>(&self, alive: Rows<S>) -> Rows<S> {
-        let Neighbours { one, two, four } = Neighbours::count(alive);
-        let (two, carry) = (two[0] ^ two[1], two[0] & two[1]);
-        let (four, eight) = (four ^ carry, four & carry);
+        // Each row's sums of three cells serve both the row above and the row below.
+        let (left, right) = (alive.left::<1>(), alive.right::<1>());
+        let (low, high) = add(left, right, alive);
+        let (one, carried_two) = add(low.above(), left ^ right, low.below());
+        let (two, four) = add(high.above(), left & right, high.below());
+        let (two, carried_four) = (two ^ carried_two, two & carried_two);
+        let (four, eight) = (four ^ carried_four, four & carried_four);
+
         let zero_or_one = choose(one, self.fate(alive, 1), self.fate(alive, 0));
         let two_or_three = choose(one, self.fate(alive, 3), self.fate(alive, 2));
         let four_or_five = choose(one, self.fate(alive, 5), self.fate(alive, 4));

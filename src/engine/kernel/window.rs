@@ -114,15 +114,27 @@ impl<S: Simd> Rows<S> {
     #[inline(always)]
     pub fn above(self) -> Rows<S> {
         let [a, b, c, d] = self.0;
-        Rows([slide::<S, 7>(u32x8::splat(d.simd, 0), d), a, b, c])
+        Rows([lower(d), a, b, c])
     }
 
     /// For each cell, the one below it.
     #[inline(always)]
     pub fn below(self) -> Rows<S> {
         let [a, b, c, d] = self.0;
-        Rows([b, c, d, slide::<S, 1>(a, u32x8::splat(a.simd, 0))])
+        Rows([b, c, d, raise(a)])
     }
+}
+
+/// Moves each row to the next lane, which is four rows down.
+#[inline(always)]
+pub(super) fn lower<S: Simd>(rows: u32x8<S>) -> u32x8<S> {
+    slide::<S, 7>(u32x8::splat(rows.simd, 0), rows)
+}
+
+/// Moves each row to the previous lane, which is four rows up.
+#[inline(always)]
+pub(super) fn raise<S: Simd>(rows: u32x8<S>) -> u32x8<S> {
+    slide::<S, 1>(rows, u32x8::splat(rows.simd, 0))
 }
 
 /// The eight lanes from `START` on, of `first` followed by `second`.

@@ -140,7 +140,7 @@ impl Tiles {
 
     /// Looking for escaped gliders is kept to a small part of the work.
     fn release_is_due(&self) -> bool {
-        self.since_release > 384 + 32 * self.len() as u64
+        self.since_release > 384 + 16 * self.len() as u64
             && self.kernel.is_life()
             && self.topology == Topology::Infinite
     }

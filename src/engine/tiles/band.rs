@@ -2,13 +2,13 @@
 
 use std::ops::RangeInclusive;
 
-use super::layout::{Key, OUTWARD, reach};
+use super::layout::{Key, Spread};
 use crate::FxHashMap;
 use crate::engine::kernel::Window;
 use crate::engine::memory::list_with_room;
 
 /// A tile's neighbours, by direction.
-pub(super) type Links = [u32; 8];
+pub(super) type Links = [u32; 6];
 
 /// The index of a tile that stays empty, and stands in for every missing one.
 pub(super) const NOWHERE: u32 = 0;
@@ -32,8 +32,8 @@ pub(super) struct Band {
     pub awake: Vec<u8>,
     /// The tiles of the latest pass.
     pub queue: Vec<u32>,
-    /// Tiles that changed next to missing neighbours, and the directions of those.
-    pub growth: Vec<(u32, u8)>,
+    /// Tiles that changed next to missing neighbours, and where they changed.
+    pub growth: Vec<(u32, Spread)>,
     /// The ghosts, and the tiles that other bands have as ghosts.
     seam: Vec<u32>,
     /// The top and bottom rows on their way out, or the ghosts' new cells on their way in.
@@ -57,7 +57,7 @@ impl Band {
             rows,
             numbers: FxHashMap::with_capacity_and_hasher(capacity, Default::default()),
             keys: starting_with(Key { row: 0, column: 1 }, capacity),
-            links: starting_with([NOWHERE; 8], capacity),
+            links: starting_with([NOWHERE; 6], capacity),
             cells: starting_with(Window::EMPTY, capacity),
             next: starting_with(Window::EMPTY, capacity),
             awake: vec![0; 64],
@@ -93,18 +93,17 @@ impl Band {
 
     #[inline]
     pub fn find_or_add(&mut self, key: Key) -> usize {
-        self.find(key).unwrap_or_else(|| self.add(key, &OUTWARD))
+        self.find(key).unwrap_or_else(|| self.add(key, 6))
     }
 
-    /// Adds an empty, sleeping tile, and links it with the tiles that it has in `directions`.
-    pub fn add(&mut self, key: Key, directions: &[usize]) -> usize {
+    /// Adds an empty, sleeping tile, and links it with the tiles that it has in the first `directions`.
+    pub fn add(&mut self, key: Key, directions: usize) -> usize {
         let tile = self.keys.len();
-        let mut links = [NOWHERE; 8];
-        links[3] = tile as u32;
-        for &direction in directions {
+        let mut links = [NOWHERE; 6];
+        for (direction, link) in links[..directions].iter_mut().enumerate() {
             if let Some(neighbour) = self.find(key.towards(direction)) {
-                links[direction] = neighbour as u32;
-                self.links[neighbour][7 - direction] = tile as u32;
+                *link = neighbour as u32;
+                self.links[neighbour][5 - direction] = tile as u32;
             }
         }
         self.numbers.insert(key, tile as u32);
@@ -123,29 +122,28 @@ impl Band {
     pub fn replace(&mut self, tile: usize, cells: Window) {
         let changed = self.cells[tile].zip(&cells, |old, new| old ^ new);
         self.cells[tile] = cells;
-        self.wake(tile, reach(&changed));
+        self.wake(tile, Spread::of_window(&changed));
     }
 
     /// Wakes every tile and each that sees a live cell, for when the past no longer tells the future.
     pub fn wake_all(&mut self) {
         for tile in 1..self.keys.len() {
             self.awake[tile] = 1;
-            self.wake(tile, reach(&self.cells[tile]));
+            self.wake(tile, Spread::of_window(&self.cells[tile]));
         }
     }
 
-    /// Wakes a tile's neighbours in `directions`, one bit each, and adds those that are missing.
-    fn wake(&mut self, tile: usize, mut directions: u8) {
-        while directions != 0 {
-            let direction = directions.trailing_zeros() as usize;
-            directions &= directions - 1;
+    /// Wakes the tiles that see a tile's `changed` cells, and adds those that are missing.
+    fn wake(&mut self, tile: usize, changed: Spread) {
+        self.awake[tile] |= u8::from(!changed.is_empty());
+        for direction in (0..6).filter(|&direction| changed.is_seen_from(direction)) {
             let mut neighbour = self.links[tile][direction] as usize;
             if neighbour == NOWHERE as usize {
                 let key = self.keys[tile].towards(direction);
                 if !self.holds(key.row) {
                     continue;
                 }
-                neighbour = self.add(key, &OUTWARD);
+                neighbour = self.add(key, 6);
             }
             self.awake[neighbour] = 1;
         }
@@ -154,8 +152,8 @@ impl Band {
     #[inline]
     pub fn finish_pass(&mut self) {
         std::mem::swap(&mut self.cells, &mut self.next);
-        while let Some((tile, directions)) = self.growth.pop() {
-            self.wake(tile as usize, directions);
+        while let Some((tile, changed)) = self.growth.pop() {
+            self.wake(tile as usize, changed);
         }
     }
 

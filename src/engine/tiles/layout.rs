@@ -1,8 +1,11 @@
 //! Where tiles lie, and which ones touch.
 
+use fearless_simd::prelude::*;
+use fearless_simd::{Level, dispatch, u64x2};
+
 use crate::engine::Block;
 use crate::engine::block::bits_between;
-use crate::engine::kernel::Window;
+use crate::engine::kernel::{Rows, Window};
 use crate::{Cell, Rect};
 
 /// The width of the border that a tile's window borrows, and so the generations in a pass.
@@ -24,25 +27,9 @@ pub(super) struct Key {
     pub column: i64,
 }
 
-/// The steps `(column, row)` to a tile's neighbours and to itself, in an order that suits SIMD.
-/// The opposite of direction `i` is `7 - i`.
-#[rustfmt::skip]
-const DIRECTIONS: [(i64, i64); 8] = [
-    (-1, -1), (1, -1),
-    (-2, 0), (0, 0), (0, 0), (2, 0),
-    (-1, 1), (1, 1),
-];
-
-/// The directions that lead to another tile.
-pub(super) const OUTWARD: [usize; 6] = [0, 1, 2, 5, 6, 7];
-
-/// For each direction, the columns of a tile that the window in that direction holds.
-#[rustfmt::skip]
-pub(super) const SEEN_FROM: [u32; 8] = [
-    u32::MAX >> HALF, u32::MAX << HALF,
-    u32::MAX >> SIDE, u32::MAX, 0, u32::MAX << SIDE,
-    u32::MAX >> HALF, u32::MAX << HALF,
-];
+/// The steps `(column, row)` to a tile's neighbours, in reading order. The opposite of direction `i`
+/// is `5 - i`.
+const DIRECTIONS: [(i64, i64); 6] = [(-1, -1), (1, -1), (-2, 0), (2, 0), (-1, 1), (1, 1)];
 
 impl Key {
     /// The tile that owns `cell`, and the cell's column and row in that tile's window.
@@ -109,13 +96,48 @@ impl Key {
     }
 }
 
-/// The directions, one bit each, whose windows hold one of a tile's `cells`.
-pub(super) fn reach(cells: &Window) -> u8 {
-    let any = cells.0.as_flattened().iter().fold(0, |any, row| any | row);
-    let top = cells.row(2) | cells.row(3);
-    let bottom = cells.row(28) | cells.row(29);
-    let columns = [top, top, any, any, any, any, bottom, bottom];
-    (0..8).fold(0, |reach, i| {
-        reach | u8::from(columns[i] & SEEN_FROM[i] != 0) << i
-    })
+/// Enough about some of a tile's cells to tell which neighbours' windows hold one: the columns that
+/// they are in, within the top two rows, anywhere, and within the bottom two rows.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Spread {
+    top: u32,
+    any: u32,
+    bottom: u32,
+}
+
+impl Spread {
+    #[inline(always)]
+    pub fn of<S: Simd>(Rows([a, b, c, d]): Rows<S>) -> Spread {
+        let (with_bottom, with_top) = (a | b, c | d);
+        let (low, high) = (with_top | with_bottom).split();
+        let [left, right] = (low | high).bitcast::<u64x2<S>>().to_array();
+        Spread {
+            top: with_top.to_array()[0],
+            any: (left | right) as u32 | ((left | right) >> 32) as u32,
+            bottom: with_bottom.to_array()[7],
+        }
+    }
+
+    pub fn of_window(cells: &Window) -> Spread {
+        dispatch!(Level::baseline(), simd => Spread::of(cells.load(simd)))
+    }
+
+    #[inline(always)]
+    pub fn is_empty(self) -> bool {
+        self.any == 0
+    }
+
+    #[inline(always)]
+    pub fn is_seen_from(self, direction: usize) -> bool {
+        let Spread { top, any, bottom } = self;
+        let seen = [
+            top & u32::MAX >> HALF,
+            top & u32::MAX << HALF,
+            any & u32::MAX >> SIDE,
+            any & u32::MAX << SIDE,
+            bottom & u32::MAX >> HALF,
+            bottom & u32::MAX << HALF,
+        ];
+        seen[direction] != 0
+    }
 }

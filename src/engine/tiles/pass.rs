@@ -1,12 +1,14 @@
 //! The hot loop: two generations of every tile that is awake.
 
+use std::hint::select_unpredictable;
+
 use fearless_simd::prelude::*;
-use fearless_simd::{mask32x8, u8x64, u32x8};
+use fearless_simd::u8x64;
 
 use super::band::{Band, Links, NOWHERE};
-use super::layout::{CORE, HALF, Key, SEEN_FROM, SIDE};
+use super::layout::{CORE, HALF, Key, SIDE, Spread};
 use crate::Rect;
-use crate::engine::kernel::{Job, Law, Rows, Window, slide};
+use crate::engine::kernel::{Job, Law, Rows, Window};
 
 /// What a rule's grid does to a tile's window after each generation.
 pub(super) trait Walls: Copy {
@@ -88,71 +90,53 @@ fn step_listed<S: Simd>(simd: S, law: &impl Law, band: &mut Band, walls: impl Wa
             let window = surround(cells[tile].load(simd), cells, &links[tile]);
             next[tile] = walls.confine(law.step(window), &band.keys, tile).store();
         }
-        for tile in batch.clone() {
-            let after = walls.confine(law.step(next[tile].load(simd)), &band.keys, tile);
-            next[tile] = (after & CORE.load(simd)).store();
-        }
         for tile in batch {
-            // Waking has no branch to mispredict: the links that a change misses point nowhere.
-            let reached = reach(cells[tile].load(simd) ^ next[tile].load(simd));
-            let links = u32x8::load_array_ref(simd, &links[tile]);
-            let woken = reached
-                .select(links, u32x8::splat(simd, NOWHERE))
-                .to_array();
-            for direction in [0, 1, 2, 3, 5, 6, 7] {
-                awake[woken[direction] as usize] = 1;
-            }
-            let missing = reached & links.simd_eq(NOWHERE);
-            if missing.any_true() {
-                band.growth.push((tile as u32, missing.to_bitmask() as u8));
+            let after = walls.confine(law.step(next[tile].load(simd)), &band.keys, tile);
+            let after = after & CORE.load(simd);
+            next[tile] = after.store();
+            let changed = Spread::of(after ^ cells[tile].load(simd));
+            if !wake(changed, tile as u32, &links[tile], awake) {
+                band.growth.push((tile as u32, changed));
             }
         }
     }
+}
+
+/// Wakes the tiles that see a change, and returns whether they all exist.
+///
+/// There is no branch to mispredict: where a neighbour sees nothing, the tile wakes itself again.
+#[inline(always)]
+fn wake(changed: Spread, tile: u32, links: &Links, awake: &mut [u8]) -> bool {
+    let own = select_unpredictable(changed.is_empty(), NOWHERE, tile);
+    awake[own as usize] = 1;
+    // Taking 1 from a tile's number sets its top bit only if it is `NOWHERE`.
+    let mut missing = 0;
+    for (direction, &link) in links.iter().enumerate() {
+        let woken = select_unpredictable(changed.is_seen_from(direction), link, own);
+        awake[woken as usize] = 1;
+        missing |= woken.wrapping_sub(1);
+    }
+    (missing & !own.wrapping_sub(1)) >> 31 == 0
 }
 
 /// Fills a tile's margin from its six neighbours. Margins are stored empty, so no mask is needed.
 #[inline(always)]
 fn surround<S: Simd>(own: Rows<S>, cells: &[Window], links: &Links) -> Rows<S> {
     let simd = own.simd();
-    let [up_left, up_right, left, _, _, right, down_left, down_right] = *links;
+    let [up_left, up_right, left, right, down_left, down_right] = *links;
     let beside = cells[left as usize].load(simd).right::<SIDE>()
         | cells[right as usize].load(simd).left::<SIDE>();
-    let up = cells[up_left as usize].load(simd).right::<HALF>()
-        | cells[up_right as usize].load(simd).left::<HALF>();
-    let down = cells[down_left as usize].load(simd).right::<HALF>()
-        | cells[down_right as usize].load(simd).left::<HALF>();
+    let across = |left: u32, right: u32, y: usize| {
+        cells[left as usize].row(y) >> HALF | cells[right as usize].row(y) << HALF
+    };
     // Rows 28 and 29 from above become rows 0 and 1; rows 2 and 3 from below, 30 and 31.
-    let zero = u32x8::splat(simd, 0);
-    let ends = Rows([
-        slide::<S, 7>(up.0[0], zero),
-        slide::<S, 7>(up.0[1], zero),
-        slide::<S, 1>(zero, down.0[2]),
-        slide::<S, 1>(zero, down.0[3]),
+    let ends = Window([
+        [across(up_left, up_right, 28), 0, 0, 0, 0, 0, 0, 0],
+        [across(up_left, up_right, 29), 0, 0, 0, 0, 0, 0, 0],
+        [0, 0, 0, 0, 0, 0, 0, across(down_left, down_right, 2)],
+        [0, 0, 0, 0, 0, 0, 0, across(down_left, down_right, 3)],
     ]);
-    own | beside | ends
-}
-
-/// [`super::layout::reach`] in registers.
-#[inline(always)]
-fn reach<S: Simd>(Rows([a, b, c, d]): Rows<S>) -> mask32x8<S> {
-    let simd = a.simd;
-    let (with_bottom, with_top) = (a | b, c | d);
-    let mut any = with_bottom | with_top;
-    any |= slide::<S, 4>(any, any);
-    any |= any.slide_within_blocks::<2>(any);
-    any |= any.slide_within_blocks::<1>(any);
-    let top = with_top & u32x8::load_array(simd, [!0, 0, 0, 0, 0, 0, 0, 0]);
-    let ends = top | with_bottom & u32x8::load_array(simd, [0, 0, 0, 0, 0, 0, 0, !0]);
-    let ends = ends | u32x8::from_bytes(swap_pairs(ends));
-    let columns = ends | any & u32x8::load_array(simd, [0, 0, !0, !0, !0, !0, 0, 0]);
-    !(columns & u32x8::load_array(simd, SEEN_FROM)).simd_eq(0)
-}
-
-/// Swaps lanes 0 and 1, 2 and 3, and so on.
-#[inline(always)]
-fn swap_pairs<S: Simd>(lanes: u32x8<S>) -> fearless_simd::u8x32<S> {
-    let order = fearless_simd::u8x32::from_fn(lanes.simd, |byte| (byte as u8 % 16) ^ 4);
-    lanes.to_bytes().swizzle_dyn_within_blocks(order)
+    own | beside | ends.load(simd)
 }
 
 /// One tile's own cells a single generation ahead.

@@ -35,7 +35,7 @@ impl Upkeep {
 
     pub fn is_due(&self, tiles: usize) -> bool {
         let cost = REBUILD_COST * (tiles as u64 + 256);
-        tiles > 2 * self.kept + 256 || self.stepped > 128 * cost || self.waited > 2 * cost
+        tiles > 2 * self.kept + 64 || self.stepped > 128 * cost || self.waited > 2 * cost
     }
 }
 
@@ -83,7 +83,7 @@ impl Tiles {
             let mut band = Band::new(first_row..=last_row, end - start + 256);
             for survivor in &survivors[start..end] {
                 // In row order, only the neighbours above and to the left exist so far.
-                let tile = band.add(survivor.key, &[0, 1, 2]);
+                let tile = band.add(survivor.key, 3);
                 band.cells[tile] = old[survivor.band as usize][survivor.tile as usize];
                 band.next[tile] = band.cells[tile];
                 band.awake[tile] = survivor.awake;
