@@ -14,7 +14,7 @@ mod tiles;
 pub(crate) use block::Block;
 pub(crate) use hashlife::Tree;
 pub(crate) use kernel::Kernel;
-pub(crate) use tiles::{Draft, Stride, Tiles};
+pub(crate) use tiles::{Draft, Tiles};
 
 /// What one call to an engine may spend.
 pub(crate) struct Budget<'a> {
@@ -66,6 +66,13 @@ impl<'a> Budget<'a> {
         }
         Ok(())
     }
+}
+
+/// What a call to an engine got done, and what it took.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Stride {
+    pub generations: u64,
+    pub work: u64,
 }
 
 /// Why an engine stopped short. Its cells are then as they were before the call.

@@ -5,15 +5,16 @@ mod auto;
 mod convert;
 mod engine;
 mod form;
+mod ledger;
 mod loader;
 mod pace;
 mod repeats;
 
 use std::fmt;
 
-use auto::Ledger;
 pub use engine::Engine;
 pub(crate) use form::Form;
+use ledger::Ledger;
 pub(crate) use loader::Loader;
 use pace::Pace;
 

@@ -4,7 +4,7 @@ use super::Tiles;
 use super::band::Band;
 use super::layout::{MARGIN, SIDE};
 use super::pass::{Open, Passes};
-use crate::engine::{Budget, Halt, Kernel};
+use crate::engine::{Budget, Halt, Kernel, Stride};
 use crate::rule::Topology;
 use crate::{Rect, Threads};
 
@@ -15,13 +15,6 @@ const SLICE: u64 = 1 << 18;
 /// The least work that is worth waking other threads for.
 #[cfg(feature = "threads")]
 const WORTH_SHARING: u64 = 1 << 14;
-
-/// What a call to [`Tiles::advance`] got done.
-#[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Stride {
-    pub generations: u64,
-    pub work: u64,
-}
 
 impl Tiles {
     /// Advances by at least one generation and at most `generations`, as far as the budget allows.

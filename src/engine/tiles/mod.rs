@@ -28,7 +28,6 @@ mod torus;
 
 use std::borrow::Cow;
 
-pub(crate) use advance::Stride;
 use band::Band;
 pub(crate) use draft::Draft;
 use escaped::Escaped;

@@ -3,10 +3,9 @@
 //! A border of copies n cells wide keeps the grid right for n generations. Then it is cut off.
 
 use super::Tiles;
-use super::advance::Stride;
 use super::layout::SIDE;
 use crate::engine::kernel::Window;
-use crate::engine::{Block, Budget};
+use crate::engine::{Block, Budget, Stride};
 use crate::{Rect, Threads};
 
 impl Tiles {
