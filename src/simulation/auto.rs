@@ -71,7 +71,7 @@ impl Simulation {
     fn jump_on_allowance(&mut self, most: u64, budget: &mut Budget) -> Result<u64, Halt> {
         let (longest, granted) = self.ledger.grant(budget.horizon);
         let budget = &mut budget.with_work(granted);
-        let outcome = self.jump(most.min(longest), budget);
+        let outcome = self.jump_at_most(most, longest, budget);
         let (generations, work) = (outcome.unwrap_or(0), granted - budget.work);
         self.ledger.record_jump(Stride { generations, work });
         outcome

@@ -92,12 +92,8 @@ impl Ledger {
             ..
         } = *self;
         let (population, blocks) = (population as f64, blocks as f64);
-        let growth = if last.age == 0 {
-            0.0
-        } else {
-            population / last.population
-        };
-        let is_steady = (0.96..1.1).contains(&growth);
+        let growth = population / last.population;
+        let is_steady = last.age == 0 || (0.96..1.1).contains(&growth);
         let rate = (tile_work - last.tile_work) / (age - last.age).max(1) as f64;
         self.last_look = Look {
             age,
@@ -112,6 +108,7 @@ impl Ledger {
             // An area that is being filled has an ever longer border.
             acceleration: if growth > 3.0 { rate / age as f64 } else { 0.0 },
             share: match growth {
+                _ if last.age == 0 => 0.0,
                 // This is likely a machine, which is what HashLife is best at.
                 _ if is_steady && last.is_steady => SHARE_OF_STEADY_FUTURE,
                 0.96.. => SHARE_OF_FUTURE,
@@ -183,7 +180,7 @@ impl Ledger {
         // A jump that is not finished earns nothing, so it should take well under the allowance.
         let affordable = (allowance / 2.0 / self.jump_rate) as u64;
         (
-            1 << affordable.max(FIRST_JUMP).ilog2(),
+            affordable.max(FIRST_JUMP),
             (allowance + LEAST_ALLOWANCE / 2.0) as u64,
         )
     }

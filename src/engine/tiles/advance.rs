@@ -10,8 +10,8 @@ use crate::{Rect, Threads};
 
 /// The most passes before a band's ghosts must be refreshed.
 const EPOCH: u64 = (SIDE / MARGIN) as u64;
-/// The most work in one call, so that the caller can poll. It is some 10 ms.
-const SLICE: u64 = 1 << 18;
+/// The most work in one call, so that the caller can poll. It is some 15 ms.
+const SLICE: u64 = 1 << 19;
 /// The least work that is worth waking other threads for.
 #[cfg(feature = "threads")]
 const WORTH_SHARING: u64 = 1 << 14;
@@ -131,9 +131,11 @@ impl Tiles {
         self.bands.iter_mut().for_each(Band::receive_ghosts);
     }
 
-    /// Looking for escaped gliders is kept to a small part of the work.
+    /// Looking for escaped gliders is kept to a small part of the work, and a large pattern takes
+    /// longer to get clear of.
     fn release_is_due(&self) -> bool {
-        self.since_release > 384 + 16 * self.len() as u64
+        let tiles = self.len() as u64;
+        self.since_release > 384 + tiles * (16 + tiles / 64).min(256)
             && self.kernel.is_life()
             && self.topology == Topology::Infinite
     }
