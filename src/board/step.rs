@@ -1,5 +1,7 @@
 //! One generation, by counting neighbours through a hash map. This defines the right answer.
 
+use std::hash::Hash;
+
 use super::Board;
 use crate::error::later_generation;
 use crate::rule::Neighbourhood;
@@ -32,11 +34,10 @@ impl Board {
         for &(x, y) in &self.cells {
             poll(self)?;
             if left < x && x < right && top < y && y < bottom {
-                for (dx, dy) in Neighbourhood::OFFSETS {
-                    self.neighbours
-                        .entry((x + dx, y + dy))
-                        .or_default()
-                        .add(-dx, -dy);
+                for dy in [-1, 0, 1] {
+                    tally(&mut self.neighbours, (x - 1, y + dy), (-1, dy));
+                    tally(&mut self.neighbours, (x, y + dy), (0, dy));
+                    tally(&mut self.neighbours, (x + 1, y + dy), (1, dy));
                 }
             } else {
                 on_border.push((x, y));
@@ -64,7 +65,7 @@ impl Board {
             topology.check(cell)?;
             for (dx, dy) in Neighbourhood::OFFSETS {
                 if let Some(neighbour) = topology.neighbour(cell, (dx, dy)).and_then(in_plane) {
-                    self.neighbours.entry(neighbour).or_default().add(-dx, -dy);
+                    tally(&mut self.neighbours, neighbour, (dx, dy));
                 }
             }
         }
@@ -94,6 +95,16 @@ impl Board {
     }
 }
 
+/// Counts a live cell in the tally of `neighbour`, which lies `(dx, dy)` from it.
+#[inline(always)]
+fn tally<P: Eq + Hash>(
+    tallies: &mut FxHashMap<P, Neighbourhood>,
+    neighbour: P,
+    (dx, dy): (i64, i64),
+) {
+    tallies.entry(neighbour).or_default().add(-dx, -dy);
+}
+
 /// The cells that one step changed.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Changes {
@@ -119,12 +130,12 @@ pub(super) fn in_plane((x, y): (i128, i128)) -> Option<Cell> {
 
 /// Refuses the next step if it gives birth off the plane. `cells` holds all those on its edge.
 pub(crate) fn check_births_past_edge(rule: &Rule, cells: impl Iterator<Item = Cell>) -> Result<()> {
-    let mut outside = FxHashMap::<_, Neighbourhood>::default();
+    let mut outside = FxHashMap::default();
     for cell in cells {
         for (dx, dy) in Neighbourhood::OFFSETS {
             let neighbour = rule.topology().neighbour(cell, (dx, dy));
             if let Some(position) = neighbour.filter(|&position| in_plane(position).is_none()) {
-                outside.entry(position).or_default().add(-dx, -dy);
+                tally(&mut outside, position, (dx, dy));
             }
         }
     }
