@@ -1,45 +1,74 @@
 //! Getting large lists out of the system quickly, and their items into the cache early.
 
+use std::mem::MaybeUninit;
+
 const HUGE_PAGE: usize = 2 << 20;
 
 /// An empty list with room for `capacity` items, on huge pages if it is large.
 pub(super) fn list_with_room<T>(capacity: usize) -> Vec<T> {
-    let list = Vec::with_capacity(capacity);
-    ask_for_huge_pages(&list);
+    let mut list = Vec::with_capacity(capacity);
+    advise(list.spare_capacity_mut(), Advice::HugePages);
     list
 }
 
-/// Gives `list` room for `capacity` items in all, on huge pages if it is large.
+/// Gives `list` room for `capacity` items in all, without ever holding two whole copies of it.
 #[cold]
 pub(super) fn enlarge<T: Copy>(list: &mut Vec<T>, capacity: usize) {
-    // The allocator moves a large block without copying, unless it is unusually aligned.
-    if size_of_val(&list[..]) > 8 * HUGE_PAGE && align_of::<T>() <= 16 {
-        list.reserve_exact(capacity - list.len());
-        ask_for_huge_pages(list);
-    } else {
-        let mut larger = list_with_room(capacity);
-        larger.extend_from_slice(list);
-        *list = larger;
+    let mut old = std::mem::replace(list, list_with_room(capacity));
+    // Only spare room can be given back, so the items leave from the end, and in reverse.
+    old.reverse();
+    while !old.is_empty() {
+        let (start, len) = (
+            old.len().saturating_sub(2 * HUGE_PAGE / size_of::<T>()),
+            old.len(),
+        );
+        list.extend(old.drain(start..).rev());
+        advise(
+            &mut old.spare_capacity_mut()[..len - start],
+            Advice::NotNeeded,
+        );
     }
 }
 
-/// Linux hands out huge pages ten times as fast as small ones, but often only to those who ask.
+/// Frees a list, and has the system take its pages back.
+pub(super) fn discard<T>(mut list: Vec<T>) {
+    list.clear();
+    shrink(&mut list);
+}
+
+/// Frees a list's spare room. An allocator may keep what is freed, which would break the memory cap
+/// by up to three times, so the pages of a large list first go back to the system.
+pub(super) fn shrink<T>(list: &mut Vec<T>) {
+    advise(list.spare_capacity_mut(), Advice::NotNeeded);
+    list.shrink_to_fit();
+}
+
+enum Advice {
+    /// Linux hands out huge pages ten times as fast as small ones, but often only to those who ask.
+    HugePages,
+    NotNeeded,
+}
+
 #[cfg(target_os = "linux")]
 #[expect(unsafe_code, reason = "the standard library has no madvise")]
-fn ask_for_huge_pages<T>(list: &Vec<T>) {
-    const PAGE: usize = 4096;
-    let bytes = list.capacity() * size_of::<T>();
-    if bytes >= HUGE_PAGE {
-        let into_page = list.as_ptr().addr() % PAGE;
-        let start = list.as_ptr().cast_mut().wrapping_byte_sub(into_page);
-        // SAFETY: this advice changes neither the contents of memory nor the access to it, whatever
-        // the range. If the system refuses it, the list stays on small pages.
-        unsafe { libc::madvise(start.cast(), into_page + bytes, libc::MADV_HUGEPAGE) };
+fn advise<T>(room: &mut [MaybeUninit<T>], advice: Advice) {
+    const LARGEST_SMALL_PAGE: usize = 64 << 10;
+    let std::ops::Range { start, end } = room.as_mut_ptr_range();
+    let first = start.addr().next_multiple_of(LARGEST_SMALL_PAGE);
+    let last = end.addr() - end.addr() % LARGEST_SMALL_PAGE;
+    if size_of_val(room) >= HUGE_PAGE / 2 {
+        let advice = match advice {
+            Advice::HugePages => libc::MADV_HUGEPAGE,
+            Advice::NotNeeded => libc::MADV_DONTNEED,
+        };
+        // SAFETY: the range is whole pages inside `room`, which is borrowed exclusively and holds no
+        // values. The most that either advice does to it is to change its contents.
+        unsafe { libc::madvise(start.with_addr(first).cast(), last - first, advice) };
     }
 }
 
 #[cfg(not(target_os = "linux"))]
-fn ask_for_huge_pages<T>(_: &Vec<T>) {}
+fn advise<T>(_: &mut [MaybeUninit<T>], _: Advice) {}
 
 /// Starts loading `address` into the cache, so that several lookups can wait for memory together.
 #[inline(always)]

@@ -5,6 +5,7 @@ use std::sync::Mutex;
 use super::store::{Interned, Store};
 use super::{NodeId, Tree};
 use crate::FxHashSet;
+use crate::engine::memory::shrink;
 use crate::engine::{Budget, Halt};
 
 /// Which futures a collection keeps alive.
@@ -103,13 +104,13 @@ impl Tree {
 }
 
 fn retain<T: Interned>(store: &mut Store<T>, marked: &Bits, update: impl Fn(&mut T)) {
-    let mut items = std::mem::replace(store, Store::new()).items;
+    let mut items = std::mem::replace(store, Store::new()).into_items();
     for (new, old) in marked.iter().enumerate() {
         items[new] = items[old];
         update(&mut items[new]);
     }
     items.truncate(marked.count());
-    items.shrink_to_fit();
+    shrink(&mut items);
     *store = Store::from_items(items);
 }
 

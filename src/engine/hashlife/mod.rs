@@ -57,7 +57,7 @@ pub(crate) struct Tree {
     /// Centres after fewer generations than a branch's own future.
     near_futures: FxHashMap<(NodeId, u64), NodeId>,
     /// Filled in by queries, which only have `&self`.
-    populations: Mutex<FxHashMap<NodeId, u128>>,
+    populations: Mutex<query::Known>,
     root: NodeId,
     /// Above that of a leaf, and otherwise as low as holds the pattern.
     level: u32,

@@ -6,10 +6,13 @@ use super::{LEAF_LEVEL, NodeId, Square, Tree};
 use crate::engine::Block;
 use crate::{Cell, FxHashMap, Rect};
 
+/// Populations as bytes, which take less room than a `u128` with its alignment.
+pub(super) type Known = FxHashMap<NodeId, [u8; 16]>;
+
 /// Counts live cells, and remembers the counts until the next garbage collection.
 pub(crate) struct Populations<'a> {
     tree: &'a Tree,
-    known: MutexGuard<'a, FxHashMap<NodeId, u128>>,
+    known: MutexGuard<'a, Known>,
 }
 
 impl Populations<'_> {
@@ -19,20 +22,26 @@ impl Populations<'_> {
             return 0;
         } else if level == LEAF_LEVEL {
             return self.tree.leaves.items[node.index()].population().into();
-        } else if let Some(&known) = self.known.get(&node) {
-            return known;
+        } else if is_remembered(level)
+            && let Some(&known) = self.known.get(&node)
+        {
+            return u128::from_ne_bytes(known);
         }
         let children = self
             .tree
             .children(node)
             .map(|child| self.of(child, level - 1));
         let population = children.into_iter().fold(0, u128::saturating_add);
-        // The lowest branches are most of the tree, and as quick to count as to look up.
-        if level > LEAF_LEVEL + 1 {
-            self.known.insert(node, population);
+        if is_remembered(level) {
+            self.known.insert(node, population.to_ne_bytes());
         }
         population
     }
+}
+
+/// Counts are kept for every other level, which halves their memory and costs little time.
+fn is_remembered(level: u32) -> bool {
+    level.is_multiple_of(2)
 }
 
 impl Square {
@@ -71,14 +80,18 @@ impl Tree {
     ) -> u64 {
         if node == NodeId::EMPTY || level == LEAF_LEVEL + 1 {
             return (node != NodeId::EMPTY).into();
-        } else if let Some(&count) = known.get(&node) {
+        } else if is_remembered(level)
+            && let Some(&count) = known.get(&node)
+        {
             return count;
         }
         let counts = self
             .children(node)
             .map(|child| self.count_blocks_under(child, level - 1, known));
         let count = counts.into_iter().fold(0, u64::saturating_add);
-        known.insert(node, count);
+        if is_remembered(level) {
+            known.insert(node, count);
+        }
         count
     }
 

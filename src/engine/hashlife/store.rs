@@ -3,7 +3,7 @@
 use std::hint::select_unpredictable;
 
 use super::NodeId;
-use crate::engine::memory::{enlarge, list_with_room, prefetch};
+use crate::engine::memory::{discard, enlarge, list_with_room, prefetch};
 use crate::engine::{Budget, Halt};
 
 /// The most keys that [`Store::intern_all`] takes at once.
@@ -57,6 +57,11 @@ impl<T: Interned> Store<T> {
             slots: Vec::new(),
             indexed: 1,
         }
+    }
+
+    pub fn into_items(self) -> Vec<T> {
+        discard(self.slots);
+        self.items
     }
 
     pub fn len(&self) -> usize {
@@ -166,7 +171,7 @@ impl<T: Interned> Store<T> {
         let needed = Self::slots_for(self.len() + more);
         if needed > self.slots.len() {
             // The old table goes first, so that the two never take memory together.
-            self.slots = Vec::new();
+            discard(std::mem::take(&mut self.slots));
             self.slots = list_with_room(needed);
             self.slots.resize(needed, 0);
             self.indexed = 1;

@@ -1,19 +1,18 @@
-//! Running the bands side by side, an epoch at a time.
+//! An advance of the tiles: epochs of passes, with upkeep between them.
 
 use super::Tiles;
 use super::band::Band;
+use super::epoch::{Epoch, in_pool};
 use super::layout::{MARGIN, SIDE};
-use super::pass::{Open, Passes};
-use crate::engine::{Budget, Halt, Kernel, Stride};
+use crate::Threads;
+use crate::engine::{Budget, Halt, Stride};
 use crate::rule::Topology;
-use crate::{Rect, Threads};
 
 /// The most passes before a band's ghosts must be refreshed.
 const EPOCH: u64 = (SIDE / MARGIN) as u64;
 /// The most work in one call, so that the caller can poll. It is some 15 ms.
 const SLICE: u64 = 1 << 19;
 /// The least work that is worth waking other threads for.
-#[cfg(feature = "threads")]
 const WORTH_SHARING: u64 = 1 << 14;
 
 impl Tiles {
@@ -63,29 +62,38 @@ impl Tiles {
         }
     }
 
+    /// Rebuilds stay on this thread, since allocators keep what each thread has freed for it alone.
     fn run_slice(&mut self, slice: &mut Slice) {
         loop {
-            if let Some(bands) = self.plan(slice.horizon, slice.threads) {
+            // Close to the cap, there is no room for ghosts.
+            let is_crowded = self.memory() > slice.memory / 4 * 3;
+            let threads = if is_crowded {
+                Threads::ONE
+            } else {
+                slice.threads
+            };
+            if let Some(bands) = self.plan(slice.horizon, threads) {
                 self.rebuild(bands);
             }
-            #[cfg(feature = "threads")]
-            if !slice.shared
-                && self.bands.len() > 1
-                && slice
-                    .passes
-                    .saturating_mul(self.upkeep.awake * self.kernel.cost())
-                    >= WORTH_SHARING
-            {
-                // Entering the pool takes far longer than forking within it, so it is entered once.
-                slice.shared = true;
-                return rayon::scope(|_| self.run_slice(slice));
+            let work = slice
+                .passes
+                .saturating_mul(self.upkeep.awake * self.kernel.cost());
+            slice.shared = self.bands.len() > 1 && work >= WORTH_SHARING;
+            in_pool(slice.shared, || self.run_until_rebuild(slice));
+            if slice.is_over(self.memory()) {
+                return;
             }
+        }
+    }
+
+    fn run_until_rebuild(&mut self, slice: &mut Slice) {
+        loop {
             self.run_epochs(slice);
             if self.release_is_due() {
                 self.release_gliders();
                 self.since_release = 0;
             }
-            if slice.is_over(self.memory()) {
+            if slice.is_over(self.memory()) || self.upkeep.is_due(self.len()) {
                 return;
             }
         }
@@ -171,75 +179,5 @@ struct Slice {
 impl Slice {
     fn is_over(&self, memory: usize) -> bool {
         self.passes == 0 || self.steps == 0 || memory > self.memory
-    }
-}
-
-/// How many tiles an epoch stepped.
-#[derive(Clone, Copy, Debug, Default)]
-pub(super) struct Load {
-    pub total: u64,
-    pub busiest_band: u64,
-}
-
-struct Epoch<'a> {
-    kernel: &'a Kernel,
-    walls: Option<Rect>,
-    passes: u64,
-    /// Whether there are other bands to send edges to.
-    exchange: bool,
-    /// Whether an earlier epoch left mail.
-    receive: bool,
-}
-
-impl Epoch<'_> {
-    fn run(&self, bands: &mut [Band], shared: bool) -> Load {
-        if let [band] = bands {
-            let total = self.run_band(band);
-            return Load {
-                total,
-                busiest_band: total,
-            };
-        }
-        let (upper, lower) = bands.split_at_mut(bands.len() / 2);
-        let (upper, lower) = join(
-            shared,
-            || self.run(upper, shared),
-            || self.run(lower, shared),
-        );
-        Load {
-            total: upper.total + lower.total,
-            busiest_band: upper.busiest_band.max(lower.busiest_band),
-        }
-    }
-
-    fn run_band(&self, band: &mut Band) -> u64 {
-        if self.exchange && self.receive {
-            band.receive_ghosts();
-        }
-        let (count, walls) = (self.passes, self.walls);
-        let stepped = match walls {
-            None => self.kernel.run(Passes {
-                band,
-                count,
-                walls: Open,
-            }),
-            Some(_) => self.kernel.run(Passes { band, count, walls }),
-        };
-        if self.exchange {
-            band.send_edges();
-        }
-        stepped
-    }
-}
-
-fn join<T: Send>(
-    shared: bool,
-    first: impl FnOnce() -> T + Send,
-    second: impl FnOnce() -> T + Send,
-) -> (T, T) {
-    match shared {
-        #[cfg(feature = "threads")]
-        true => rayon::join(first, second),
-        _ => (first(), second()),
     }
 }

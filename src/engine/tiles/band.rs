@@ -5,7 +5,7 @@ use std::ops::RangeInclusive;
 use super::layout::{Key, Spread};
 use crate::FxHashMap;
 use crate::engine::kernel::Window;
-use crate::engine::memory::list_with_room;
+use crate::engine::memory::{discard, enlarge, list_with_room};
 
 /// A tile's neighbours, by direction.
 pub(super) type Links = [u32; 6];
@@ -26,7 +26,8 @@ pub(super) struct Band {
     pub keys: Vec<Key>,
     pub links: Vec<Links>,
     pub cells: Vec<Window>,
-    /// Where a pass writes. It equals `cells` for every tile that is asleep.
+    /// Where a pass writes. It equals `cells` for every tile that is asleep. It lacks the newest tiles
+    /// until [`Band::extend_next`], which saves memory while a band is being built.
     pub next: Vec<Window>,
     /// 1 for each tile that the next pass must step. Padded to a multiple of 64.
     pub awake: Vec<u8>,
@@ -47,7 +48,8 @@ impl Band {
     /// Every row that there can be, with room to step past either end.
     pub const ALL_ROWS: RangeInclusive<i64> = i64::MIN / 2..=i64::MAX / 2;
 
-    pub fn new(rows: RangeInclusive<i64>, capacity: usize) -> Band {
+    /// A band that is about to get `tiles`, and may grow to `capacity`.
+    pub fn new(rows: RangeInclusive<i64>, tiles: usize, capacity: usize) -> Band {
         fn starting_with<T>(first: T, capacity: usize) -> Vec<T> {
             let mut vector = list_with_room(capacity + 1);
             vector.push(first);
@@ -55,7 +57,7 @@ impl Band {
         }
         Band {
             rows,
-            numbers: FxHashMap::with_capacity_and_hasher(capacity, Default::default()),
+            numbers: FxHashMap::with_capacity_and_hasher(tiles, Default::default()),
             keys: starting_with(Key { row: 0, column: 1 }, capacity),
             links: starting_with([NOWHERE; 6], capacity),
             cells: starting_with(Window::EMPTY, capacity),
@@ -66,6 +68,13 @@ impl Band {
             seam: Vec::new(),
             mail: Default::default(),
         }
+    }
+
+    pub fn into_cells(self) -> Vec<Window> {
+        discard(self.keys);
+        discard(self.links);
+        discard(self.next);
+        self.cells
     }
 
     /// The number of tiles, ghosts included.
@@ -109,8 +118,10 @@ impl Band {
         self.numbers.insert(key, tile as u32);
         self.keys.push(key);
         self.links.push(links);
+        if tile == self.cells.capacity() {
+            enlarge(&mut self.cells, 2 * tile);
+        }
         self.cells.push(Window::EMPTY);
-        self.next.push(Window::EMPTY);
         self.awake.resize((tile + 1).next_multiple_of(64), 0);
         if key.row <= *self.rows.start() || key.row >= *self.rows.end() {
             self.seam.push(tile as u32);
@@ -150,6 +161,16 @@ impl Band {
     }
 
     #[inline]
+    pub fn extend_next(&mut self) {
+        if self.next.len() < self.cells.len() {
+            if self.next.capacity() < self.cells.len() {
+                enlarge(&mut self.next, self.cells.capacity());
+            }
+            self.next.extend_from_slice(&self.cells[self.next.len()..]);
+        }
+    }
+
+    #[inline]
     pub fn finish_pass(&mut self) {
         std::mem::swap(&mut self.cells, &mut self.next);
         while let Some((tile, changed)) = self.growth.pop() {
@@ -173,6 +194,7 @@ impl Band {
     /// Sets the ghosts to the cells in the mail, and clears those that it does not mention.
     pub fn receive_ghosts(&mut self) {
         let is_ghost = |band: &Band, tile: usize| !band.rows.contains(&band.keys[tile].row);
+        self.extend_next();
         for &tile in &self.seam {
             if is_ghost(self, tile as usize) {
                 self.next[tile as usize] = Window::EMPTY;
@@ -182,6 +204,7 @@ impl Band {
             while let Some((key, cells)) = self.mail[side].pop() {
                 if !cells.is_empty() {
                     let tile = self.find_or_add(key);
+                    self.extend_next();
                     self.next[tile] = cells;
                 }
             }

@@ -20,6 +20,7 @@
 mod advance;
 mod band;
 mod draft;
+mod epoch;
 mod escaped;
 mod layout;
 mod pass;
@@ -60,7 +61,7 @@ impl Tiles {
         Tiles {
             kernel,
             topology,
-            bands: vec![Band::new(Band::ALL_ROWS, 31)],
+            bands: vec![Band::new(Band::ALL_ROWS, 28, 31)],
             owes_generation: false,
             escaped: Escaped::default(),
             since_release: 0,
@@ -258,6 +259,7 @@ impl Tiles {
         self.escaped.clock += 1;
         let walls = self.walls();
         for band in &mut self.bands {
+            band.extend_next();
             for tile in 1..band.cells.len() {
                 band.next[tile] = self.kernel.run(Peek { band, tile, walls });
             }

@@ -50,6 +50,7 @@ impl<W: Walls> Job for Passes<'_, W> {
     fn run<S: Simd>(self, simd: S, law: &impl Law) -> u64 {
         let mut stepped = 0;
         for _ in 0..self.count {
+            self.band.extend_next();
             list_awake(simd, self.band);
             stepped += self.band.queue.len() as u64;
             step_listed(simd, law, self.band, self.walls);

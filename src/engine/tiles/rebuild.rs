@@ -1,11 +1,12 @@
 //! Upkeep: one operation that frees empty tiles, sorts the rest, and shares them out among bands.
 
 use super::Tiles;
-use super::advance::Load;
 use super::band::Band;
+use super::epoch::Load;
 use super::layout::Key;
 use crate::Threads;
 use crate::engine::kernel::Window;
+use crate::engine::memory::discard;
 
 /// A rebuild takes about as long as stepping every tile this many times.
 const REBUILD_COST: u64 = 8;
@@ -75,22 +76,24 @@ impl Tiles {
     pub(in crate::engine) fn rebuild(&mut self, bands: usize) {
         let survivors = self.survivors();
         // Only the old cells are needed from here on, so the rest is freed first.
-        let old: Vec<Vec<Window>> = self.bands.drain(..).map(|band| band.cells).collect();
+        let old: Vec<Vec<Window>> = self.bands.drain(..).map(Band::into_cells).collect();
         let mut first_row = *Band::ALL_ROWS.start();
         for last_row in last_rows(&survivors, bands) {
             let start = survivors.partition_point(|tile| tile.key.row < first_row - 1);
             let end = survivors.partition_point(|tile| tile.key.row <= last_row + 1);
-            let mut band = Band::new(first_row..=last_row, end - start + 256);
+            // There is room for all the growth until the next rebuild, and untouched room is free.
+            let mut band = Band::new(first_row..=last_row, end - start, 2 * (end - start) + 256);
             for survivor in &survivors[start..end] {
                 // In row order, only the neighbours above and to the left exist so far.
                 let tile = band.add(survivor.key, 3);
                 band.cells[tile] = old[survivor.band as usize][survivor.tile as usize];
-                band.next[tile] = band.cells[tile];
                 band.awake[tile] = survivor.awake;
             }
             self.bands.push(band);
             first_row = last_row + 1;
         }
+        old.into_iter().for_each(discard);
+        discard(survivors);
         self.upkeep = Upkeep {
             kept: self.len(),
             awake: self.upkeep.awake,
