@@ -1,74 +1,83 @@
-//! Getting large lists out of the system quickly, and their items into the cache early.
-
-use std::mem::MaybeUninit;
+//! Getting large lists from the system quickly and back to it, and their items into the cache early.
 
 const HUGE_PAGE: usize = 2 << 20;
 
 /// An empty list with room for `capacity` items, on huge pages if it is large.
 pub(super) fn list_with_room<T>(capacity: usize) -> Vec<T> {
-    let mut list = Vec::with_capacity(capacity);
-    advise(list.spare_capacity_mut(), Advice::HugePages);
+    let list = Vec::with_capacity(capacity);
+    pages::ask_for_huge(&list);
     list
 }
 
 /// Gives `list` room for `capacity` items in all, without ever holding two whole copies of it.
 #[cold]
 pub(super) fn enlarge<T: Copy>(list: &mut Vec<T>, capacity: usize) {
-    let mut old = std::mem::replace(list, list_with_room(capacity));
+    // An allocator moves a very large block without copying it, unless it is unusually aligned.
+    if size_of_val(&list[..]) > 16 * HUGE_PAGE && align_of::<T>() <= 16 {
+        list.reserve_exact(capacity - list.len());
+        return pages::ask_for_huge(list);
+    }
     // Only spare room can be given back, so the items leave from the end, and in reverse.
+    let mut old = std::mem::replace(list, list_with_room(capacity));
     old.reverse();
     while !old.is_empty() {
-        let (start, len) = (
-            old.len().saturating_sub(2 * HUGE_PAGE / size_of::<T>()),
-            old.len(),
-        );
-        list.extend(old.drain(start..).rev());
-        advise(
-            &mut old.spare_capacity_mut()[..len - start],
-            Advice::NotNeeded,
-        );
+        let piece = old.len().min(2 * HUGE_PAGE / size_of::<T>());
+        list.extend(old.drain(old.len() - piece..).rev());
+        pages::give_back(&mut old.spare_capacity_mut()[..piece]);
     }
 }
 
-/// Frees a list, and has the system take its pages back.
+/// Frees a list's spare room. An allocator may keep what is freed, which was measured to take peak
+/// memory to three times the cap, so the pages of a large list first go back to the system.
+pub(super) fn shrink<T>(list: &mut Vec<T>) {
+    pages::give_back(list.spare_capacity_mut());
+    list.shrink_to_fit();
+}
+
+/// Frees a whole list, as [`shrink`] does.
 pub(super) fn discard<T>(mut list: Vec<T>) {
     list.clear();
     shrink(&mut list);
 }
 
-/// Frees a list's spare room. An allocator may keep what is freed, which would break the memory cap
-/// by up to three times, so the pages of a large list first go back to the system.
-pub(super) fn shrink<T>(list: &mut Vec<T>) {
-    advise(list.spare_capacity_mut(), Advice::NotNeeded);
-    list.shrink_to_fit();
-}
-
-enum Advice {
-    /// Linux hands out huge pages ten times as fast as small ones, but often only to those who ask.
-    HugePages,
-    NotNeeded,
-}
-
+/// Advice to the system. If it is refused, that costs only time or memory.
 #[cfg(target_os = "linux")]
 #[expect(unsafe_code, reason = "the standard library has no madvise")]
-fn advise<T>(room: &mut [MaybeUninit<T>], advice: Advice) {
-    const LARGEST_SMALL_PAGE: usize = 64 << 10;
-    let std::ops::Range { start, end } = room.as_mut_ptr_range();
-    let first = start.addr().next_multiple_of(LARGEST_SMALL_PAGE);
-    let last = end.addr() - end.addr() % LARGEST_SMALL_PAGE;
-    if size_of_val(room) >= HUGE_PAGE / 2 {
-        let advice = match advice {
-            Advice::HugePages => libc::MADV_HUGEPAGE,
-            Advice::NotNeeded => libc::MADV_DONTNEED,
-        };
-        // SAFETY: the range is whole pages inside `room`, which is borrowed exclusively and holds no
-        // values. The most that either advice does to it is to change its contents.
-        unsafe { libc::madvise(start.with_addr(first).cast(), last - first, advice) };
+mod pages {
+    use std::mem::MaybeUninit;
+
+    use super::HUGE_PAGE;
+
+    /// Linux hands out huge pages ten times as fast as small ones, but often only to those who ask.
+    pub fn ask_for_huge<T>(list: &Vec<T>) {
+        let bytes = list.capacity() * size_of::<T>();
+        if bytes >= HUGE_PAGE {
+            // Advice for only part of a mapping would split it, and then it could not be moved.
+            let into_page = list.as_ptr().addr() % 4096;
+            let start = list.as_ptr().cast_mut().wrapping_byte_sub(into_page);
+            // SAFETY: this advice changes neither the contents of memory nor the access to it.
+            unsafe { libc::madvise(start.cast(), into_page + bytes, libc::MADV_HUGEPAGE) };
+        }
+    }
+
+    pub fn give_back<T>(room: &mut [MaybeUninit<T>]) {
+        const LARGEST_SMALL_PAGE: usize = 64 << 10;
+        if size_of_val(room) >= HUGE_PAGE / 2 {
+            let std::ops::Range { start, end } = room.as_mut_ptr_range();
+            let first = start.addr().next_multiple_of(LARGEST_SMALL_PAGE);
+            let bytes = end.addr() - end.addr() % LARGEST_SMALL_PAGE - first;
+            // SAFETY: this may change the contents of the range, which is whole pages inside `room`.
+            // That is borrowed exclusively, and holds no values.
+            unsafe { libc::madvise(start.with_addr(first).cast(), bytes, libc::MADV_DONTNEED) };
+        }
     }
 }
 
 #[cfg(not(target_os = "linux"))]
-fn advise<T>(_: &mut [MaybeUninit<T>], _: Advice) {}
+mod pages {
+    pub fn ask_for_huge<T>(_: &[T]) {}
+    pub fn give_back<T>(_: &mut [T]) {}
+}
 
 /// Starts loading `address` into the cache, so that several lookups can wait for memory together.
 #[inline(always)]
@@ -88,4 +97,17 @@ pub(super) fn prefetch<T>(address: *const T) {
     }
     #[cfg(not(target_arch = "x86_64"))]
     let _ = address;
+}
+
+#[test]
+fn a_large_list_keeps_its_items_as_it_grows_and_shrinks() {
+    let (mut list, count) = (Vec::new(), 5_000_000);
+    for capacity in [1000, count / 3, count] {
+        enlarge(&mut list, capacity);
+        list.extend(list.len()..capacity);
+    }
+    enlarge(&mut list, count + 1);
+    list.truncate(count / 2);
+    shrink(&mut list);
+    assert!(list.into_iter().eq(0..count / 2));
 }

@@ -41,7 +41,8 @@ pub(super) struct Store<T> {
     /// are an item's index, and its spare high bits are those of the item's hash, which saves
     /// visiting most wrong items.
     slots: Vec<u32>,
-    /// The items before this one are in the slots. It lags only until the next [`Store::prepare`].
+    /// The items before this one are in the slots. It lags while a new table is being filled, and
+    /// is 0 while that is being cleared.
     indexed: usize,
 }
 
@@ -55,7 +56,7 @@ impl<T: Interned> Store<T> {
         Store {
             items,
             slots: Vec::new(),
-            indexed: 1,
+            indexed: 0,
         }
     }
 
@@ -143,17 +144,13 @@ impl<T: Interned> Store<T> {
     ///
     /// A list that must grow does so by `factor`: untouched room costs nothing, and growing does.
     pub fn prepare(&mut self, more: usize, factor: f64, budget: &mut Budget) -> Result<(), Halt> {
-        const BETWEEN_POLLS: usize = 1 << 17;
         if self.len() + more > self.items.capacity() {
             let capacity = (self.len() as f64 * factor) as usize + 2 * more;
             enlarge(&mut self.items, capacity);
         }
-        self.grow_slots(more);
-        while self.len() - self.indexed > BETWEEN_POLLS {
-            self.index_up_to(self.indexed + BETWEEN_POLLS);
+        while self.catch_up(more) {
             budget.poll()?;
         }
-        self.index_up_to(self.len());
         Ok(())
     }
 
@@ -161,21 +158,31 @@ impl<T: Interned> Store<T> {
     #[inline(always)]
     fn ensure_room(&mut self, more: usize) {
         if self.indexed < self.len() || 4 * (self.len() + more) > 3 * self.slots.len() {
-            self.grow_slots(more);
-            self.index_up_to(self.len());
+            while self.catch_up(more) {}
         }
     }
 
+    /// Does a few milliseconds' work towards a table with every item and room for `more`, and
+    /// returns whether there is any left.
     #[cold]
-    fn grow_slots(&mut self, more: usize) {
+    fn catch_up(&mut self, more: usize) -> bool {
+        const PIECE: usize = 1 << 17;
         let needed = Self::slots_for(self.len() + more);
-        if needed > self.slots.len() {
+        if needed > self.slots.capacity() {
             // The old table goes first, so that the two never take memory together.
             discard(std::mem::take(&mut self.slots));
-            self.slots = list_with_room(needed);
-            self.slots.resize(needed, 0);
+            (self.slots, self.indexed) = (list_with_room(needed), 0);
+        }
+        if self.indexed == 0 {
+            let all = 1 << self.slots.capacity().ilog2();
+            self.slots.resize(all.min(self.slots.len() + 16 * PIECE), 0);
+            if self.slots.len() < all {
+                return true;
+            }
             self.indexed = 1;
         }
+        self.index_up_to(self.len().min(self.indexed + PIECE));
+        self.indexed < self.len()
     }
 
     #[inline(never)]
