@@ -18,7 +18,7 @@ const WORST_LOSS: f64 = 6.0;
 /// The work of moving one block from one engine to the other.
 const CONVERSION: f64 = 12.0;
 /// With less than this, HashLife could not learn even a small pattern.
-const LEAST_ALLOWANCE: f64 = 6000.0;
+const LEAST_ALLOWANCE: f64 = 4000.0;
 /// The tiles are looked at when the ledger is this old, and each time that its age has doubled.
 const FIRST_LOOK: u64 = 64;
 

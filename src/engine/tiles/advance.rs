@@ -10,6 +10,8 @@ use crate::rule::Topology;
 
 /// The most passes before a band's ghosts must be refreshed.
 const EPOCH: u64 = (SIDE / MARGIN) as u64;
+/// What a pass costs besides its tiles, in tiles. With few awake, each waits for the last.
+const PASS_OVERHEAD: u64 = 3;
 /// The most work in one call, so that the caller can poll. It is some 15 ms.
 const SLICE: u64 = 1 << 19;
 /// The least work that is worth waking other threads for.
@@ -126,9 +128,10 @@ impl Tiles {
             self.upkeep.record(load, passes, self.bands.len());
             self.deliver_mail();
             self.escaped.clock += 2 * i128::from(passes);
-            self.since_release += load.total + load.total.min(passes) * 2;
+            let steps = load.total + PASS_OVERHEAD * load.total.min(passes);
+            self.since_release += steps;
             slice.passes -= passes;
-            slice.steps = slice.steps.saturating_sub(load.total);
+            slice.steps = slice.steps.saturating_sub(steps);
             if slice.is_over(self.memory())
                 || self.upkeep.is_due(self.len())
                 || self.release_is_due()
