@@ -30,6 +30,8 @@ pub(super) struct Ledger {
     tile_work: f64,
     /// How much more than that they did take. It is negative when HashLife has paid off.
     loss: f64,
+    /// Work that is taken as done, for a pattern with no past.
+    trust: f64,
     last_look: Look,
     forecast: Forecast,
     /// The allowance with which HashLife was last tried.
@@ -64,7 +66,7 @@ impl Ledger {
         let (forecast, remaining) = (self.forecast, remaining as f64);
         let to_come = (forecast.rate + forecast.acceleration * remaining / 2.0) * remaining;
         let share = SHARE_OF_PAST * self.tile_work + forecast.share * to_come;
-        share.min(WORST_LOSS * self.tile_work) - self.loss
+        share.min(WORST_LOSS * (self.tile_work + self.trust)) - self.loss
     }
 
     /// Credits HashLife with what the tiles would have done.
@@ -149,8 +151,8 @@ impl Ledger {
             acceleration: 0.0,
             share,
         };
-        // It was made by HashLife, most likely, so it starts with the credit of a long run.
-        self.tile_work += rate * 4096.0;
+        // It was most likely made by HashLife, so it is trusted as if it had run for a while.
+        self.trust = rate * 4096.0;
     }
 
     /// Whether the forecast is both old and what holds HashLife back.

@@ -28,7 +28,8 @@ fn a_soup_starts_on_tiles_and_ends_on_hashlife() {
 fn chaos_in_a_tree_goes_back_to_tiles() {
     let mut simulation = Simulation::from(gun());
     assert_eq!(after(30_000, &mut simulation), Engine::HashLife);
-    simulation.extend(common::soup(256).iter().map(|(x, y)| (x - 500, y)));
+    // The soup must be much more work than the gun's thousand gliders.
+    simulation.extend(common::soup(768).iter().map(|(x, y)| (x - 1000, y)));
     assert_eq!(after(500, &mut simulation), Engine::Tiles);
 }
 
