@@ -70,6 +70,9 @@ impl Simulation {
 
     fn jump_on_allowance(&mut self, most: u64, budget: &mut Budget) -> Result<u64, Halt> {
         let (longest, granted) = self.ledger.grant(budget.horizon);
+        if granted == 0 {
+            return Err(Halt::OutOfWork);
+        }
         let budget = &mut budget.with_work(granted);
         let outcome = self.jump_at_most(most, longest, budget);
         let (generations, work) = (outcome.unwrap_or(0), granted - budget.work);

@@ -17,6 +17,8 @@ const SHARE_OF_STEADY_FUTURE: f64 = 0.22;
 const WORST_LOSS: f64 = 6.0;
 /// The work of moving one block from one engine to the other.
 const CONVERSION: f64 = 12.0;
+/// What a jump costs even if all its futures are known.
+const JUMP_OVERHEAD: f64 = 40.0;
 /// With less than this, HashLife could not learn even a small pattern.
 const LEAST_ALLOWANCE: f64 = 4000.0;
 /// The tiles are looked at when the ledger is this old, and each time that its age has doubled.
@@ -189,11 +191,12 @@ impl Ledger {
 
     /// Records a jump, which covered no generations if it was not finished.
     pub fn record_jump(&mut self, Stride { generations, work }: Stride) {
-        self.loss += work as f64;
+        let work = work as f64 + JUMP_OVERHEAD;
+        self.loss += work;
         if generations > 0 {
             self.earn(self.forecast.rate * generations as f64);
             self.age = self.age.saturating_add(generations);
-            self.jump_rate = work as f64 / generations as f64;
+            self.jump_rate = work / generations as f64;
         }
     }
 

@@ -1,4 +1,4 @@
-//! Random sessions with a simulation, each mirrored on a board that only ever steps.
+//! Random uses of a simulation, each mirrored on a board that only ever steps.
 
 use std::ops::ControlFlow;
 
@@ -99,7 +99,7 @@ proptest! {
     #![proptest_config(common::config(160))]
 
     #[test]
-    fn any_session_gives_the_cells_of_the_step(
+    fn any_sequence_of_calls_gives_the_cells_of_the_step(
         mut model in prop_oneof![3 => common::unbounded_rules(), 2 => common::bounded_rules(90)],
         cells in common::cells(14, 250),
         actions in actions(),

@@ -1,5 +1,7 @@
 //! What `Engine::Auto` chooses. It counts work and reads no clock, so these are exact.
 
+use std::ops::ControlFlow;
+
 use sparse_life::{Board, ByteSize, Engine, Limits, Simulation};
 
 use crate::{ENGINES, common, gun, on, stepped};
@@ -58,4 +60,22 @@ fn engines_parse_from_their_names() {
         );
     }
     assert!("quicklife".parse::<Engine>().is_err());
+}
+
+#[test]
+fn a_tree_in_which_nothing_happens_does_not_crawl() {
+    for cells in ["", "OO OO", "OOO", "O"] {
+        let board = common::picture(cells);
+        let mut simulation = on(Engine::HashLife, &board);
+        simulation.advance(2).unwrap();
+        simulation.set_engine(Engine::Auto);
+        let mut polls = 0;
+        let outcome = simulation.advance_with(1 << 60, |_| {
+            polls += 1;
+            assert!(polls < 10_000);
+            ControlFlow::Continue(())
+        });
+        outcome.unwrap();
+        assert_eq!(simulation.to_board().unwrap(), stepped(&board, 2));
+    }
 }

@@ -10,6 +10,8 @@
 //! map, so nothing is lost when the step size changes. A branch of four leaves is one 32×32 window
 //! for the kernel.
 //!
+//! **Speed** is bound by cache misses, so nodes are worked out in batches: see [`batch`].
+//!
 //! **Place.** The root's south-east quarter starts at (0, 1), as in Golly's macrocell files, so
 //! those load and save node for node.
 //!
