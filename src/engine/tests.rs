@@ -7,6 +7,10 @@ use proptest::test_runner::RngSeed;
 use super::{Block, Budget, Kernel, Tiles, Tree};
 use crate::{Board, Cell, Rect, Rule, Threads};
 
+/// Life with three bits of its table changed, in no symmetry.
+const NEARLY_LIFE: &str =
+    "MAPARYXfhZofugWaH7oaIDogBZofuhogOiAaIDogIAAgAAWaH7oaIDogGiA6ICAAIAAaIDogIAEgACAAIAAAgAAAQ";
+
 fn levels() -> Vec<Level> {
     let best = Level::new();
     let mut levels = vec![Level::fallback(), best];
@@ -19,10 +23,11 @@ fn levels() -> Vec<Level> {
     levels
 }
 
-/// Life, a random B/S rule or a random table, so that each of the kernel's laws is used.
+/// Life, rules near it, random B/S rules and random tables, so that each of the kernel's laws is used.
 fn rules() -> impl Strategy<Value = String> {
     prop_oneof![
         "B3/S23",
+        "B(2[in])?3(-[ajkqy])?6?/S2(-[aik])?3(4[qtwz])?",
         "B1?2?3?4?5?6?7?8?/S0?1?2?3?4?5?6?7?8?",
         "MAP[A-Za-f][A-Za-z0-9+/]{84}[AQgw]",
     ]
@@ -150,7 +155,14 @@ fn every_neighbourhood_gets_the_fate_of_its_rule_in_every_row() {
         let live = (0..9).filter(|place| around >> place & 1 != 0);
         board.extend(live.map(|place| (5 * around + place % 3, 5 * copy + place / 3)));
     }
-    for rule in ["B3/S23", "B1358/S02468", "B2ce3ai/S1e23-k8"] {
+    for rule in [
+        "B3/S23",
+        "B1358/S02468",
+        "B3/S2-i34q",
+        "B2-a/S12",
+        "B2ce3ai/S1e23-k8",
+        NEARLY_LIFE,
+    ] {
         let rule: Rule = rule.parse().unwrap();
         board.set_rule(rule).unwrap();
         let mut expected = board.clone();

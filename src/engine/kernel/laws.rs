@@ -1,4 +1,4 @@
-//! The three ways to apply a rule, from the fastest to the most general.
+//! Ways to apply a rule: Life's own, one for B/S rules, and one for any table.
 
 use std::ops::{BitAnd, BitOr, BitXor};
 

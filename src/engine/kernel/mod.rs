@@ -8,9 +8,11 @@
 //! A window does not know what lies around it, so each generation spoils one more cell at every
 //! border. Callers keep a margin as wide as the number of generations that they run.
 
+mod amended;
 mod laws;
 mod window;
 
+use amended::Amended;
 use fearless_simd::{Level, Simd, dispatch};
 pub(super) use laws::Law;
 use laws::{Life, Lookup, Totalistic};
@@ -37,6 +39,7 @@ pub(crate) struct Kernel {
 enum AnyLaw {
     Life,
     Totalistic(Totalistic),
+    Amended(Amended),
     Lookup(Lookup),
 }
 
@@ -51,6 +54,8 @@ impl Kernel {
             AnyLaw::Life
         } else if let Some(counts) = table.counts() {
             AnyLaw::Totalistic(Totalistic::new(counts))
+        } else if let Some(amended) = Amended::new(table) {
+            AnyLaw::Amended(amended)
         } else {
             AnyLaw::Lookup(Lookup::new(table))
         };
@@ -66,6 +71,7 @@ impl Kernel {
         match self.law {
             AnyLaw::Life => 1,
             AnyLaw::Totalistic(_) => 2,
+            AnyLaw::Amended(_) => 3,
             AnyLaw::Lookup(_) => 5,
         }
     }
@@ -75,6 +81,7 @@ impl Kernel {
         match &self.law {
             AnyLaw::Life => dispatch!(self.level, simd => job.run(simd, &Life)),
             AnyLaw::Totalistic(law) => dispatch!(self.level, simd => job.run(simd, law)),
+            AnyLaw::Amended(law) => dispatch!(self.level, simd => job.run(simd, law)),
             AnyLaw::Lookup(law) => dispatch!(self.level, simd => job.run(simd, law)),
         }
     }
