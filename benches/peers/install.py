@@ -36,9 +36,11 @@ def cargo_build(binary, profile, flags):
         "--no-default-features",
         "--features",
         binary,
+        "--example",
+        binary,
         RUSTFLAGS=flags,
     )
-    return TARGET / profile / binary
+    return TARGET / profile / "examples" / binary
 
 
 @functools.cache
