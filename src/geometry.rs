@@ -122,14 +122,6 @@ pub(crate) struct Run {
 }
 
 impl Run {
-    pub fn of_cell((x, y): Cell) -> Run {
-        Run {
-            y,
-            first: x,
-            last: x,
-        }
-    }
-
     /// Joins cells that come in row order into the longest runs.
     pub fn join(cells: impl Iterator<Item = Cell>) -> impl Iterator<Item = Run> {
         let mut cells = cells.peekable();

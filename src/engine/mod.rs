@@ -20,11 +20,11 @@ pub(crate) use tiles::{Draft, Tiles};
 pub(crate) struct Budget<'a> {
     /// The most bytes that the engine may hold.
     pub memory: usize,
-    /// The most work that it may do. A unit is the time of one pass over one tile under Life.
+    /// The most work that HashLife may do. A unit is the time of one pass over one tile under Life.
     pub work: u64,
     /// The generations that the caller means to ask for in all, which decides what is worth setting up.
     pub horizon: u64,
-    /// Asked about every millisecond.
+    /// Asked every few milliseconds.
     pub is_cancelled: &'a mut dyn FnMut() -> bool,
 }
 

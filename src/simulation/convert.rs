@@ -5,7 +5,6 @@ use std::borrow::Cow;
 use super::loader::Loader;
 use super::{Form, Simulation};
 use crate::engine::{Budget, Halt, Tiles, Tree};
-use crate::geometry::Run;
 use crate::{Board, Cell, Limits, Rect, Result, Rule};
 
 /// The most that a hash set takes for each cell: it may be under half full.
@@ -67,7 +66,7 @@ impl Simulation {
             form => {
                 let mut draft = tiles.into_draft();
                 for (done, cell) in form.cells_in(Rect::PLANE).enumerate() {
-                    draft.add_start_of(Run::of_cell(cell));
+                    draft.add_bits(cell, 1);
                     budget.check_memory(draft.memory())?;
                     poll_now_and_then(done, budget)?;
                 }
@@ -115,7 +114,7 @@ impl Simulation {
     fn paint(&self, tree: &mut Tree, budget: &mut Budget) -> Result<(), Halt> {
         match &self.form {
             Form::Tiles(tiles) => tree.paint(tiles.blocks_in(Rect::PLANE), budget),
-            form => Loader::paint(tree, form.cells_in(Rect::PLANE).map(Run::of_cell), budget),
+            form => Loader::paint(tree, form.cells_in(Rect::PLANE), budget),
         }
     }
 

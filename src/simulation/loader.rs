@@ -74,15 +74,15 @@ impl Loader {
         spill(&mut self.draft, tree, budget).map_err(|_| self.limits.out_of_memory())
     }
 
-    /// Adds short runs to `tree`. They gather in tiles first, since a tree is slow to edit.
+    /// Adds cells to `tree`. They gather in tiles first, since a tree is slow to edit.
     pub(super) fn paint(
         tree: &mut Tree,
-        runs: impl Iterator<Item = Run>,
+        cells: impl Iterator<Item = Cell>,
         budget: &mut Budget,
     ) -> Result<(), Halt> {
         let mut draft = new_draft();
-        for (done, run) in runs.enumerate() {
-            draft.add_start_of(run);
+        for (done, cell) in cells.enumerate() {
+            draft.add_bits(cell, 1);
             if draft.memory() > budget.memory / 4 {
                 spill(&mut draft, tree, budget)?;
             }

@@ -5,12 +5,12 @@
 
 use super::advance::{Attempt, fourths, ninths};
 use super::leaf::Leaf;
-use super::store::Interned;
+use super::store::{Interned, MOST_AT_ONCE};
 use super::{LEAF_LEVEL, NodeId};
 use crate::engine::Halt;
-use crate::engine::memory::prefetch;
 
-pub(super) const LARGEST_BATCH: usize = 16;
+/// Each node of a batch looks up as many as five others at once.
+pub(super) const LARGEST_BATCH: usize = MOST_AT_ONCE / 5;
 
 impl Attempt<'_, '_> {
     /// Makes sure that the futures of `nodes`, which are all of one level, are known.
@@ -53,13 +53,7 @@ impl Attempt<'_, '_> {
         // Nine overlapping parts of each node go through the first half of the time.
         for &node in batch {
             for child in self.tree.children(node) {
-                prefetch(
-                    self.tree
-                        .branches
-                        .items
-                        .as_ptr()
-                        .wrapping_add(child.0 as usize),
-                );
+                self.tree.branches.prefetch(child.0 as usize);
             }
         }
         for (families, &node) in self.families.as_chunks_mut().0.iter_mut().zip(batch) {
@@ -97,7 +91,7 @@ impl Attempt<'_, '_> {
     fn work_out_leaves(&mut self, batch: &[NodeId]) {
         for &node in batch {
             for leaf in self.tree.children(node) {
-                prefetch(self.tree.leaves.items.as_ptr().wrapping_add(leaf.index()));
+                self.tree.leaves.prefetch(leaf.index());
             }
         }
         let centres = &mut [Leaf::EMPTY; LARGEST_BATCH][..batch.len()];

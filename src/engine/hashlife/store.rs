@@ -82,6 +82,11 @@ impl<T: Interned> Store<T> {
         }
     }
 
+    #[inline(always)]
+    pub fn prefetch(&self, index: usize) {
+        prefetch(self.items.as_ptr().wrapping_add(index));
+    }
+
     /// The index of the item with this key, which is added if it is new.
     pub fn intern(&mut self, key: T::Key) -> u32 {
         self.ensure_room(1);
@@ -104,7 +109,7 @@ impl<T: Interned> Store<T> {
             let (home, tag) = (hash as usize, hash & !(mask as u32));
             let index = (slots[home & mask] ^ tag).min(slots[(home + 1) & mask] ^ tag);
             guess.0 = select_unpredictable((index as usize) < items.len(), index, 0);
-            prefetch(items.as_ptr().wrapping_add(guess.0 as usize));
+            self.prefetch(guess.0 as usize);
         }
         let (mut wrong, mut wrong_count) = ([0_u8; MOST_AT_ONCE], 0);
         for (i, (&guess, key)) in indices.iter().zip(keys).enumerate() {

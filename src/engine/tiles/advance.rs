@@ -18,7 +18,7 @@ const SLICE: u64 = 1 << 19;
 const WORTH_SHARING: u64 = 1 << 14;
 
 impl Tiles {
-    /// Advances by at least one generation and at most `generations`, as far as the budget allows.
+    /// Advances by at least one generation and at most `generations`, in one slice of work.
     pub fn advance(
         &mut self,
         generations: u64,
@@ -44,7 +44,7 @@ impl Tiles {
         let owed = u64::from(std::mem::take(&mut self.owes_generation));
         let mut slice = Slice {
             passes: generations / 2 + (generations & owed),
-            steps: (budget.work.min(SLICE) / self.kernel.cost()).max(1),
+            steps: SLICE / self.kernel.cost(),
             horizon: generations.max(budget.horizon) / 2,
             memory: budget.memory,
             threads,
