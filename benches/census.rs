@@ -1,8 +1,8 @@
-//! The soup search, and the analysis of single patterns.
+//! The soup search.
 
 use criterion::{Criterion, Throughput, criterion_group, criterion_main};
+use sparse_life::Threads;
 use sparse_life::analysis::Search;
-use sparse_life::{Threads, patterns};
 
 const SOUPS: u64 = 1000;
 
@@ -24,22 +24,5 @@ fn census(criterion: &mut Criterion) {
     }
 }
 
-fn analysis(criterion: &mut Criterion) {
-    let mut group = criterion.benchmark_group("analyze");
-    group.sample_size(10);
-    for name in [
-        "pulsar",
-        "r-pentomino",
-        "acorn",
-        "gosper-glider-gun",
-        "puffer-train",
-    ] {
-        let board = patterns::get(name).unwrap();
-        group.bench_function(name, |bencher| {
-            bencher.iter(|| board.analyze(100_000).unwrap())
-        });
-    }
-}
-
-criterion_group!(benches, census, analysis);
+criterion_group!(benches, census);
 criterion_main!(benches);

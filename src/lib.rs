@@ -61,7 +61,7 @@ pub use error::{Error, ErrorKind, Result};
 pub use geometry::{Cell, Rect};
 pub use limits::{ByteSize, Limits};
 pub use progress::{Canceller, Progress};
-pub use rule::Rule;
+pub use rule::*;
 pub use simulation::{Engine, Simulation};
 pub use threads::Threads;
 
