@@ -1,5 +1,6 @@
 //! Walking a board's live cells, and collecting cells into a board.
 
+use std::collections::HashSet;
 use std::iter::FusedIterator;
 
 use hashbrown::hash_set;
@@ -129,5 +130,42 @@ impl FromIterator<Cell> for Board {
 impl<const N: usize> From<[Cell; N]> for Board {
     fn from(cells: [Cell; N]) -> Board {
         cells.into_iter().collect()
+    }
+}
+
+/// The cells of a standard set, under Conway's Life.
+///
+/// ```
+/// use std::collections::HashSet;
+/// use sparse_life::Board;
+///
+/// let mut blinker = Board::from(HashSet::from([(0, 1), (1, 1), (2, 1)]));
+/// blinker.step()?;
+/// assert_eq!(HashSet::from(blinker), HashSet::from([(1, 0), (1, 1), (1, 2)]));
+/// # Ok::<(), sparse_life::Error>(())
+/// ```
+impl<S> From<HashSet<Cell, S>> for Board {
+    fn from(cells: HashSet<Cell, S>) -> Board {
+        cells.into_iter().collect()
+    }
+}
+
+impl<S> From<&HashSet<Cell, S>> for Board {
+    fn from(cells: &HashSet<Cell, S>) -> Board {
+        cells.iter().copied().collect()
+    }
+}
+
+/// The live cells, without the rule and the generation.
+impl From<Board> for HashSet<Cell> {
+    fn from(board: Board) -> HashSet<Cell> {
+        board.into_iter().collect()
+    }
+}
+
+/// The live cells, without the rule and the generation.
+impl From<&Board> for HashSet<Cell> {
+    fn from(board: &Board) -> HashSet<Cell> {
+        board.iter().collect()
     }
 }

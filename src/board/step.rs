@@ -4,7 +4,7 @@ use std::hash::Hash;
 
 use super::Board;
 use crate::error::later_generation;
-use crate::rule::Neighbourhood;
+use crate::rule::{Neighbourhood, in_plane};
 use crate::{Cell, Error, ErrorKind, FxHashMap, Rect, Result, Rule};
 
 impl Board {
@@ -61,11 +61,13 @@ impl Board {
     /// Tallies cells whose neighbours may lie beyond a wall, across a seam or off the plane.
     fn count_border(&mut self, cells: &[Cell]) -> Result<()> {
         let topology = self.rule.topology();
+        topology.check_cells(cells.iter().copied())?;
         for &cell in cells {
-            topology.check(cell)?;
-            for (dx, dy) in Neighbourhood::OFFSETS {
-                if let Some(neighbour) = topology.neighbour(cell, (dx, dy)).and_then(in_plane) {
-                    tally(&mut self.neighbours, neighbour, (dx, dy));
+            for step in Neighbourhood::OFFSETS {
+                if let Some((position, step)) = topology.walk(cell, step)
+                    && let Some(neighbour) = in_plane(position)
+                {
+                    tally(&mut self.neighbours, neighbour, step);
                 }
             }
         }
@@ -122,10 +124,6 @@ impl Changes {
     pub fn deaths(&self) -> &[Cell] {
         &self.deaths
     }
-}
-
-pub(super) fn in_plane((x, y): (i128, i128)) -> Option<Cell> {
-    x.try_into().ok().zip(y.try_into().ok())
 }
 
 /// Refuses the next step if it gives birth off the plane. `cells` holds all those on its edge.

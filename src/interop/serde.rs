@@ -67,9 +67,7 @@ impl Serialize for Board {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         let (rule, generation) = (self.rule(), self.generation());
         let cells: Vec<Cell> = self.iter_sorted().collect();
-        let inside = cells
-            .iter()
-            .try_for_each(|&cell| rule.topology().check(cell));
+        let inside = rule.topology().check_cells(cells.iter().copied());
         inside.map_err(ser::Error::custom)?;
         BoardLayout {
             rule,

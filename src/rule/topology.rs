@@ -1,5 +1,9 @@
 //! The shape of the grid that a rule runs on.
+//!
+//! A grid with seams is best thought of as a plane that is covered with copies of the grid, some
+//! of them shifted, rotated or reflected. A cell's neighbours are what lies around it on that plane.
 
+use super::transform::{Isometry, Position, Transform, widen};
 use crate::{Cell, Error, ErrorKind, Rect, Result};
 
 /// The shape of a grid. A side of 0 is unbounded, and at least one side of a bounded grid is not 0.
@@ -16,6 +20,13 @@ pub(crate) enum Topology {
         width: u32,
         height: u32,
     },
+}
+
+/// A rectangle that one isometry carries into the grid.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Piece {
+    pub area: Rect,
+    pub onto_grid: Isometry,
 }
 
 impl Topology {
@@ -40,29 +51,154 @@ impl Topology {
         (self != Topology::Infinite).then(|| Rect::new((left, top), (right, bottom)))
     }
 
-    /// Refuses a live cell outside the grid.
-    pub fn check(self, cell: Cell) -> Result<()> {
-        match self.grid() {
-            Some(grid) if !grid.contains(cell) => {
-                let cause = format!("the live cell {cell:?} is outside the rule's grid, {grid}");
-                Err(Error::new(ErrorKind::OutsideGrid, cause))
-            }
-            _ => Ok(()),
+    /// The grid, if the cells around it stay dead.
+    pub fn walls(self) -> Option<Rect> {
+        self.grid().filter(|_| !self.has_seams())
+    }
+
+    /// Whether edges of the grid are joined to each other.
+    pub fn has_seams(self) -> bool {
+        match self {
+            Topology::Infinite | Topology::Plane { .. } => false,
+            Topology::Torus { .. } => true,
         }
     }
 
+    /// Up to four rectangles that hold every cell outside the grid once.
+    pub fn outside(self) -> impl Iterator<Item = Rect> {
+        let grid = self.grid().unwrap_or(Rect::PLANE);
+        let ((left, top), (right, bottom)) = (grid.min(), grid.max());
+        let (width, height) = self.sides();
+        let strips = [
+            (height > 0).then(|| Rect::new(Rect::PLANE.min(), (i64::MAX, top - 1))),
+            (width > 0).then(|| Rect::new((i64::MIN, top), (left - 1, bottom))),
+            (width > 0).then(|| Rect::new((right + 1, top), (i64::MAX, bottom))),
+            (height > 0).then(|| Rect::new((i64::MIN, bottom + 1), Rect::PLANE.max())),
+        ];
+        strips.into_iter().flatten()
+    }
+
+    /// Refuses the first of these live cells that lies outside the grid.
+    ///
+    /// On the infinite plane it reads none of them. A pattern that is too large to list passes
+    /// only its cells in the rectangles [`outside`](Topology::outside).
+    pub fn check_cells(self, cells: impl IntoIterator<Item = Cell>) -> Result<()> {
+        let Some(grid) = self.grid() else {
+            return Ok(());
+        };
+        let Some(cell) = cells.into_iter().find(|&cell| !grid.contains(cell)) else {
+            return Ok(());
+        };
+        let cause = format!("the live cell {cell:?} is outside the rule's grid, {grid}");
+        Err(Error::new(ErrorKind::OutsideGrid, cause))
+    }
+
+    /// Refuses a live cell outside the grid.
+    pub fn check(self, cell: Cell) -> Result<()> {
+        self.check_cells([cell])
+    }
+
     /// The position one step `(dx, dy)` from `cell`, or `None` beyond a wall. It may not fit `i64`.
-    pub fn neighbour(self, (x, y): Cell, (dx, dy): (i64, i64)) -> Option<(i128, i128)> {
-        let along = |start: i64, step: i64, side: u32| {
-            let (end, side) = (i128::from(start) + i128::from(step), i128::from(side));
-            let from_edge = end + side / 2;
-            match self {
-                _ if side == 0 || (0..side).contains(&from_edge) => Some(end),
-                Topology::Torus { .. } => Some(from_edge.rem_euclid(side) - side / 2),
-                _ => None,
-            }
+    pub fn neighbour(self, cell: Cell, step: (i64, i64)) -> Option<Position> {
+        self.walk(cell, step).map(|(position, _)| position)
+    }
+
+    /// The [`neighbour`](Topology::neighbour), and the step as it arrives there: a twisted seam
+    /// turns it.
+    #[inline]
+    pub fn walk(self, cell: Cell, step: (i64, i64)) -> Option<(Position, (i64, i64))> {
+        let end = Isometry::translation(widen(step)).map(widen(cell));
+        let within = |at: i128, side: u32| {
+            side == 0 || (0..side.into()).contains(&(at + i128::from(side / 2)))
         };
         let (width, height) = self.sides();
-        along(x, dx, width).zip(along(y, dy, height))
+        if within(end.0, width) && within(end.1, height) {
+            return Some((end, step));
+        }
+        let (_, onto_grid) = self.copy_at(end)?;
+        Some((onto_grid.map(end), onto_grid.transform.map(step)))
+    }
+
+    /// The largest piece around `cell` that a move by `offset` puts on one copy of the grid. Its
+    /// isometry includes that move. Without seams it is the whole plane, and only moves.
+    pub fn piece_at(self, cell: Cell, offset: (i64, i64)) -> Piece {
+        let moved = Isometry::translation(widen(offset));
+        let Some((corners, onto_grid)) = self.copy_at(moved.map(widen(cell))) else {
+            return Piece {
+                area: Rect::PLANE,
+                onto_grid: moved,
+            };
+        };
+        let clamp = |at: i128| at.clamp(i64::MIN.into(), i64::MAX.into()) as i64;
+        let [min, max] = corners.map(|(x, y)| (clamp(x - moved.shift.0), clamp(y - moved.shift.1)));
+        Piece {
+            area: Rect::new(min, max),
+            onto_grid: Isometry {
+                shift: onto_grid.map(moved.shift),
+                ..onto_grid
+            },
+        }
+    }
+
+    /// Cuts `area` into [pieces](Topology::piece_at), about one for each copy of the grid in it.
+    pub fn pieces(self, area: Rect, offset: (i64, i64)) -> impl Iterator<Item = Piece> {
+        let mut uncut = vec![area];
+        std::iter::from_fn(move || {
+            let rest = uncut.pop()?;
+            let piece = self.piece_at(rest.min(), offset);
+            let area = piece.area.intersection(rest)?;
+            let ((left, top), (right, bottom)) = (area.min(), area.max());
+            if bottom < rest.max().1 {
+                uncut.push(Rect::new((left, bottom + 1), rest.max()));
+            }
+            if right < rest.max().0 {
+                uncut.push(Rect::new((right + 1, top), (rest.max().0, bottom)));
+            }
+            Some(Piece { area, ..piece })
+        })
+    }
+
+    /// The corners of the copy of the grid that holds a position, and its way onto the grid itself.
+    /// `None` if there are no seams.
+    fn copy_at(self, (x, y): Position) -> Option<([Position; 2], Isometry)> {
+        let (width, height) = self.sides();
+        let (across, down) = (Axis::new(width), Axis::new(height));
+        let transform = match self {
+            Topology::Infinite | Topology::Plane { .. } => return None,
+            Topology::Torus { .. } => Transform::Identity,
+        };
+        let min = (
+            across.start_of(across.copy_at(x)),
+            down.start_of(down.copy_at(y)),
+        );
+        let corners = [min, (min.0 + across.side - 1, min.1 + down.side - 1)];
+        let top_left = (across.start_of(0), down.start_of(0));
+        Some((corners, Isometry::placing(transform, corners, top_left)))
+    }
+}
+
+/// One axis of the plane, cut into numbered copies of the grid's side. The grid itself is copy 0.
+#[derive(Clone, Copy)]
+struct Axis {
+    side: i128,
+}
+
+impl Axis {
+    /// Holds every sum of two `i64`s in one copy.
+    const UNBOUNDED: Axis = Axis { side: 1 << 66 };
+
+    fn new(side: u32) -> Axis {
+        match side {
+            0 => Axis::UNBOUNDED,
+            _ => Axis { side: side.into() },
+        }
+    }
+
+    fn copy_at(self, at: i128) -> i128 {
+        (at + self.side / 2).div_euclid(self.side)
+    }
+
+    fn start_of(self, copy: i128) -> i128 {
+        copy * self.side - self.side / 2
     }
 }

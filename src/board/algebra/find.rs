@@ -1,6 +1,6 @@
 //! Finding the copies of a pattern.
 
-use super::{in_plane, widen};
+use crate::rule::{in_plane, widen};
 use crate::{Board, Cell, Rect};
 
 impl Board {

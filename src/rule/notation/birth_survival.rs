@@ -1,7 +1,9 @@
 //! `B3/S23` and its kin: counts of neighbours, narrowed by Hensel's letters or by `H` or `V`.
 
-use super::{Cursor, Shape, hensel, refusals};
+use super::cursor::Cursor;
+use super::{hensel, refusals};
 use crate::Result;
+use crate::rule::neighbourhood::Shape;
 use crate::rule::{Neighbourhood, Table};
 
 /// The arrangements that one count of neighbours stands for. Letters are bits, `a` lowest.

@@ -1,6 +1,6 @@
 //! The suffixes `:Pw,h` and `:Tw,h` of bounded grids.
 
-use super::Cursor;
+use super::cursor::Cursor;
 use crate::Result;
 use crate::rule::Topology;
 

@@ -1,5 +1,6 @@
 //! Alan Hensel's letters, which name the ways to arrange a number of neighbours, up to symmetry.
 
+use crate::Transform;
 use crate::rule::Neighbourhood;
 
 const RING: u16 = 0b111_101_111;
@@ -40,15 +41,7 @@ pub(super) fn letters(count: u32) -> impl Iterator<Item = (char, Neighbourhood)>
 
 /// The letter of the cells around the centre. Counts of 0 and 8 have none.
 pub(super) fn letter(around: Neighbourhood) -> Option<char> {
-    let images = images(Neighbourhood(around.0 & RING));
+    let images = Transform::ALL.map(|turn| Neighbourhood(around.0 & RING).transformed(turn));
     let mut letters = letters(around.count());
     letters.find_map(|(letter, cells)| images.contains(&cells).then_some(letter))
-}
-
-/// The 8 rotations and reflections of a 3×3 square, reached by two mirrors in turn.
-fn images(mut cells: Neighbourhood) -> [Neighbourhood; 8] {
-    std::array::from_fn(|turn| {
-        cells = [Neighbourhood::upside_down, Neighbourhood::transposed][turn % 2](cells);
-        cells
-    })
 }

@@ -1,8 +1,10 @@
 //! `MAP` rules: the whole table, a bit for each neighbourhood, in base 64.
 
-use super::{Cursor, Shape, refusals};
-use crate::Result;
+use super::cursor::Cursor;
+use super::refusals;
+use crate::rule::neighbourhood::Shape;
 use crate::rule::{Neighbourhood, Table};
+use crate::{Result, Transform};
 
 const ALPHABET: &str = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
 const BITS_PER_DIGIT: usize = 6;
@@ -12,7 +14,7 @@ fn views_in_order(shape: Shape) -> Vec<Neighbourhood> {
     let mut views: Vec<_> = shape.views().collect();
     if shape == Shape::Hexagonal {
         // Golly numbers these from the bottom row up: S, SE, W, centre, E, NW, N.
-        views.sort_by_key(|view| view.upside_down().0);
+        views.sort_by_key(|view| view.transformed(Transform::FlipY).0);
     }
     views
 }

@@ -1,6 +1,6 @@
 //! Families of rules that are left out, recognised so that they can be refused by name.
 
-use super::Cursor;
+use super::cursor::Cursor;
 use crate::Result;
 
 pub(super) const GENERATIONS: &str = "a Generations rule; only two-state rules are supported";

@@ -1,9 +1,8 @@
-//! The eight rotations and reflections of the square grid.
+//! The eight rotations and reflections of the square grid, alone and followed by a shift.
 
 use std::ops::Neg;
 
-use super::{land, widen};
-use crate::{Cell, Result};
+use crate::{Cell, Error, ErrorKind, Rect, Result};
 
 /// A rotation or reflection about the cell (0, 0). Rotations are clockwise, with y downward.
 ///
@@ -93,4 +92,78 @@ impl Transform {
             Transform::FlipAntidiagonal => (-y, -x),
         }
     }
+}
+
+/// A rotation or reflection about the cell (0, 0), and then a shift.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Isometry {
+    pub transform: Transform,
+    pub shift: Position,
+}
+
+impl Isometry {
+    pub fn translation(shift: Position) -> Isometry {
+        Isometry {
+            transform: Transform::Identity,
+            shift,
+        }
+    }
+
+    /// `transform`, and then the shift that puts the top-left corner of the image of the rectangle
+    /// between `corners` at `top_left`.
+    pub fn placing(transform: Transform, corners: [Position; 2], top_left: Position) -> Isometry {
+        let [one, other] = corners.map(|corner| transform.map(corner));
+        let shift = (
+            top_left.0 - one.0.min(other.0),
+            top_left.1 - one.1.min(other.1),
+        );
+        Isometry { transform, shift }
+    }
+
+    #[inline]
+    pub fn map(self, position: Position) -> Position {
+        let (x, y) = self.transform.map(position);
+        (x + self.shift.0, y + self.shift.1)
+    }
+
+    /// Where `cell` goes, or the error for leaving the `i64` plane.
+    pub fn apply(self, cell: Cell) -> Result<Cell> {
+        land(cell, self.map(widen(cell)))
+    }
+
+    /// Where `rect` goes, if all of it stays on the `i64` plane.
+    pub fn map_rect(self, rect: Rect) -> Option<Rect> {
+        let [one, other] = [rect.min(), rect.max()].map(|cell| in_plane(self.map(widen(cell))));
+        Some(Rect::new(one?, other?))
+    }
+
+    pub fn inverse(self) -> Isometry {
+        let transform = self.transform.inverse();
+        let (x, y) = transform.map(self.shift);
+        Isometry {
+            transform,
+            shift: (-x, -y),
+        }
+    }
+}
+
+/// A position that may have left the `i64` plane.
+pub(crate) type Position = (i128, i128);
+
+pub(crate) fn widen((x, y): Cell) -> Position {
+    (x.into(), y.into())
+}
+
+pub(crate) fn in_plane((x, y): Position) -> Option<Cell> {
+    x.try_into().ok().zip(y.try_into().ok())
+}
+
+/// The cell at `destination`, or the error for moving `cell` there.
+fn land(cell: Cell, destination: Position) -> Result<Cell> {
+    in_plane(destination).ok_or_else(|| {
+        let cause = format!(
+            "the cell {cell:?} would move to {destination:?}, past the edge of the i64 plane"
+        );
+        Error::new(ErrorKind::OutsidePlane, cause)
+    })
 }

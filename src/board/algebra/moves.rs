@@ -1,0 +1,126 @@
+//! Moving, turning, cropping and stamping.
+
+use crate::rule::{Isometry, widen};
+use crate::{Board, Cell, Rect, Result, Transform};
+
+impl Board {
+    /// A copy moved `dx` cells to the right and `dy` down.
+    ///
+    /// Cells never wrap, not even on a torus: [`stamp`](Board::stamp) does that. One that leaves a
+    /// bounded rule's grid makes the next step an error, as after any other edit.
+    ///
+    /// ```
+    /// use sparse_life::Board;
+    ///
+    /// assert_eq!(Board::from([(1, 1)]).translated((10, -1))?, Board::from([(11, 0)]));
+    /// assert!(Board::from([(1, 1)]).translated((i64::MAX, 0)).is_err());
+    /// # Ok::<(), sparse_life::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// If a cell would leave the `i64` plane.
+    pub fn translated(&self, offset: (i64, i64)) -> Result<Board> {
+        self.moved(Isometry::translation(widen(offset)))
+    }
+
+    /// Adds the live cells of `pattern`, moved by `offset` and wrapped over the seams of the grid.
+    ///
+    /// The pattern's own rule plays no part. A wall is no seam: a cell beyond one makes the next
+    /// step an error, as after any other edit.
+    ///
+    /// ```
+    /// use sparse_life::Board;
+    ///
+    /// let mut torus = Board::with_rule("B3/S23:T8,8".parse()?); // from -4 to 3
+    /// torus.stamp(&Board::from([(0, 0), (1, 0), (2, 0)]), (2, 0))?;
+    /// assert!(torus.iter_sorted().eq([(-4, 0), (2, 0), (3, 0)]));
+    /// # Ok::<(), sparse_life::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// If a cell would leave the `i64` plane. The board is then unchanged.
+    pub fn stamp(&mut self, pattern: &Board, offset: (i64, i64)) -> Result<()> {
+        let topology = self.rule.topology();
+        let wrapped = |cell| topology.piece_at(cell, offset).onto_grid.apply(cell);
+        self.extend(pattern.iter().map(wrapped).collect::<Result<Vec<Cell>>>()?);
+        Ok(())
+    }
+
+    /// A copy rotated or reflected about the cell (0, 0).
+    ///
+    /// The rule is not transformed. Under one that tells directions apart, such as a hexagonal
+    /// rule, the copy may evolve differently.
+    ///
+    /// # Errors
+    /// If a coordinate of `i64::MIN` would change its sign.
+    pub fn transformed(&self, transform: Transform) -> Result<Board> {
+        self.moved(Isometry {
+            transform,
+            shift: (0, 0),
+        })
+    }
+
+    /// A copy with only the cells inside `rect`, which stay where they are.
+    #[must_use]
+    pub fn cropped(&self, rect: Rect) -> Board {
+        self.with_cells(self.cells_in(rect))
+    }
+
+    /// A copy whose bounding box starts at (0, 0): the form that ignores position.
+    ///
+    /// # Errors
+    /// If the board is more than 2^63 cells wide or tall.
+    pub fn normalized(&self) -> Result<Board> {
+        self.normalized_after(Transform::Identity)
+    }
+
+    /// The form that ignores position and orientation.
+    ///
+    /// Of the eight orientations, each [normalized](Board::normalized), it is the one whose cells
+    /// come first in row order. To ignore the phase too, compare
+    /// [apgcodes](crate::analysis::Analysis::apgcode).
+    ///
+    /// ```
+    /// use sparse_life::Board;
+    ///
+    /// let row = Board::from([(0, 0), (1, 0), (2, 0)]);
+    /// let column = Board::from([(9, 4), (9, 5), (9, 6)]);
+    /// assert_eq!(row.canonical()?, column.canonical()?);
+    /// # Ok::<(), sparse_life::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// If the board is more than 2^63 cells wide or tall.
+    pub fn canonical(&self) -> Result<Board> {
+        let rows_first = |board: &Board| board.iter_sorted().map(|(x, y)| (y, x));
+        let mut first = self.normalized()?;
+        for &transform in &Transform::ALL[1..] {
+            let candidate = self.normalized_after(transform)?;
+            if rows_first(&candidate).lt(rows_first(&first)) {
+                first = candidate;
+            }
+        }
+        Ok(first)
+    }
+
+    /// A board of `cells`, with this one's rule and generation.
+    pub(crate) fn with_cells(&self, cells: impl IntoIterator<Item = Cell>) -> Board {
+        let mut board = Board::with_rule(self.rule);
+        board.generation = self.generation;
+        board.extend(cells);
+        board
+    }
+
+    fn normalized_after(&self, transform: Transform) -> Result<Board> {
+        let Some(bounds) = self.bounds() else {
+            return Ok(self.clone());
+        };
+        let corners = [bounds.min(), bounds.max()].map(widen);
+        self.moved(Isometry::placing(transform, corners, (0, 0)))
+    }
+
+    fn moved(&self, isometry: Isometry) -> Result<Board> {
+        let cells = self.iter().map(|cell| isometry.apply(cell));
+        Ok(self.with_cells(cells.collect::<Result<Vec<Cell>>>()?))
+    }
+}

@@ -1,0 +1,229 @@
+//! The set of live cells, with its rule and generation.
+
+use std::hash::{BuildHasher, Hash, Hasher};
+
+use crate::hash::FxBuildHasher;
+use crate::rule::{Neighbourhood, in_plane};
+use crate::{Cell, FxHashMap, FxHashSet, Rect, Result, Rule};
+
+/// An infinite plane of cells that stores only the live ones, in a hash set of `(x, y)`.
+///
+/// Time and memory follow the number of live cells, never the distance between them. Boards are
+/// equal when their cells and rules are; the generation does not count.
+///
+/// ```
+/// use sparse_life::Board;
+///
+/// let mut blinker = Board::from([(0, 1), (1, 1), (2, 1)]);
+/// blinker.step()?;
+/// assert_eq!(blinker, Board::from([(1, 0), (1, 1), (1, 2)]));
+/// # Ok::<(), sparse_life::Error>(())
+/// ```
+#[derive(Default)]
+pub struct Board {
+    pub(super) cells: FxHashSet<Cell>,
+    pub(super) rule: Rule,
+    pub(super) generation: u64,
+    /// The step's table, kept so that each generation reuses its allocation.
+    pub(super) neighbours: FxHashMap<Cell, Neighbourhood>,
+}
+
+impl Board {
+    /// An empty board under Conway's Life, at generation 0.
+    pub fn new() -> Board {
+        Board::default()
+    }
+
+    /// An empty board under `rule`, at generation 0.
+    pub fn with_rule(rule: Rule) -> Board {
+        Board {
+            rule,
+            ..Board::default()
+        }
+    }
+
+    /// The rule that the board runs under.
+    pub fn rule(&self) -> Rule {
+        self.rule
+    }
+
+    /// Changes the rule and keeps the cells.
+    ///
+    /// A bounded grid is centred on (0, 0), so an array goes on one at the grid's own corner:
+    ///
+    /// ```
+    /// use sparse_life::{Board, Rule};
+    ///
+    /// let torus: Rule = "B3/S23:T8,8".parse()?;
+    /// let mut board = Board::from_grid_at(&[[1; 8]; 8], torus.grid().unwrap().min())?;
+    /// board.set_rule(torus)?;
+    /// # Ok::<(), sparse_life::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// If the rule is bounded and a live cell lies outside its grid.
+    pub fn set_rule(&mut self, rule: Rule) -> Result<()> {
+        rule.topology().check_cells(self.iter())?;
+        self.rule = rule;
+        Ok(())
+    }
+
+    /// How many generations have passed.
+    pub fn generation(&self) -> u64 {
+        self.generation
+    }
+
+    /// Renumbers the current generation. The cells stay as they are.
+    pub fn set_generation(&mut self, generation: u64) {
+        self.generation = generation;
+    }
+
+    /// The number of live cells.
+    pub fn population(&self) -> usize {
+        self.cells.len()
+    }
+
+    /// Whether every cell is dead.
+    pub fn is_empty(&self) -> bool {
+        self.cells.is_empty()
+    }
+
+    /// The smallest rectangle around the live cells, or `None` if there are none.
+    pub fn bounds(&self) -> Option<Rect> {
+        Rect::around(self)
+    }
+
+    /// Whether `cell` is alive.
+    pub fn contains(&self, cell: Cell) -> bool {
+        self.cells.contains(&cell)
+    }
+
+    /// Brings `cell` to life, and returns whether it was dead.
+    pub fn insert(&mut self, cell: Cell) -> bool {
+        self.cells.insert(cell)
+    }
+
+    /// Kills `cell`, and returns whether it was alive.
+    pub fn remove(&mut self, cell: Cell) -> bool {
+        let was_alive = self.cells.remove(&cell);
+        self.release_spare_room();
+        was_alive
+    }
+
+    /// Flips `cell`, and returns whether it is now alive.
+    pub fn toggle(&mut self, cell: Cell) -> bool {
+        !self.remove(cell) && self.insert(cell)
+    }
+
+    /// Keeps only the live cells for which `keep` is true.
+    pub fn retain(&mut self, mut keep: impl FnMut(Cell) -> bool) {
+        self.cells.retain(|&cell| keep(cell));
+        self.release_spare_room();
+    }
+
+    /// Kills every cell. The rule and the generation stay.
+    pub fn clear(&mut self) {
+        self.retain(|_| false);
+    }
+
+    /// Kills every cell inside `rect`.
+    ///
+    /// It takes time in the rectangle's area or the population, whichever is less.
+    ///
+    /// ```
+    /// use sparse_life::{Board, Rect};
+    ///
+    /// let mut board = Board::from([(0, 0), (1, 1), (5, 5)]);
+    /// board.clear_rect(Rect::new((0, 0), (4, 4)));
+    /// assert_eq!(board, Board::from([(5, 5)]));
+    /// ```
+    pub fn clear_rect(&mut self, rect: Rect) {
+        if rect.area() < self.population() as u128 {
+            for cell in rect.cells() {
+                self.remove(cell);
+            }
+        } else {
+            self.retain(|cell| !rect.contains(cell));
+        }
+    }
+
+    /// How many of the eight cells around `cell` are alive, across the seams of a torus too.
+    /// All eight count, even under a hexagonal or von Neumann rule.
+    pub fn live_neighbours(&self, cell: Cell) -> usize {
+        let offsets = Neighbourhood::OFFSETS
+            .into_iter()
+            .filter(|&offset| offset != (0, 0));
+        let around =
+            offsets.filter_map(|offset| in_plane(self.rule.topology().neighbour(cell, offset)?));
+        around.filter(|&neighbour| self.contains(neighbour)).count()
+    }
+
+    /// Makes room for `additional` more live cells.
+    pub(crate) fn reserve(&mut self, additional: usize) {
+        self.cells.reserve(additional);
+    }
+
+    /// Like [`reserve`](Board::reserve), but returns false if the memory cannot be had.
+    pub(crate) fn try_reserve(&mut self, additional: usize) -> bool {
+        self.cells.try_reserve(additional).is_ok()
+    }
+
+    /// The bytes that the tables hold.
+    pub(crate) fn memory(&self) -> usize {
+        self.cells.allocation_size() + self.neighbours.allocation_size()
+    }
+
+    /// The most bytes that the tables hold while a step counts `cells` more cells and ends.
+    pub(crate) fn peak_memory(&self, cells: usize) -> usize {
+        // A table that grows holds its old allocation and one of twice the size.
+        let map_grows = self.neighbours.len() + 9 * cells > self.neighbours.capacity();
+        let growing = if map_grows {
+            self.neighbours.allocation_size()
+        } else {
+            0
+        };
+        self.memory() + 2 * growing.max(self.cells.allocation_size())
+    }
+
+    /// Walking a table takes time in its capacity, so tables must shrink with the population.
+    pub(super) fn release_spare_room(&mut self) {
+        if self.cells.capacity() > 8 * self.cells.len() + 64 {
+            self.cells.shrink_to(2 * self.cells.len());
+            self.neighbours = FxHashMap::default();
+        }
+    }
+}
+
+impl Clone for Board {
+    fn clone(&self) -> Board {
+        Board {
+            cells: self.cells.clone(),
+            neighbours: FxHashMap::default(),
+            ..*self
+        }
+    }
+}
+
+impl PartialEq for Board {
+    fn eq(&self, other: &Board) -> bool {
+        self.rule == other.rule && self.cells == other.cells
+    }
+}
+
+impl Eq for Board {}
+
+impl Hash for Board {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        // A sum ignores the set's order. Fx is nearly linear, so each term is scrambled first.
+        let scramble = |hash: u64| (hash ^ hash >> 29).wrapping_mul(hash | 1).rotate_left(32);
+        let terms = self
+            .iter()
+            .map(|cell| scramble(FxBuildHasher::default().hash_one(cell)));
+        (
+            self.rule,
+            self.population(),
+            terms.fold(0, u64::wrapping_add),
+        )
+            .hash(state);
+    }
+}
