@@ -3,6 +3,8 @@
 use std::path::{Path, PathBuf};
 use std::{fmt, io};
 
+use crate::Cell;
+
 /// The result of anything in this library that can fail.
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
@@ -44,6 +46,7 @@ struct Details {
     cause: String,
     path: Option<PathBuf>,
     line_and_column: Option<(u64, u64)>,
+    cell: Option<Cell>,
     io_error: Option<io::Error>,
 }
 
@@ -63,6 +66,20 @@ impl Error {
         self.0.line_and_column.map(|(_, column)| column)
     }
 
+    /// The live cell at fault: one outside a rule's grid, or one that would move off the plane or
+    /// give birth there.
+    ///
+    /// ```
+    /// use sparse_life::Board;
+    ///
+    /// let error = Board::from([(0, 0), (9, 9)]).set_rule("B3/S23:T8,8".parse()?).unwrap_err();
+    /// assert_eq!(error.cell(), Some((9, 9)));
+    /// # Ok::<(), sparse_life::Error>(())
+    /// ```
+    pub fn cell(&self) -> Option<Cell> {
+        self.0.cell
+    }
+
     /// The file that was being read or written.
     pub fn path(&self) -> Option<&Path> {
         self.0.path.as_deref()
@@ -80,12 +97,18 @@ impl Error {
             cause: cause.into(),
             path: None,
             line_and_column: None,
+            cell: None,
             io_error: None,
         }))
     }
 
     pub(crate) fn at(mut self, line: u64, column: u64) -> Error {
         self.0.line_and_column = Some((line, column));
+        self
+    }
+
+    pub(crate) fn at_cell(mut self, cell: Cell) -> Error {
+        self.0.cell = Some(cell);
         self
     }
 

@@ -33,6 +33,8 @@
 //! The features `gzip` and `threads` are on by default. `serde` and `ndarray` are optional, and `cli`
 //! builds the `sparse-life` command.
 
+#[allow(dead_code)]
+mod budget;
 mod error;
 mod geometry;
 mod hash;

@@ -29,7 +29,7 @@ impl Default for Limits {
             array_cells: 1 << 28,
             decompressed: ByteSize::mib(256),
             macrocell_depth: 256,
-            memory: ByteSize::gib(4),
+            memory: ByteSize::gib(if usize::BITS < 64 { 1 } else { 4 }),
         }
     }
 }
@@ -55,7 +55,8 @@ impl Limits {
         self.macrocell_depth
     }
 
-    /// The memory that a `Simulation`'s engines may use: 4 GiB by default.
+    /// The memory that a `Simulation`'s engines may use: 4 GiB by default, or 1 GiB where addresses
+    /// have 32 bits.
     pub fn memory(&self) -> ByteSize {
         self.memory
     }
@@ -162,9 +163,9 @@ impl ByteSize {
         self.0
     }
 
-    /// The number of bytes, or the whole address space if that is less.
+    /// The number of bytes, or half of the address space if that is less.
     pub(crate) fn as_usize(self) -> usize {
-        usize::try_from(self.0).unwrap_or(usize::MAX)
+        self.0.min(usize::MAX as u64 / 2) as usize
     }
 }
 

@@ -2,8 +2,8 @@
 
 /// How many threads a job may use. The choice never changes a result.
 ///
-/// Threads come from rayon's current pool, and only where they pay. Without the `threads` feature,
-/// everything runs on the caller's thread.
+/// Threads come from rayon's current pool, and only where they pay. Without the `threads` feature, or
+/// if the system refuses to start threads, everything runs on the caller's thread.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Threads(usize);
 
@@ -26,11 +26,27 @@ impl Threads {
     /// The number to use. Asking starts rayon's pool, so ask only when there is work to share.
     pub(crate) fn count(self) -> usize {
         #[cfg(feature = "threads")]
-        if self != Threads::ONE {
+        if self != Threads::ONE && has_pool() {
             return self.0.min(rayon::current_num_threads());
         }
         1
     }
+}
+
+/// Starts rayon's global pool unless there is one already. Left to itself, rayon would panic if the
+/// system refused it threads.
+#[cfg(feature = "threads")]
+fn has_pool() -> bool {
+    use std::error::Error;
+    use std::sync::LazyLock;
+
+    // Only the system's refusal has a source. The other error says that the pool is there.
+    static HAS_GLOBAL_POOL: LazyLock<bool> = LazyLock::new(|| {
+        let started = rayon::ThreadPoolBuilder::new().build_global();
+        !started.is_err_and(|error| error.source().is_some())
+    });
+    // On the web, rayon falls back to the caller's thread only if it is left to itself.
+    cfg!(target_family = "wasm") || rayon::current_thread_index().is_some() || *HAS_GLOBAL_POOL
 }
 
 impl Default for Threads {
