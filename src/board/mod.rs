@@ -10,4 +10,4 @@ pub(crate) use iter::in_row_order;
 pub use iter::{IntoIter, Iter};
 pub use set::Board;
 pub use step::Changes;
-pub(crate) use step::check_births_past_edge;
+pub(crate) use step::{birth_past_edge, check_births_past_edge};

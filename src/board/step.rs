@@ -4,7 +4,7 @@ use std::hash::Hash;
 
 use super::Board;
 use crate::error::later_generation;
-use crate::rule::{Neighbourhood, in_plane};
+use crate::rule::{Neighbourhood, Position, in_plane, nearest_cell};
 use crate::{Cell, Error, ErrorKind, FxHashMap, Rect, Result, Rule};
 
 impl Board {
@@ -140,12 +140,12 @@ pub(crate) fn check_births_past_edge(rule: &Rule, cells: impl Iterator<Item = Ce
     let births = outside
         .into_iter()
         .filter(|&(_, around)| rule.table().lives(around));
-    match births.map(|(position, _)| position).min() {
-        None => Ok(()),
-        Some(position) => {
-            let cause =
-                format!("a cell would be born at {position:?}, past the edge of the i64 plane");
-            Err(Error::new(ErrorKind::OutsidePlane, cause))
-        }
-    }
+    let first = births.map(|(position, _)| position).min();
+    first.map_or(Ok(()), |position| Err(birth_past_edge(position)))
+}
+
+/// The error for a birth off the plane. Its cell is the nearest one on the plane.
+pub(crate) fn birth_past_edge(position: Position) -> Error {
+    let cause = format!("a cell would be born at {position:?}, past the edge of the i64 plane");
+    Error::new(ErrorKind::OutsidePlane, cause).at_cell(nearest_cell(position))
 }

@@ -1,11 +1,13 @@
 //! Two-state rules: one table over the 3×3 neighbourhood, and the shape of the grid.
 
 mod definition;
+mod hensel;
 mod neighbourhood;
 mod notation;
 mod table;
 mod topology;
 mod transform;
+mod transition;
 
 pub use definition::Rule;
 pub(crate) use neighbourhood::Neighbourhood;
@@ -13,4 +15,5 @@ pub(crate) use notation::States;
 pub(crate) use table::{Counts, Table};
 pub(crate) use topology::Topology;
 pub use transform::Transform;
-pub(crate) use transform::{Isometry, in_plane, widen};
+pub(crate) use transform::{Isometry, Position, in_plane, nearest_cell, widen};
+pub use transition::Transition;

@@ -20,6 +20,16 @@ impl Neighbourhood {
         (0..512).map(Neighbourhood)
     }
 
+    /// The neighbourhood of `square[y][x]`.
+    pub fn from_square(square: [[bool; 3]; 3]) -> Neighbourhood {
+        let cells = square.as_flattened().iter();
+        Neighbourhood(cells.fold(0, |bits, &alive| bits << 1 | u16::from(alive)))
+    }
+
+    pub fn square(self) -> [[bool; 3]; 3] {
+        [-1, 0, 1].map(|dy| [-1, 0, 1].map(|dx| self.0 & Neighbourhood::bit(dx, dy) != 0))
+    }
+
     /// The bit of the cell at `(dx, dy)` from the centre.
     pub const fn bit(dx: i64, dy: i64) -> u16 {
         1 << (4 - 3 * dy - dx)

@@ -3,7 +3,7 @@
 //! A grid with seams is best thought of as a plane that is covered with copies of the grid, some
 //! of them shifted, rotated or reflected. A cell's neighbours are what lies around it on that plane.
 
-use super::transform::{Isometry, Position, Transform, widen};
+use super::transform::{Isometry, Position, Transform, nearest_cell, widen};
 use crate::{Cell, Error, ErrorKind, Rect, Result};
 
 /// The shape of a grid. A side of 0 is unbounded, and at least one side of a bounded grid is not 0.
@@ -90,7 +90,7 @@ impl Topology {
             return Ok(());
         };
         let cause = format!("the live cell {cell:?} is outside the rule's grid, {grid}");
-        Err(Error::new(ErrorKind::OutsideGrid, cause))
+        Err(Error::new(ErrorKind::OutsideGrid, cause).at_cell(cell))
     }
 
     /// Refuses a live cell outside the grid.
@@ -129,8 +129,7 @@ impl Topology {
                 onto_grid: moved,
             };
         };
-        let clamp = |at: i128| at.clamp(i64::MIN.into(), i64::MAX.into()) as i64;
-        let [min, max] = corners.map(|(x, y)| (clamp(x - moved.shift.0), clamp(y - moved.shift.1)));
+        let [min, max] = corners.map(|corner| nearest_cell(moved.inverse().map(corner)));
         Piece {
             area: Rect::new(min, max),
             onto_grid: Isometry {

@@ -158,12 +158,18 @@ pub(crate) fn in_plane((x, y): Position) -> Option<Cell> {
     x.try_into().ok().zip(y.try_into().ok())
 }
 
+/// The cell of the `i64` plane that is closest to a position.
+pub(crate) fn nearest_cell((x, y): Position) -> Cell {
+    let clamp = |at: i128| at.clamp(i64::MIN.into(), i64::MAX.into()) as i64;
+    (clamp(x), clamp(y))
+}
+
 /// The cell at `destination`, or the error for moving `cell` there.
 fn land(cell: Cell, destination: Position) -> Result<Cell> {
     in_plane(destination).ok_or_else(|| {
         let cause = format!(
             "the cell {cell:?} would move to {destination:?}, past the edge of the i64 plane"
         );
-        Error::new(ErrorKind::OutsidePlane, cause)
+        Error::new(ErrorKind::OutsidePlane, cause).at_cell(cell)
     })
 }

@@ -3,9 +3,9 @@
 use std::hash::{BuildHasher, RandomState};
 
 use proptest::prelude::*;
-use sparse_life::{ErrorKind, Rect, Rule};
+use sparse_life::{ErrorKind, Rect, Rule, Transition};
 
-use crate::common::{config, rules, soup};
+use crate::common::{Square, config, isotropic_rules, life, rules, soup, unbounded_rules};
 
 const LIFE_AS_MAP: &str =
     "MAPARYXfhZofugWaH7oaIDogBZofuhogOiAaIDogIAAgAAWaH7oaIDogGiA6ICAAIAAaIDogIAAgACAAIAAAAAAAA";
@@ -41,6 +41,125 @@ fn life_has_many_spellings() {
     ] {
         assert_eq!(rule(text), Rule::LIFE, "{text}");
         assert_eq!(rule(text).to_string(), "B3/S23");
+    }
+}
+
+/// The rules are those of Golly's help and of LifeWiki.
+#[test]
+fn well_known_rules_go_by_name() {
+    for (name, text) in [
+        ("Conway's Life", "B3/S23"),
+        ("HighLife", "B36/S23"),
+        ("high life:T8,6", "B36/S23:T8,6"),
+        ("SEEDS", "B2/S"),
+        ("Day & Night", "B3678/S34678"),
+        ("day-and-night", "B3678/S34678"),
+        ("Life without Death", "B3/S012345678"),
+        ("2x2", "B36/S125"),
+        ("3-4 Life", "B34/S34"),
+        ("Persian Rug", "B234/S"),
+        ("tlife", "B3/S2-i34q"),
+        ("StateInvestigator", "B3/S23"),
+    ] {
+        assert_eq!(rule(name).to_string(), text);
+    }
+}
+
+#[test]
+fn any_rule_takes_a_suffix_for_more_states() {
+    for stem in [
+        "B3/S2",
+        "B3/S2-i34q",
+        "B2/S34H",
+        "B2/S013V",
+        "B2/S",
+        "23/36",
+        "Seeds",
+        "MAPAAD//w==",
+        LIFE_AS_MAP,
+    ] {
+        for suffix in ["History", "Super", "Investigator", "history"] {
+            assert_eq!(
+                rule(&format!("{stem}{suffix}:P9")),
+                rule(&format!("{stem}:P9"))
+            );
+        }
+    }
+    assert_eq!(rule("MAPAAAAAAAAAAAAAAAAASuper").to_string().len(), 25);
+}
+
+fn squares() -> impl Iterator<Item = Square> {
+    (0..512).map(|bits| [0, 3, 6].map(|y| [0, 1, 2].map(|x| bits >> (x + y) & 1 != 0)))
+}
+
+#[test]
+fn the_transitions_are_hensels_102() {
+    let names: Vec<String> = Transition::all()
+        .map(|transition| transition.to_string())
+        .collect();
+    assert_eq!(
+        (names.len(), names[..5].join(" ")),
+        (102, "B0 B1c B1e B2a B2c".into())
+    );
+    assert!(
+        names
+            .iter()
+            .map(|name| name.parse::<Transition>().unwrap())
+            .eq(Transition::all())
+    );
+    for text in ["", "B3", "B1a", "S8c", "B2ac"] {
+        assert_eq!(
+            text.parse::<Transition>().unwrap_err().kind(),
+            ErrorKind::Parse
+        );
+    }
+    assert_eq!(Rule::LIFE.transitions().unwrap().len(), 10 + 6 + 10);
+    assert_eq!(rule("B2/S34H").transitions(), None);
+}
+
+#[test]
+fn a_built_rule_prints_in_the_shortest_notation() {
+    assert_eq!(Rule::from_fn(life).unwrap().to_string(), "B3/S23");
+    assert_eq!(Rule::from_transitions([]).unwrap().to_string(), "B/S");
+    let falling = Rule::from_fn(|square| square[0][1]).unwrap();
+    assert_eq!(falling.to_string(), "MAPAAD//w");
+    assert_eq!(rule(LIFE_AS_MAP).simplified().to_string(), "B3/S23");
+    assert_eq!(
+        rule("B/S01234V:T5").simplified().to_string(),
+        "B/S01234V:T5,5"
+    );
+    for b0 in [
+        Rule::from_fn(|_| true),
+        Rule::from_transitions(Transition::all()),
+    ] {
+        assert_eq!(b0.unwrap_err().kind(), ErrorKind::Unsupported);
+    }
+}
+
+proptest! {
+    #![proptest_config(config(60))]
+
+    #[test]
+    fn a_rule_is_rebuilt_from_its_squares(model in unbounded_rules()) {
+        let centre_lives = |square: Square| {
+            let cells = Rect::new((0, 0), (2, 2)).cells();
+            let cells = cells.filter(|&(x, y)| square[y as usize][x as usize]).collect();
+            model.step(&cells).contains(&(1, 1))
+        };
+        let (read, built) = (model.rule(), Rule::from_fn(centre_lives).unwrap());
+        prop_assert!(squares().all(|square| read.next_state(square) == centre_lives(square)));
+        prop_assert_eq!((built, rule(&built.to_string())), (read, read));
+        prop_assert!(built.to_string().len() <= read.to_string().len());
+    }
+
+    #[test]
+    fn an_isotropic_rule_is_rebuilt_from_its_transitions(model in isotropic_rules()) {
+        let transitions = model.rule().transitions().unwrap();
+        for square in squares() {
+            let is_listed = transitions.contains(&Transition::of(square));
+            prop_assert_eq!(is_listed, model.rule().next_state(square));
+        }
+        prop_assert_eq!(Rule::from_transitions(transitions).unwrap(), model.rule());
     }
 }
 
@@ -130,7 +249,7 @@ fn every_family_evolves_as_in_golly() {
 
 #[test]
 fn families_that_are_left_out_are_refused_by_name() {
-    let families: [(&str, &[&str]); 8] = [
+    let families: [(&str, &[&str]); 9] = [
         ("B0", &["B03/S23", "23/03", "B0/SH", "MAPgAAAAA"]),
         (
             "Generations",
@@ -152,6 +271,7 @@ fn families_that_are_left_out_are_refused_by_name() {
                 "r2b7t8s6t9",
             ],
         ),
+        ("range", &["B2a/S1/NV2"]),
         ("one-dimensional", &["W22", "w110"]),
         (
             "rule table",
@@ -181,7 +301,9 @@ fn families_that_are_left_out_are_refused_by_name() {
             let error = text.parse::<Rule>().unwrap_err();
             assert_eq!(error.kind(), ErrorKind::Unsupported, "{error}");
             assert!(
-                error.to_string().contains(family) && error.to_string().contains(text),
+                [family, text, "unsupported"]
+                    .iter()
+                    .all(|words| error.to_string().contains(words)),
                 "{error}"
             );
         }

@@ -1,10 +1,10 @@
 //! `B3/S23` and its kin: counts of neighbours, narrowed by Hensel's letters or by `H` or `V`.
 
 use super::cursor::Cursor;
-use super::{hensel, refusals};
+use super::refusals;
 use crate::Result;
 use crate::rule::neighbourhood::Shape;
-use crate::rule::{Neighbourhood, Table};
+use crate::rule::{Neighbourhood, Table, Transition, hensel};
 
 /// The arrangements that one count of neighbours stands for. Letters are bits, `a` lowest.
 #[derive(Clone, Copy, Default, PartialEq)]
@@ -25,7 +25,11 @@ fn bit(letter: char) -> u32 {
 
 impl Term {
     fn covers(self, around: Neighbourhood) -> bool {
-        let among = |letters| hensel::letter(around).is_some_and(|l| letters & bit(l) != 0);
+        let among = |letters| {
+            Transition::around(around)
+                .letter()
+                .is_some_and(|l| letters & bit(l) != 0)
+        };
         match self {
             Term::Absent => false,
             Term::All => true,
@@ -79,10 +83,10 @@ pub(super) fn parse(cursor: &mut Cursor) -> Result<(Table, Shape)> {
 
 /// The shape is written last, but decides which counts and letters are allowed before it.
 fn shape_ahead(mut cursor: Cursor) -> Shape {
-    cursor.take_while(|c| !"HhVv:".contains(c));
+    cursor.take_while(|c| !"HhVv".contains(c));
     if cursor.sees("V") {
         Shape::VonNeumann
-    } else if cursor.sees("H") && !cursor.sees("History") {
+    } else if cursor.sees("H") {
         Shape::Hexagonal
     } else {
         Shape::Moore
@@ -90,9 +94,6 @@ fn shape_ahead(mut cursor: Cursor) -> Shape {
 }
 
 fn label(cursor: &mut Cursor) -> Option<char> {
-    if cursor.sees("Super") {
-        return None;
-    }
     cursor.next_if(|c| Some(c.to_ascii_uppercase()).filter(|c| matches!(c, 'B' | 'S')))
 }
 
@@ -145,6 +146,11 @@ fn check_no_state_count(mut cursor: Cursor) -> Result<()> {
         return Err(cursor.unsupported(refusals::GENERATIONS));
     }
     Ok(())
+}
+
+/// Whether printing the table for `shape` loses nothing.
+pub(super) fn holds(table: &Table, shape: Shape) -> bool {
+    parse(&mut Cursor::new(&print(table, shape))).is_ok_and(|(read, _)| read == *table)
 }
 
 pub(super) fn print(table: &Table, shape: Shape) -> String {

@@ -8,16 +8,31 @@ const LONGEST_QUOTE: usize = 100;
 #[derive(Clone, Copy)]
 pub(super) struct Cursor<'a> {
     text: &'a str,
+    /// The bytes of `text` before `rest`.
+    read: usize,
     rest: &'a str,
 }
 
 impl<'a> Cursor<'a> {
     pub fn new(text: &'a str) -> Cursor<'a> {
         let text = text.trim_end();
+        let rest = text.trim_start();
         Cursor {
             text,
-            rest: text.trim_start(),
+            read: text.len() - rest.len(),
+            rest,
         }
+    }
+
+    /// Steps over `length` bytes, and returns a cursor that is confined to them.
+    pub fn take(&mut self, length: usize) -> Cursor<'a> {
+        let (taken, rest) = self.rest.split_at(length);
+        let part = Cursor {
+            rest: taken,
+            ..*self
+        };
+        (self.read, self.rest) = (self.read + length, rest);
+        part
     }
 
     pub fn rest(&self) -> &'a str {
@@ -34,7 +49,7 @@ impl<'a> Cursor<'a> {
     pub fn eat(&mut self, word: &str) -> bool {
         let seen = self.sees(word);
         if seen {
-            self.rest = &self.rest[word.len()..];
+            self.take(word.len());
         }
         seen
     }
@@ -49,17 +64,15 @@ impl<'a> Cursor<'a> {
 
     /// Steps over the next character if `read` makes something of it.
     pub fn next_if<T>(&mut self, read: impl FnOnce(char) -> Option<T>) -> Option<T> {
-        let mut chars = self.rest.chars();
-        let value = read(chars.next()?)?;
-        self.rest = chars.as_str();
+        let next = self.rest.chars().next()?;
+        let value = read(next)?;
+        self.take(next.len_utf8());
         Some(value)
     }
 
     pub fn take_while(&mut self, wanted: impl Fn(char) -> bool) -> &'a str {
         let end = self.rest.find(|c| !wanted(c)).unwrap_or(self.rest.len());
-        let (taken, rest) = self.rest.split_at(end);
-        self.rest = rest;
-        taken
+        self.take(end).rest
     }
 
     pub fn digits(&mut self) -> &'a str {
@@ -67,7 +80,8 @@ impl<'a> Cursor<'a> {
     }
 
     /// Refuses any text that is left.
-    pub fn finish(&self) -> Result<()> {
+    pub fn finish(mut self) -> Result<()> {
+        self.take_while(char::is_whitespace);
         match self.rest.chars().next() {
             Some(extra) => Err(self.invalid(&format!("unexpected {extra:?}"))),
             None => Ok(()),
@@ -82,12 +96,12 @@ impl<'a> Cursor<'a> {
 
     /// The error for a rule of a `family` that is left out.
     pub fn unsupported(&self, family: &str) -> Error {
-        let cause = format!("{} is {family}", self.quote());
+        let cause = format!("unsupported rule \"{}\": it is {family}", self.quote());
         Cursor::new(self.text).error(ErrorKind::Unsupported, cause)
     }
 
     fn error(&self, kind: ErrorKind, cause: String) -> Error {
-        let before = &self.text[..self.text.len() - self.rest.len()];
+        let before = &self.text[..self.read];
         Error::new(kind, cause).at(1, before.chars().count() as u64 + 1)
     }
 

@@ -60,6 +60,17 @@ pub(super) fn parse(cursor: &mut Cursor) -> Result<(Table, Shape)> {
     Ok((table, shape))
 }
 
+/// Whether printing the table for `shape` loses nothing.
+pub(super) fn holds(table: &Table, shape: Shape) -> bool {
+    Neighbourhood::all().all(|around| table.lives(around) == table.lives(shape.view(around)))
+}
+
+/// Whether `name` has the length of a `MAP` rule, so that whatever it ends in is part of its table.
+pub(super) fn is_whole(name: &str) -> bool {
+    let mut cursor = Cursor::new(name);
+    cursor.eat("MAP") && shape_of(cursor.rest()).is_some()
+}
+
 pub(super) fn print(table: &Table, shape: Shape) -> String {
     let digit = |views: &[Neighbourhood]| {
         let bits = views.iter().zip((0..BITS_PER_DIGIT).rev());

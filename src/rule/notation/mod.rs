@@ -3,9 +3,10 @@
 mod birth_survival;
 mod cursor;
 mod grid;
-mod hensel;
 mod map;
+mod names;
 mod refusals;
+mod states;
 mod text;
 
-pub(crate) use text::States;
+pub(crate) use states::States;

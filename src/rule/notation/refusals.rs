@@ -6,14 +6,15 @@ use crate::Result;
 pub(super) const GENERATIONS: &str = "a Generations rule; only two-state rules are supported";
 const LARGER_THAN_LIFE: &str =
     "a Larger than Life rule; only rules on the 3×3 neighbourhood are supported";
+const WIDER_RANGE: &str =
+    "a rule with a wider range; only rules on the 3×3 neighbourhood are supported";
 const ONE_DIMENSIONAL: &str = "a one-dimensional rule; only rules on the plane are supported";
-const NAMED: &str = "an unknown rule, or the name of a rule table; only two-state rules such as \
-                     B3/S23 are supported";
+const NAMED: &str = "an unknown name, perhaps of a rule table; only two-state rules such as \
+                     B3/S23 or HighLife are supported";
 
-/// Refuses a rule whose beginning shows that it is in none of our notations.
+/// Refuses a rule, other than a `MAP` rule, whose form shows that it is in none of our notations.
 pub(super) fn check_family(cursor: &Cursor) -> Result<()> {
-    let name = cursor.rest().split(':').next().unwrap_or_default();
-    match family(name.trim_end()) {
+    match family(cursor.rest().trim_end()) {
         Some(family) => Err(cursor.unsupported(family)),
         None => Ok(()),
     }
@@ -32,6 +33,8 @@ fn family(name: &str) -> Option<&'static str> {
         Some(GENERATIONS)
     } else if after_number("W").is_some_and(|cursor| cursor.rest().is_empty()) {
         Some(ONE_DIMENSIONAL)
+    } else if name.contains("/N") || name.contains("/n") {
+        Some(WIDER_RANGE)
     } else {
         is_foreign_name(name).then_some(NAMED)
     }
@@ -40,13 +43,6 @@ fn family(name: &str) -> Option<&'static str> {
 /// Whether `name` starts with a word that none of our notations starts with.
 fn is_foreign_name(name: &str) -> bool {
     let mut cursor = Cursor::new(name);
-    if cursor.sees("MAP") {
-        return false;
-    }
-    if cursor.eat("Life") {
-        let _ = cursor.eat("History") || cursor.eat("Super");
-        return !cursor.rest().is_empty();
-    }
     let word = cursor.take_while(char::is_alphabetic);
     word.len() > 1 && !word.chars().all(|c| "BSHVbshv".contains(c))
 }

@@ -4,59 +4,125 @@ use std::fmt;
 use std::str::FromStr;
 
 use super::cursor::Cursor;
-use super::{birth_survival, grid, map, refusals};
+use super::states::States;
+use super::{birth_survival, grid, map, names, refusals};
 use crate::rule::definition::Notation;
+use crate::rule::neighbourhood::Shape;
 use crate::rule::{Neighbourhood, Table, Topology};
 use crate::{Error, Result, Rule};
-
-/// The cell states that a pattern file may use under a rule's name.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum States {
-    Two,
-    /// `LifeHistory`: states 0 to 6, of which the odd ones are alive.
-    History,
-    /// `LifeSuper`: states 0 to 25, of which the odd ones are alive.
-    Super,
-}
 
 impl Rule {
     /// Reads a rule, and the states that its name allows. Errors are placed on line 1 of `text`.
     pub(crate) fn parse_with_states(text: &str) -> Result<(Rule, States)> {
         let mut cursor = Cursor::new(text);
-        let (table, notation) = transitions(&mut cursor)?;
-        let states = if cursor.eat("History") {
-            States::History
-        } else if cursor.eat("Super") {
-            States::Super
-        } else {
-            States::Two
+        let name = cursor
+            .rest()
+            .split(':')
+            .next()
+            .unwrap_or_default()
+            .trim_end();
+        let (stem, states) = match map::is_whole(name) {
+            true => (name, States::Two),
+            false => States::split_off(name),
         };
+        let mut stem = cursor.take(name.len()).take(stem.len());
+        // This is Golly's name for LifeInvestigator.
+        if name.eq_ignore_ascii_case("StateInvestigator") {
+            stem = Cursor::new("Life");
+        }
+        let (table, notation) = transitions(stem)?;
         let topology = if cursor.eat_separator(":") {
             grid::parse(&mut cursor)?
         } else {
             Topology::Infinite
         };
         cursor.finish()?;
-        if table.lives(Neighbourhood::default()) {
-            return Err(cursor.unsupported("a B0 rule, which fills empty space with live cells"));
-        }
+        check_no_b0(&table, cursor)?;
+        Ok((
+            Rule {
+                table,
+                topology,
+                notation,
+            },
+            states,
+        ))
+    }
+
+    /// The rule of `table` on a grid, in the shortest notation. Refuses B0.
+    pub(crate) fn from_table(table: Table, topology: Topology) -> Result<Rule> {
+        let notation = Notation::shortest(&table);
         let rule = Rule {
             table,
             topology,
             notation,
         };
-        Ok((rule, states))
+        check_no_b0(&table, Cursor::new(&rule.to_string()))?;
+        Ok(rule)
+    }
+
+    /// An equal rule that prints in the shortest notation that holds it.
+    ///
+    /// A rule that was read from text otherwise keeps its notation, as in Golly.
+    ///
+    /// ```
+    /// use sparse_life::Rule;
+    ///
+    /// let rule: Rule = "MAPARYXfhZofugWaH7oaIDogA:T8,8".parse()?;
+    /// assert_eq!(rule.simplified().to_string(), "B3/S23H:T8,8");
+    /// # Ok::<(), sparse_life::Error>(())
+    /// ```
+    #[must_use]
+    pub fn simplified(&self) -> Rule {
+        Rule {
+            notation: Notation::shortest(&self.table),
+            ..*self
+        }
     }
 }
 
-fn transitions(cursor: &mut Cursor) -> Result<(Table, Notation)> {
-    refusals::check_family(cursor)?;
-    if cursor.eat("Life") {
-        Ok((Rule::LIFE.table, Rule::LIFE.notation))
-    } else if cursor.eat("MAP") {
-        map::parse(cursor).map(|(table, shape)| (table, Notation::Map(shape)))
+/// Reads all that comes before the suffix of the states and the grid.
+fn transitions(mut cursor: Cursor) -> Result<(Table, Notation)> {
+    if let Some(rule) = names::look_up(cursor.rest()) {
+        cursor = Cursor::new(rule);
+    }
+    let read = if cursor.eat("MAP") {
+        map::parse(&mut cursor).map(|(table, shape)| (table, Notation::Map(shape)))?
     } else {
-        birth_survival::parse(cursor).map(|(table, shape)| (table, Notation::BirthSurvival(shape)))
+        refusals::check_family(&cursor)?;
+        let (table, shape) = birth_survival::parse(&mut cursor)?;
+        (table, Notation::BirthSurvival(shape))
+    };
+    cursor.finish().map(|()| read)
+}
+
+fn check_no_b0(table: &Table, text: Cursor) -> Result<()> {
+    if table.lives(Neighbourhood::default()) {
+        return Err(text.unsupported("a B0 rule, which fills empty space with live cells"));
+    }
+    Ok(())
+}
+
+impl Notation {
+    /// Births and survivals win a tie with `MAP`.
+    fn shortest(table: &Table) -> Notation {
+        let counted = Shape::ALL
+            .into_iter()
+            .filter(|&shape| birth_survival::holds(table, shape));
+        let mapped = Shape::ALL
+            .into_iter()
+            .filter(|&shape| map::holds(table, shape));
+        let holding = counted
+            .map(Notation::BirthSurvival)
+            .chain(mapped.map(Notation::Map));
+        let shortest = holding.min_by_key(|notation| notation.print(table).len());
+        shortest.unwrap_or(Notation::Map(Shape::Moore))
+    }
+
+    fn print(self, table: &Table) -> String {
+        match self {
+            Notation::BirthSurvival(shape) => birth_survival::print(table, shape),
+            Notation::Map(shape) => map::print(table, shape),
+        }
     }
 }
 
@@ -71,11 +137,7 @@ impl FromStr for Rule {
 /// Prints the rule as Golly does.
 impl fmt::Display for Rule {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let transitions = match self.notation {
-            Notation::BirthSurvival(shape) => birth_survival::print(&self.table, shape),
-            Notation::Map(shape) => map::print(&self.table, shape),
-        };
-        f.pad(&(transitions + &grid::print(self.topology)))
+        f.pad(&(self.notation.print(&self.table) + &grid::print(self.topology)))
     }
 }
 
