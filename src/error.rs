@@ -46,6 +46,8 @@ struct Details {
     cause: String,
     path: Option<PathBuf>,
     line_and_column: Option<(u64, u64)>,
+    /// Whether the message leaves the place out, since it quotes all of the input.
+    is_quoted: bool,
     cell: Option<Cell>,
     io_error: Option<io::Error>,
 }
@@ -97,6 +99,7 @@ impl Error {
             cause: cause.into(),
             path: None,
             line_and_column: None,
+            is_quoted: false,
             cell: None,
             io_error: None,
         }))
@@ -104,7 +107,15 @@ impl Error {
 
     pub(crate) fn at(mut self, line: u64, column: u64) -> Error {
         self.0.line_and_column = Some((line, column));
+        self.0.is_quoted = false;
         self
+    }
+
+    /// Places the fault in a one-line input that the cause quotes.
+    pub(crate) fn at_quoted(self, column: u64) -> Error {
+        let mut error = self.at(1, column);
+        error.0.is_quoted = true;
+        error
     }
 
     pub(crate) fn at_cell(mut self, cell: Cell) -> Error {
@@ -135,7 +146,9 @@ impl fmt::Display for Error {
         if let Some(path) = &self.0.path {
             write!(f, "{}: ", path.display())?;
         }
-        if let Some((line, column)) = self.0.line_and_column {
+        if let Some((line, column)) = self.0.line_and_column
+            && !self.0.is_quoted
+        {
             write!(f, "line {line}, column {column}: ")?;
         }
         f.write_str(&self.0.cause)

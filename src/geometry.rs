@@ -85,6 +85,26 @@ impl Rect {
         cells.into_iter().map(single).reduce(Rect::union)
     }
 
+    /// The rectangle between two corners, each moved to the nearest cell of the plane.
+    pub(crate) fn clamped(corner: (i128, i128), opposite: (i128, i128)) -> Rect {
+        let clamp = |at: i128| at.clamp(i64::MIN.into(), i64::MAX.into()) as i64;
+        let [corner, opposite] = [corner, opposite].map(|(x, y)| (clamp(x), clamp(y)));
+        Rect::new(corner, opposite)
+    }
+
+    /// This with `margin` more cells on every side, as far as the plane goes.
+    pub(crate) fn grown(self, margin: u128) -> Rect {
+        let margin = margin.min(1 << 64) as i128;
+        let moved = |(x, y): Cell, by: i128| (i128::from(x) + by, i128::from(y) + by);
+        Rect::clamped(moved(self.min, -margin), moved(self.max, margin))
+    }
+
+    /// How many cells lie between this and the nearest edge of the plane.
+    pub(crate) fn clearance(self) -> u64 {
+        let (first, last) = (self.min.0.min(self.min.1), self.max.0.max(self.max.1));
+        i64::MIN.abs_diff(first).min(i64::MAX.abs_diff(last))
+    }
+
     /// The number of cells. The whole plane has one more than this reports.
     pub(crate) fn area(self) -> u128 {
         self.width().saturating_mul(self.height())
@@ -124,16 +144,24 @@ pub(crate) struct Run {
 impl Run {
     /// Joins cells that come in row order into the longest runs.
     pub fn join(cells: impl Iterator<Item = Cell>) -> impl Iterator<Item = Run> {
-        let mut cells = cells.peekable();
+        Run::merge(cells.map(|(x, y)| Run {
+            y,
+            first: x,
+            last: x,
+        }))
+    }
+
+    /// Joins runs that come in row order, wherever one starts just after another.
+    pub fn merge(runs: impl Iterator<Item = Run>) -> impl Iterator<Item = Run> {
+        let mut runs = runs.peekable();
         std::iter::from_fn(move || {
-            let (first, y) = cells.next()?;
-            let mut last = first;
-            while let Some((x, _)) =
-                cells.next_if(|&next| next.1 == y && next.0.abs_diff(last) == 1)
+            let mut run = runs.next()?;
+            while let Some(next) =
+                runs.next_if(|next| next.y == run.y && next.first - 1 == run.last)
             {
-                last = x;
+                run.last = next.last;
             }
-            Some(Run { y, first, last })
+            Some(run)
         })
     }
 }

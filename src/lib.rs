@@ -33,17 +33,21 @@
 //! The features `gzip` and `threads` are on by default. `serde` and `ndarray` are optional, and `cli`
 //! builds the `sparse-life` command.
 
-#[allow(dead_code)]
 mod budget;
 mod error;
 mod geometry;
 mod hash;
 mod limits;
+mod memory;
 mod progress;
 mod rule;
 mod threads;
 
+mod block;
 mod board;
+mod quadtree;
+
+mod cells;
 
 mod engine;
 

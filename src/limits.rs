@@ -112,15 +112,6 @@ impl Limits {
         );
         Err(Error::new(ErrorKind::LimitExceeded, cause))
     }
-
-    /// The error for work that cannot fit under the memory cap.
-    pub(crate) fn out_of_memory(&self) -> Error {
-        let cause = format!(
-            "the pattern does not fit under the memory cap of {}",
-            self.memory
-        );
-        Error::new(ErrorKind::OutOfMemory, cause)
-    }
 }
 
 /// An amount of memory. It parses from text such as `512M` or `4GiB`, where units are powers of 1,024.

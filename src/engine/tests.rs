@@ -4,8 +4,12 @@ use fearless_simd::{Level, Simd};
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
-use super::{Block, Budget, Kernel, Tiles, Tree};
-use crate::{Board, Cell, Rect, Rule, Threads};
+use super::{HashLife, Kernel, Stepper, Tiles};
+use crate::block::{Block, Edit};
+use crate::budget::Budget;
+use crate::cells::CellSource;
+use crate::quadtree::Quadtree;
+use crate::{Board, Cell, Limits, Rect, Rule, Threads};
 
 /// Life with three bits of its table changed, in no symmetry.
 const NEARLY_LIFE: &str =
@@ -63,14 +67,10 @@ fn board_of(rule: Rule, blocks: impl Iterator<Item = Block>) -> Board {
     board
 }
 
-fn advance(tiles: &mut Tiles, mut generations: u64) {
-    let never = &mut || false;
-    let budget = Budget::new(usize::MAX, never);
+fn advance(engine: &mut dyn Stepper, mut generations: u64) {
+    let budget = &mut Budget::new(Limits::default()).with_threads(Threads::ALL);
     while generations > 0 {
-        generations -= tiles
-            .advance(generations, &budget, Threads::ALL)
-            .unwrap()
-            .generations;
+        generations -= engine.advance(generations, budget).unwrap().generations;
     }
 }
 
@@ -97,18 +97,14 @@ proptest! {
 
         for level in levels() {
             let kernel = Kernel::at_level(level, rule.table());
-            let (mut tiles, mut tree) = (Tiles::new(kernel.clone(), rule.topology()), Tree::new(kernel));
-            for &cell in &cells {
-                tiles.paint(&Block::of_cell(cell));
-            }
-            let never = &mut || false;
-            let budget = &mut Budget::new(usize::MAX, never);
-            tree.paint(tiles.blocks_in(Rect::PLANE), budget).unwrap();
-            for (&count, expected) in steps.iter().zip(&expected) {
-                advance(&mut tiles, count);
-                tree.advance(count, budget).unwrap();
-                prop_assert_eq!(&board_of(rule, tiles.blocks_in(Rect::PLANE)), expected, "{:?}", level);
-                prop_assert_eq!(&board_of(rule, tree.blocks_in(Rect::PLANE)), expected, "{:?}", level);
+            let tiles = &mut Tiles::new(kernel.clone(), rule.topology());
+            for engine in [tiles as &mut dyn Stepper, &mut HashLife::new(Quadtree::new(), kernel)] {
+                Budget::unlimited(|budget| Board::from_iter(cells.clone()).send_to(engine, Edit::Add, budget));
+                for (&count, expected) in steps.iter().zip(&expected) {
+                    advance(engine, count);
+                    let cells = board_of(rule, engine.cells().blocks_in(Rect::PLANE));
+                    prop_assert_eq!(&cells, expected, "{:?}", level);
+                }
             }
         }
     }

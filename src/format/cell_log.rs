@@ -6,6 +6,9 @@
 //! Each piece is logged as varints: its offset from the piece before, and then its bits, or else 0
 //! and the length of its run. The offsets wrap, and adding them up again wraps back.
 
+use crate::block::Edit;
+use crate::budget::{Budget, Halt};
+use crate::cells::{CellSink, CellSource, Gatherer};
 use crate::geometry::Run;
 use crate::{Cell, Limits, Result};
 
@@ -27,18 +30,6 @@ impl Piece {
                 last: first + i64::from(bits.ilog2()),
             },
             Piece::Run(run) => run,
-        }
-    }
-
-    pub fn for_each_cell(self, mut visit: impl FnMut(Cell)) {
-        match self {
-            Piece::Bits((left, y), mut bits) => {
-                while bits != 0 {
-                    visit((left + i64::from(bits.trailing_zeros()), y));
-                    bits &= bits - 1;
-                }
-            }
-            Piece::Run(run) => (run.first..=run.last).for_each(|x| visit((x, run.y))),
         }
     }
 }
@@ -113,6 +104,22 @@ impl CellLog {
                 bits => Piece::Bits((first, y), bits),
             })
         })
+    }
+}
+
+impl CellSource for CellLog {
+    fn send_to(
+        &self,
+        sink: &mut dyn CellSink,
+        edit: Edit,
+        budget: &mut Budget,
+    ) -> Result<(), Halt> {
+        let mut gatherer = Gatherer::new(sink, edit, budget);
+        self.pieces().try_for_each(|piece| match piece {
+            Piece::Bits(left, bits) => gatherer.add_bits(left, bits),
+            Piece::Run(run) => gatherer.add_run(run),
+        })?;
+        gatherer.finish()
     }
 }
 

@@ -3,8 +3,8 @@
 use super::cell_log::{CellLog, Piece};
 use super::text::{Line, outside_plane};
 use super::{Metadata, Warning, WarningKind};
-use crate::engine::Tree;
 use crate::geometry::Run;
+use crate::quadtree::Quadtree;
 use crate::rule::States;
 use crate::{Error, ErrorKind, Limits, Result, Rule};
 
@@ -16,7 +16,7 @@ const MOST_WARNINGS: usize = 10;
 pub(super) struct Contents {
     pub cells: CellLog,
     /// A macrocell file has this in place of logged cells.
-    pub tree: Option<Tree>,
+    pub tree: Option<Quadtree>,
     pub generation: u64,
     pub metadata: Metadata,
     pub warnings: Vec<Warning>,
@@ -164,16 +164,6 @@ fn run_on_plane(first: i128, last: i128, y: i128) -> Result<Run> {
         (Ok(first), Ok(last), Ok(y)) => Ok(Run { y, first, last }),
         _ => Err(outside_plane()),
     }
-}
-
-/// Refuses a live cell outside the grid of a bounded rule.
-pub(super) fn check_grid(rule: Rule, runs: impl Iterator<Item = Run>) -> Result<()> {
-    let Some(grid) = rule.grid() else {
-        return Ok(());
-    };
-    let mut ends = runs.flat_map(|run| [(run.first, run.y), (run.last, run.y)]);
-    ends.find(|&cell| !grid.contains(cell))
-        .map_or(Ok(()), |cell| rule.topology().check(cell))
 }
 
 /// Whether, in some format, this `#` line gives a position, a rule or a generation.

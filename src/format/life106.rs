@@ -26,7 +26,7 @@ pub(super) fn read(text: &mut Text<'_>, contents: &mut Contents) -> Result<()> {
 
 pub(super) fn write(pattern: &impl Pattern, out: &mut impl Write) -> io::Result<()> {
     writeln!(out, "#Life 1.06")?;
-    for run in pattern.runs() {
+    for run in pattern.cells().runs() {
         for x in run.first..=run.last {
             writeln!(out, "{x} {}", run.y)?;
         }

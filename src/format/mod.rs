@@ -32,8 +32,8 @@ mod contents;
 mod detect;
 mod gzip;
 mod metadata;
-mod pattern;
 mod read;
+mod short_forms;
 mod text;
 mod warning;
 mod write;
@@ -41,8 +41,10 @@ mod write;
 use std::fmt;
 use std::path::Path;
 
+pub use crate::simulation::Pattern;
+#[allow(unused_imports)]
+pub use atomic::*;
 pub use metadata::Metadata;
-pub use pattern::Pattern;
 pub use read::{Loaded, ReadOptions};
 pub use warning::{Warning, WarningKind};
 pub use write::WriteOptions;

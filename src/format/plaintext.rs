@@ -96,9 +96,12 @@ pub(super) fn write(
 ) -> io::Result<()> {
     metadata.write(&PREFIXES, out)?;
     // An empty board is one dead cell, since a file of only comments is an error.
-    let bounds = pattern.bounds().unwrap_or(Rect::new((0, 0), (0, 0)));
+    let bounds = pattern
+        .cells()
+        .bounds()
+        .unwrap_or(Rect::new((0, 0), (0, 0)));
     let ((left, top), (_, bottom)) = (bounds.min(), bounds.max());
-    let mut runs = pattern.runs().peekable();
+    let mut runs = pattern.cells().runs().peekable();
     let mut row = Vec::new();
     for y in top..=bottom {
         row.clear();

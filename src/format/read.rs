@@ -5,12 +5,13 @@ use std::io::Read;
 use std::path::Path;
 
 use super::cell_log::Piece;
-use super::contents::{Contents, check_grid};
+use super::contents::Contents;
 use super::detect::{detect, no_pattern};
 use super::text::Text;
 use super::{
     Format, Metadata, Pattern, Warning, apgcode, gzip, life105, life106, macrocell, plaintext, rle,
 };
+use crate::budget::Budget;
 use crate::{Error, Limits, Result, Rule};
 
 /// How to read a pattern into a [`Board`](crate::Board) or a [`Simulation`](crate::Simulation).
@@ -89,8 +90,14 @@ impl ReadOptions {
     /// one of the limits, or a live cell lies outside the plane or the rule's grid.
     pub fn read<P: Pattern>(&self, mut input: impl Read) -> Result<Loaded<P>> {
         let (format, mut contents) = self.gather(&mut input)?;
+        let budget = &mut Budget::new(self.limits);
+        let mut pattern = match contents.tree.take() {
+            Some(tree) => P::from_tree(tree, self.limits, budget)?,
+            None => P::from_source(&contents.cells, contents.cells.count(), self.limits, budget)?,
+        };
+        pattern.set_rule_and_generation(contents.rule(), contents.generation)?;
         Ok(Loaded {
-            pattern: P::build(&mut contents)?,
+            pattern,
             format,
             metadata: contents.metadata,
             warnings: contents.warnings,
@@ -113,7 +120,9 @@ impl ReadOptions {
             Format::Apgcode => read_apgcode,
         };
         read(&mut text, &mut contents)?;
-        check_grid(contents.rule(), contents.cells.pieces().map(Piece::span))?;
+        let spans = contents.cells.pieces().map(Piece::span);
+        let ends = spans.flat_map(|run| [(run.first, run.y), (run.last, run.y)]);
+        contents.rule().topology().check_cells(ends)?;
         Ok((format, contents))
     }
 }

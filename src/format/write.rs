@@ -3,7 +3,6 @@
 use std::io::{BufWriter, Write};
 use std::path::Path;
 
-use super::contents::check_grid;
 use super::{Format, Metadata, Pattern, Warning, WarningKind};
 use super::{atomic, gzip, life106, lower_case_name, macrocell, plaintext, rle};
 use crate::{Error, ErrorKind, Limits, Rect, Result, Rule};
@@ -111,19 +110,15 @@ impl WriteOptions {
 
     /// Refuses, before a byte is written, what would be too large or would not open again.
     fn check(&self, pattern: &impl Pattern, format: Format) -> Result<Vec<Warning>> {
-        let (rule, bounds) = (pattern.rule(), pattern.bounds());
+        let (rule, bounds) = (pattern.rule(), pattern.cells().bounds());
         if format != Format::Macrocell {
             self.limits_for(pattern)
-                .check_live_cells(pattern.population())?;
+                .check_live_cells(pattern.cells().population())?;
         }
-        if let Some(bounds) = bounds {
-            // An edit may have put a cell outside the grid.
-            if rule.grid().is_some_and(|grid| grid.union(bounds) != grid) {
-                check_grid(rule, pattern.runs())?;
-            }
-            if format == Format::Plaintext {
-                check_picture(bounds, self.limits_for(pattern))?;
-            }
+        // An edit may have put a cell outside the grid.
+        pattern.cells().check_grid(rule.topology())?;
+        if let (Format::Plaintext, Some(bounds)) = (format, bounds) {
+            check_picture(bounds, self.limits_for(pattern))?;
         }
         Ok(losses(format, rule, bounds))
     }

@@ -38,7 +38,7 @@ use tally::Tally;
 pub use view::{Pixel, View};
 pub use zoom::Zoom;
 
-use crate::simulation::Form;
+use crate::cells::Cells;
 use crate::{Board, Result, Simulation};
 
 impl Board {
@@ -48,7 +48,7 @@ impl Board {
     /// If `shades` does not have [`View::pixel_count`] items, or there is no memory to work in. It
     /// is then unchanged.
     pub fn draw(&self, view: View, shades: &mut [u8]) -> Result<()> {
-        canvas::draw(view, shades, |canvas| draw_set(self, canvas))
+        canvas::draw(view, shades, |canvas| draw_cells(self, canvas))
     }
 }
 
@@ -58,23 +58,20 @@ impl Simulation {
     /// # Errors
     /// As [`Board::draw`].
     pub fn draw(&self, view: View, shades: &mut [u8]) -> Result<()> {
-        canvas::draw(view, shades, |canvas| match self.form() {
-            Form::Set(board) => draw_set(board, canvas),
-            Form::Tiles(tiles) => {
-                let blocks = tiles.blocks_in(canvas.window());
-                Tally::draw(canvas, |tally| {
-                    blocks.for_each(|block| tally.add_block(&block))
-                })
-            }
-            Form::Tree(tree) => {
-                tree::draw(tree, canvas);
-                Ok(())
-            }
-        })
+        canvas::draw(view, shades, |canvas| draw_cells(self.cells(), canvas))
     }
 }
 
-fn draw_set(board: &Board, canvas: Canvas) -> Result<()> {
-    let cells = board.cells_in(canvas.window());
-    Tally::draw(canvas, |tally| cells.for_each(|cell| tally.add_cell(cell)))
+fn draw_cells(cells: &dyn Cells, canvas: Canvas) -> Result<()> {
+    let window = canvas.window();
+    if let Some(tree) = cells.as_tree() {
+        tree::draw(tree, canvas);
+        return Ok(());
+    }
+    Tally::draw(canvas, |tally| match cells.as_board() {
+        Some(board) => board.cells_in(window).for_each(|cell| tally.add_cell(cell)),
+        None => cells
+            .blocks_in(window)
+            .for_each(|block| tally.add_block(&block)),
+    })
 }

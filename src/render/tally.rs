@@ -1,7 +1,7 @@
 //! Drawing cells that come in no order, by counting those of each pixel.
 
 use super::canvas::{Canvas, shade, zeros};
-use crate::engine::Block;
+use crate::block::Block;
 use crate::{Cell, Result};
 
 /// Up to this shift, a pixel's count fits the byte that will hold its shade.

@@ -1,4 +1,4 @@
-//! Drawing HashLife's tree, down to the level of a pixel and no further.
+//! Drawing a quadtree, down to the level of a pixel and no further.
 //!
 //! Pixels start at multiples of their side, but nodes start one row lower. So the walk goes through
 //! [`Patch`]es, which take their top row from the node above. A patch that was drawn before is
@@ -6,29 +6,31 @@
 
 use super::canvas::{Canvas, shade};
 use crate::FxHashMap;
-use crate::engine::Tree;
-use crate::engine::hashlife::{LEAF_LEVEL, NodeId, Populations};
+use crate::quadtree::{LEAF_LEVEL, Node, Populations, Quadtree};
 
 /// A patch of fewer pixels a side is as quick to draw as to look up.
 const WORTH_COPYING: i128 = 8;
 
 /// The last row of `above`, and all but the last row of `node`.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-struct Patch {
-    above: NodeId,
-    node: NodeId,
+struct Patch<'a> {
+    above: Node<'a>,
+    node: Node<'a>,
 }
 
-impl Patch {
-    const EMPTY: Patch = Patch::new(NodeId::EMPTY, NodeId::EMPTY);
-
-    const fn new(above: NodeId, node: NodeId) -> Patch {
+impl<'a> Patch<'a> {
+    fn new(above: Node<'a>, node: Node<'a>) -> Patch<'a> {
         Patch { above, node }
     }
 
-    fn quarters(self, tree: &Tree) -> [Patch; 4] {
-        let [.., above_west, above_east] = tree.children(self.above);
-        let [north_west, north_east, south_west, south_east] = tree.children(self.node);
+    fn is_empty(self) -> bool {
+        self.above.is_empty() && self.node.is_empty()
+    }
+
+    #[inline]
+    fn quarters(self) -> [Patch<'a>; 4] {
+        let [.., above_west, above_east] = self.above.quarters();
+        let [north_west, north_east, south_west, south_east] = self.node.quarters();
         [
             Patch::new(above_west, north_west),
             Patch::new(above_east, north_east),
@@ -38,48 +40,50 @@ impl Patch {
     }
 
     /// The cells of a patch of leaves.
-    fn rows(self, tree: &Tree) -> [u16; 16] {
-        let mut rows = tree.rows(self.node);
+    fn rows(self) -> [u16; 16] {
+        let mut rows = self.node.rows();
         rows.copy_within(..15, 1);
-        rows[0] = tree.rows(self.above)[15];
+        rows[0] = self.above.rows()[15];
         rows
     }
 }
 
 /// Overwrites `canvas` with the cells of `tree`.
-pub(super) fn draw(tree: &Tree, canvas: Canvas) {
+pub(super) fn draw(tree: &Quadtree, canvas: Canvas) {
     canvas.shades.fill(0);
     let mut painter = Painter {
-        tree,
         canvas,
         populations: tree.populations(),
         last_rows: FxHashMap::default(),
         drawn: FxHashMap::default(),
     };
-    let [north_west, north_east, south_west, south_east] = tree.quarters(tree.root());
-    for (north, south) in [(north_west, south_west), (north_east, south_east)] {
+    let [north_west, north_east, south_west, south_east] = tree.root_node().quarters();
+    let level = north_west.level();
+    for (north, south, left) in [
+        (north_west, south_west, -1 << level),
+        (north_east, south_east, 0),
+    ] {
         let patches = [
-            Patch::new(NodeId::EMPTY, north.node),
-            Patch::new(north.node, south.node),
-            Patch::new(south.node, NodeId::EMPTY),
+            Patch::new(north.emptied(), north),
+            Patch::new(north, south),
+            Patch::new(south, south.emptied()),
         ];
-        painter.paint_column(patches, north.level, north.left);
+        painter.paint_column(patches, level, left);
     }
 }
 
 struct Painter<'a> {
-    tree: &'a Tree,
     canvas: Canvas<'a>,
     populations: Populations<'a>,
     /// The live cells in the last row of a node.
-    last_rows: FxHashMap<NodeId, u128>,
+    last_rows: FxHashMap<Node<'a>, u128>,
     /// The index of the top-left pixel of a patch that is whole on the canvas.
-    drawn: FxHashMap<Patch, usize>,
+    drawn: FxHashMap<Patch<'a>, usize>,
 }
 
-impl Painter<'_> {
+impl<'a> Painter<'a> {
     /// Paints three patches, one under the other, of which the second starts at `(left, 0)`.
-    fn paint_column(&mut self, patches: [Patch; 3], level: u32, left: i128) {
+    fn paint_column(&mut self, patches: [Patch<'a>; 3], level: u32, left: i128) {
         let corners = [-1, 0, 1].map(|row| self.canvas.locate(left, row << level));
         if level >= self.canvas.shift {
             for (patch, corner) in patches.into_iter().zip(corners) {
@@ -93,10 +97,10 @@ impl Painter<'_> {
     }
 
     /// Paints a patch of at least one pixel, whose top-left one is `corner`.
-    fn paint(&mut self, patch: Patch, level: u32, corner: (i128, i128)) {
+    fn paint(&mut self, patch: Patch<'a>, level: u32, corner: (i128, i128)) {
         let ((left, top), side) = (corner, 1_i128 << (level - self.canvas.shift));
         let shows = |start: i128, length: usize| start < length as i128 && start + side > 0;
-        if patch == Patch::EMPTY
+        if patch.is_empty()
             || !(shows(left, self.canvas.width) && shows(top, self.canvas.height))
             || side >= WORTH_COPYING && self.copy(patch, corner, side)
         {
@@ -106,9 +110,9 @@ impl Painter<'_> {
             let live = self.count(patch, level);
             self.put(corner, live);
         } else if level == LEAF_LEVEL {
-            self.paint_leaf(patch.rows(self.tree), corner);
+            self.paint_leaf(patch.rows(), corner);
         } else {
-            for (i, quarter) in (0..).zip(patch.quarters(self.tree)) {
+            for (i, quarter) in (0..).zip(patch.quarters()) {
                 let corner = (left + (i & 1) * (side / 2), top + (i >> 1) * (side / 2));
                 self.paint(quarter, level - 1, corner);
             }
@@ -116,7 +120,7 @@ impl Painter<'_> {
     }
 
     /// Copies `patch` if it was drawn before. Otherwise notes where it is about to be.
-    fn copy(&mut self, patch: Patch, (left, top): (i128, i128), side: i128) -> bool {
+    fn copy(&mut self, patch: Patch<'a>, (left, top): (i128, i128), side: i128) -> bool {
         let last = self.canvas.index((left + side - 1, top + side - 1));
         let Some(target) = last.and(self.canvas.index((left, top))) else {
             return false;
@@ -153,21 +157,21 @@ impl Painter<'_> {
         }
     }
 
-    fn count(&mut self, Patch { above, node }: Patch, level: u32) -> u128 {
-        self.populations.of(node, level) - self.last_row(node, level) + self.last_row(above, level)
+    fn count(&mut self, Patch { above, node }: Patch<'a>, level: u32) -> u128 {
+        self.populations.of(node) - self.last_row(node, level) + self.last_row(above, level)
     }
 
-    fn last_row(&mut self, node: NodeId, level: u32) -> u128 {
+    fn last_row(&mut self, node: Node<'a>, level: u32) -> u128 {
         // Short rows are as quick to count as to look up.
         let is_long = level > LEAF_LEVEL + 1;
-        if node == NodeId::EMPTY {
+        if node.is_empty() {
             return 0;
         } else if level == LEAF_LEVEL {
-            return self.tree.rows(node)[15].count_ones().into();
+            return node.rows()[15].count_ones().into();
         } else if is_long && let Some(&known) = self.last_rows.get(&node) {
             return known;
         }
-        let [.., west, east] = self.tree.children(node);
+        let [.., west, east] = node.quarters();
         let live = self.last_row(west, level - 1) + self.last_row(east, level - 1);
         if is_long {
             self.last_rows.insert(node, live);

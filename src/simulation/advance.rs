@@ -2,12 +2,13 @@
 
 use std::ops::ControlFlow;
 
+use super::edge::EdgeWatch;
+use super::engine::Engine;
 use super::repeats::Repeats;
-use super::{Engine, Form, Simulation};
-use crate::board::check_births_past_edge;
-use crate::engine::{Budget, Halt, Stride};
+use super::state::Simulation;
+use crate::budget::{Budget, Halt};
 use crate::error::later_generation;
-use crate::{Board, Canceller, Error, ErrorKind, Progress, Rect, Result};
+use crate::{Board, Canceller, Error, ErrorKind, Progress, Result};
 
 impl Board {
     /// Advances by `generations` with the fastest engine, and comes back to the hash set.
@@ -85,19 +86,35 @@ impl Simulation {
         generations: u64,
         mut watch: impl FnMut(Progress) -> ControlFlow<()>,
     ) -> Result<()> {
-        let canceller = self.canceller.clone();
-        self.run(generations, &mut |progress| {
-            canceller.as_ref().is_some_and(Canceller::take_request) || watch(progress).is_break()
-        })?;
-        let (done, total) = (generations, generations);
-        _ = watch(Progress { done, total });
+        let (canceller, total) = (self.canceller.clone(), generations);
+        let watch_or_cancel =
+            &mut |progress| match canceller.as_ref().is_some_and(Canceller::take_request) {
+                true => ControlFlow::Break(()),
+                false => watch(progress),
+            };
+        let budget = Budget::new(self.limits).with_threads(self.threads);
+        self.run(
+            generations,
+            &mut budget.with_watch(watch_or_cancel),
+            |budget, done| budget.progress = Progress { done, total },
+        )?;
+        _ = watch(Progress { done: total, total });
         Ok(())
     }
 
-    fn run(&mut self, total: u64, is_cancelled: &mut dyn FnMut(Progress) -> bool) -> Result<()> {
+    /// Advances as part of a larger job: under that job's budget, whose progress it leaves alone.
+    pub(crate) fn advance_within(&mut self, generations: u64, budget: &mut Budget) -> Result<()> {
+        self.run(generations, &mut budget.part(), |_, _| {})
+    }
+
+    fn run(
+        &mut self,
+        total: u64,
+        budget: &mut Budget,
+        mut report: impl FnMut(&mut Budget, u64),
+    ) -> Result<()> {
         let end = later_generation(self.generation, total)?;
-        let memory = self.limits.memory().as_usize();
-        let (is_bounded, mut repeats) = (self.rule.grid().is_some(), Repeats::new(self.generation));
+        let is_bounded = self.rule.grid().is_some();
         if is_bounded && self.engine == Engine::HashLife {
             let cause = format!(
                 "HashLife cannot run the bounded grid of {}; use tiles",
@@ -105,111 +122,41 @@ impl Simulation {
             );
             return Err(Error::new(ErrorKind::Unsupported, cause));
         }
+        let (mut edge, mut repeats) = (EdgeWatch::new(total), Repeats::new(self.generation));
         while self.generation < end {
             let remaining = end - self.generation;
-            let done = total - remaining;
-            let is_cancelled = &mut || is_cancelled(Progress { done, total });
-            let budget = &mut Budget::new(memory, is_cancelled);
             budget.horizon = remaining;
-            budget.poll().map_err(|halt| self.explain(halt))?;
+            report(budget, total - remaining);
+            budget.poll()?;
 
-            let safe = self.safe_generations(remaining)?;
-            let is_hemmed_in = is_bounded || safe < remaining / 1024;
-            let most = match (is_bounded, is_hemmed_in) {
-                (true, _) => safe.min(repeats.until_next_look(self.generation)),
-                (_, true) => repeats.end_at_look(self.generation, safe),
+            let safe = edge.safe_generations(self, remaining, budget)?;
+            let most = match (is_bounded, edge.is_near()) {
+                (true, _) => safe.min(repeats.until_next_sample(self.generation)),
+                (_, true) => repeats.end_at_sample(self.generation, safe),
                 _ => safe,
             };
-            let advanced = self
-                .stride(most, budget)
-                .map_err(|halt| self.explain(halt))?;
+            let advanced = self.stride(most, budget)?;
             self.generation += advanced;
-            self.clearance = self.clearance.saturating_sub(advanced);
+            self.safe_generations = self.safe_generations.saturating_sub(advanced);
 
-            if is_hemmed_in && let Some(period) = repeats.period(self) {
+            if (is_bounded || edge.is_near())
+                && let Some(period) = repeats.period(self)
+            {
                 self.generation = end - (end - self.generation) % period;
             }
         }
         Ok(())
     }
 
-    /// How many of the `wanted` generations cannot take a live cell off the plane: at least one.
-    fn safe_generations(&mut self, wanted: u64) -> Result<u64> {
-        if self.clearance >= wanted {
-            return Ok(wanted);
-        }
-        // Measuring takes a look at the whole pattern, so a large clearance is used up first.
-        if self.clearance < 1 << 16 {
-            self.form.check_grid(&self.rule)?;
-            self.clearance = self.bounds().map_or(u64::MAX, clearance);
-        }
-        if self.clearance == 0 {
-            let on_edge = Rect::PLANE
-                .sides()
-                .into_iter()
-                .flat_map(|side| self.cells_in(side));
-            check_births_past_edge(&self.rule, on_edge)?;
-        }
-        Ok(self.clearance.clamp(1, wanted))
-    }
-
     /// Advances by up to `most` generations, and gives how many that was.
     fn stride(&mut self, most: u64, budget: &mut Budget) -> Result<u64, Halt> {
-        match self.engine {
-            Engine::Auto => self.stride_by_choice(most, budget),
-            Engine::Sparse => self.step_set(budget),
-            Engine::Tiles => Ok(self.stride_on_tiles(most, budget)?.generations),
-            Engine::HashLife => self.jump(most, budget),
+        match self.engine.algorithm() {
+            Some(algorithm) => Ok(self
+                .forms
+                .convert_to(algorithm, &self.rule, budget)?
+                .advance(most, budget)?
+                .generations),
+            None => self.stride_by_choice(most, budget),
         }
     }
-
-    pub(super) fn step_set(&mut self, budget: &mut Budget) -> Result<u64, Halt> {
-        const BETWEEN_POLLS: usize = 1024;
-        self.hold_as_set(budget)?;
-        let Form::Set(board) = &mut self.form else {
-            return Ok(0);
-        };
-        let (mut counted, mut verdict) = (0, Ok(()));
-        board.set_generation(0);
-        // The grid and the edge of the plane were checked before, so only a halt can fail the step.
-        let stepped = board.step_polling(|board| {
-            if counted % BETWEEN_POLLS == 0 {
-                let peak = board.peak_memory(BETWEEN_POLLS.min(board.population()));
-                verdict = budget.check_memory(peak).and_then(|()| budget.poll());
-            }
-            counted += 1;
-            verdict.map_err(|_| Error::cancelled())
-        });
-        verdict.map(|()| stepped.is_ok().into())
-    }
-
-    pub(super) fn stride_on_tiles(
-        &mut self,
-        most: u64,
-        budget: &mut Budget,
-    ) -> Result<Stride, Halt> {
-        self.hold_as_tiles(budget)?;
-        let Form::Tiles(tiles) = &mut self.form else {
-            return Ok(Stride::default());
-        };
-        // The idle tree is a luxury, and goes as soon as memory gets short.
-        self.idle_tree
-            .take_if(|tree| tree.memory() + 2 * tiles.memory() > budget.memory);
-        tiles.advance(most, budget, self.threads)
-    }
-
-    pub(super) fn explain(&self, halt: Halt) -> Error {
-        match halt {
-            Halt::OutOfMemory => self.limits.out_of_memory(),
-            Halt::Cancelled | Halt::OutOfWork => Error::cancelled(),
-        }
-    }
-}
-
-/// How many cells lie between `rect` and the nearest edge of the plane.
-pub(super) fn clearance(rect: Rect) -> u64 {
-    let ((left, top), (right, bottom)) = (rect.min(), rect.max());
-    i64::MIN
-        .abs_diff(left.min(top))
-        .min(i64::MAX.abs_diff(right.max(bottom)))
 }

@@ -24,7 +24,34 @@ pub enum Engine {
     HashLife,
 }
 
+/// An engine that can hold cells: any but `Auto`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Algorithm {
+    Sparse,
+    Tiles,
+    HashLife,
+}
+
+impl From<Algorithm> for Engine {
+    fn from(algorithm: Algorithm) -> Engine {
+        match algorithm {
+            Algorithm::Sparse => Engine::Sparse,
+            Algorithm::Tiles => Engine::Tiles,
+            Algorithm::HashLife => Engine::HashLife,
+        }
+    }
+}
+
 impl Engine {
+    pub(super) fn algorithm(self) -> Option<Algorithm> {
+        match self {
+            Engine::Auto => None,
+            Engine::Sparse => Some(Algorithm::Sparse),
+            Engine::Tiles => Some(Algorithm::Tiles),
+            Engine::HashLife => Some(Algorithm::HashLife),
+        }
+    }
+
     fn name(self) -> &'static str {
         match self {
             Engine::Auto => "auto",

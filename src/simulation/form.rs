@@ -1,116 +1,155 @@
-//! The three forms that a simulation's cells can be in, and what all of them answer.
+//! The forms that a simulation's cells can be in, and the moves from one to another.
 
-use super::Engine;
-use crate::engine::{Block, Kernel, Tiles, Tree};
-use crate::{Board, Cell, Rect, Result, Rule};
+use super::engine::Algorithm;
+use crate::block::Edit;
+use crate::budget::{Budget, Halt};
+use crate::engine::{HashLife, Kernel, Stepper, Tiles};
+use crate::quadtree::Quadtree;
+use crate::{Board, Result, Rule};
+
+/// What a conversion may hold beyond the cap: this part of it, and these bytes. Together they keep
+/// within the promised 1.25 times the cap plus 16 MiB.
+const OVERSHOOT: (usize, usize) = (5, 8 << 20);
 
 #[derive(Clone, Debug)]
-pub(crate) enum Form {
-    /// The board's own generation is not kept up.
+pub(super) enum Form {
     Set(Board),
     Tiles(Tiles),
-    Tree(Box<Tree>),
+    Tree(Box<HashLife>),
 }
 
 impl Form {
-    pub fn engine(&self) -> Engine {
-        match self {
-            Form::Set(_) => Engine::Sparse,
-            Form::Tiles(_) => Engine::Tiles,
-            Form::Tree(_) => Engine::HashLife,
+    pub fn of_tree(tree: Quadtree, rule: Rule) -> Form {
+        Form::Tree(Box::new(HashLife::new(tree, Kernel::new(rule.table()))))
+    }
+
+    pub fn empty(algorithm: Algorithm, rule: Rule) -> Form {
+        match algorithm {
+            Algorithm::Sparse => Form::Set(Board::with_rule(rule)),
+            Algorithm::Tiles => Form::Tiles(Tiles::new(Kernel::new(rule.table()), rule.topology())),
+            Algorithm::HashLife => Form::of_tree(Quadtree::new(), rule),
         }
     }
 
-    pub fn memory(&self) -> usize {
+    pub fn algorithm(&self) -> Algorithm {
         match self {
-            Form::Set(board) => board.memory(),
-            Form::Tiles(tiles) => tiles.memory(),
-            Form::Tree(tree) => tree.memory(),
+            Form::Set(_) => Algorithm::Sparse,
+            Form::Tiles(_) => Algorithm::Tiles,
+            Form::Tree(_) => Algorithm::HashLife,
         }
     }
 
-    /// About how many 32×32 blocks the cells make.
-    pub fn count_blocks(&self) -> u64 {
+    pub fn engine(&self) -> &dyn Stepper {
         match self {
-            Form::Set(board) => board.population() as u64,
-            Form::Tiles(tiles) => tiles.count_blocks(),
-            Form::Tree(tree) => tree.count_blocks(),
+            Form::Set(board) => board,
+            Form::Tiles(tiles) => tiles,
+            Form::Tree(life) => &**life,
         }
     }
 
-    pub fn population(&self) -> u128 {
+    pub fn engine_mut(&mut self) -> &mut dyn Stepper {
         match self {
-            Form::Set(board) => board.population() as u128,
-            Form::Tiles(tiles) => tiles.population(),
-            Form::Tree(tree) => tree.population(),
+            Form::Set(board) => board,
+            Form::Tiles(tiles) => tiles,
+            Form::Tree(life) => &mut **life,
         }
     }
+}
 
-    pub fn bounds(&self) -> Option<Rect> {
-        match self {
-            Form::Set(board) => board.bounds(),
-            Form::Tiles(tiles) => tiles.bounds(),
-            Form::Tree(tree) => tree.bounds(),
-        }
+/// The form that holds the cells, and what is worth keeping of an earlier one.
+#[derive(Debug)]
+pub(super) struct Forms {
+    active: Form,
+    /// The futures that HashLife knew when it was left, in case it is used again.
+    idle: Option<Box<HashLife>>,
+}
+
+impl Forms {
+    pub fn new(active: Form) -> Forms {
+        Forms { active, idle: None }
     }
 
-    pub fn contains(&self, cell: Cell) -> bool {
-        match self {
-            Form::Set(board) => board.contains(cell),
-            Form::Tiles(tiles) => tiles.contains(cell),
-            Form::Tree(tree) => tree.contains(cell),
-        }
+    pub fn algorithm(&self) -> Algorithm {
+        self.active.algorithm()
     }
 
-    pub fn cells_in(&self, rect: Rect) -> Box<dyn Iterator<Item = Cell> + Send + Sync + '_> {
-        match self {
-            Form::Set(board) => Box::new(board.cells_in(rect)),
-            Form::Tiles(tiles) => Box::new(tiles.blocks_in(rect).flat_map(Block::cells)),
-            Form::Tree(tree) => Box::new(tree.blocks_in(rect).flat_map(Block::cells)),
-        }
+    pub fn active(&self) -> &dyn Stepper {
+        self.active.engine()
     }
 
-    /// An engine's cells as rows of blocks, from top to bottom and each from left to right.
-    pub fn strips(&self) -> Option<Box<dyn Iterator<Item = Vec<Block>> + '_>> {
-        match self {
-            Form::Set(_) => None,
-            Form::Tiles(tiles) => Some(Box::new(tiles.strips())),
-            Form::Tree(tree) => Some(Box::new(tree.strips())),
-        }
-    }
-
-    /// Flips a cell. The garbage that edits leave in a tree is kept within `memory`.
-    pub fn flip(&mut self, cell: Cell, memory: usize) {
-        match self {
-            Form::Set(board) => _ = board.toggle(cell),
-            Form::Tiles(tiles) => tiles.flip(cell),
-            Form::Tree(tree) => {
-                tree.flip(cell);
-                tree.trim_to(memory);
-            }
-        }
+    pub fn active_mut(&mut self) -> &mut dyn Stepper {
+        self.active.engine_mut()
     }
 
     pub fn set_rule(&mut self, rule: Rule) -> Result<()> {
-        let kernel = Kernel::new(rule.table());
-        match self {
-            Form::Set(board) => board.set_rule(rule)?,
-            Form::Tiles(tiles) => tiles.set_rule(kernel, rule.topology()),
-            Form::Tree(tree) => tree.set_kernel(kernel),
-        }
-        Ok(())
+        self.idle = None;
+        self.active_mut().set_rule(rule)
     }
 
-    /// Refuses a live cell outside the grid of `rule`.
-    pub fn check_grid(&self, rule: &Rule) -> Result<()> {
-        if rule.grid().is_none() {
-            return Ok(());
+    /// Takes other cells, under the same rule.
+    pub fn replace(&mut self, form: Form) {
+        if let Form::Tree(life) = std::mem::replace(&mut self.active, form) {
+            self.idle = Some(life);
         }
-        // If any cell is outside, then so is all of one side of the bounds.
-        let mut outermost = self.bounds().into_iter().flat_map(Rect::sides);
-        outermost.try_for_each(|side| match self.cells_in(side).next() {
-            Some(cell) => rule.topology().check(cell),
-            None => Ok(()),
-        })
+    }
+
+    /// The engine of `algorithm`, with the cells in it. A failure leaves them where they were.
+    #[inline]
+    pub fn convert_to(
+        &mut self,
+        algorithm: Algorithm,
+        rule: &Rule,
+        budget: &mut Budget,
+    ) -> Result<&mut dyn Stepper, Halt> {
+        if algorithm != self.algorithm() {
+            let form = self.converted(algorithm, *rule, budget)?;
+            self.replace(form);
+        }
+        // The idle tree is a luxury, and goes as soon as memory gets short.
+        let active = self.active.engine_mut();
+        self.idle.take_if(|idle| {
+            algorithm == Algorithm::Sparse || idle.memory() + 2 * active.memory() > budget.memory
+        });
+        Ok(active)
+    }
+
+    fn converted(
+        &mut self,
+        algorithm: Algorithm,
+        rule: Rule,
+        budget: &mut Budget,
+    ) -> Result<Form, Halt> {
+        let (cap, (part, bytes)) = (budget.memory, OVERSHOOT);
+        self.active_mut().trim_to(cap / part);
+        let idle = self.idle.take();
+        // If the old form is too large by itself, the sooner it goes the better.
+        let room = cap
+            .saturating_add(cap / part + bytes)
+            .checked_sub(self.active().memory());
+        let budget = &mut budget
+            .part()
+            .with_memory(room.map_or(cap, |room| room.min(cap)));
+
+        let cells = self.active().cells();
+        let mut form = match (algorithm, idle) {
+            (Algorithm::Sparse, _) => return Ok(Form::Set(cells.to_board(rule, budget)?)),
+            (Algorithm::HashLife, Some(mut idle)) => {
+                idle.clear();
+                Form::Tree(idle)
+            }
+            _ => Form::empty(algorithm, rule),
+        };
+        if let (Algorithm::Tiles, Some(tree)) = (algorithm, cells.as_tree()) {
+            let blocks = usize::try_from(tree.count_blocks()).unwrap_or(usize::MAX);
+            budget.check_memory(Tiles::memory_for(blocks))?;
+        }
+        cells.send_to(form.engine_mut(), Edit::Add, budget)?;
+        Ok(form)
+    }
+}
+
+impl Clone for Forms {
+    fn clone(&self) -> Forms {
+        Forms::new(self.active.clone())
     }
 }

@@ -6,8 +6,7 @@
 //! have spent, and when the allowance runs out, the tiles take over again. All amounts are work and
 //! not time, which makes the choice the same on every run.
 
-use super::pace::FIRST_JUMP;
-use crate::engine::Stride;
+use crate::engine::{FIRST_JUMP, Stride};
 
 /// The shares of the tiles' work that HashLife may lose: of what is done, and of what is to come.
 const SHARE_OF_PAST: f64 = 0.05;

@@ -3,14 +3,10 @@
 //! Done one node at a time, nearly all of that time is spent waiting for one cache miss after
 //! another. So the unknown nodes of a level go through each stage of the recursion together.
 
-use super::advance::{Attempt, fourths, ninths};
-use super::leaf::Leaf;
-use super::store::{Interned, MOST_AT_ONCE};
-use super::{LEAF_LEVEL, NodeId};
-use crate::engine::Halt;
-
-/// Each node of a batch looks up as many as five others at once.
-pub(super) const LARGEST_BATCH: usize = MOST_AT_ONCE / 5;
+use super::attempt::{Attempt, LARGEST_BATCH};
+use super::state::{fourths, ninths};
+use crate::budget::Halt;
+use crate::quadtree::{Interned, LEAF_LEVEL, Leaf, NodeId};
 
 impl Attempt<'_, '_> {
     /// Makes sure that the futures of `nodes`, which are all of one level, are known.
@@ -20,7 +16,7 @@ impl Attempt<'_, '_> {
         loop {
             for &node in rest.by_ref() {
                 // A claim keeps a node that comes up twice out of the batch the second time.
-                let future = &mut self.tree.branches.items[node.0 as usize].future;
+                let future = &mut self.life.tree.branches.items[node.0 as usize].future;
                 if *future == NodeId::UNKNOWN {
                     (*future, batch[len]) = (NodeId::CLAIMED, node);
                     len += 1;
@@ -35,7 +31,7 @@ impl Attempt<'_, '_> {
             } else if let Err(halt) = self.work_out(batch, level) {
                 batch
                     .iter()
-                    .for_each(|&node| self.tree.set_future(node, NodeId::UNKNOWN));
+                    .for_each(|&node| self.life.tree.set_future(node, NodeId::UNKNOWN));
                 self.pinned.extend(nodes);
                 return Err(halt);
             }
@@ -52,24 +48,24 @@ impl Attempt<'_, '_> {
 
         // Nine overlapping parts of each node go through the first half of the time.
         for &node in batch {
-            for child in self.tree.children(node) {
-                self.tree.branches.prefetch(child.0 as usize);
+            for child in self.life.tree.children(node) {
+                self.life.tree.branches.prefetch(child.0 as usize);
             }
         }
         for (families, &node) in self.families.as_chunks_mut().0.iter_mut().zip(batch) {
-            *families = self.tree.straddling(self.tree.children(node));
+            *families = self.life.straddling(self.life.tree.children(node));
         }
         let straddling = &mut [[NodeId::EMPTY; 5]; LARGEST_BATCH][..batch.len()];
         self.join_families(straddling.as_flattened_mut());
         let first = &mut [[NodeId::EMPTY; 9]; LARGEST_BATCH][..batch.len()];
         for ((parts, &node), &straddling) in first.iter_mut().zip(batch).zip(&*straddling) {
-            *parts = ninths(self.tree.children(node), straddling);
+            *parts = ninths(self.life.tree.children(node), straddling);
         }
         self.find_futures(first.as_flattened(), level - 1)?;
 
         // Four squares made of their centres go through the second half.
         for (families, parts) in self.families.as_chunks_mut().0.iter_mut().zip(&*first) {
-            *families = fourths(self.tree.futures(parts));
+            *families = fourths(self.life.futures(parts));
         }
         let second = &mut [[NodeId::EMPTY; 4]; LARGEST_BATCH][..batch.len()];
         self.join_families(second.as_flattened_mut());
@@ -77,12 +73,12 @@ impl Attempt<'_, '_> {
             .inspect_err(|_| self.pinned.extend(first.as_flattened()))?;
 
         for (family, parts) in self.families.iter_mut().zip(&*second) {
-            *family = self.tree.futures(parts);
+            *family = self.life.futures(parts);
         }
         let futures = &mut [NodeId::EMPTY; LARGEST_BATCH][..batch.len()];
         self.join_families(futures);
         for (&node, &future) in batch.iter().zip(&*futures) {
-            self.tree.set_future(node, future);
+            self.life.tree.set_future(node, future);
         }
         Ok(())
     }
@@ -90,25 +86,26 @@ impl Attempt<'_, '_> {
     #[inline(never)]
     fn work_out_leaves(&mut self, batch: &[NodeId]) {
         for &node in batch {
-            for leaf in self.tree.children(node) {
-                self.tree.leaves.prefetch(leaf.index());
+            for leaf in self.life.tree.children(node) {
+                self.life.tree.leaves.prefetch(leaf.index());
             }
         }
         let centres = &mut [Leaf::EMPTY; LARGEST_BATCH][..batch.len()];
         for (centre, &node) in centres.iter_mut().zip(batch) {
-            *centre = self.tree.step_leaves(node, 8);
+            *centre = self.life.step_leaves(node, 8);
         }
         let indices = &mut [NodeId::EMPTY; LARGEST_BATCH][..batch.len()];
-        self.tree.leaves.intern_all(centres, indices);
+        self.life.tree.leaves.intern_all(centres, indices);
         for (&node, &index) in batch.iter().zip(&*indices) {
-            self.tree.set_future(node, NodeId::of_leaf(index.0));
+            self.life.tree.set_future(node, NodeId::of_leaf(index.0));
         }
     }
 
     /// Finds the branches for as many of the families as `nodes` has room for.
     #[inline(never)]
     fn join_families(&mut self, nodes: &mut [NodeId]) {
-        self.tree
+        self.life
+            .tree
             .branches
             .intern_all(&self.families[..nodes.len()], nodes);
     }

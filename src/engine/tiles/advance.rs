@@ -5,7 +5,8 @@ use super::band::Band;
 use super::epoch::{Epoch, in_pool};
 use super::layout::{MARGIN, SIDE};
 use crate::Threads;
-use crate::engine::{Budget, Halt, Stride};
+use crate::budget::{Budget, Halt};
+use crate::engine::contract::Stride;
 use crate::rule::Topology;
 
 /// The most passes before a band's ghosts must be refreshed.
@@ -19,35 +20,29 @@ const WORTH_SHARING: u64 = 1 << 14;
 
 impl Tiles {
     /// Advances by at least one generation and at most `generations`, in one slice of work.
-    pub fn advance(
+    pub(super) fn advance_one_slice(
         &mut self,
         generations: u64,
         budget: &Budget,
-        threads: Threads,
     ) -> Result<Stride, Halt> {
         if self.memory() > budget.memory {
             self.rebuild(1);
             budget.check_memory(self.memory())?;
         }
         Ok(match self.topology {
-            Topology::Torus { .. } => self.advance_torus(generations, budget, threads),
-            _ => self.advance_plane(generations, budget, threads),
+            Topology::Torus { .. } => self.advance_torus(generations, budget),
+            _ => self.advance_plane(generations, budget),
         })
     }
 
-    pub(super) fn advance_plane(
-        &mut self,
-        generations: u64,
-        budget: &Budget,
-        threads: Threads,
-    ) -> Stride {
+    pub(super) fn advance_plane(&mut self, generations: u64, budget: &Budget) -> Stride {
         let owed = u64::from(std::mem::take(&mut self.owes_generation));
         let mut slice = Slice {
             passes: generations / 2 + (generations & owed),
             steps: SLICE / self.kernel.cost(),
             horizon: generations.max(budget.horizon) / 2,
             memory: budget.memory,
-            threads,
+            threads: budget.threads,
             shared: false,
         };
         let Slice { passes, steps, .. } = slice;

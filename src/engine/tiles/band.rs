@@ -5,7 +5,7 @@ use std::ops::RangeInclusive;
 use super::layout::{Key, Spread};
 use crate::FxHashMap;
 use crate::engine::kernel::Window;
-use crate::engine::memory::{discard, enlarge, list_with_room};
+use crate::memory::{discard, enlarge, list_with_room};
 
 /// A tile's neighbours, by direction.
 pub(super) type Links = [u32; 6];

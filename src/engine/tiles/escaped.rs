@@ -9,7 +9,7 @@ use std::collections::BinaryHeap;
 
 use super::Tiles;
 use super::layout::Key;
-use crate::engine::Block;
+use crate::block::{Block, Edit};
 use crate::{Cell, Rect};
 
 /// Cells 5 diagonals apart cannot interact, and a glider's lead wavers by no more than 2.
@@ -235,7 +235,7 @@ impl Tiles {
                 abreast.push(glider);
             }
             for glider in abreast {
-                self.paint_stored(&glider.block(heading, self.escaped.clock));
+                self.apply_to_stored(Edit::Add, &glider.block(heading, self.escaped.clock));
             }
         }
     }
@@ -253,7 +253,7 @@ impl Tiles {
                 let in_reach = |glider: &mut Glider| glider.rank() + clock / 2 < safe;
                 while let Some(glider) = self.escaped.fleets[fleet].pop_if(in_reach) {
                     let block = glider.block(heading, clock);
-                    self.paint_stored(&block);
+                    self.apply_to_stored(Edit::Add, &block);
                     disturbed.extend(block.bounds());
                 }
             }

@@ -3,8 +3,7 @@
 use fearless_simd::prelude::*;
 use fearless_simd::{Level, dispatch, u64x2};
 
-use crate::engine::Block;
-use crate::engine::block::bits_between;
+use crate::block::{Block, bits_between};
 use crate::engine::kernel::{Rows, Window};
 use crate::{Cell, Rect};
 
@@ -88,9 +87,9 @@ impl Key {
     /// The cells of `block` that this tile owns.
     pub fn cut(self, block: &Block) -> Window {
         let (left, top) = self.corner();
-        let mut window = Window::EMPTY;
+        let (mut window, rows) = (Window::EMPTY, block.rows_at(left, top));
         for y in MARGIN..MARGIN + SIDE {
-            *window.row_mut(y as usize) = block.bits_at(left, top + i128::from(y)) & OWN;
+            *window.row_mut(y as usize) = rows[y as usize] & OWN;
         }
         window
     }

@@ -19,25 +19,25 @@
 
 mod advance;
 mod band;
-mod draft;
 mod epoch;
 mod escaped;
 mod layout;
 mod pass;
 mod rebuild;
+mod stepper;
 mod torus;
 
 use std::borrow::Cow;
 
 use band::Band;
-pub(crate) use draft::Draft;
 use escaped::Escaped;
 use layout::{Key, SIDE};
 use pass::Peek;
 use rebuild::Upkeep;
 
+use super::kernel::Kernel;
 use super::kernel::Window;
-use super::{Block, Kernel};
+use crate::block::{Block, Edit};
 use crate::rule::Topology;
 use crate::{Cell, Rect};
 
@@ -69,7 +69,7 @@ impl Tiles {
         }
     }
 
-    pub fn set_rule(&mut self, kernel: Kernel, topology: Topology) {
+    fn change_rule(&mut self, kernel: Kernel, topology: Topology) {
         self.prepare_to_edit(Rect::PLANE);
         (self.kernel, self.topology) = (kernel, topology);
         self.wake_all();
@@ -168,11 +168,10 @@ impl Tiles {
         self.flip_stored(cell);
     }
 
-    /// Brings the live cells of `block` to life.
-    pub fn paint(&mut self, block: &Block) {
+    pub fn apply(&mut self, edit: Edit, block: &Block) {
         if let Some(bounds) = block.bounds() {
             self.prepare_to_edit(bounds);
-            self.paint_stored(block);
+            self.apply_to_stored(edit, block);
         }
     }
 
@@ -190,11 +189,13 @@ impl Tiles {
         });
     }
 
-    fn paint_stored(&mut self, block: &Block) {
+    fn apply_to_stored(&mut self, edit: Edit, block: &Block) {
         for key in block.bounds().into_iter().flat_map(Key::covering) {
-            let added = key.cut(block);
-            if !added.is_empty() {
-                self.edit(key, |cells| cells.zip(&added, |old, new| old | new));
+            let incoming = key.cut(block);
+            if !incoming.is_empty() {
+                self.edit(key, |cells| {
+                    cells.zip(&incoming, |old, new| edit.apply(old, new))
+                });
             }
         }
     }

@@ -6,7 +6,7 @@ use super::epoch::Load;
 use super::layout::Key;
 use crate::Threads;
 use crate::engine::kernel::Window;
-use crate::engine::memory::discard;
+use crate::memory::discard;
 
 /// A rebuild takes about as long as stepping every tile this many times.
 const REBUILD_COST: u64 = 8;

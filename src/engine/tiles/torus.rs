@@ -4,24 +4,21 @@
 
 use super::Tiles;
 use super::layout::SIDE;
+use crate::Rect;
+use crate::block::{Block, Edit};
+use crate::budget::Budget;
+use crate::engine::contract::Stride;
 use crate::engine::kernel::Window;
-use crate::engine::{Block, Budget, Stride};
-use crate::{Rect, Threads};
 
 impl Tiles {
-    pub(super) fn advance_torus(
-        &mut self,
-        generations: u64,
-        budget: &Budget,
-        threads: Threads,
-    ) -> Stride {
+    pub(super) fn advance_torus(&mut self, generations: u64, budget: &Budget) -> Stride {
         let grid = self.topology.grid().unwrap_or(Rect::PLANE);
         let (width, height) = self.topology.sides();
         let border = generations.min(SIDE.into());
         let widened = self.repeat(grid, (width.into(), 0), border as i64);
         self.repeat(widened, (0, height.into()), border as i64);
 
-        let stride = self.advance_plane(border, budget, threads);
+        let stride = self.advance_plane(border, budget);
         self.pay_owed_generation();
         self.crop(grid);
         stride
@@ -55,7 +52,7 @@ impl Tiles {
             for mut block in blocks {
                 block.left += i128::from(dx);
                 block.top += i128::from(dy);
-                self.paint(&block);
+                self.apply(Edit::Add, &block);
             }
         }
         extended

@@ -1,14 +1,15 @@
 //! Golly's macrocell format: a quadtree, children first, in which equal squares are written once.
 
-mod nodes;
+mod numbered;
 mod write;
 
-use nodes::{Nodes, PICTURE_LEVEL, Picture, Square};
+use numbered::Nodes;
 pub(super) use write::write;
 
 use super::contents::{Contents, split_tag};
 use super::text::{Line, Text};
 use super::{Warning, WarningKind};
+use crate::quadtree::{PICTURE_LEVEL, Part, Picture};
 use crate::{Error, ErrorKind, Result};
 
 pub(super) const HEADER: &str = "[M2]";
@@ -47,16 +48,16 @@ fn read_hash_line(line: Line<'_>, contents: &mut Contents) -> Result<()> {
     Ok(())
 }
 
-fn read_node(line: Line<'_>, nodes: &mut Nodes, contents: &Contents) -> Result<(u32, Square)> {
+fn read_node(line: Line<'_>, nodes: &mut Nodes, contents: &Contents) -> Result<(u32, Part)> {
     if line.text.starts_with(['.', '*', '$']) {
-        return Ok((PICTURE_LEVEL, Square::Small(read_picture(line)?)));
+        return Ok((PICTURE_LEVEL, Part::Small(read_picture(line)?)));
     }
     let [(level_word, level), parts @ ..] = read_numbers(line)?;
     let level = check_level(level, contents).map_err(|error| line.locate(level_word, error))?;
-    let mut quarters = [Square::EMPTY; 4];
+    let mut quarters = [Part::EMPTY; 4];
     for (quarter, (word, number)) in quarters.iter_mut().zip(parts) {
         let value = match level {
-            1 => contents.is_alive(number).map(Square::of_cell),
+            1 => contents.is_alive(number).map(Part::of_cell),
             _ => nodes.child(number, level - 1),
         };
         *quarter = value.map_err(|error| line.locate(word, error))?;

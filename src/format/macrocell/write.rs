@@ -1,13 +1,12 @@
-//! Writes a HashLife tree node for node.
+//! Writes a quadtree node for node.
 
 use std::io::{self, Write};
 
 use super::HEADER;
-use super::nodes::Picture;
-use crate::engine::Tree;
-use crate::engine::hashlife::{LEAF_LEVEL, NodeId};
+use crate::budget::Budget;
 use crate::format::metadata::Prefixes;
 use crate::format::{Metadata, Pattern};
+use crate::quadtree::{LEAF_LEVEL, Node, Picture};
 use crate::{FxHashMap, Result};
 
 pub(in crate::format) fn write(
@@ -15,50 +14,51 @@ pub(in crate::format) fn write(
     metadata: &Metadata,
     out: &mut impl Write,
 ) -> Result<()> {
-    let tree = pattern.to_tree()?;
+    let tree = pattern
+        .cells()
+        .to_tree(&mut Budget::new(pattern.limits()))?;
     writeln!(out, "{HEADER} (sparse-life)\n#R {}", pattern.rule())?;
     if pattern.generation() != 0 {
         writeln!(out, "#G {}", pattern.generation())?;
     }
     metadata.write(&Prefixes::HASH, out)?;
     let mut writer = Writer {
-        tree: &tree,
         out,
         nodes: FxHashMap::default(),
         pictures: FxHashMap::default(),
     };
-    writer.node(tree.root().node, tree.root().level)?;
+    writer.node(tree.root_node())?;
     Ok(())
 }
 
 /// Its methods write a square unless it has been written already, and return its number.
 struct Writer<'a, W> {
-    tree: &'a Tree,
     out: &'a mut W,
-    nodes: FxHashMap<NodeId, u32>,
+    nodes: FxHashMap<Node<'a>, u32>,
     pictures: FxHashMap<Picture, u32>,
 }
 
-impl<W: Write> Writer<'_, W> {
-    fn node(&mut self, id: NodeId, level: u32) -> io::Result<u32> {
-        if id == NodeId::EMPTY {
+impl<'a, W: Write> Writer<'a, W> {
+    fn node(&mut self, node: Node<'a>) -> io::Result<u32> {
+        let level = node.level();
+        if node.is_empty() {
             return Ok(0);
-        } else if let Some(&number) = self.nodes.get(&id) {
+        } else if let Some(&number) = self.nodes.get(&node) {
             return Ok(number);
         }
         let mut numbers = [0; 4];
         for (place, number) in numbers.iter_mut().enumerate() {
             *number = if level == LEAF_LEVEL {
-                let (rows, left, top) = (self.tree.rows(id), place % 2 * 8, place / 2 * 8);
+                let (rows, left, top) = (node.rows(), place % 2 * 8, place / 2 * 8);
                 self.picture(std::array::from_fn(|y| (rows[top + y] >> left) as u8))?
             } else {
-                self.node(self.tree.children(id)[place], level - 1)?
+                self.node(node.quarters()[place])?
             };
         }
         let [nw, ne, sw, se] = numbers;
         writeln!(self.out, "{level} {nw} {ne} {sw} {se}")?;
         let number = self.next_number();
-        self.nodes.insert(id, number);
+        self.nodes.insert(node, number);
         Ok(number)
     }
 

@@ -12,7 +12,11 @@ pub(in crate::format) fn write(
     metadata: &Metadata,
     out: &mut impl Write,
 ) -> io::Result<()> {
-    let (rule, generation, bounds) = (pattern.rule(), pattern.generation(), pattern.bounds());
+    let (rule, generation, bounds) = (
+        pattern.rule(),
+        pattern.generation(),
+        pattern.cells().bounds(),
+    );
     let (left, top) = bounds.map_or((0, 0), |bounds| bounds.min());
     // Golly looks for this on the first line only. Without it, a bounded rule would centre the cells.
     if generation != 0 {
@@ -26,7 +30,7 @@ pub(in crate::format) fn write(
 
     let mut items = Items { out, column: 0 };
     let (mut x, mut y) = (left, top);
-    for run in pattern.runs() {
+    for run in pattern.cells().runs() {
         if run.y != y {
             items.write(run.y.abs_diff(y), b'$')?;
             (x, y) = (left, run.y);

@@ -1,7 +1,27 @@
 //! The form in which cells pass into, out of and between the engines.
 
 use crate::geometry::Run;
-use crate::{Cell, Rect};
+use crate::rule::Isometry;
+use crate::{Cell, Rect, Transform};
+
+/// What some incoming live cells do to the cells that they land on.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Edit {
+    Add,
+    Remove,
+    Flip,
+}
+
+impl Edit {
+    #[inline(always)]
+    pub fn apply(self, old: u32, incoming: u32) -> u32 {
+        match self {
+            Edit::Add => old | incoming,
+            Edit::Remove => old & !incoming,
+            Edit::Flip => old ^ incoming,
+        }
+    }
+}
 
 /// A 32×32 bitmap placed on the plane. Bit 0 of a row is its leftmost cell.
 ///
@@ -79,14 +99,28 @@ impl Block {
         self
     }
 
-    /// The 32 cells of the plane's row `y` that start at `x`.
-    pub fn bits_at(&self, x: i128, y: i128) -> u32 {
-        let row = usize::try_from(y - self.top).ok();
-        let bits = row.and_then(|row| self.rows.get(row)).map_or(0, |&row| row);
-        let shift = (x - self.left).clamp(-32, 32) as i32;
-        (u64::from(bits) << 32)
-            .checked_shr((32 + shift) as u32)
-            .unwrap_or(0) as u32
+    /// The 32 rows of the square that starts at `(left, top)`.
+    #[inline]
+    pub fn rows_at(&self, left: i128, top: i128) -> [u32; 32] {
+        let (right, down) = (left - self.left, top - self.top);
+        let mut rows = [0; 32];
+        if right.abs() < 32 && down.abs() < 32 {
+            let (source, target) = (down.max(0) as usize, (-down).max(0) as usize);
+            for (row, &bits) in rows[target..].iter_mut().zip(&self.rows[source..]) {
+                *row = (u64::from(bits) << 32 >> (32 + right) as u32) as u32;
+            }
+        }
+        rows
+    }
+
+    /// The image of the block. Its live cells must stay on the plane.
+    pub fn moved(&self, isometry: Isometry) -> Block {
+        let corners = [0, 31].map(|far| isometry.map((self.left + far, self.top + far)));
+        Block {
+            left: corners[0].0.min(corners[1].0),
+            top: corners[0].1.min(corners[1].1),
+            rows: transform_square(self.rows, isometry.transform),
+        }
     }
 
     /// The live cells, in row order.
@@ -104,30 +138,58 @@ impl Block {
         })
     }
 
+    /// The runs of one of its rows, from left to right.
+    #[inline]
+    pub fn runs_in_row(&self, row: u32) -> impl Iterator<Item = Run> + use<> {
+        let (mut bits, (left, y)) = (self.rows[row as usize], self.cell(0, row));
+        std::iter::from_fn(move || {
+            let start = (bits != 0).then(|| bits.trailing_zeros())?;
+            let end = start + (bits >> start).trailing_ones() - 1;
+            bits &= u32::MAX << end << 1;
+            // `left` wraps if the corner is off the plane, and this wraps back.
+            let [first, last] = [start, end].map(|x| left.wrapping_add(x.into()));
+            Some(Run { y, first, last })
+        })
+    }
+
     /// The longest runs, in row order, of blocks that share their top and go from left to right.
     pub fn runs(strip: Vec<Block>) -> impl Iterator<Item = Run> {
-        (0..32).flat_map(move |y| {
-            let mut runs: Vec<Run> = Vec::new();
-            for block in &strip {
-                let mut bits = block.rows[y as usize];
-                while bits != 0 {
-                    let start = bits.trailing_zeros();
-                    let end = start + (bits >> start).trailing_ones() - 1;
-                    bits &= u32::MAX << end << 1;
-                    let ((first, y), (last, _)) = (block.cell(start, y), block.cell(end, y));
-                    match runs.last_mut() {
-                        Some(run) if run.last + 1 == first => run.last = last,
-                        _ => runs.push(Run { y, first, last }),
-                    }
-                }
-            }
-            runs
-        })
+        let rows = (0..32)
+            .flat_map(move |y| Vec::from_iter(strip.iter().flat_map(|block| block.runs_in_row(y))));
+        Run::merge(rows)
     }
 }
 
 /// Of 32 positions that begin at `start`, those from `first` to `last`, one bit each.
-pub(super) fn bits_between(start: i128, first: i64, last: i64) -> u32 {
+pub(crate) fn bits_between(start: i128, first: i64, last: i64) -> u32 {
     let below = |end: i128| ((1_u64 << (end - start).clamp(0, 32)) - 1) as u32;
     below(i128::from(last) + 1) & !below(first.into())
+}
+
+/// Rotates or reflects a square bitmap within its own bounds. `SIDE` is a power of two up to 32.
+#[inline]
+pub(crate) fn transform_square<const SIDE: usize>(
+    mut rows: [u32; SIDE],
+    transform: Transform,
+) -> [u32; SIDE] {
+    // Every transform is a swap of the axes, or none, and then a change of some signs.
+    let (x, y) = transform.map((1_i8, 2));
+    if x.abs() == 2 {
+        // Swap the two off-diagonal quarters of ever smaller squares.
+        for half in (0..SIDE.ilog2()).rev().map(|power| 1 << power) {
+            let left_halves = u32::MAX / ((1 << half) + 1);
+            for upper in (0..SIDE).filter(|row| row & half == 0) {
+                let differing = (rows[upper] >> half ^ rows[upper + half]) & left_halves;
+                rows[upper] ^= differing << half;
+                rows[upper + half] ^= differing;
+            }
+        }
+    }
+    if x < 0 {
+        rows = rows.map(|row| row.reverse_bits() >> (32 - SIDE));
+    }
+    if y < 0 {
+        rows.reverse();
+    }
+    rows
 }

@@ -3,7 +3,7 @@
 const HUGE_PAGE: usize = 2 << 20;
 
 /// An empty list with room for `capacity` items, on huge pages if it is large.
-pub(super) fn list_with_room<T>(capacity: usize) -> Vec<T> {
+pub(crate) fn list_with_room<T>(capacity: usize) -> Vec<T> {
     let list = Vec::with_capacity(capacity);
     pages::ask_for_huge(&list);
     list
@@ -11,7 +11,7 @@ pub(super) fn list_with_room<T>(capacity: usize) -> Vec<T> {
 
 /// Gives `list` room for `capacity` items in all, without ever holding two whole copies of it.
 #[cold]
-pub(super) fn enlarge<T: Copy>(list: &mut Vec<T>, capacity: usize) {
+pub(crate) fn enlarge<T: Copy>(list: &mut Vec<T>, capacity: usize) {
     // An allocator moves a very large block without copying it, unless it is unusually aligned.
     if size_of_val(&list[..]) > 16 * HUGE_PAGE && align_of::<T>() <= 16 {
         list.reserve_exact(capacity - list.len());
@@ -29,13 +29,13 @@ pub(super) fn enlarge<T: Copy>(list: &mut Vec<T>, capacity: usize) {
 
 /// Frees a list's spare room. An allocator may keep what is freed, which was measured to take peak
 /// memory to three times the cap, so the pages of a large list first go back to the system.
-pub(super) fn shrink<T>(list: &mut Vec<T>) {
+pub(crate) fn shrink<T>(list: &mut Vec<T>) {
     pages::give_back(list.spare_capacity_mut());
     list.shrink_to_fit();
 }
 
 /// Frees a whole list, as [`shrink`] does.
-pub(super) fn discard<T>(mut list: Vec<T>) {
+pub(crate) fn discard<T>(mut list: Vec<T>) {
     list.clear();
     shrink(&mut list);
 }
@@ -81,7 +81,7 @@ mod pages {
 
 /// Starts loading `address` into the cache, so that several lookups can wait for memory together.
 #[inline(always)]
-pub(super) fn prefetch<T>(address: *const T) {
+pub(crate) fn prefetch<T>(address: *const T) {
     #[cfg(target_arch = "x86_64")]
     {
         use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};

@@ -2,40 +2,18 @@
 
 use std::hint::select_unpredictable;
 
-use super::NodeId;
-use crate::engine::memory::{discard, enlarge, list_with_room, prefetch};
-use crate::engine::{Budget, Halt};
+use super::node::{Interned, NodeId};
+use crate::budget::{Budget, Halt};
+use crate::memory::{discard, enlarge, list_with_room, prefetch};
 
 /// The most keys that [`Store::intern_all`] takes at once.
-pub(super) const MOST_AT_ONCE: usize = 80;
+pub(crate) const MOST_AT_ONCE: usize = 80;
 /// Well below the point at which an index would run into a leaf's mark.
 const MOST_ITEMS: usize = 1 << 30;
 
-/// Something that is stored once for each key.
-pub(super) trait Interned: Copy {
-    type Key: Copy;
-
-    /// The item that is always at index 0.
-    const EMPTY: Self;
-
-    fn new(key: Self::Key) -> Self;
-    fn key(&self) -> &Self::Key;
-    fn has(&self, key: &Self::Key) -> bool;
-    fn hash(key: &Self::Key) -> u32;
-}
-
-/// Hashes 128 bits with one wide multiplication.
-#[inline(always)]
-pub(super) fn mix([a, b, c, d]: [u32; 4], seed: u64) -> u64 {
-    let first = (u64::from(a) | u64::from(b) << 32) ^ 0x9E37_79B9_7F4A_7C15 ^ seed;
-    let second = (u64::from(c) | u64::from(d) << 32) ^ 0xD1B5_4A32_D192_ED03;
-    let product = u128::from(first) * u128::from(second);
-    product as u64 ^ (product >> 64) as u64
-}
-
 /// Items stay in the order of their making, which keeps related ones in the same cache lines.
 #[derive(Clone, Debug)]
-pub(super) struct Store<T> {
+pub(crate) struct Store<T> {
     pub items: Vec<T>,
     /// A power of two of them, probed in sequence. A slot is 0 if vacant. Otherwise its low bits
     /// are an item's index, and its spare high bits are those of the item's hash, which saves

@@ -2,67 +2,56 @@
 
 use std::sync::Mutex;
 
-use super::store::{Interned, Store};
-use super::{NodeId, Tree};
-use crate::FxHashSet;
-use crate::engine::memory::shrink;
-use crate::engine::{Budget, Halt};
+use super::node::{Interned, NodeId};
+use super::store::Store;
+use super::tree::Quadtree;
+use crate::budget::{Budget, Halt};
+use crate::memory::shrink;
 
 /// Which futures a collection keeps alive.
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Keep {
-    /// Those of every node that stays.
-    AllFutures,
+pub(crate) enum Keep {
+    /// Those of every node that stays, unless that frees less than half.
+    ManyFutures,
     /// Only those of the pinned nodes.
     PinnedFutures,
 }
 
-impl Tree {
-    /// Frees enough memory to carry on with, keeping the pinned nodes and their futures.
-    pub(super) fn make_room(
+impl Quadtree {
+    /// Frees all but the pattern, the `pinned` nodes and some futures. The rest get new numbers.
+    pub fn collect(
         &mut self,
-        pinned: Vec<NodeId>,
+        pinned: &[NodeId],
+        keep: Keep,
         budget: &mut Budget,
-    ) -> Result<(), Halt> {
-        let mut marks = self.mark(&pinned, Keep::AllFutures, budget)?;
-        if 2 * marks.branches.count() > self.branches.len() {
-            marks = self.mark(&pinned, Keep::PinnedFutures, budget)?;
+    ) -> Result<Marks, Halt> {
+        let mut marks = self.mark(pinned, keep, budget)?;
+        if keep == Keep::ManyFutures && 2 * marks.branches.count() > self.branches.len() {
+            marks = self.mark(pinned, Keep::PinnedFutures, budget)?;
         }
         self.compact(&marks);
-        // With less room than this, nearly all the time would go into collecting.
-        budget.check_memory(self.memory_kept + self.memory_kept / 8)
+        Ok(marks)
     }
 
-    /// Frees what the pattern itself does not need, if the tree has outgrown `memory`.
-    pub fn trim_to(&mut self, memory: usize) {
-        if self.memory() > memory.max(self.memory_kept + self.memory_kept / 4) {
-            let never = &mut || false;
-            if let Ok(marks) = self.mark(&[], Keep::PinnedFutures, &mut Budget::new(memory, never))
-            {
-                self.compact(&marks);
-            }
-        }
+    /// The memory that the last collection left in use.
+    pub fn memory_kept(&self) -> usize {
+        self.memory_kept
+    }
+
+    /// Whether the tree has outgrown `memory`, and by enough for a collection to be worth its time.
+    pub fn has_outgrown(&self, memory: usize) -> bool {
+        self.memory() > memory.max(self.memory_kept + self.memory_kept / 4)
     }
 
     fn mark(&self, pinned: &[NodeId], keep: Keep, budget: &mut Budget) -> Result<Marks, Halt> {
         let mut marks = Marks {
             branches: Bits::new(self.branches.len()),
             leaves: Bits::new(self.leaves.len()),
-            near_futures: Vec::new(),
         };
         let mut pending = vec![self.root];
-        for &node in pinned {
-            pending.extend([node, self.branches.items[node.index()].future]);
-        }
-        let pinned: FxHashSet<NodeId> = pinned.iter().copied().collect();
-        let near = self
-            .near_futures
-            .iter()
-            .filter(|((node, _), _)| pinned.contains(node));
-        marks
-            .near_futures
-            .extend(near.map(|(&key, &centre)| (key, centre)));
-        pending.extend(marks.near_futures.iter().map(|&(_, centre)| centre));
+        pending.extend(pinned);
+        let branches = pinned.iter().filter(|node| !node.is_leaf());
+        pending.extend(branches.map(|&branch| self.future(branch)));
 
         let mut visited = 0_u32;
         while let Some(node) = pending.pop() {
@@ -71,7 +60,7 @@ impl Tree {
             }
             let branch = &self.branches.items[node.index()];
             pending.extend(branch.children);
-            if keep == Keep::AllFutures {
+            if keep == Keep::ManyFutures {
                 pending.push(branch.future);
             }
             visited += 1;
@@ -86,18 +75,12 @@ impl Tree {
 
     /// Drops the unmarked nodes, and renumbers the others in the same order.
     fn compact(&mut self, marks: &Marks) {
-        self.populations = Mutex::default();
+        self.counted = Mutex::default();
         retain(&mut self.leaves, &marks.leaves, |_| ());
         retain(&mut self.branches, &marks.branches, |branch| {
             branch.children = branch.children.map(|child| marks.renumber(child));
             branch.future = marks.renumber(branch.future);
         });
-        self.near_futures = Default::default();
-        self.near_futures.extend(marks.near_futures.iter().map(
-            |&((node, generations), centre)| {
-                ((marks.renumber(node), generations), marks.renumber(centre))
-            },
-        ));
         self.root = marks.renumber(self.root);
         self.memory_kept = self.memory();
     }
@@ -115,11 +98,9 @@ fn retain<T: Interned>(store: &mut Store<T>, marked: &Bits, update: impl Fn(&mut
 }
 
 /// The nodes that stay.
-struct Marks {
+pub(crate) struct Marks {
     branches: Bits,
     leaves: Bits,
-    /// Only those of pinned nodes stay: the others are few, and quick to work out again.
-    near_futures: Vec<((NodeId, u64), NodeId)>,
 }
 
 impl Marks {
@@ -137,7 +118,7 @@ impl Marks {
     }
 
     /// The number that `node` will have, or `UNKNOWN` if it goes.
-    fn renumber(&self, node: NodeId) -> NodeId {
+    pub fn renumber(&self, node: NodeId) -> NodeId {
         if node == NodeId::UNKNOWN {
             return node;
         }

@@ -1,0 +1,38 @@
+//! What every engine does.
+
+use crate::block::{Block, Edit};
+use crate::budget::{Budget, Halt};
+use crate::cells::{CellSink, Cells};
+use crate::{Cell, Result, Rule};
+
+/// What one call to an engine got done, and what it took.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Stride {
+    pub generations: u64,
+    /// In the units of [`Budget::work`].
+    pub work: u64,
+}
+
+/// A pattern in one engine's own form.
+///
+/// An engine knows nothing of the edge of `i64` or of generation numbers. Its caller advances it
+/// only as far as keeps every live cell on the plane, and only with every live cell on the grid.
+pub(crate) trait Stepper: CellSink {
+    fn cells(&self) -> &dyn Cells;
+
+    /// The bytes that it holds.
+    fn memory(&self) -> usize;
+
+    /// Frees what the pattern itself does not need, if it holds more than `memory`.
+    fn trim_to(&mut self, _memory: usize) {}
+
+    fn set_rule(&mut self, rule: Rule) -> Result<()>;
+
+    /// Advances by at least one generation and at most `most`, and polls at least every few
+    /// milliseconds. If it is halted, the cells are as they were.
+    fn advance(&mut self, most: u64, budget: &mut Budget) -> Result<Stride, Halt>;
+
+    fn flip(&mut self, cell: Cell) {
+        Budget::unlimited(|budget| self.apply_blocks(Edit::Flip, &[Block::of_cell(cell)], budget));
+    }
+}

@@ -1,0 +1,82 @@
+//! The tiles under the engines' contract.
+
+use super::Tiles;
+use crate::block::{Block, Edit};
+use crate::budget::{Budget, Halt};
+use crate::cells::{CellSink, CellSource, Cells, Lazy, send_blocks};
+use crate::engine::contract::{Stepper, Stride};
+use crate::engine::kernel::Kernel;
+use crate::geometry::Run;
+use crate::{Cell, Rect, Result, Rule};
+
+impl Stepper for Tiles {
+    fn cells(&self) -> &dyn Cells {
+        self
+    }
+
+    fn memory(&self) -> usize {
+        self.memory()
+    }
+
+    fn set_rule(&mut self, rule: Rule) -> Result<()> {
+        self.change_rule(Kernel::new(rule.table()), rule.topology());
+        Ok(())
+    }
+
+    fn advance(&mut self, most: u64, budget: &mut Budget) -> Result<Stride, Halt> {
+        self.advance_one_slice(most, budget)
+    }
+
+    fn flip(&mut self, cell: Cell) {
+        self.flip(cell);
+    }
+}
+
+impl CellSink for Tiles {
+    fn apply_blocks(
+        &mut self,
+        edit: Edit,
+        blocks: &[Block],
+        budget: &mut Budget,
+    ) -> Result<(), Halt> {
+        blocks.iter().for_each(|block| self.apply(edit, block));
+        budget.check_memory(self.memory())
+    }
+}
+
+impl CellSource for Tiles {
+    fn send_to(
+        &self,
+        sink: &mut dyn CellSink,
+        edit: Edit,
+        budget: &mut Budget,
+    ) -> Result<(), Halt> {
+        send_blocks(self.blocks_in(Rect::PLANE), sink, edit, budget)
+    }
+}
+
+impl Cells for Tiles {
+    fn population(&self) -> u128 {
+        self.population()
+    }
+
+    fn bounds(&self) -> Option<Rect> {
+        self.bounds()
+    }
+
+    fn contains(&self, cell: Cell) -> bool {
+        self.contains(cell)
+    }
+
+    fn count_blocks(&self) -> u64 {
+        self.count_blocks()
+    }
+
+    fn blocks_in(&self, rect: Rect) -> Lazy<'_, Block> {
+        Box::new(self.blocks_in(rect))
+    }
+
+    fn runs(&self) -> Lazy<'_, Run> {
+        Box::new(self.strips().flat_map(Block::runs))
+    }
+}

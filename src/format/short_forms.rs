@@ -1,0 +1,88 @@
+//! The short forms of reading and writing.
+
+use std::path::Path;
+use std::str::FromStr;
+
+use super::{Loaded, ReadOptions, WriteOptions};
+use crate::{Board, Error, Result, Simulation};
+
+impl Board {
+    /// Reads the cells, rule and generation of a file in any [`Format`](super::Format), gzipped or not.
+    ///
+    /// A file that is doubtful but readable, such as RLE that looks cut short, gives the cells that it has.
+    ///
+    /// # Errors
+    /// As [`ReadOptions::load`], which also gives the file's comments and any warnings.
+    pub fn load(path: impl AsRef<Path>) -> Result<Board> {
+        ReadOptions::new().load(path).map(Loaded::into_pattern)
+    }
+
+    /// Writes a file, whole or not at all, in the format of its ending: `.rle`, `.cells`, `.lif` or
+    /// `.mc`, perhaps with `.gz`. Only `.rle` and `.mc` hold the rule and the generation.
+    ///
+    /// # Errors
+    /// As [`WriteOptions::save`], which also takes comments and warns of what a format loses.
+    pub fn save(&self, path: impl AsRef<Path>) -> Result<()> {
+        WriteOptions::new().save(self, path).map(drop)
+    }
+
+    /// The cells, their position, the rule and the generation as RLE, which `parse` reads back.
+    ///
+    /// # Errors
+    /// As [`WriteOptions::to_text`].
+    pub fn to_rle(&self) -> Result<String> {
+        WriteOptions::new().to_text(self)
+    }
+}
+
+impl Simulation {
+    /// As [`Board::load`], but the cells never pass through a set, so there may be far more.
+    ///
+    /// # Errors
+    /// As [`ReadOptions::load`].
+    pub fn load(path: impl AsRef<Path>) -> Result<Simulation> {
+        ReadOptions::new().load(path).map(Loaded::into_pattern)
+    }
+
+    /// As [`Board::save`], under this simulation's limits. A `.mc` file holds any number of cells,
+    /// and loading it continues the run exactly.
+    ///
+    /// # Errors
+    /// As [`WriteOptions::save`].
+    pub fn save(&self, path: impl AsRef<Path>) -> Result<()> {
+        WriteOptions::new().save(self, path).map(drop)
+    }
+
+    /// As [`Board::to_rle`].
+    ///
+    /// # Errors
+    /// As [`WriteOptions::to_text`].
+    pub fn to_rle(&self) -> Result<String> {
+        WriteOptions::new().to_text(self)
+    }
+}
+
+/// Reads the text of a pattern in any [`Format`](super::Format).
+///
+/// ```
+/// use sparse_life::Board;
+///
+/// assert_eq!("bo$2bo$3o!".parse::<Board>()?, ".O.\n..O\nOOO".parse()?);
+/// # Ok::<(), sparse_life::Error>(())
+/// ```
+impl FromStr for Board {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Board> {
+        ReadOptions::new().parse(text).map(Loaded::into_pattern)
+    }
+}
+
+/// Reads the text of a pattern in any [`Format`](super::Format).
+impl FromStr for Simulation {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Simulation> {
+        ReadOptions::new().parse(text).map(Loaded::into_pattern)
+    }
+}

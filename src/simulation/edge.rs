@@ -1,0 +1,121 @@
+//! How far a pattern can be advanced before a cell might be born past the edge of `i64`.
+
+use super::state::Simulation;
+use crate::block::Edit;
+use crate::board::{birth_past_edge, check_births_past_edge};
+use crate::budget::{Budget, Halt};
+use crate::cells::Cells;
+use crate::engine::{Crossing, FIRST_JUMP, HashLife, Kernel};
+use crate::quadtree::Quadtree;
+use crate::{Rect, Result};
+
+/// Measuring takes a look at the whole pattern, so this many safe generations are used up first.
+const WORTH_USING_UP: u64 = 1 << 16;
+/// A pattern is near the edge if going by its distance alone would take more strides than this.
+const MOST_STRIDES: u64 = 1024;
+/// A forecast covers this many times the generations so far, as HashLife's quick jumps do.
+const FORECAST_GROWTH: u64 = 16;
+
+/// Watches the edge during one advance.
+///
+/// Nothing moves faster than a cell per generation, so the distance to the edge is always safe. Near
+/// the edge, HashLife makes a forecast on a copy of the cells that could reach it.
+pub(super) struct EdgeWatch {
+    total: u64,
+    is_near: bool,
+    /// It stops once the crossing is known, or a forecast has not fitted in memory.
+    makes_forecasts: bool,
+}
+
+impl EdgeWatch {
+    pub fn new(total: u64) -> EdgeWatch {
+        EdgeWatch {
+            total,
+            is_near: false,
+            makes_forecasts: true,
+        }
+    }
+
+    pub fn is_near(&self) -> bool {
+        self.is_near
+    }
+
+    /// How many of the `wanted` generations cannot take a live cell off the plane: at least one.
+    #[inline]
+    pub fn safe_generations(
+        &mut self,
+        simulation: &mut Simulation,
+        wanted: u64,
+        budget: &mut Budget,
+    ) -> Result<u64> {
+        if simulation.safe_generations < wanted.min(WORTH_USING_UP) {
+            simulation.safe_generations = self.measure(simulation, wanted, budget)?;
+        }
+        Ok(simulation.safe_generations.min(wanted))
+    }
+
+    fn measure(
+        &mut self,
+        simulation: &Simulation,
+        wanted: u64,
+        budget: &mut Budget,
+    ) -> Result<u64> {
+        let (cells, rule) = (simulation.cells(), simulation.rule);
+        cells.check_grid(rule.topology())?;
+        let distance = cells.bounds().map_or(u64::MAX, Rect::clearance);
+        let mut safe = distance.max(simulation.safe_generations);
+        self.is_near |= distance < wanted / MOST_STRIDES;
+
+        let is_unbounded = rule.grid().is_none();
+        let span = (self.total - wanted)
+            .max(distance)
+            .saturating_mul(FORECAST_GROWTH)
+            .max(FIRST_JUMP)
+            .min(wanted);
+        if is_unbounded && self.is_near && self.makes_forecasts && span / 4 > safe {
+            match first_crossing(simulation, span, budget) {
+                Ok(None) => safe = span,
+                Ok(Some(crossing)) => {
+                    (safe, self.makes_forecasts) = (crossing.generation - 1, false)
+                }
+                Err(Halt::OutOfMemory(_)) => self.makes_forecasts = false,
+                Err(halt) => return Err(halt.into()),
+            }
+        }
+        if safe > 0 {
+            return Ok(safe);
+        } else if cells.as_tree().is_none() {
+            let sides = Rect::PLANE.sides().into_iter();
+            check_births_past_edge(&rule, sides.flat_map(|side| cells.cells_in(side)))?;
+        } else if !is_unbounded {
+            // Only tiles run on a grid, and a tree may have more cells on the edge than can be listed.
+            let mut edge = Quadtree::new();
+            Rect::PLANE
+                .sides()
+                .into_iter()
+                .try_for_each(|side| cells.send_within(side, &mut edge, Edit::Add, budget))?;
+            check_births_past_edge(&rule, edge.to_board(rule, budget)?.into_iter())?;
+        } else if let Some(crossing) = first_crossing(simulation, 1, budget)? {
+            return Err(birth_past_edge(crossing.position));
+        }
+        Ok(1)
+    }
+}
+
+fn first_crossing(
+    simulation: &Simulation,
+    generations: u64,
+    budget: &mut Budget,
+) -> Result<Option<Crossing>, Halt> {
+    // A quarter of the cap is what a run may hold beside its engine.
+    let memory = budget.memory / 4 + (1 << 20);
+    let budget = &mut budget.part().with_memory(memory);
+    let mut near = Quadtree::new();
+    for side in Rect::PLANE.sides() {
+        let within_reach = side.grown(u128::from(generations) - 1);
+        simulation
+            .cells()
+            .send_within(within_reach, &mut near, Edit::Add, budget)?;
+    }
+    HashLife::new(near, Kernel::new(simulation.rule.table())).first_crossing(generations, budget)
+}

@@ -1,0 +1,147 @@
+//! What a [`Board`] and a [`Simulation`] have in common.
+
+use super::engine::Algorithm;
+use super::form::Form;
+use super::state::Simulation;
+use crate::block::Edit;
+use crate::budget::{Budget, Halt};
+use crate::cells::{CellSource, Cells};
+use crate::quadtree::Quadtree;
+use crate::{Board, Error, ErrorKind, Limits, Result, Rule};
+
+/// A [`Board`] or a [`Simulation`]: what a file can be read into and written from, and what a
+/// simulation can be combined with.
+#[expect(private_bounds, reason = "this seals the trait, and hides its methods")]
+pub trait Pattern: Storage {}
+
+impl Pattern for Board {}
+impl Pattern for Simulation {}
+
+pub(crate) trait Storage: Sized {
+    /// The pattern of at most `count` cells that `source` sends, which may be more than once.
+    fn from_source(
+        source: &dyn CellSource,
+        count: u128,
+        limits: Limits,
+        budget: &mut Budget,
+    ) -> Result<Self>;
+
+    fn from_tree(tree: Quadtree, limits: Limits, budget: &mut Budget) -> Result<Self>;
+
+    /// Fails if a live cell lies outside the rule's grid.
+    fn set_rule_and_generation(&mut self, rule: Rule, generation: u64) -> Result<()>;
+
+    fn cells(&self) -> &dyn Cells;
+    fn rule(&self) -> Rule;
+    fn generation(&self) -> u64;
+    fn limits(&self) -> Limits;
+}
+
+/// The memory cap is for engines, so only the limit on live cells holds for a board.
+impl Storage for Board {
+    fn from_source(
+        source: &dyn CellSource,
+        count: u128,
+        limits: Limits,
+        budget: &mut Budget,
+    ) -> Result<Board> {
+        limits.check_live_cells(count)?;
+        let mut board = Board::new();
+        if !usize::try_from(count).is_ok_and(|count| board.try_reserve(count)) {
+            let cause = format!("there is not enough memory for a Board of {count} live cells");
+            return Err(Error::new(ErrorKind::OutOfMemory, cause));
+        }
+        source.send_to(
+            &mut board,
+            Edit::Add,
+            &mut budget.part().with_memory(usize::MAX),
+        )?;
+        if (board.population() as u128) < count {
+            // This gives back the room that repeated cells did not need.
+            board.retain(|_| true);
+        }
+        Ok(board)
+    }
+
+    fn from_tree(tree: Quadtree, limits: Limits, budget: &mut Budget) -> Result<Board> {
+        Board::from_source(&tree, tree.population(), limits, budget)
+    }
+
+    fn set_rule_and_generation(&mut self, rule: Rule, generation: u64) -> Result<()> {
+        self.set_generation(generation);
+        self.set_rule(rule)
+    }
+
+    fn cells(&self) -> &dyn Cells {
+        self
+    }
+
+    fn rule(&self) -> Rule {
+        self.rule()
+    }
+
+    fn generation(&self) -> u64 {
+        self.generation()
+    }
+
+    fn limits(&self) -> Limits {
+        Limits::default()
+    }
+}
+
+impl Storage for Simulation {
+    /// The cells go into tiles, or into a tree if those would leave no room to run.
+    fn from_source(
+        source: &dyn CellSource,
+        _: u128,
+        limits: Limits,
+        budget: &mut Budget,
+    ) -> Result<Simulation> {
+        let mut fill = |algorithm, quarters_of_cap: usize| {
+            let (mut form, memory) = (
+                Form::empty(algorithm, Rule::LIFE),
+                budget.memory / 4 * quarters_of_cap,
+            );
+            source.send_to(
+                form.engine_mut(),
+                Edit::Add,
+                &mut budget.part().with_memory(memory),
+            )?;
+            Ok(form)
+        };
+        let form = match fill(Algorithm::Tiles, 3) {
+            Err(Halt::OutOfMemory(_)) => fill(Algorithm::HashLife, 4),
+            outcome => outcome,
+        };
+        Ok(Simulation::with_form(form?, Rule::LIFE, limits))
+    }
+
+    fn from_tree(tree: Quadtree, limits: Limits, _: &mut Budget) -> Result<Simulation> {
+        Ok(Simulation::with_form(
+            Form::of_tree(tree, Rule::LIFE),
+            Rule::LIFE,
+            limits,
+        ))
+    }
+
+    fn set_rule_and_generation(&mut self, rule: Rule, generation: u64) -> Result<()> {
+        self.set_generation(generation);
+        self.set_rule(rule)
+    }
+
+    fn cells(&self) -> &dyn Cells {
+        self.cells()
+    }
+
+    fn rule(&self) -> Rule {
+        self.rule()
+    }
+
+    fn generation(&self) -> u64 {
+        self.generation()
+    }
+
+    fn limits(&self) -> Limits {
+        self.limits()
+    }
+}

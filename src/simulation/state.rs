@@ -1,0 +1,265 @@
+//! A simulation's settings, and what can be asked of its cells.
+
+use std::fmt;
+
+use super::engine::Engine;
+use super::form::{Form, Forms};
+use super::ledger::Ledger;
+use crate::block::Edit;
+use crate::budget::Budget;
+use crate::cells::{Cells, send_cells};
+use crate::{Board, Canceller, Cell, Limits, Rect, Result, Rule, Threads};
+
+/// A pattern that stays in an engine's own form between calls.
+///
+/// It can hold far more cells than a [`Board`], and be queried and edited between advances without
+/// any conversion. After an error it is whole, at the generation that it reports, and can go on.
+///
+/// ```
+/// use sparse_life::{Rect, Simulation};
+///
+/// let mut gun = Simulation::load("patterns/gosper-glider-gun.rle")?;
+/// gun.advance(1 << 40)?;
+/// assert_eq!(gun.population(), 183_251_938_004);
+/// assert!(gun.cells_in(Rect::new((0, 0), (99, 99))).count() < 200);
+/// # Ok::<(), sparse_life::Error>(())
+/// ```
+pub struct Simulation {
+    pub(super) forms: Forms,
+    pub(super) rule: Rule,
+    pub(super) generation: u64,
+    pub(super) engine: Engine,
+    pub(super) limits: Limits,
+    pub(super) threads: Threads,
+    pub(super) canceller: Option<Canceller>,
+    /// For this many generations no cell is born off the plane. Unless it is 0, none is off the grid.
+    pub(super) safe_generations: u64,
+    pub(super) ledger: Ledger,
+}
+
+impl Simulation {
+    /// An empty plane under Conway's Life, at generation 0.
+    pub fn new() -> Simulation {
+        Simulation::from(Board::new())
+    }
+
+    pub(super) fn with_form(form: Form, rule: Rule, limits: Limits) -> Simulation {
+        Simulation {
+            forms: Forms::new(form),
+            rule,
+            generation: 0,
+            engine: Engine::Auto,
+            limits,
+            threads: Threads::ALL,
+            canceller: None,
+            safe_generations: 0,
+            ledger: Ledger::default(),
+        }
+    }
+
+    /// The rule that the pattern runs under.
+    pub fn rule(&self) -> Rule {
+        self.rule
+    }
+
+    /// Changes the rule and keeps the cells.
+    ///
+    /// # Errors
+    /// If the rule is bounded and a live cell lies outside its grid.
+    pub fn set_rule(&mut self, rule: Rule) -> Result<()> {
+        self.cells().check_grid(rule.topology())?;
+        if rule != self.rule {
+            self.forms.set_rule(rule)?;
+            self.note_edit(Rect::PLANE);
+        }
+        self.rule = rule;
+        Ok(())
+    }
+
+    /// How many generations have passed.
+    pub fn generation(&self) -> u64 {
+        self.generation
+    }
+
+    /// Renumbers the current generation. The cells stay as they are.
+    pub fn set_generation(&mut self, generation: u64) {
+        self.generation = generation;
+    }
+
+    /// The engine that was asked for: [`Engine::Auto`] unless it was set.
+    pub fn engine(&self) -> Engine {
+        self.engine
+    }
+
+    /// Asks for an engine. The conversion, and any error from it, comes with the next advance.
+    pub fn set_engine(&mut self, engine: Engine) {
+        self.engine = engine;
+    }
+
+    /// The engine that holds the cells now, which is the last one used. It is never `Auto`.
+    /// Before any advance, it depends on where the cells came from.
+    pub fn active_engine(&self) -> Engine {
+        self.forms.algorithm().into()
+    }
+
+    /// The caps on memory, and on the size of a board, array or file made from this pattern.
+    pub fn limits(&self) -> Limits {
+        self.limits
+    }
+
+    /// Sets the [`limits`](Self::limits).
+    pub fn set_limits(&mut self, limits: Limits) {
+        self.limits = limits;
+    }
+
+    /// How many threads an advance may use: all of them unless it was set.
+    pub fn threads(&self) -> Threads {
+        self.threads
+    }
+
+    /// Sets the [`threads`](Self::threads).
+    pub fn set_threads(&mut self, threads: Threads) {
+        self.threads = threads;
+    }
+
+    /// The number of live cells.
+    pub fn population(&self) -> u128 {
+        self.cells().population()
+    }
+
+    /// Whether every cell is dead.
+    pub fn is_empty(&self) -> bool {
+        self.iter().next().is_none()
+    }
+
+    /// The smallest rectangle around the live cells, or `None` if there are none.
+    pub fn bounds(&self) -> Option<Rect> {
+        self.cells().bounds()
+    }
+
+    /// Whether `cell` is alive.
+    pub fn contains(&self, cell: Cell) -> bool {
+        self.cells().contains(cell)
+    }
+
+    /// Brings `cell` to life, and returns whether it was dead.
+    pub fn insert(&mut self, cell: Cell) -> bool {
+        !self.contains(cell) && self.toggle(cell)
+    }
+
+    /// Kills `cell`, and returns whether it was alive.
+    pub fn remove(&mut self, cell: Cell) -> bool {
+        self.contains(cell) && !self.toggle(cell)
+    }
+
+    /// Flips `cell`, and returns whether it is now alive.
+    pub fn toggle(&mut self, cell: Cell) -> bool {
+        let engine = self.forms.active_mut();
+        engine.flip(cell);
+        engine.trim_to(self.limits.memory().as_usize());
+        self.note_edit(Rect::new(cell, cell));
+        self.contains(cell)
+    }
+
+    /// Kills every cell. The rule, the generation and the settings stay.
+    pub fn clear(&mut self) {
+        self.forms.replace(Form::Set(Board::with_rule(self.rule)));
+        self.note_edit(Rect::PLANE);
+    }
+
+    /// The live cells, in no particular order. They are found lazily, however many there are.
+    pub fn iter(&self) -> impl Iterator<Item = Cell> + '_ {
+        self.cells_in(Rect::PLANE)
+    }
+
+    /// The live cells inside `rect`, in no particular order, without visiting the rest.
+    pub fn cells_in(&self, rect: Rect) -> impl Iterator<Item = Cell> + '_ {
+        self.cells().cells_in(rect)
+    }
+
+    /// The same cells, rule and generation as a [`Board`].
+    ///
+    /// # Errors
+    /// At once, if there are more live cells than [`Limits::live_cells`].
+    pub fn to_board(&self) -> Result<Board> {
+        self.limits.check_live_cells(self.population())?;
+        let budget = &mut Budget::new(self.limits).with_memory(usize::MAX);
+        let mut board = self.cells().to_board(self.rule, budget)?;
+        board.set_generation(self.generation);
+        Ok(board)
+    }
+
+    /// A handle with which another thread can stop this simulation's advance.
+    ///
+    /// A clone of the simulation does not answer to it.
+    pub fn canceller(&mut self) -> Canceller {
+        self.canceller.get_or_insert_with(Canceller::new).clone()
+    }
+
+    pub(crate) fn cells(&self) -> &dyn Cells {
+        self.forms.active().cells()
+    }
+
+    /// Forgets what a change of the cells within `area` makes doubtful.
+    pub(super) fn note_edit(&mut self, area: Rect) {
+        let is_on_grid = self.rule.grid().is_none_or(|grid| grid.union(area) == grid);
+        let safe = if is_on_grid { area.clearance() } else { 0 };
+        self.safe_generations = self.safe_generations.min(safe);
+        self.ledger = Ledger::default();
+    }
+}
+
+impl Default for Simulation {
+    fn default() -> Simulation {
+        Simulation::new()
+    }
+}
+
+impl From<Board> for Simulation {
+    fn from(board: Board) -> Simulation {
+        let (rule, generation) = (board.rule(), board.generation());
+        let simulation = Simulation::with_form(Form::Set(board), rule, Limits::default());
+        Simulation {
+            generation,
+            ..simulation
+        }
+    }
+}
+
+/// Brings the cells to life, which is how to add a [`Board`] to a running pattern.
+impl Extend<Cell> for Simulation {
+    fn extend<I: IntoIterator<Item = Cell>>(&mut self, cells: I) {
+        let engine = self.forms.active_mut();
+        Budget::unlimited(|budget| send_cells(cells, engine, Edit::Add, budget));
+        engine.trim_to(self.limits.memory().as_usize());
+        self.note_edit(Rect::PLANE);
+    }
+}
+
+impl FromIterator<Cell> for Simulation {
+    fn from_iter<I: IntoIterator<Item = Cell>>(cells: I) -> Simulation {
+        Board::from_iter(cells).into()
+    }
+}
+
+impl Clone for Simulation {
+    fn clone(&self) -> Simulation {
+        Simulation {
+            forms: self.forms.clone(),
+            canceller: None,
+            ..*self
+        }
+    }
+}
+
+impl fmt::Debug for Simulation {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Simulation")
+            .field("rule", &format_args!("{}", self.rule))
+            .field("generation", &self.generation)
+            .field("population", &self.population())
+            .field("bounds", &self.bounds())
+            .field("active_engine", &self.active_engine())
+            .finish_non_exhaustive()
+    }
+}
