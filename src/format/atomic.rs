@@ -1,64 +1,169 @@
 //! Replacing a file whole or not at all.
 
-use std::fs::{self, File, Permissions};
-use std::io::{self, ErrorKind};
+use std::fs::{self, File};
+use std::io::{self, ErrorKind, Write};
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicU64, Ordering};
 
-use crate::Result;
+use crate::{Error, Result};
 
-/// Has `fill` write a temporary file, and then renames that over `path`.
+/// A file that replaces another whole or not at all. Every save of this library goes through one.
 ///
-/// A symbolic link stays, and its target is replaced. A pipe or a device is written directly.
-pub(crate) fn replace(path: &Path, fill: impl FnOnce(&mut File) -> Result<()>) -> Result<()> {
-    // Opening it also refuses a read-only file, which a rename would replace.
-    let permissions = match File::options().write(true).open(path) {
-        Ok(mut special) if !special.metadata()?.is_file() => return fill(&mut special),
-        Ok(old) => Some(old.metadata()?.permissions()),
-        Err(error) if error.kind() == ErrorKind::NotFound => None,
-        Err(error) => return Err(error.into()),
-    };
-    let target = follow_links(path);
-    let (temporary, file) = create_beside(&target)?;
-    let outcome =
-        complete(file, permissions, fill).and_then(|()| Ok(fs::rename(&temporary, target)?));
-    if outcome.is_err() {
-        // The first error is the one to report.
-        let _ = fs::remove_file(&temporary);
-    }
-    outcome
+/// It is written under a temporary name, and [`commit`](Self::commit) renames it. If it is dropped
+/// instead, any old file stays as it was. A symbolic link stays, and its target is replaced. A pipe
+/// or a device is written directly.
+///
+/// ```
+/// use std::io::Write;
+/// use sparse_life::format::AtomicFile;
+///
+/// # let folder = tempfile::tempdir()?;
+/// # let path = folder.path().join("blinker.rle");
+/// let mut file = AtomicFile::create(&path)?;
+/// file.write_all(b"3o!")?;
+/// assert!(file.temporary_path().is_some_and(|temporary| temporary.exists()));
+/// assert!(!path.exists());
+///
+/// file.commit()?;
+/// assert_eq!(std::fs::read(&path)?, b"3o!");
+/// # Ok::<(), sparse_life::Error>(())
+/// ```
+#[derive(Debug)]
+pub struct AtomicFile {
+    // This comes first, so that it is closed before it is removed.
+    file: File,
+    temporary: Option<Temporary>,
+    path: PathBuf,
 }
 
-fn complete(
-    mut file: File,
-    permissions: Option<Permissions>,
-    fill: impl FnOnce(&mut File) -> Result<()>,
-) -> Result<()> {
+impl AtomicFile {
+    /// Starts a file that is to be `path`. [`AtomicFile`] has an example.
+    ///
+    /// # Errors
+    /// If `path` or its folder cannot be written.
+    pub fn create(path: impl AsRef<Path>) -> Result<AtomicFile> {
+        let path = path.as_ref().to_owned();
+        let (file, temporary) = open(&path).map_err(|error| Error::from(error).in_file(&path))?;
+        Ok(AtomicFile {
+            file,
+            temporary,
+            path,
+        })
+    }
+
+    /// Where the bytes are until the commit, or `None` for a pipe or a device. A program that ends
+    /// without unwinding, as on a signal, should remove this.
+    pub fn temporary_path(&self) -> Option<&Path> {
+        self.temporary.as_ref().map(|temporary| &*temporary.path)
+    }
+
+    /// Puts the file in its place, and waits until it and its folder are on the disk.
+    /// [`AtomicFile`] has an example.
+    ///
+    /// # Errors
+    /// If the system cannot store or rename it.
+    pub fn commit(self) -> Result<()> {
+        let Some(temporary) = self.temporary else {
+            return Ok(());
+        };
+        let synced = self.file.sync_all();
+        drop(self.file);
+        (synced.and_then(|()| temporary.rename()))
+            .map_err(|error| Error::from(error).in_file(&self.path))
+    }
+}
+
+/// Writes are not buffered.
+impl Write for AtomicFile {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        self.file.write(bytes)
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        self.file.flush()
+    }
+}
+
+/// Has `fill` write an [`AtomicFile`], and commits it.
+pub(crate) fn replace(path: &Path, fill: impl FnOnce(&mut AtomicFile) -> Result<()>) -> Result<()> {
+    let mut file = AtomicFile::create(path)?;
+    fill(&mut file)?;
+    file.commit()
+}
+
+fn open(path: &Path) -> io::Result<(File, Option<Temporary>)> {
+    // Opening it also refuses a read-only file, which a rename would replace.
+    let permissions = match File::options().write(true).open(path) {
+        Ok(special) if !special.metadata()?.is_file() => return Ok((special, None)),
+        Ok(old) => Some(old.metadata()?.permissions()),
+        Err(error) if error.kind() == ErrorKind::NotFound => None,
+        Err(error) => return Err(error),
+    };
+    let (file, temporary) = Temporary::beside(follow_links(path))?;
     if let Some(permissions) = permissions {
         // Some file systems have none to set.
         let _ = file.set_permissions(permissions);
     }
-    fill(&mut file)?;
-    Ok(file.sync_all()?)
+    Ok((file, Some(temporary)))
 }
 
 /// Unlike `fs::canonicalize`, this follows a link whose target does not exist yet.
 fn follow_links(path: &Path) -> PathBuf {
+    /// More than any system follows, so a loop has been refused already.
     const MOST_LINKS: usize = 64;
     let follow = |link: &PathBuf| Some(link.parent()?.join(fs::read_link(link).ok()?));
     let chain = std::iter::successors(Some(path.to_owned()), follow);
     chain.take(MOST_LINKS).last().unwrap_or_default()
 }
 
-fn create_beside(target: &Path) -> io::Result<(PathBuf, File)> {
-    static SERIAL: AtomicU64 = AtomicU64::new(0);
-    loop {
-        let serial = SERIAL.fetch_add(1, Ordering::Relaxed);
-        let path =
-            target.with_file_name(format!(".sparse-life-{}-{serial}.tmp", std::process::id()));
-        match File::create_new(&path) {
-            Err(error) if error.kind() == ErrorKind::AlreadyExists => {}
-            created => return Ok((path, created?)),
+/// A file that is removed unless it is renamed to its target.
+#[derive(Debug)]
+struct Temporary {
+    path: PathBuf,
+    target: PathBuf,
+    is_renamed: bool,
+}
+
+impl Temporary {
+    fn beside(target: PathBuf) -> io::Result<(File, Temporary)> {
+        static SERIAL: AtomicU64 = AtomicU64::new(0);
+        let (file, path) = loop {
+            let serial = SERIAL.fetch_add(1, Ordering::Relaxed);
+            let name = format!(".sparse-life-{}-{serial}.tmp", std::process::id());
+            let path = target.with_file_name(name);
+            match File::create_new(&path) {
+                Err(error) if error.kind() == ErrorKind::AlreadyExists => {}
+                created => break (created?, path),
+            }
+        };
+        let temporary = Temporary {
+            path,
+            target,
+            is_renamed: false,
+        };
+        Ok((file, temporary))
+    }
+
+    /// The new name is stored in the folder, so a power cut could undo it until that is synced.
+    fn rename(mut self) -> io::Result<()> {
+        fs::rename(&self.path, &self.target)?;
+        self.is_renamed = true;
+        // Windows cannot open a folder, nor can a user who may only write to it.
+        let Ok(folder) = File::open(self.path.with_file_name(".")) else {
+            return Ok(());
+        };
+        folder.sync_all().or_else(|error| match error.kind() {
+            ErrorKind::InvalidInput | ErrorKind::Unsupported => Ok(()),
+            _ => Err(error),
+        })
+    }
+}
+
+impl Drop for Temporary {
+    fn drop(&mut self) {
+        if !self.is_renamed {
+            // Whatever led here is the error to report.
+            let _ = fs::remove_file(&self.path);
         }
     }
 }
