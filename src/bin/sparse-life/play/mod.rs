@@ -36,7 +36,7 @@ pub struct Args {
 
 pub fn main(args: Args) -> Outcome {
     Screen::check()?;
-    let simulation = args.start.simulation()?;
+    let simulation = args.start.open()?.pattern;
     let mut player = Player {
         simulation,
         controls: Controls::new(Speed::at_least(args.speed), args.paused),

@@ -3,11 +3,9 @@
 use sparse_life::Rect;
 use sparse_life::render::{View, Zoom};
 
+use super::shot::{Shot, Size};
 use crate::shared::count;
 use crate::shared::failure::{Failure, Outcome};
-
-/// A width and a height in pixels.
-pub type Size = (u32, u32);
 
 /// With no size or zoom given, a picture is at most this large, and so are its cells.
 const USUAL_SIDE: u32 = 1024;
@@ -16,6 +14,9 @@ const USUAL_CELL: u32 = 16;
 /// The most that a GIF can hold.
 const LONGEST_SIDE: u32 = u16::MAX as u32;
 const MOST_PIXELS: u64 = 1 << 28;
+
+/// A smaller cell would be mostly grid line.
+const SMALLEST_RULED_CELL: u32 = 4;
 
 #[derive(clap::Args)]
 pub struct Framing {
@@ -31,11 +32,15 @@ pub struct Framing {
     /// Pixels to a cell, such as 8, or 1/16 to zoom out by a power of two [default: what fits]
     #[arg(long, value_parser = parse_zoom)]
     zoom: Option<Zoom>,
+
+    /// Draw lines between the cells
+    #[arg(long)]
+    grid: bool,
 }
 
 impl Framing {
-    /// The view that the options ask for. `bounds` is called only if they name no window.
-    pub fn view(&self, bounds: impl FnOnce() -> Outcome<Option<Rect>>) -> Outcome<View> {
+    /// The picture that the options ask for. `bounds` is called only if they name no window.
+    pub fn shot(&self, bounds: impl FnOnce() -> Outcome<Option<Rect>>) -> Outcome<Shot> {
         let window = match self.window {
             Some(window) => window,
             None => with_margin(bounds()?.unwrap_or(Rect::new((0, 0), (0, 0)))),
@@ -44,6 +49,9 @@ impl Framing {
         let mut view = View::new(width, height);
         view.fit(window);
         match (self.size, self.zoom) {
+            (Some(size), None) if view.zoom().cells_per_pixel() > 1 => {
+                view = one_zoom_closer(view, window, size)?;
+            }
             (Some(_), None) => {}
             (Some(_), Some(zoom)) => {
                 view.set_centre(centre(window));
@@ -55,13 +63,37 @@ impl Framing {
             }
             (None, None) => view = View::of(window, view.zoom())?,
         }
-        check_size((view.width(), view.height()))?;
-        Ok(view)
+        if self.grid && view.zoom().pixels_per_cell() < SMALLEST_RULED_CELL {
+            return Err(Failure::Refused(format!(
+                "--grid needs a zoom of at least {SMALLEST_RULED_CELL}, and this picture's is {}; \
+                 choose another --size, --zoom or --window",
+                view.zoom()
+            )));
+        }
+        Ok(Shot {
+            view,
+            size: self.size_or((view.width(), view.height()))?,
+            has_grid: self.grid,
+        })
     }
 
     pub fn size_or(&self, default: Size) -> Outcome<Size> {
         check_size(self.size.unwrap_or(default))
     }
+}
+
+/// The view in the proportions of `size` that `window` just fills, at the zoom after `fitted`'s.
+fn one_zoom_closer(fitted: View, window: Rect, (width, height): Size) -> Outcome<View> {
+    let tight = View::of(window, fitted.zoom().closer())?;
+    let stretch = |side: u32, to: u32, from: u32| {
+        (u64::from(side) * u64::from(to)).div_ceil(from.into()) as u32
+    };
+    let mut view = View::new(
+        tight.width().max(stretch(width, tight.height(), height)),
+        tight.height().max(stretch(height, tight.width(), width)),
+    );
+    view.fit(window);
+    Ok(view)
 }
 
 fn check_size((width, height): Size) -> Outcome<Size> {

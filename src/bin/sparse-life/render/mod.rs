@@ -1,23 +1,33 @@
 //! `sparse-life render`: draws a pattern, animates it, or plots its population.
 
+mod axis;
 mod framing;
-mod image;
-mod lettering;
 mod plot;
+mod raster;
+mod shot;
+mod shrink;
+mod svg;
+mod theme;
 mod timeline;
 
-use std::io::Write;
+use std::io::{BufWriter, Write};
 use std::path::PathBuf;
 
-use sparse_life::{Rect, Simulation};
+use sparse_life::{ByteSize, Simulation};
 
 use crate::shared::failure::{Failure, Outcome};
+use crate::shared::progress::Watcher;
 use crate::shared::start::Start;
-use crate::shared::{atomic, count, output};
+use crate::shared::{count, output, shade};
 use framing::Framing;
-use image::{Animation, Image, Theme};
 use plot::Plot;
+use raster::Animation;
+use shot::Size;
+use theme::{Palette, Theme};
 use timeline::Timeline;
+
+/// What is held of a picture may take this much beside the pattern, or else a fifth of the cap.
+const SPARE_MEMORY: ByteSize = ByteSize::mib(6);
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -31,11 +41,11 @@ pub struct Args {
     generations: Option<u64>,
 
     /// Plot the population over time, as .png or .svg
-    #[arg(long, conflicts_with_all = ["window", "zoom"])]
+    #[arg(long, conflicts_with_all = ["window", "zoom", "grid"])]
     plot: bool,
 
-    /// Generations between frames or points [default: the fewest that give at most 300 frames or
-    /// 2000 points]
+    /// Generations between frames or points [default: at most 300 frames, or a plot of each
+    /// interval's range]
     #[arg(long, value_name = "N", value_parser = count::parse)]
     step: Option<u64>,
 
@@ -70,16 +80,14 @@ enum Format {
 
 pub fn main(args: Args) -> Outcome {
     let product = args.product()?;
-    let timeline = args.timeline(product)?;
+    let generations = args.generations(product)?;
     output::check_destination(&args.output)?;
-    let simulation = args.start.simulation()?;
-    let bytes = match product {
-        Product::Picture(format) => args.picture(simulation, timeline, format)?,
-        Product::Plot(format) => args.plot(simulation, timeline, format)?,
-        Product::Animation => args.animation(simulation, timeline)?,
-    };
-    atomic::replace(&args.output, |file| Ok(file.write_all(&bytes)?))
-        .map_err(|error| Failure::Refused(format!("{}: {error}", args.output.display())))
+    let simulation = args.start.open()?.pattern;
+    match product {
+        Product::Picture(format) => args.picture(simulation, generations, format),
+        Product::Plot(format) => args.plot(simulation, generations, format),
+        Product::Animation => args.animation(simulation, generations),
+    }
 }
 
 impl Args {
@@ -102,69 +110,84 @@ impl Args {
         }
     }
 
-    fn timeline(&self, product: Product) -> Outcome<Timeline> {
-        let generations = |default| self.generations.unwrap_or(default);
-        match product {
-            Product::Picture(_) if self.step.is_some() => {
-                Err(Failure::Usage("--step needs a .gif or --plot".into()))
+    /// How far to run, if the other options suit that and the product.
+    fn generations(&self, product: Product) -> Outcome<u64> {
+        let default = match product {
+            Product::Picture(_) if self.step.is_none() => 0,
+            Product::Picture(_) => {
+                return Err(Failure::Usage("--step needs a .gif or --plot".into()));
             }
-            Product::Picture(_) => Ok(Timeline::only(generations(0))),
-            Product::Plot(_) => Timeline::through(generations(1000), self.step, 2000),
-            // A GIF leaves out the end, so that one period of an oscillator loops smoothly.
-            Product::Animation => {
-                Ok(Timeline::through(generations(120), self.step, 300)?.without_end())
-            }
-        }
+            Product::Plot(_) => 1000,
+            Product::Animation => 120,
+        };
+        let generations = self.generations.unwrap_or(default);
+        Timeline::check(generations, self.step).map(|()| generations)
     }
 
-    fn picture(
-        &self,
-        simulation: Simulation,
-        timeline: Timeline,
-        format: Format,
-    ) -> Outcome<Vec<u8>> {
-        let simulation = timeline.follow(simulation, |_| Ok(()))?;
-        let view = self.framing.view(|| Ok(simulation.bounds()))?;
-        let image = Image::of(&simulation, view)?;
-        match format {
-            Format::Png => image.to_png(self.theme),
-            Format::Svg => Ok(image.to_svg(self.theme).into()),
-        }
+    fn picture(&self, mut simulation: Simulation, generations: u64, format: Format) -> Outcome {
+        let mut watcher = Watcher::start("generations");
+        simulation.advance_with(generations, |progress| watcher.watch(progress))?;
+        drop(watcher);
+        let shot = self.framing.shot(|| Ok(simulation.bounds()))?;
+        let palette = Palette::new(self.theme, shade::brightness);
+        self.save(|out| match format {
+            Format::Png => {
+                raster::write_png(shot.size, palette, out, |sink| shot.draw(&simulation, sink))
+            }
+            Format::Svg => svg::write(shot.size, palette, out, |sink| shot.draw(&simulation, sink)),
+        })
     }
 
-    fn plot(&self, simulation: Simulation, timeline: Timeline, format: Format) -> Outcome<Vec<u8>> {
+    fn plot(&self, mut simulation: Simulation, generations: u64, format: Format) -> Outcome {
         let size = self.framing.size_or(plot::DEFAULT_SIZE)?;
-        let mut plot = Plot::new(size)?;
-        timeline.follow(simulation, |simulation| {
+        Plot::check(size)?;
+        if let Format::Png = format {
+            check_room(size, 1, &simulation)?;
+        }
+        let mut plot = Plot::new(size, simulation.generation(), generations);
+        Timeline::of_plot(generations, self.step).follow(&mut simulation, |simulation| {
             plot.add(simulation.generation(), simulation.population());
             Ok(())
         })?;
-        match format {
-            Format::Png => plot.to_image().to_png(self.theme),
-            Format::Svg => Ok(plot.to_svg(self.theme).into()),
-        }
+        let palette = Palette::new(self.theme, |shade| shade);
+        self.save(|out| match format {
+            Format::Png => raster::write_png(size, palette, out, |sink| plot.draw(sink)),
+            Format::Svg => plot.write_svg(palette, out),
+        })
     }
 
-    fn animation(&self, simulation: Simulation, timeline: Timeline) -> Outcome<Vec<u8>> {
-        let view = self
-            .framing
-            .view(|| bounds_throughout(simulation.clone(), timeline))?;
-        let mut animation = Animation::new(view, self.theme, self.fps)?;
-        timeline.follow(simulation, |simulation| {
-            animation.add(&Image::of(simulation, view)?)
-        })?;
-        animation.finish()
+    fn animation(&self, mut simulation: Simulation, generations: u64) -> Outcome {
+        let timeline = Timeline::of_frames(generations, self.step, &mut simulation)?;
+        let shot = self.framing.shot(|| timeline.bounds(&mut simulation))?;
+        check_room(shot.size, Animation::BYTES_PER_PIXEL, &simulation)?;
+        let palette = Palette::new(self.theme, shade::brightness);
+        self.save(|out| {
+            let mut animation = Animation::new(shot.size, palette, self.fps, out)?;
+            timeline.follow(&mut simulation, |simulation| {
+                animation.add(|sink| shot.draw(simulation, sink))
+            })?;
+            animation.finish()
+        })
+    }
+
+    fn save(&self, fill: impl FnOnce(&mut dyn Write) -> Outcome) -> Outcome {
+        output::save_or_fail(&self.output, |file| {
+            let mut out = BufWriter::new(file);
+            fill(&mut out)?;
+            Ok(out.flush()?)
+        })
     }
 }
 
-fn bounds_throughout(simulation: Simulation, timeline: Timeline) -> Outcome<Option<Rect>> {
-    let mut bounds = None;
-    timeline.follow(simulation, |simulation| {
-        bounds = bounds
-            .into_iter()
-            .chain(simulation.bounds())
-            .reduce(Rect::union);
-        Ok(())
-    })?;
-    Ok(bounds)
+/// Refuses a picture that must be held whole, if there is no room for that beside the pattern.
+fn check_room((width, height): Size, bytes_per_pixel: u64, simulation: &Simulation) -> Outcome {
+    let needed = u64::from(width) * u64::from(height) * bytes_per_pixel;
+    let cap = simulation.limits().memory();
+    if needed > SPARE_MEMORY.as_u64().max(cap.as_u64() / 5) {
+        return Err(Failure::Refused(format!(
+            "a picture of {width}×{height} does not fit under the memory cap of {cap}; raise \
+             --memory, or choose a smaller --size"
+        )));
+    }
+    Ok(())
 }

@@ -8,6 +8,14 @@ pub fn parse(text: &str) -> Result<u64, String> {
     })
 }
 
+/// As [`parse`], but refuses 0.
+pub fn parse_positive(text: &str) -> Result<u64, String> {
+    match parse(text)? {
+        0 => Err("expected a number above 0".into()),
+        count => Ok(count),
+    }
+}
+
 /// Writes `1234567` as `1,234,567`.
 pub fn grouped(count: impl Into<u128>) -> String {
     match count.into() {

@@ -1,11 +1,10 @@
-//! The ways for a subcommand to end early, and their exit statuses.
+//! The ways for a subcommand to end early.
 
-use std::io;
-use std::process::ExitCode;
+use std::{fmt, io};
 
 use sparse_life::{Error, ErrorKind};
 
-use super::{interrupt, output};
+use super::stream;
 
 /// How a subcommand ends.
 pub type Outcome<T = ()> = Result<T, Failure>;
@@ -16,16 +15,42 @@ pub enum Failure {
     Refused(String),
     /// The arguments make no sense together, for this reason.
     Usage(String),
-    /// Ctrl-C stopped the work.
+    /// Part of the work was refused, and the user has been told why.
+    #[allow(dead_code)]
+    Reported,
+    /// A signal stopped the work.
     Interrupted,
     /// Nobody is reading the results any more, which is no error.
     ClosedPipe,
+}
+
+impl Failure {
+    /// Says what the failure is about: a file or an option.
+    pub fn about(self, subject: impl fmt::Display) -> Failure {
+        match self {
+            Failure::Interrupted | Failure::Reported => self,
+            _ => Failure::Refused(format!("{subject}: {self}")),
+        }
+    }
+}
+
+impl fmt::Display for Failure {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Failure::Refused(reason) | Failure::Usage(reason) => reason,
+            Failure::Reported => "some of the work was refused",
+            Failure::Interrupted => "interrupted",
+            Failure::ClosedPipe => "the pipe was closed",
+        })
+    }
 }
 
 impl From<Error> for Failure {
     fn from(error: Error) -> Failure {
         match error.kind() {
             ErrorKind::Cancelled => Failure::Interrupted,
+            _ if error.io_error().is_some_and(stream::is_stalled) => Failure::Interrupted,
+            ErrorKind::OutOfMemory => Failure::Refused(format!("{error}; see --memory")),
             // A named file that could not be written is an error, even if it is a pipe.
             _ if error.path().is_none() && error.io_error().is_some_and(is_closed_pipe) => {
                 Failure::ClosedPipe
@@ -43,16 +68,4 @@ impl From<io::Error> for Failure {
 
 fn is_closed_pipe(error: &io::Error) -> bool {
     error.kind() == io::ErrorKind::BrokenPipe
-}
-
-/// Says what went wrong, if anything did.
-pub fn exit_status(outcome: Result<(), impl Into<Failure>>) -> ExitCode {
-    let (status, reason) = match outcome.map_err(Into::into) {
-        Ok(()) | Err(Failure::ClosedPipe) => return ExitCode::SUCCESS,
-        Err(Failure::Interrupted) => return interrupt::STATUS.into(),
-        Err(Failure::Refused(reason)) => (1, reason),
-        Err(Failure::Usage(reason)) => (2, reason),
-    };
-    output::note(format_args!("error: {reason}"));
-    status.into()
 }

@@ -1,43 +1,167 @@
-//! The pattern that a subcommand works on.
+//! The pattern that a subcommand works on: a file, standard input, a built-in name or an apgcode.
 
-use std::io;
+use std::fs::File;
+use std::io::{self, ErrorKind, Read};
 use std::path::{Path, PathBuf};
 
-use sparse_life::format::{Loaded, Pattern, ReadOptions};
-use sparse_life::{Limits, Rule};
+use sha2::{Digest, Sha256};
+use sparse_life::format::{Metadata, Pattern, ReadOptions};
+use sparse_life::{Limits, Rule, patterns};
 
 use super::failure::{Failure, Outcome};
 use super::output;
 
-/// The arguments `FILE` and `--rule`, to `#[command(flatten)]` into a subcommand's own.
+pub const FILE_HELP: &str = "A pattern file, gzipped or not; - for standard input; a name from \
+                             `sparse-life list`; or an apgcode such as xq4_153";
+
+/// The Jaro-Winkler similarity from which a name is suggested. One slip in five letters passes.
+const SIMILAR: f64 = 0.8;
+
+/// The argument `FILE` and how to read it, to `#[command(flatten)]` into a subcommand's own.
 #[derive(clap::Args)]
 pub struct Input {
-    /// The pattern, or - for standard input: RLE, plaintext, Life 1.05 or 1.06, macrocell or an
-    /// apgcode, gzipped or not
+    #[arg(help = FILE_HELP)]
     file: PathBuf,
 
+    #[command(flatten)]
+    options: InputOptions,
+}
+
+impl Input {
+    pub fn load<P: Pattern>(&self, limits: Limits) -> Outcome<Opened<P>> {
+        self.options.load(&self.file, limits)
+    }
+}
+
+/// How to read a pattern.
+#[derive(clap::Args)]
+pub struct InputOptions {
     /// Use this rule in place of the file's, such as B36/S23 or B3/S23:T100,100
     // Text, because a rule that is not supported is a refusal and not wrong usage.
     #[arg(long)]
     rule: Option<String>,
 }
 
-impl Input {
-    /// Reads the pattern and prints any warnings.
-    pub fn load<P: Pattern>(&self, limits: Limits) -> Outcome<Loaded<P>> {
-        let mut options = ReadOptions::new().with_limits(limits);
-        if let Some(rule) = &self.rule {
-            let refuse = |error| Failure::Refused(format!("--rule: {error}"));
-            options = options.with_rule(rule.parse::<Rule>().map_err(refuse)?);
-        }
-        let (name, loaded) = if self.file == Path::new("-") {
-            let name = Path::new("standard input");
-            let refuse = |error| Failure::Refused(format!("{}: {error}", name.display()));
-            (name, options.read(io::stdin().lock()).map_err(refuse)?)
-        } else {
-            (self.file.as_path(), options.load(&self.file)?)
+/// A pattern, and what came with it.
+pub struct Opened<P> {
+    pub pattern: P,
+    pub metadata: Metadata,
+    /// The SHA-256 of the bytes that were read, in hexadecimal.
+    pub digest: String,
+}
+
+impl<P> Opened<P> {
+    pub fn into_pattern(self) -> P {
+        self.pattern
+    }
+}
+
+impl InputOptions {
+    /// Refuses options that are wrong for any file.
+    #[allow(dead_code)]
+    pub fn check(&self) -> Outcome {
+        self.read_options().map(drop)
+    }
+
+    /// Reads the pattern that `file` names, and prints any warnings.
+    pub fn load<P: Pattern>(&self, file: &Path, limits: Limits) -> Outcome<Opened<P>> {
+        let options = self.read_options()?.with_limits(limits);
+        let name = match file.to_str() {
+            Some("-") => "standard input".into(),
+            _ => file.to_string_lossy(),
         };
+        let mut source = Digesting {
+            source: open(file).map_err(|failure| failure.about(&name))?,
+            digest: Sha256::new(),
+        };
+        let loaded = options.read(&mut source);
+        let loaded = loaded.map_err(|error| Failure::from(error).about(&name))?;
         output::warn(name, loaded.warnings());
-        Ok(loaded)
+        let (pattern, metadata) = loaded.into_parts();
+        Ok(Opened {
+            pattern,
+            metadata,
+            digest: format!("{:x}", source.digest.finalize()),
+        })
+    }
+
+    fn read_options(&self) -> Outcome<ReadOptions> {
+        let mut options = ReadOptions::new();
+        if let Some(rule) = &self.rule {
+            options = options.with_rule(parse_rule(rule)?);
+        }
+        Ok(options)
+    }
+}
+
+/// Reads the value of `--rule`.
+pub fn parse_rule(text: &str) -> Outcome<Rule> {
+    text.parse().map_err(|error: sparse_life::Error| {
+        let (message, column) = (error.to_string(), error.column().unwrap_or(1));
+        let place = format!("line 1, column {column}: ");
+        let cause = message.strip_prefix(&place).unwrap_or(&message);
+        Failure::Refused(match error.kind() {
+            sparse_life::ErrorKind::Unsupported => format!("--rule {text} is unsupported: {cause}"),
+            _ => format!("--rule {text} is unsupported or mistyped at character {column}: {cause}"),
+        })
+    })
+}
+
+/// A file comes before a built-in pattern of the same name.
+fn open(file: &Path) -> Outcome<Box<dyn Read>> {
+    let text = file.to_string_lossy();
+    if text == "-" {
+        return Ok(Box::new(io::stdin().lock()));
+    }
+    let is_folder = file.is_dir();
+    // A long apgcode is too long for the name of a file.
+    let is_missing = |kind| matches!(kind, ErrorKind::NotFound | ErrorKind::InvalidFilename);
+    match File::open(file) {
+        _ if is_folder => {}
+        Ok(opened) => return Ok(Box::new(opened)),
+        Err(error) if is_missing(error.kind()) => {}
+        Err(error) => return Err(error.into()),
+    }
+    match patterns::rle(&text) {
+        Ok(rle) => Ok(Box::new(rle.as_bytes())),
+        Err(_) if is_folder => Err(Failure::Refused("this is a folder".into())),
+        Err(_) if looks_like_apgcode(&text) => Ok(Box::new(io::Cursor::new(text.into_owned()))),
+        Err(_) => Err(Failure::Refused(match nearest_name(file) {
+            Some(name) => format!("no such file or built-in pattern; did you mean {name}?"),
+            None => "no such file or built-in pattern; `sparse-life list` shows those".into(),
+        })),
+    }
+}
+
+/// Whether `text` is like `xq4_153`. The library says what is wrong with one that is only alike.
+fn looks_like_apgcode(text: &str) -> bool {
+    text.split_once('_').is_some_and(|(prefix, cells)| {
+        let kind = prefix.trim_end_matches(|c: char| c.is_ascii_digit());
+        matches!(kind, "xs" | "xp" | "xq" | "yl")
+            && kind != prefix
+            && cells.chars().all(|c| c.is_ascii_alphanumeric() || c == '_')
+    })
+}
+
+/// The built-in name that is most like the name of `file`, or else one that has it as a word.
+fn nearest_name(file: &Path) -> Option<&'static str> {
+    let typed = file.file_stem()?.to_string_lossy().to_lowercase();
+    let scores = patterns::names().map(|name| (strsim::jaro_winkler(&typed, name), name));
+    let best = scores.max_by(|a, b| a.0.total_cmp(&b.0));
+    (best.and_then(|(score, name)| (score >= SIMILAR).then_some(name)))
+        .or_else(|| patterns::names().find(|name| name.split('-').any(|word| word == typed)))
+}
+
+/// A reader that hashes what passes through it, since a pipe cannot be read twice.
+struct Digesting {
+    source: Box<dyn Read>,
+    digest: Sha256,
+}
+
+impl Read for Digesting {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        let length = self.source.read(buffer)?;
+        self.digest.update(&buffer[..length]);
+        Ok(length)
     }
 }

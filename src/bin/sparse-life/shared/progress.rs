@@ -1,4 +1,4 @@
-//! Watches a long job for the user: shows how far it is, and stops it on Ctrl-C.
+//! Watches a long job for the user: shows how far it is, and stops it on a signal that was caught.
 
 use std::io::{self, IsTerminal};
 use std::ops::ControlFlow;
@@ -21,9 +21,8 @@ pub struct Watcher {
 }
 
 impl Watcher {
-    /// Starts catching Ctrl-C. `unit` is what the job counts, such as "generations".
+    /// `unit` is what the job counts, such as "generations".
     pub fn start(unit: &'static str) -> Watcher {
-        interrupt::catch();
         let due = io::stderr().is_terminal().then(|| Instant::now() + DELAY);
         Watcher {
             unit,
@@ -40,16 +39,13 @@ impl Watcher {
     /// Shows that `done` of `total` is finished, and says whether to go on.
     pub fn update(&mut self, done: u64, total: u64) -> ControlFlow<()> {
         if self.due.take_if(|due| Instant::now() >= *due).is_some() {
+            interrupt::set_has_bar(true);
             self.bar = Some(self.new_bar(done, total));
         }
         if let Some(bar) = &self.bar {
             bar.set_position(done);
         }
-        if interrupt::requested() {
-            ControlFlow::Break(())
-        } else {
-            ControlFlow::Continue(())
-        }
+        interrupt::poll()
     }
 
     fn new_bar(&self, done: u64, total: u64) -> ProgressBar {
@@ -62,5 +58,13 @@ impl Watcher {
             .with_position(done)
             .with_elapsed(DELAY)
             .with_finish(ProgressFinish::AndClear)
+    }
+}
+
+impl Drop for Watcher {
+    fn drop(&mut self) {
+        if self.bar.take().is_some() {
+            interrupt::set_has_bar(false);
+        }
     }
 }

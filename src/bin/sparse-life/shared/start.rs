@@ -5,7 +5,7 @@ use sparse_life::Simulation;
 use super::count;
 use super::engine::EngineOptions;
 use super::failure::Outcome;
-use super::input::Input;
+use super::input::{Input, Opened};
 use super::progress::Watcher;
 
 /// The pattern and how to run it, to `#[command(flatten)]` into a subcommand's arguments.
@@ -23,11 +23,12 @@ pub struct Start {
 }
 
 impl Start {
-    pub fn simulation(&self) -> Outcome<Simulation> {
-        let mut simulation = self.input.load(self.engine.limits())?.into_pattern();
-        self.engine.apply(&mut simulation);
+    pub fn open(&self) -> Outcome<Opened<Simulation>> {
+        let mut opened = self.input.load(self.engine.limits())?;
+        let simulation = &mut opened.pattern;
+        self.engine.apply(simulation);
         let mut watcher = Watcher::start("generations");
         simulation.advance_with(self.skip, |progress| watcher.watch(progress))?;
-        Ok(simulation)
+        Ok(opened)
     }
 }

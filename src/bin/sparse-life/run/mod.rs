@@ -1,0 +1,247 @@
+//! `sparse-life run`: advances a pattern, reports on it, and saves or converts it.
+
+mod destination;
+mod ending;
+mod identity;
+mod report;
+mod series;
+
+use std::ops::{ControlFlow, RangeInclusive};
+use std::time::{Duration, Instant};
+
+use sparse_life::{ErrorKind, Simulation};
+
+use crate::shared::checkpoint::{Checkpoint, CheckpointOptions};
+use crate::shared::engine::EngineOptions;
+use crate::shared::failure::{Failure, Outcome};
+use crate::shared::input::Input;
+use crate::shared::progress::Watcher;
+use crate::shared::{count, interrupt, output};
+use destination::Destination;
+use ending::Ending;
+use identity::Identity;
+use report::Report;
+use series::Series;
+
+/// A run that fails after this long leaves a checkpoint.
+const WORTH_KEEPING: Duration = Duration::from_secs(10);
+
+/// As long as `analyze` looks.
+const USUAL_SETTLING_LIMIT: u64 = 100_000;
+
+#[derive(clap::Args)]
+pub struct Args {
+    #[command(flatten)]
+    input: Input,
+
+    /// Advance by this many generations, such as 1000000, 1_000_000, 1e6 or 2^40 [default: 0, or
+    /// 100000 with --until-settled]
+    #[arg(short, long, value_name = "N", value_parser = count::parse, allow_negative_numbers = true)]
+    generations: Option<u64>,
+
+    /// Stop sooner if the pattern dies, or settles into objects that never meet again
+    #[arg(long)]
+    until_settled: bool,
+
+    /// Print the generation, population and bounds every N generations, as CSV
+    #[arg(long, value_name = "N", value_parser = count::parse_positive, allow_negative_numbers = true)]
+    every: Option<u64>,
+
+    /// Report as one JSON object, or with --every as one a line
+    #[arg(long)]
+    json: bool,
+
+    #[command(flatten)]
+    destination: Destination,
+
+    #[command(flatten)]
+    checkpoint: CheckpointOptions,
+
+    #[command(flatten)]
+    engine: EngineOptions,
+}
+
+pub fn main(args: Args) -> Outcome {
+    args.check()?;
+    let checkpoint = args.checkpoint.open(args.destination.file())?;
+    let opened = args.input.load::<Simulation>(args.engine.limits())?;
+    let options = args.destination.options(&opened);
+    let mut simulation = opened.pattern;
+    let (first, limit) = (simulation.generation(), args.limit());
+    let settings = format!(
+        "-g {limit} --rule {}{}",
+        simulation.rule(),
+        if args.until_settled {
+            " --until-settled"
+        } else {
+            ""
+        }
+    );
+    let identity = Identity::new(&opened.digest, &settings);
+
+    let start = Instant::now();
+    args.engine.apply(&mut simulation);
+    let (ending, generations) = match args.until_settled {
+        true => Ending::within(limit, &simulation).map(|(end, at)| (Some(end), at))?,
+        false => (None, limit),
+    };
+    let last = first.checked_add(generations).ok_or_else(|| {
+        Failure::Refused(format!(
+            "generation {first} + {generations} is past the last one, 2^64 - 1"
+        ))
+    })?;
+    if let Some(path) = checkpoint.to_resume() {
+        // The two must not be under the memory cap together.
+        drop(simulation);
+        simulation = identity.load(path, args.engine.limits(), &checkpoint)?;
+        args.engine.apply(&mut simulation);
+        let generation = simulation.generation();
+        output::note(format_args!("resuming at generation {generation}"));
+    }
+
+    interrupt::catch();
+    let mut run = Run {
+        simulation,
+        generations: first..=last,
+        series: (args.every).map(|every| Series::new(first, every, args.json, start)),
+        checkpoint,
+        identity,
+    };
+    let advanced = run.advance();
+    let time = start.elapsed();
+    let is_interrupted = matches!(advanced, Err(Failure::Interrupted));
+    let saved = if is_interrupted {
+        let reached = run.simulation.generation();
+        run.keep();
+        output::note(format_args!("interrupted at generation {reached}"));
+        // That signal has had its answer. It takes another to stop this.
+        (args.destination).save(&run.simulation, &options, || ControlFlow::Continue(()))
+    } else {
+        let saved = advanced
+            .and_then(|()| (args.destination).save(&run.simulation, &options, interrupt::poll));
+        match saved {
+            Ok(()) => run.checkpoint.finish(),
+            Err(_) if time >= WORTH_KEEPING => run.keep(),
+            Err(_) => {}
+        }
+        saved
+    };
+    let ending = ending.map(|ending| {
+        if is_interrupted {
+            Ending::Unseen
+        } else {
+            ending
+        }
+    });
+    saved?;
+    let reported = args.report(&Report::new(&run.simulation, time).with_ending(ending));
+    match interrupt::requested() {
+        true => Err(Failure::Interrupted),
+        false => reported,
+    }
+}
+
+impl Args {
+    fn limit(&self) -> u64 {
+        (self.generations).unwrap_or(if self.until_settled {
+            USUAL_SETTLING_LIMIT
+        } else {
+            0
+        })
+    }
+
+    fn check(&self) -> Outcome {
+        self.destination.check()?;
+        let rival = match (self.every, self.json) {
+            (Some(_), _) => "--every",
+            (_, true) => "--json",
+            _ => return Ok(()),
+        };
+        match self.destination.is_stdout() {
+            true => Err(Failure::Usage(format!(
+                "-o - and {rival} cannot share standard output"
+            ))),
+            false => Ok(()),
+        }
+    }
+
+    fn report(&self, report: &Report) -> Outcome {
+        if self.destination.is_stdout() || self.every.is_some() {
+            report.ending().map(output::note);
+            Ok(())
+        } else if self.json {
+            output::print_json(report)
+        } else {
+            output::print(report)
+        }
+    }
+}
+
+/// A simulation on its way, with all that is done along it.
+struct Run {
+    simulation: Simulation,
+    /// The input's generation, and the one to reach.
+    generations: RangeInclusive<u64>,
+    series: Option<Series>,
+    checkpoint: Checkpoint,
+    identity: Identity,
+}
+
+impl Run {
+    fn advance(&mut self) -> Outcome {
+        let (first, last) = self.generations.clone().into_inner();
+        let mut watcher = Watcher::start("generations");
+        loop {
+            self.print_row()?;
+            let now = self.simulation.generation();
+            if now >= last {
+                return Ok(());
+            }
+            let next_row = self.series.as_ref().map(|series| series.next_after(now));
+            let stop = next_row.unwrap_or(last).min(last);
+            let outcome = self.simulation.advance_with(stop - now, |progress| {
+                watcher.update(now - first + progress.done(), last - first)?;
+                // A jump that outlasts the interval would otherwise never end.
+                match progress.done() > 0 && self.checkpoint.is_due() {
+                    true => ControlFlow::Break(()),
+                    false => ControlFlow::Continue(()),
+                }
+            });
+            let reached = self.simulation.generation();
+            match outcome {
+                Err(error) if error.kind() != ErrorKind::Cancelled => {
+                    let failure = Failure::from(error);
+                    return Err(match reached == first {
+                        true => failure,
+                        false => {
+                            Failure::Refused(format!("{failure} (stopped at generation {reached})"))
+                        }
+                    });
+                }
+                _ if reached == last => {}
+                _ if interrupt::requested() => return Err(Failure::Interrupted),
+                _ if self.checkpoint.is_due() => {
+                    (self.checkpoint).save(|file| self.identity.write(&self.simulation, file));
+                }
+                _ => {}
+            }
+        }
+    }
+
+    fn print_row(&mut self) -> Outcome {
+        match (self.series.as_mut()).map(|series| series.print_if_due(&self.simulation)) {
+            // Nobody reads the rows any more, but the file is still wanted.
+            Some(Err(Failure::ClosedPipe)) if self.checkpoint.has_file() => {
+                self.series = None;
+                Ok(())
+            }
+            printed => printed.unwrap_or(Ok(())),
+        }
+    }
+
+    fn keep(&self) {
+        if self.simulation.generation() > *self.generations.start() {
+            (self.checkpoint).keep(|file| self.identity.write(&self.simulation, file));
+        }
+    }
+}

@@ -1,0 +1,63 @@
+//! The rows of `--every`.
+
+use std::time::Instant;
+
+use sparse_life::Simulation;
+
+use super::report::Report;
+use crate::shared::failure::Outcome;
+use crate::shared::output;
+
+const HEADER: &str = "generation,population,min_x,min_y,max_x,max_y";
+
+/// A row for the generation `first`, and then after `every` so many.
+pub struct Series {
+    first: u64,
+    every: u64,
+    is_json: bool,
+    start: Instant,
+    last_printed: Option<u64>,
+}
+
+impl Series {
+    pub fn new(first: u64, every: u64, is_json: bool, start: Instant) -> Series {
+        Series {
+            first,
+            every,
+            is_json,
+            start,
+            last_printed: None,
+        }
+    }
+
+    /// The generation of the first row after `generation`, or else the last there is.
+    pub fn next_after(&self, generation: u64) -> u64 {
+        generation.saturating_add(self.every - self.since_row(generation))
+    }
+
+    pub fn print_if_due(&mut self, simulation: &Simulation) -> Outcome {
+        let generation = simulation.generation();
+        if self.since_row(generation) != 0 || self.last_printed == Some(generation) {
+            return Ok(());
+        }
+        let is_first = self.last_printed.replace(generation).is_none();
+        if self.is_json {
+            return output::print_json(&Report::new(simulation, self.start.elapsed()));
+        }
+        if is_first {
+            output::print(HEADER)?;
+        }
+        let bounds = simulation.bounds().map_or(",,,".into(), |bounds| {
+            let ((left, top), (right, bottom)) = (bounds.min(), bounds.max());
+            format!("{left},{top},{right},{bottom}")
+        });
+        output::print(format_args!(
+            "{generation},{},{bounds}",
+            simulation.population()
+        ))
+    }
+
+    fn since_row(&self, generation: u64) -> u64 {
+        generation.saturating_sub(self.first) % self.every
+    }
+}

@@ -1,0 +1,130 @@
+//! Saving a long job now and then, so that it can be resumed.
+
+use std::fmt::Display;
+use std::fs;
+use std::io::Write;
+use std::path::{Path, PathBuf};
+use std::time::{Duration, Instant};
+
+use super::failure::{Failure, Outcome};
+use super::output;
+
+const USUAL_INTERVAL: Duration = Duration::from_secs(600);
+
+/// To `#[command(flatten)]` into the arguments of a subcommand that has an `output`.
+#[derive(clap::Args)]
+pub struct CheckpointOptions {
+    /// Save the work so far as OUT.checkpoint this often [default: 600]
+    #[arg(long, value_name = "SECONDS", requires = "output", value_parser = parse_seconds, allow_negative_numbers = true)]
+    checkpoint: Option<Duration>,
+
+    /// Go on from OUT.checkpoint, or start afresh if there is none
+    #[arg(long, requires = "output")]
+    resume: bool,
+}
+
+impl CheckpointOptions {
+    /// The checkpoint of a job that ends in the file `output`, which is refused if it cannot be
+    /// written. Without such a file, the checkpoint does nothing.
+    pub fn open(&self, output: Option<&Path>) -> Outcome<Checkpoint> {
+        output.map_or(Ok(()), output::check_destination)?;
+        let path = output.filter(|path| !output::is_special(path)).map(|path| {
+            let mut name = path.as_os_str().to_owned();
+            name.push(".checkpoint");
+            PathBuf::from(name)
+        });
+        let is_asked_for = self.resume || self.checkpoint.is_some();
+        match &path {
+            None if is_asked_for => {
+                let reason = "--checkpoint and --resume need -o to name a regular file";
+                return Err(Failure::Usage(reason.into()));
+            }
+            Some(path) if is_asked_for => output::check_destination(path)?,
+            _ => {}
+        }
+        let old = path.as_deref().filter(|path| path.exists());
+        if let Some(old) = old.filter(|_| !self.resume) {
+            let old = old.display();
+            output::note(format_args!(
+                "warning: starting afresh, though --resume would go on from {old}"
+            ));
+        }
+        Ok(Checkpoint {
+            is_ours: self.resume && old.is_some(),
+            path,
+            interval: self.checkpoint.unwrap_or(USUAL_INTERVAL),
+            last_save: Instant::now(),
+        })
+    }
+}
+
+/// The file in which a job keeps its work until the result is saved.
+pub struct Checkpoint {
+    path: Option<PathBuf>,
+    /// Whether the file is this job's, and not one that an earlier job left.
+    is_ours: bool,
+    interval: Duration,
+    last_save: Instant,
+}
+
+impl Checkpoint {
+    /// The file to go on from, if this job has one. At the start, that takes `--resume`.
+    pub fn to_resume(&self) -> Option<&Path> {
+        self.path.as_deref().filter(|_| self.is_ours)
+    }
+
+    /// The refusal of a checkpoint that was made with `what`, such as "other settings".
+    pub fn refuse(&self, what: impl Display) -> Failure {
+        let path = self.path.as_deref().unwrap_or(Path::new("")).display();
+        Failure::Refused(format!(
+            "{path}: this checkpoint was made with {what}; repeat the command that made it, or \
+             leave out --resume to start afresh"
+        ))
+    }
+
+    /// Whether the job ends in a file.
+    pub fn has_file(&self) -> bool {
+        self.path.is_some()
+    }
+
+    pub fn is_due(&self) -> bool {
+        self.has_file() && self.last_save.elapsed() >= self.interval
+    }
+
+    /// Saves in the middle of the job, which is worth going on with even if this fails.
+    pub fn save(&mut self, fill: impl FnOnce(&mut dyn Write) -> sparse_life::Result<()>) {
+        self.is_ours |= self.try_to_save(fill).is_some();
+        self.last_save = Instant::now();
+    }
+
+    /// Saves a job that has been cut short, and tells the user how to go on.
+    pub fn keep(&self, fill: impl FnOnce(&mut dyn Write) -> sparse_life::Result<()>) {
+        if let Some(path) = self.try_to_save(fill) {
+            let path = path.display();
+            output::note(format_args!(
+                "the work so far is in {path}; add --resume to go on"
+            ));
+        }
+    }
+
+    /// Removes the file, now that the result is saved.
+    pub fn finish(&self) {
+        // One that stays does no harm, since it leads to the same result.
+        let _ = self.to_resume().map(fs::remove_file);
+    }
+
+    fn try_to_save(
+        &self,
+        fill: impl FnOnce(&mut dyn Write) -> sparse_life::Result<()>,
+    ) -> Option<&Path> {
+        let path = self.path.as_deref()?;
+        let warn = |failure| output::note(format_args!("warning: no checkpoint: {failure}"));
+        output::save(path, fill).map_err(warn).ok().map(|()| path)
+    }
+}
+
+fn parse_seconds(text: &str) -> Result<Duration, &'static str> {
+    let seconds = text.trim().parse().ok();
+    (seconds.and_then(|seconds| Duration::try_from_secs_f64(seconds).ok()))
+        .ok_or("expected a number of seconds, such as 60 or 0.5")
+}

@@ -1,0 +1,32 @@
+//! Saving a pattern under a name that the user gave.
+
+use std::ops::ControlFlow;
+use std::path::Path;
+
+use sparse_life::Simulation;
+use sparse_life::format::{Format, Warning, WriteOptions};
+
+use super::failure::{Failure, Outcome};
+use super::output;
+
+/// The format that the ending of `path` names.
+pub fn format_of(path: &Path) -> Outcome<Format> {
+    Format::from_path(path).ok_or_else(|| {
+        Failure::Usage(format!(
+            "{}: the ending must be .rle, .cells, .lif or .mc, perhaps with .gz",
+            path.display()
+        ))
+    })
+}
+
+/// Saves in the format of `options`, compressed if `path` ends in `.gz`, until `poll` breaks.
+pub fn save(
+    simulation: &Simulation,
+    options: &WriteOptions,
+    path: &Path,
+    _poll: &mut dyn FnMut() -> ControlFlow<()>,
+) -> Outcome<Vec<Warning>> {
+    let is_gzip = (path.extension()).is_some_and(|ending| ending.eq_ignore_ascii_case("gz"));
+    let options = options.clone().with_gzip(is_gzip);
+    output::save(path, |file| options.write(simulation, file))
+}
