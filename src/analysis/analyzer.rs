@@ -3,16 +3,18 @@
 use std::ops::ControlFlow;
 
 use super::ash::groups_within;
-use super::catalogue::{Catalogue, Object};
-use super::encounters::RANGE;
+use super::catalogue::Catalogue;
 use super::lifespan::lifespan;
 use super::motion::{Motion, common_period};
+use super::object::Object;
 use super::recurrence::recurrence;
 use super::runner::Runner;
 use super::settling::{Outcome, Settling};
 use super::space::Space;
 use super::verdict::Verdict;
+use super::zones::RANGE;
 use super::{Analysis, Census, species};
+use crate::budget::Budget;
 use crate::{Board, Cell, Limits, Progress, Result, Threads};
 
 const FIRST_HORIZON: u64 = 64;
@@ -123,20 +125,10 @@ impl Analyzer {
             .try_for_each(|&cell| space.rule.topology().check(cell))?;
         let cells = space.centred(cells);
         let roomy = 1_000_000 + 4 * board.population() as u64;
-        let mut runner = Runner {
-            space: &space,
-            limits: self.limits,
-            threads: self.threads,
-            max_population: self
-                .max_population
-                .unwrap_or(roomy)
-                .min(self.limits.live_cells()),
-            progress: Progress {
-                done: 0,
-                total: self.generations,
-            },
-            watch: &mut watch,
-        };
+        let budget = Budget::new(self.limits).with_threads(self.threads);
+        let max_population = self.max_population.unwrap_or(roomy);
+        let mut runner = Runner::new(&space, budget.with_watch(&mut watch), max_population);
+        runner.budget.progress.total = self.generations;
         judge(&mut runner, &cells, self.generations).map(Analysis)
     }
 }
@@ -180,7 +172,7 @@ fn conclude(
     end: u64,
     limit: u64,
 ) -> Result<Verdict> {
-    let lifespan = lifespan(runner, cells, objects, end)?;
+    let lifespan = lifespan(runner, runner.start(cells), objects, end)?;
     let motions = || objects.iter().map(|object| object.species.motion);
     let moves_as_one = motions()
         .next()

@@ -4,17 +4,21 @@
 //! ever come within range, then that is the whole future. A group that fails takes in what lies
 //! around it, since an object may be in pieces, and is given longer to repeat.
 
-use super::catalogue::{Catalogue, Object};
-use super::encounters::{Fleet, RANGE, Zone, for_each_crossing, for_each_overlap};
+use std::ops::ControlFlow;
+
+use super::catalogue::Catalogue;
+use super::encounters::{Fleet, for_each_crossing};
+use super::object::Object;
 use super::runner::Runner;
 use super::space::Space;
+use super::zones::{RANGE, Zone, ZoneTree};
 use crate::board::algebra::{Partition, clusters};
 use crate::{Cell, Result};
 
-/// How far a failed group first reaches for its missing pieces.
-const FIRST_REACH: u64 = 4;
+/// How far a failed group first reaches for its missing pieces: enough for a pulsar's.
+pub(super) const FIRST_REACH: u64 = 4;
 /// A group that has reached further may take longer to repeat.
-const PERIOD_PER_REACH: u64 = 16;
+pub(super) const PERIOD_PER_REACH: u64 = 16;
 
 /// The objects that `cells` will be for ever, if that can be shown with periods up to `max_period`.
 pub(super) fn prove_settled(
@@ -28,26 +32,42 @@ pub(super) fn prove_settled(
     loop {
         let patience = max_period.min(reach * PERIOD_PER_REACH);
         let survey = Survey::take(runner, catalogue, &groups, patience)?;
-        let mut merged = Partition::new(groups.len());
-        if survey.repeats.contains(&false) {
+        let merged = if survey.repeats.contains(&false) {
             if reach > FIRST_REACH.max(max_period / PERIOD_PER_REACH) {
                 return Ok(None);
             }
-            survey.join_surroundings(runner, &groups, reach, &mut merged)?;
+            let merged = join_surroundings(runner, &groups, &survey.repeats, reach)?;
             reach *= 4;
+            merged
         } else {
-            match survey.join_encounters(runner, &mut merged)? {
-                None => return Ok(Some(survey.objects)),
-                // Only an encounter that comes round every period can be part of an object.
-                Some(latest) if latest > i128::from(max_period) => return Ok(None),
-                Some(_) => {}
+            match survey.encounters(runner, max_period)? {
+                Encounters::None => return Ok(Some(survey.objects)),
+                Encounters::Soon(merged) => merged,
+                Encounters::Late => return Ok(None),
             }
+        };
+        groups = concatenated(merged, groups);
+    }
+}
+
+/// The objects in `groups`, each of which repeats within `max_period`, if they never disturb each
+/// other. Groups that move alike may touch, but any that cross paths are a failure.
+pub(super) fn prove_undisturbed(
+    runner: &mut Runner,
+    catalogue: &mut Catalogue,
+    mut groups: Vec<Vec<Cell>>,
+    max_period: u64,
+) -> Result<Option<Vec<Object>>> {
+    loop {
+        let survey = Survey::take(runner, catalogue, &groups, max_period)?;
+        if survey.repeats.contains(&false) {
+            return Ok(None);
         }
-        groups = merged
-            .split(groups)
-            .iter()
-            .map(|parts| parts.concat())
-            .collect();
+        match survey.encounters(runner, 0)? {
+            Encounters::None => return Ok(Some(survey.objects)),
+            Encounters::Soon(merged) => groups = concatenated(merged, groups),
+            Encounters::Late => return Ok(None),
+        }
     }
 }
 
@@ -58,21 +78,56 @@ pub(super) fn groups_within(space: &Space, mut cells: Vec<Cell>, distance: u64) 
         (y, x)
     });
     let flattened: Vec<Cell> = cells.iter().map(|&cell| space.flatten(cell)).collect();
-    clusters(&flattened, distance).split(cells)
+    let partition = clusters(&flattened, distance);
+    drop(flattened);
+    partition.split(cells)
+}
+
+/// Joins each of the `groups` that does not repeat to those within `reach` of it.
+pub(super) fn join_surroundings(
+    runner: &mut Runner,
+    groups: &[Vec<Cell>],
+    repeats: &[bool],
+    reach: u64,
+) -> Result<Partition> {
+    let zone = |(group, &repeats): (&Vec<Cell>, &bool)| {
+        Zone::around(runner.space.extent(group), if repeats { 0 } else { reach })
+    };
+    let zones = groups.iter().zip(repeats).map(zone).enumerate().collect();
+    let mut merged = Partition::new(groups.len());
+    ZoneTree::new(runner, zones)?.for_each_overlap(runner, |one, other| {
+        if !(repeats[one] && repeats[other]) {
+            merged.join(one, other);
+        }
+    })?;
+    Ok(merged)
+}
+
+fn concatenated(merged: Partition, groups: Vec<Vec<Cell>>) -> Vec<Vec<Cell>> {
+    let lists = merged.split(groups).into_iter();
+    lists.map(|parts| parts.concat()).collect()
+}
+
+/// Whether groups that each repeat will meet.
+enum Encounters {
+    None,
+    /// These do, so soon that they may be pieces of one object.
+    Soon(Partition),
+    Late,
 }
 
 /// What each group does when left to itself.
 #[derive(Default)]
-struct Survey {
+pub(super) struct Survey {
     /// For each group, whether it repeats.
-    repeats: Vec<bool>,
+    pub repeats: Vec<bool>,
     objects: Vec<Object>,
     /// For each object, the index of its group.
     owners: Vec<usize>,
 }
 
 impl Survey {
-    fn take(
+    pub fn take(
         runner: &mut Runner,
         catalogue: &mut Catalogue,
         groups: &[Vec<Cell>],
@@ -88,45 +143,30 @@ impl Survey {
         Ok(survey)
     }
 
-    /// Joins each group that does not repeat to those within `reach` of it.
-    fn join_surroundings(
-        &self,
-        runner: &mut Runner,
-        groups: &[Vec<Cell>],
-        reach: u64,
-        merged: &mut Partition,
-    ) -> Result<()> {
-        let zone = |index: usize| {
-            let margin = if self.repeats[index] { 0 } else { reach };
-            (
-                index,
-                Zone::new(runner.space.extent(&groups[index]), (0, 0), margin),
-            )
-        };
-        let mut zones: Vec<_> = (0..groups.len()).map(zone).collect();
-        for_each_overlap(runner, &mut zones, |one, other| {
-            if !(self.repeats[one] && self.repeats[other]) {
+    /// Only an encounter that comes round every period, so within `soon`, can be part of an object.
+    fn encounters(&self, runner: &mut Runner, soon: u64) -> Result<Encounters> {
+        let mut merged = None;
+        let mut join = |one: usize, other: usize| {
+            let (one, other) = (self.owners[one], self.owners[other]);
+            if one != other {
+                let merged = merged.get_or_insert_with(|| Partition::new(self.repeats.len()));
                 merged.join(one, other);
             }
-        })
-    }
-
-    /// Joins the groups that may meet, and returns when the last such meeting begins, if any does.
-    fn join_encounters(&self, runner: &mut Runner, merged: &mut Partition) -> Result<Option<i128>> {
-        let mut latest = None;
-        let mut join = |one: usize, other: usize, generation: i128| {
-            if self.owners[one] != self.owners[other] {
-                merged.join(self.owners[one], self.owners[other]);
-                latest = latest.max(Some(generation));
-            }
         };
-        let mut fleets = Fleet::all(&self.objects);
-        for fleet in &mut fleets {
-            fleet.for_each_contact(runner, &self.objects, |one, other| join(one, other, 0))?;
-        }
-        for_each_crossing(runner, &fleets, 0, |one, other, window| {
-            join(one, other, window.first);
+        let fleets = Fleet::all(runner, self.objects.iter().enumerate())?;
+        let flow = for_each_crossing(runner, &fleets, 0, |one, other, encounter| {
+            if encounter.first > soon.into() && self.owners[one] != self.owners[other] {
+                return ControlFlow::Break(());
+            }
+            join(one, other);
+            ControlFlow::Continue(())
         })?;
-        Ok(latest)
+        if flow.is_break() {
+            return Ok(Encounters::Late);
+        }
+        for fleet in &fleets {
+            fleet.for_each_contact(runner, &self.objects, &mut join)?;
+        }
+        Ok(merged.map_or(Encounters::None, Encounters::Soon))
     }
 }

@@ -1,22 +1,18 @@
 //! Says which objects a group of cells is made of, and remembers the answer by the group's shape.
 
-use std::rc::Rc;
+use std::sync::Arc;
 
+pub(super) use super::object::Object;
 use super::recurrence::recurrence;
 use super::runner::Runner;
 use super::separation::separate;
 use super::species::Species;
 use crate::{Cell, FxHashMap, Result};
 
-/// The catalogue starts afresh when its shapes hold more cells than this.
+/// The catalogue starts afresh when its shapes hold more cells than this, or outgrow their memory.
 const MOST_REMEMBERED_CELLS: usize = 1 << 19;
-
-/// A species in its place.
-#[derive(Clone)]
-pub(super) struct Object {
-    pub species: Rc<Species>,
-    pub origin: Cell,
-}
+/// A remembered cell takes about 100 bytes, and the catalogue may have a quarter of the lists' memory.
+const LIST_BYTES_PER_REMEMBERED_CELL: usize = 400;
 
 /// What a periodic shape is made of, with its corner at (0, 0).
 struct Entry {
@@ -48,12 +44,12 @@ impl Catalogue {
             Some(entry) if entry.period > max_period => return Ok(false),
             Some(entry) => entry,
             None => match self.study(runner, &shape, max_period)? {
-                Some(entry) => self.remember(shape, entry),
+                Some(entry) => self.remember(runner, shape, entry),
                 None => return Ok(false),
             },
         };
         found.extend(entry.objects.iter().map(|object| Object {
-            species: Rc::clone(&object.species),
+            species: Arc::clone(&object.species),
             origin: (left + object.origin.0, top + object.origin.1),
         }));
         Ok(true)
@@ -73,7 +69,7 @@ impl Catalogue {
             return Ok(None);
         };
         if parts.len() == 1 {
-            let species = Rc::new(Species::observe(runner, shape.to_vec(), motion)?);
+            let species = Arc::new(Species::observe(runner, shape.to_vec(), motion)?);
             objects.push(Object {
                 species,
                 origin: (0, 0),
@@ -88,8 +84,9 @@ impl Catalogue {
         Ok(Some(Entry { period, objects }))
     }
 
-    fn remember(&mut self, shape: Vec<Cell>, entry: Entry) -> &Entry {
-        if self.remembered_cells > MOST_REMEMBERED_CELLS {
+    fn remember(&mut self, runner: &Runner, shape: Vec<Cell>, entry: Entry) -> &Entry {
+        let room = runner.list_memory() / LIST_BYTES_PER_REMEMBERED_CELL;
+        if self.remembered_cells > room.min(MOST_REMEMBERED_CELLS) {
             *self = Catalogue::default();
         }
         self.remembered_cells += shape.len();

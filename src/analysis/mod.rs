@@ -26,6 +26,7 @@ mod encounters;
 mod lifespan;
 mod motion;
 mod names;
+mod object;
 mod recurrence;
 mod runner;
 mod search;
@@ -34,6 +35,7 @@ mod settling;
 mod space;
 mod species;
 mod verdict;
+mod zones;
 
 pub use analyzer::Analyzer;
 pub use census::Census;

@@ -47,6 +47,14 @@ impl Velocity {
     pub fn generations(self) -> u64 {
         self.generations
     }
+
+    /// How many cells this velocity gains on `other` along each axis, and in how many generations.
+    pub(super) fn gain_on(self, other: Velocity) -> ([i128; 2], i128) {
+        let (ours, theirs) = (i128::from(self.generations), i128::from(other.generations));
+        let gain = |a: i64, b: i64| i128::from(a) * theirs - i128::from(b) * ours;
+        let (a, b) = (self.displacement, other.displacement);
+        ([gain(a.0, b.0), gain(a.1, b.1)], ours * theirs)
+    }
 }
 
 impl fmt::Display for Velocity {

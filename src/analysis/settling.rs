@@ -75,7 +75,7 @@ impl Settling {
         let stride = SHORTEST_STRIDE << doublings.unwrap_or(0);
         let end = self.generation().saturating_add(stride).min(self.limit);
         runner.advance_to(&mut self.simulation, end)?;
-        runner.progress.done = end;
+        runner.budget.progress.done = end;
         self.samples.push((end, self.simulation.population()));
         Ok(())
     }

@@ -114,14 +114,8 @@ impl<'a> Job<'a> {
             true => ControlFlow::Break(()),
             false => watch(self.progress()),
         };
-        let mut runner = Runner {
-            space: &self.space,
-            limits: Limits::default(),
-            threads: Threads::ONE,
-            max_population: self.settings.max_population(),
-            progress: self.progress(),
-            watch: &mut watch,
-        };
+        let budget = crate::budget::Budget::new(Limits::default()).with_watch(&mut watch);
+        let mut runner = Runner::new(&self.space, budget, self.settings.max_population());
         let mut catalogue = Catalogue::default();
         while let Some(mut batch) = self.take_batch() {
             let mut tally = Tally::default();
