@@ -27,7 +27,7 @@ fn levels() -> Vec<Level> {
     levels
 }
 
-/// Life, rules near it, random B/S rules and random tables, so that each of the kernel's laws is used.
+/// Life, rules near it, random B/S rules and random tables, so that each of the kernel's formulas is used.
 fn rules() -> impl Strategy<Value = String> {
     prop_oneof![
         "B3/S23",

@@ -3,7 +3,7 @@
 use fearless_simd::prelude::*;
 use fearless_simd::u32x8;
 
-use crate::engine::kernel::{Job, Law, Rows, slide};
+use crate::engine::kernel::{Formula, Job, Rows, slide};
 use crate::quadtree::Leaf;
 
 /// The centre of four leaves, after up to 8 generations.
@@ -16,7 +16,7 @@ impl Job for Centre<'_> {
     type Output = Leaf;
 
     #[inline(always)]
-    fn run<S: Simd>(self, simd: S, law: &impl Law) -> Leaf {
+    fn run<S: Simd>(self, simd: S, formula: &impl Formula) -> Leaf {
         let [north_west, north_east, south_west, south_east] = self.quarters;
         let (west_upper, west_lower) = stack(simd, north_west, south_west);
         let (east_upper, east_lower) = stack(simd, north_east, south_east);
@@ -27,7 +27,7 @@ impl Job for Centre<'_> {
             west_lower >> 16 | east_lower & 0xFFFF_0000,
         ]);
         for _ in 0..self.generations {
-            cells = law.step(cells);
+            cells = formula.step(cells);
         }
         let [a, b, c, d] = cells.0;
         let upper = (a >> 8) & 0xFFFF | (b << 8) & 0xFFFF_0000;

@@ -8,15 +8,15 @@
 //! A window does not know what lies around it, so each generation spoils one more cell at every
 //! border. Callers keep a margin as wide as the number of generations that they run.
 
-mod amended;
-mod laws;
-mod window;
+mod bitmap;
+mod exceptions;
+mod formulas;
 
-use amended::Amended;
+pub(super) use bitmap::{Bitmap, Rows, slide};
+use exceptions::WithExceptions;
 use fearless_simd::{Level, Simd, dispatch};
-pub(super) use laws::Law;
-use laws::{Life, Lookup, Totalistic};
-pub(super) use window::{Rows, Window, slide};
+pub(super) use formulas::Formula;
+use formulas::{Life, Lookup, Totalistic};
 
 use crate::rule::Table;
 
@@ -25,21 +25,21 @@ pub(super) trait Job {
     type Output;
 
     /// Must be `#[inline(always)]`, like all that it calls, to be compiled for `simd`.
-    fn run<S: Simd>(self, simd: S, law: &impl Law) -> Self::Output;
+    fn run<S: Simd>(self, simd: S, formula: &impl Formula) -> Self::Output;
 }
 
 /// A rule in its fastest form, and the instruction set to run it with.
 #[derive(Clone, Debug)]
 pub(crate) struct Kernel {
     level: Level,
-    law: AnyLaw,
+    formula: AnyFormula,
 }
 
 #[derive(Clone, Debug)]
-enum AnyLaw {
+enum AnyFormula {
     Life,
     Totalistic(Totalistic),
-    Amended(Amended),
+    WithExceptions(WithExceptions),
     Lookup(Lookup),
 }
 
@@ -50,39 +50,43 @@ impl Kernel {
     }
 
     pub(super) fn at_level(level: Level, table: &Table) -> Kernel {
-        let law = if *table == Table::LIFE {
-            AnyLaw::Life
+        let formula = if *table == Table::LIFE {
+            AnyFormula::Life
         } else if let Some(counts) = table.counts() {
-            AnyLaw::Totalistic(Totalistic::new(counts))
-        } else if let Some(amended) = Amended::new(table) {
-            AnyLaw::Amended(amended)
+            AnyFormula::Totalistic(Totalistic::new(counts))
+        } else if let Some(nearly_totalistic) = WithExceptions::new(table) {
+            AnyFormula::WithExceptions(nearly_totalistic)
         } else {
-            AnyLaw::Lookup(Lookup::new(table))
+            AnyFormula::Lookup(Lookup::new(table))
         };
-        Kernel { level, law }
+        Kernel { level, formula }
     }
 
     pub(super) fn is_life(&self) -> bool {
-        matches!(self.law, AnyLaw::Life)
+        matches!(self.formula, AnyFormula::Life)
     }
 
     /// About how many times longer than under Life a pass over a tile takes.
     pub fn cost(&self) -> u64 {
-        match self.law {
-            AnyLaw::Life => 1,
-            AnyLaw::Totalistic(_) => 2,
-            AnyLaw::Amended(_) => 3,
-            AnyLaw::Lookup(_) => 5,
+        match self.formula {
+            AnyFormula::Life => 1,
+            AnyFormula::Totalistic(_) => 2,
+            AnyFormula::WithExceptions(_) => 3,
+            AnyFormula::Lookup(_) => 5,
         }
     }
 
     #[inline]
     pub(super) fn run<J: Job>(&self, job: J) -> J::Output {
-        match &self.law {
-            AnyLaw::Life => dispatch!(self.level, simd => job.run(simd, &Life)),
-            AnyLaw::Totalistic(law) => dispatch!(self.level, simd => job.run(simd, law)),
-            AnyLaw::Amended(law) => dispatch!(self.level, simd => job.run(simd, law)),
-            AnyLaw::Lookup(law) => dispatch!(self.level, simd => job.run(simd, law)),
+        match &self.formula {
+            AnyFormula::Life => dispatch!(self.level, simd => job.run(simd, &Life)),
+            AnyFormula::Totalistic(formula) => {
+                dispatch!(self.level, simd => job.run(simd, formula))
+            }
+            AnyFormula::WithExceptions(formula) => {
+                dispatch!(self.level, simd => job.run(simd, formula))
+            }
+            AnyFormula::Lookup(formula) => dispatch!(self.level, simd => job.run(simd, formula)),
         }
     }
 }

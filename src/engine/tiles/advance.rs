@@ -1,4 +1,4 @@
-//! An advance of the tiles: epochs of passes, with upkeep between them.
+//! An advance of the tiles: epochs of passes, with rebuilds between them.
 
 use super::Tiles;
 use super::band::Band;
@@ -74,7 +74,7 @@ impl Tiles {
             }
             let work = slice
                 .passes
-                .saturating_mul(self.upkeep.awake * self.kernel.cost());
+                .saturating_mul(self.since_rebuild.awake * self.kernel.cost());
             slice.shared = self.bands.len() > 1 && work >= WORTH_SHARING;
             in_pool(slice.shared, || self.run_until_rebuild(slice));
             if slice.is_over(self.memory()) {
@@ -90,13 +90,13 @@ impl Tiles {
                 self.release_gliders();
                 self.since_release = 0;
             }
-            if slice.is_over(self.memory()) || self.upkeep.is_due(self.len()) {
+            if slice.is_over(self.memory()) || self.since_rebuild.is_due(self.len()) {
                 return;
             }
         }
     }
 
-    /// Runs at least one pass, and on until the slice is over or some upkeep is due.
+    /// Runs at least one pass, and on until the slice is over or a rebuild or a search for gliders is due.
     fn run_epochs(&mut self, slice: &mut Slice) {
         for epochs in 0.. {
             // Close to the cap, growth is checked after every pass.
@@ -105,7 +105,7 @@ impl Tiles {
             } else {
                 EPOCH
             };
-            let affordable = slice.steps / self.upkeep.awake.max(1);
+            let affordable = slice.steps / self.since_rebuild.awake.max(1);
             let epoch = Epoch {
                 kernel: &self.kernel,
                 walls: self.walls(),
@@ -120,15 +120,15 @@ impl Tiles {
             } else {
                 epoch.passes
             };
-            self.upkeep.record(load, passes, self.bands.len());
-            self.deliver_mail();
+            self.since_rebuild.record(load, passes, self.bands.len());
+            self.swap_edge_rows();
             self.escaped.clock += 2 * i128::from(passes);
             let steps = load.total + PASS_OVERHEAD * load.total.min(passes);
             self.since_release += steps;
             slice.passes -= passes;
             slice.steps = slice.steps.saturating_sub(steps);
             if slice.is_over(self.memory())
-                || self.upkeep.is_due(self.len())
+                || self.since_rebuild.is_due(self.len())
                 || self.release_is_due()
             {
                 break;
@@ -146,16 +146,19 @@ impl Tiles {
             && self.topology == Topology::Infinite
     }
 
-    fn deliver_mail(&mut self) {
+    fn swap_edge_rows(&mut self) {
         for lower in 1..self.bands.len() {
             let (above, below) = self.bands.split_at_mut(lower);
-            std::mem::swap(&mut above[lower - 1].mail[1], &mut below[0].mail[0]);
+            std::mem::swap(
+                &mut above[lower - 1].edge_rows[1],
+                &mut below[0].edge_rows[0],
+            );
         }
     }
 
     pub(super) fn refresh_ghosts(&mut self) {
         self.bands.iter_mut().for_each(Band::send_edges);
-        self.deliver_mail();
+        self.swap_edge_rows();
         self.bands.iter_mut().for_each(Band::receive_ghosts);
     }
 }

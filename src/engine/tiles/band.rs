@@ -4,7 +4,7 @@ use std::ops::RangeInclusive;
 
 use super::layout::{Key, Spread};
 use crate::FxHashMap;
-use crate::engine::kernel::Window;
+use crate::engine::kernel::Bitmap;
 use crate::memory::{discard, enlarge, list_with_room};
 
 /// A tile's neighbours, by direction.
@@ -14,7 +14,7 @@ pub(super) type Links = [u32; 6];
 pub(super) const NOWHERE: u32 = 0;
 
 /// Some tiles' cells, on their way to another band.
-pub(super) type Parcel = Vec<(Key, Window)>;
+pub(super) type EdgeRow = Vec<(Key, Bitmap)>;
 
 /// The tiles of a range of rows, and copies, called ghosts, of the rows just above and below.
 ///
@@ -25,10 +25,10 @@ pub(super) struct Band {
     numbers: FxHashMap<Key, u32>,
     pub keys: Vec<Key>,
     pub links: Vec<Links>,
-    pub cells: Vec<Window>,
+    pub cells: Vec<Bitmap>,
     /// Where a pass writes. It equals `cells` for every tile that is asleep. It lacks the newest tiles
     /// until [`Band::extend_next`], which saves memory while a band is being built.
-    pub next: Vec<Window>,
+    pub next: Vec<Bitmap>,
     /// 1 for each tile that the next pass must step. Padded to a multiple of 64.
     pub awake: Vec<u8>,
     /// The tiles of the latest pass.
@@ -38,7 +38,7 @@ pub(super) struct Band {
     /// The ghosts, and the tiles that other bands have as ghosts.
     seam: Vec<u32>,
     /// The top and bottom rows on their way out, or the ghosts' new cells on their way in.
-    pub mail: [Parcel; 2],
+    pub edge_rows: [EdgeRow; 2],
 }
 
 impl Band {
@@ -60,17 +60,17 @@ impl Band {
             numbers: FxHashMap::with_capacity_and_hasher(tiles, Default::default()),
             keys: starting_with(Key { row: 0, column: 1 }, capacity),
             links: starting_with([NOWHERE; 6], capacity),
-            cells: starting_with(Window::EMPTY, capacity),
-            next: starting_with(Window::EMPTY, capacity),
+            cells: starting_with(Bitmap::EMPTY, capacity),
+            next: starting_with(Bitmap::EMPTY, capacity),
             awake: vec![0; 64],
             queue: Vec::new(),
             growth: Vec::new(),
             seam: Vec::new(),
-            mail: Default::default(),
+            edge_rows: Default::default(),
         }
     }
 
-    pub fn into_cells(self) -> Vec<Window> {
+    pub fn into_cells(self) -> Vec<Bitmap> {
         discard(self.keys);
         discard(self.links);
         discard(self.next);
@@ -121,7 +121,7 @@ impl Band {
         if tile == self.cells.capacity() {
             enlarge(&mut self.cells, 2 * tile);
         }
-        self.cells.push(Window::EMPTY);
+        self.cells.push(Bitmap::EMPTY);
         self.awake.resize((tile + 1).next_multiple_of(64), 0);
         if key.row <= *self.rows.start() || key.row >= *self.rows.end() {
             self.seam.push(tile as u32);
@@ -130,17 +130,17 @@ impl Band {
     }
 
     /// Gives a tile new cells, and wakes the tiles that see a difference.
-    pub fn replace(&mut self, tile: usize, cells: Window) {
+    pub fn replace(&mut self, tile: usize, cells: Bitmap) {
         let changed = self.cells[tile].zip(&cells, |old, new| old ^ new);
         self.cells[tile] = cells;
-        self.wake(tile, Spread::of_window(&changed));
+        self.wake(tile, Spread::of_bitmap(&changed));
     }
 
     /// Wakes every tile and each that sees a live cell, for when the past no longer tells the future.
     pub fn wake_all(&mut self) {
         for tile in 1..self.keys.len() {
             self.awake[tile] = 1;
-            self.wake(tile, Spread::of_window(&self.cells[tile]));
+            self.wake(tile, Spread::of_bitmap(&self.cells[tile]));
         }
     }
 
@@ -178,30 +178,30 @@ impl Band {
         }
     }
 
-    /// Puts the top and bottom rows in the mail.
+    /// Copies out the top and bottom rows, for the bands above and below.
     pub fn send_edges(&mut self) {
-        for (parcel, row) in self
-            .mail
+        for (edge_row, row) in self
+            .edge_rows
             .iter_mut()
             .zip([self.rows.start(), self.rows.end()])
         {
             let tiles = self.seam.iter().map(|&tile| tile as usize);
             let edge = tiles.filter(|&tile| self.keys[tile].row == *row);
-            parcel.extend(edge.map(|tile| (self.keys[tile], self.cells[tile])));
+            edge_row.extend(edge.map(|tile| (self.keys[tile], self.cells[tile])));
         }
     }
 
-    /// Sets the ghosts to the cells in the mail, and clears those that it does not mention.
+    /// Sets the ghosts to the edge rows that have come in, and clears those that they do not mention.
     pub fn receive_ghosts(&mut self) {
         let is_ghost = |band: &Band, tile: usize| !band.rows.contains(&band.keys[tile].row);
         self.extend_next();
         for &tile in &self.seam {
             if is_ghost(self, tile as usize) {
-                self.next[tile as usize] = Window::EMPTY;
+                self.next[tile as usize] = Bitmap::EMPTY;
             }
         }
         for side in 0..2 {
-            while let Some((key, cells)) = self.mail[side].pop() {
+            while let Some((key, cells)) = self.edge_rows[side].pop() {
                 if !cells.is_empty() {
                     let tile = self.find_or_add(key);
                     self.extend_next();

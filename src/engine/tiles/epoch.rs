@@ -19,7 +19,7 @@ pub(super) struct Epoch<'a> {
     pub passes: u64,
     /// Whether there are other bands to send edges to.
     pub exchange: bool,
-    /// Whether an earlier epoch left mail.
+    /// Whether an earlier epoch left edge rows to receive.
     pub receive: bool,
 }
 

@@ -4,7 +4,7 @@ use fearless_simd::prelude::*;
 use fearless_simd::{Level, dispatch, u64x2};
 
 use crate::block::{Block, bits_between};
-use crate::engine::kernel::{Rows, Window};
+use crate::engine::kernel::{Bitmap, Rows};
 use crate::{Cell, Rect};
 
 /// The width of the border that a tile's window borrows, and so the generations in a pass.
@@ -17,7 +17,7 @@ pub(super) const HALF: u32 = SIDE / 2;
 /// The columns, or the rows, of a window that are the tile's own.
 pub(super) const OWN: u32 = ((1 << SIDE) - 1) << MARGIN;
 /// The cells of a window that are the tile's own.
-pub(super) const CORE: Window = Window::crossing(OWN, OWN);
+pub(super) const CORE: Bitmap = Bitmap::crossing(OWN, OWN);
 
 /// A tile's place. Its first cell is `(HALF * column, SIDE * row)`, and `column + row` is even.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -78,16 +78,16 @@ impl Key {
     }
 
     /// Places `window` on the plane as this tile's.
-    pub fn block(self, window: &Window) -> Block {
+    pub fn block(self, window: &Bitmap) -> Block {
         let (left, top) = self.corner();
         let rows = std::array::from_fn(|y| window.row(y));
         Block { left, top, rows }
     }
 
     /// The cells of `block` that this tile owns.
-    pub fn cut(self, block: &Block) -> Window {
+    pub fn cut(self, block: &Block) -> Bitmap {
         let (left, top) = self.corner();
-        let (mut window, rows) = (Window::EMPTY, block.rows_at(left, top));
+        let (mut window, rows) = (Bitmap::EMPTY, block.rows_at(left, top));
         for y in MARGIN..MARGIN + SIDE {
             *window.row_mut(y as usize) = rows[y as usize] & OWN;
         }
@@ -117,7 +117,7 @@ impl Spread {
         }
     }
 
-    pub fn of_window(cells: &Window) -> Spread {
+    pub fn of_bitmap(cells: &Bitmap) -> Spread {
         dispatch!(Level::baseline(), simd => Spread::of(cells.load(simd)))
     }
 

@@ -1,6 +1,6 @@
 //! The tile engine: a hash map of bit-packed tiles, of which only the changing ones are stepped.
 //!
-//! **Tiles.** A tile owns 28×28 cells, stored in the middle of a 32×32 [`Window`] whose margin is
+//! **Tiles.** A tile owns 28×28 cells, stored in the middle of a 32×32 [`Bitmap`] whose margin is
 //! empty. A pass fills the margin from the neighbours and runs two generations. Rows of tiles are
 //! staggered like bricks, so a tile has six neighbours and not eight.
 //!
@@ -33,10 +33,10 @@ use band::Band;
 use escaped::Escaped;
 use layout::{Key, SIDE};
 use pass::Peek;
-use rebuild::Upkeep;
+use rebuild::SinceRebuild;
 
+use super::kernel::Bitmap;
 use super::kernel::Kernel;
-use super::kernel::Window;
 use crate::block::{Block, Edit};
 use crate::rule::Topology;
 use crate::{Cell, Rect};
@@ -53,7 +53,7 @@ pub(crate) struct Tiles {
     escaped: Escaped,
     /// The work since the last search for escaped gliders.
     since_release: u64,
-    upkeep: Upkeep,
+    since_rebuild: SinceRebuild,
 }
 
 impl Tiles {
@@ -65,7 +65,7 @@ impl Tiles {
             owes_generation: false,
             escaped: Escaped::default(),
             since_release: 0,
-            upkeep: Upkeep::default(),
+            since_rebuild: SinceRebuild::default(),
         }
     }
 
@@ -200,28 +200,28 @@ impl Tiles {
         }
     }
 
-    fn edit(&mut self, key: Key, change: impl Fn(Window) -> Window) {
+    fn edit(&mut self, key: Key, change: impl Fn(Bitmap) -> Bitmap) {
         for band in self.bands.iter_mut().filter(|band| band.holds(key.row)) {
             let tile = band.find_or_add(key);
             band.replace(tile, change(band.cells[tile]));
         }
     }
 
-    fn window(&self, key: Key) -> Option<Window> {
+    fn window(&self, key: Key) -> Option<Bitmap> {
         let band = &self.bands[self
             .bands
             .partition_point(|band| *band.rows.end() < key.row)];
         Some(self.current(band, band.find(key)?))
     }
 
-    fn windows(&self) -> impl Iterator<Item = (Key, Window)> + '_ {
+    fn windows(&self) -> impl Iterator<Item = (Key, Bitmap)> + '_ {
         self.windows_where(|_| true)
     }
 
     fn windows_where(
         &self,
         wanted: impl Fn(Key) -> bool + Copy,
-    ) -> impl Iterator<Item = (Key, Window)> {
+    ) -> impl Iterator<Item = (Key, Bitmap)> {
         self.bands.iter().flat_map(move |band| {
             let tiles = band
                 .own_tiles()
@@ -232,7 +232,7 @@ impl Tiles {
 
     /// A tile's cells in the pattern's present generation.
     #[inline]
-    fn current(&self, band: &Band, tile: usize) -> Window {
+    fn current(&self, band: &Band, tile: usize) -> Bitmap {
         if self.owes_generation {
             self.peek(band, tile)
         } else {
@@ -241,7 +241,7 @@ impl Tiles {
     }
 
     /// A tile's cells one generation after the stored ones.
-    fn peek(&self, band: &Band, tile: usize) -> Window {
+    fn peek(&self, band: &Band, tile: usize) -> Bitmap {
         let walls = self.walls();
         self.kernel.run(Peek { band, tile, walls })
     }

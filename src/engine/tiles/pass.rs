@@ -8,7 +8,7 @@ use fearless_simd::u8x64;
 use super::band::{Band, Links, NOWHERE};
 use super::layout::{CORE, HALF, Key, SIDE, Spread};
 use crate::Rect;
-use crate::engine::kernel::{Job, Law, Rows, Window};
+use crate::engine::kernel::{Bitmap, Formula, Job, Rows};
 
 /// What a rule's grid does to a tile's window after each generation.
 pub(super) trait Walls: Copy {
@@ -31,7 +31,7 @@ impl Walls for Option<Rect> {
     fn confine<S: Simd>(self, cells: Rows<S>, keys: &[Key], tile: usize) -> Rows<S> {
         match self.map(|grid| keys[tile].overlap(grid)) {
             None | Some((u32::MAX, u32::MAX)) => cells,
-            Some((columns, rows)) => cells & Window::crossing(columns, rows).load(cells.simd()),
+            Some((columns, rows)) => cells & Bitmap::crossing(columns, rows).load(cells.simd()),
         }
     }
 }
@@ -47,13 +47,13 @@ impl<W: Walls> Job for Passes<'_, W> {
     type Output = u64;
 
     #[inline(always)]
-    fn run<S: Simd>(self, simd: S, law: &impl Law) -> u64 {
+    fn run<S: Simd>(self, simd: S, formula: &impl Formula) -> u64 {
         let mut stepped = 0;
         for _ in 0..self.count {
             self.band.extend_next();
             list_awake(simd, self.band);
             stepped += self.band.queue.len() as u64;
-            step_listed(simd, law, self.band, self.walls);
+            step_listed(simd, formula, self.band, self.walls);
             self.band.finish_pass();
         }
         stepped
@@ -80,7 +80,7 @@ fn list_awake<S: Simd>(simd: S, band: &mut Band) {
 }
 
 #[inline(always)]
-fn step_listed<S: Simd>(simd: S, law: &impl Law, band: &mut Band, walls: impl Walls) {
+fn step_listed<S: Simd>(simd: S, formula: &impl Formula, band: &mut Band, walls: impl Walls) {
     let tiles = band.cells.len();
     let (cells, next) = (&band.cells[..], &mut band.next[..tiles]);
     let (links, awake) = (&band.links[..tiles], &mut band.awake[..tiles]);
@@ -89,10 +89,12 @@ fn step_listed<S: Simd>(simd: S, law: &impl Law, band: &mut Band, walls: impl Wa
         let batch = batch.iter().map(|&tile| tile as usize);
         for tile in batch.clone() {
             let window = surround(cells[tile].load(simd), cells, &links[tile]);
-            next[tile] = walls.confine(law.step(window), &band.keys, tile).store();
+            next[tile] = walls
+                .confine(formula.step(window), &band.keys, tile)
+                .store();
         }
         for tile in batch {
-            let after = walls.confine(law.step(next[tile].load(simd)), &band.keys, tile);
+            let after = walls.confine(formula.step(next[tile].load(simd)), &band.keys, tile);
             let after = after & CORE.load(simd);
             next[tile] = after.store();
             let changed = Spread::of(after ^ cells[tile].load(simd));
@@ -122,7 +124,7 @@ fn wake(changed: Spread, tile: u32, links: &Links, awake: &mut [u8]) -> bool {
 
 /// Fills a tile's margin from its six neighbours. Margins are stored empty, so no mask is needed.
 #[inline(always)]
-fn surround<S: Simd>(own: Rows<S>, cells: &[Window], links: &Links) -> Rows<S> {
+fn surround<S: Simd>(own: Rows<S>, cells: &[Bitmap], links: &Links) -> Rows<S> {
     let simd = own.simd();
     let [up_left, up_right, left, right, down_left, down_right] = *links;
     let beside = cells[left as usize].load(simd).right::<SIDE>()
@@ -131,7 +133,7 @@ fn surround<S: Simd>(own: Rows<S>, cells: &[Window], links: &Links) -> Rows<S> {
         cells[left as usize].row(y) >> HALF | cells[right as usize].row(y) << HALF
     };
     // Rows 28 and 29 from above become rows 0 and 1; rows 2 and 3 from below, 30 and 31.
-    let ends = Window([
+    let ends = Bitmap([
         [across(up_left, up_right, 28), 0, 0, 0, 0, 0, 0, 0],
         [across(up_left, up_right, 29), 0, 0, 0, 0, 0, 0, 0],
         [0, 0, 0, 0, 0, 0, 0, across(down_left, down_right, 2)],
@@ -148,12 +150,12 @@ pub(super) struct Peek<'a> {
 }
 
 impl Job for Peek<'_> {
-    type Output = Window;
+    type Output = Bitmap;
 
     #[inline(always)]
-    fn run<S: Simd>(self, simd: S, law: &impl Law) -> Window {
+    fn run<S: Simd>(self, simd: S, formula: &impl Formula) -> Bitmap {
         let Peek { band, tile, walls } = self;
         let window = surround(band.cells[tile].load(simd), &band.cells, &band.links[tile]);
-        (walls.confine(law.step(window), &band.keys, tile) & CORE.load(simd)).store()
+        (walls.confine(formula.step(window), &band.keys, tile) & CORE.load(simd)).store()
     }
 }

@@ -1,11 +1,11 @@
-//! Upkeep: one operation that frees empty tiles, sorts the rest, and shares them out among bands.
+//! Rebuilding: one operation that frees empty tiles, sorts the rest, and shares them out among bands.
 
 use super::Tiles;
 use super::band::Band;
 use super::epoch::Load;
 use super::layout::Key;
 use crate::Threads;
-use crate::engine::kernel::Window;
+use crate::engine::kernel::Bitmap;
 use crate::memory::discard;
 
 /// A rebuild takes about as long as stepping every tile this many times.
@@ -15,7 +15,7 @@ const AWAKE_PER_BAND: u64 = 128;
 
 /// What has happened since the last rebuild.
 #[derive(Clone, Debug, Default)]
-pub(super) struct Upkeep {
+pub(super) struct SinceRebuild {
     /// The tiles that the last rebuild left, or that there were at the first advance.
     kept: usize,
     /// The tiles per pass in the latest epoch.
@@ -27,7 +27,7 @@ pub(super) struct Upkeep {
     cannot_split: bool,
 }
 
-impl Upkeep {
+impl SinceRebuild {
     pub fn record(&mut self, load: Load, passes: u64, bands: usize) {
         self.awake = load.total / passes;
         self.stepped += load.total;
@@ -52,11 +52,12 @@ impl Tiles {
     /// The number of bands to rebuild into before `passes` more passes, if a rebuild would pay.
     pub(super) fn plan(&mut self, passes: u64, threads: Threads) -> Option<usize> {
         let tiles = self.len();
-        if self.upkeep.stepped == 0 {
-            self.upkeep.kept = tiles;
-            self.upkeep.awake = self.bands.iter().map(Band::count_awake).sum::<usize>() as u64;
+        if self.since_rebuild.stepped == 0 {
+            self.since_rebuild.kept = tiles;
+            self.since_rebuild.awake =
+                self.bands.iter().map(Band::count_awake).sum::<usize>() as u64;
         }
-        let Upkeep { awake, stepped, .. } = self.upkeep;
+        let SinceRebuild { awake, stepped, .. } = self.since_rebuild;
         let useful = (awake * self.kernel.cost() / AWAKE_PER_BAND) as usize;
         let bands = if useful < 2 {
             1
@@ -66,17 +67,17 @@ impl Tiles {
         let steps = stepped.saturating_add(passes.saturating_mul(awake));
         let more_would_pay = self.bands.len() == 1
             && bands > 1
-            && !self.upkeep.cannot_split
+            && !self.since_rebuild.cannot_split
             && steps > 8 * REBUILD_COST * tiles as u64;
         let too_many = self.bands.len() > 1 && self.bands.len() > threads.count();
-        (self.upkeep.is_due(tiles) || more_would_pay || too_many).then_some(bands)
+        (self.since_rebuild.is_due(tiles) || more_would_pay || too_many).then_some(bands)
     }
 
     /// Lays the tiles out afresh in at most `bands` bands, with about as many awake in each.
     pub(in crate::engine) fn rebuild(&mut self, bands: usize) {
         let survivors = self.survivors();
         // Only the old cells are needed from here on, so the rest is freed first.
-        let old: Vec<Vec<Window>> = self.bands.drain(..).map(Band::into_cells).collect();
+        let old: Vec<Vec<Bitmap>> = self.bands.drain(..).map(Band::into_cells).collect();
         let mut first_row = *Band::ALL_ROWS.start();
         for last_row in last_rows(&survivors, bands) {
             let start = survivors.partition_point(|tile| tile.key.row < first_row - 1);
@@ -94,11 +95,11 @@ impl Tiles {
         }
         old.into_iter().for_each(discard);
         discard(survivors);
-        self.upkeep = Upkeep {
+        self.since_rebuild = SinceRebuild {
             kept: self.len(),
-            awake: self.upkeep.awake,
+            awake: self.since_rebuild.awake,
             cannot_split: bands > 1 && self.bands.len() == 1,
-            ..Upkeep::default()
+            ..SinceRebuild::default()
         };
     }
 

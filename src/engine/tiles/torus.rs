@@ -8,7 +8,7 @@ use crate::Rect;
 use crate::block::{Block, Edit};
 use crate::budget::Budget;
 use crate::engine::contract::Stride;
-use crate::engine::kernel::Window;
+use crate::engine::kernel::Bitmap;
 
 impl Tiles {
     pub(super) fn advance_torus(&mut self, generations: u64, budget: &Budget) -> Stride {
@@ -63,7 +63,7 @@ impl Tiles {
             for tile in 1..band.cells.len() {
                 let (columns, rows) = band.keys[tile].overlap(grid);
                 if columns & rows != u32::MAX {
-                    let inside = Window::crossing(columns, rows);
+                    let inside = Bitmap::crossing(columns, rows);
                     band.replace(
                         tile,
                         band.cells[tile].zip(&inside, |cells, inside| cells & inside),

@@ -6,11 +6,11 @@ use fearless_simd::prelude::*;
 use fearless_simd::{u8x16, u8x32, u32x8};
 
 use super::Rows;
-use super::window::{lower, raise};
+use super::bitmap::{lower, raise};
 use crate::rule::{Counts, Neighbourhood, Table};
 
 /// A rule that can step a whole window.
-pub(crate) trait Law {
+pub(crate) trait Formula {
     /// The next generation. The cells on the window's border are spoiled.
     ///
     /// Only Life's is inlined. The others are long enough for a call not to matter.
@@ -29,7 +29,7 @@ where
 /// Conway's Life.
 pub(super) struct Life;
 
-impl Law for Life {
+impl Formula for Life {
     /// The work goes a vector at a time, so that it fits in sixteen registers.
     #[inline(always)]
     fn step<S: Simd>(&self, Rows([a, b, c, d]): Rows<S>) -> Rows<S> {
@@ -139,7 +139,7 @@ impl Totalistic {
     }
 }
 
-impl Law for Totalistic {
+impl Formula for Totalistic {
     #[inline(never)]
     fn step<S: Simd>(&self, cells: Rows<S>) -> Rows<S> {
         cells.simd().vectorize(
@@ -206,7 +206,7 @@ impl Lookup {
     }
 }
 
-impl Law for Lookup {
+impl Formula for Lookup {
     #[inline(never)]
     fn step<S: Simd>(&self, cells: Rows<S>) -> Rows<S> {
         cells.simd().vectorize(

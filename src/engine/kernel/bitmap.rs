@@ -8,15 +8,15 @@ use fearless_simd::u32x8;
 /// A 32×32 square of cells in memory. Row `y` is `self.0[y % 4][y / 4]`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[repr(align(64))]
-pub(crate) struct Window(pub [[u32; 8]; 4]);
+pub(crate) struct Bitmap(pub [[u32; 8]; 4]);
 
-impl Window {
-    pub const EMPTY: Window = Window([[0; 8]; 4]);
+impl Bitmap {
+    pub const EMPTY: Bitmap = Bitmap([[0; 8]; 4]);
 
     /// The window that is alive wherever one of `columns` crosses one of `rows`.
     #[inline(always)]
-    pub const fn crossing(columns: u32, rows: u32) -> Window {
-        let mut window = Window::EMPTY;
+    pub const fn crossing(columns: u32, rows: u32) -> Bitmap {
+        let mut window = Bitmap::EMPTY;
         let mut y = 0;
         while y < 32 {
             window.0[y % 4][y / 4] = columns * (rows >> y & 1);
@@ -43,7 +43,7 @@ impl Window {
     }
 
     /// Combines each row with the same row of `other`.
-    pub fn zip(mut self, other: &Window, combine: impl Fn(u32, u32) -> u32) -> Window {
+    pub fn zip(mut self, other: &Bitmap, combine: impl Fn(u32, u32) -> u32) -> Bitmap {
         let rows = self.0.as_flattened_mut().iter_mut();
         for (row, &other) in rows.zip(other.0.as_flattened()) {
             *row = combine(*row, other);
@@ -61,7 +61,7 @@ impl Window {
     }
 }
 
-/// A [`Window`] in registers.
+/// A [`Bitmap`] in registers.
 #[derive(Clone, Copy)]
 pub(crate) struct Rows<S: Simd>(pub [u32x8<S>; 4]);
 
@@ -82,11 +82,11 @@ impl<S: Simd> Rows<S> {
     }
 
     #[inline(always)]
-    pub fn store(self) -> Window {
+    pub fn store(self) -> Bitmap {
         let [a, b, c, d] = self.0;
         self.simd().vectorize(
             #[inline(always)]
-            || Window([a.into(), b.into(), c.into(), d.into()]),
+            || Bitmap([a.into(), b.into(), c.into(), d.into()]),
         )
     }
 

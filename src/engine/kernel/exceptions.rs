@@ -4,8 +4,8 @@ use fearless_simd::prelude::*;
 use fearless_simd::u32x8;
 
 use super::Rows;
-use super::laws::{Law, Life, Totalistic};
-use super::window::{lower, raise};
+use super::bitmap::{lower, raise};
+use super::formulas::{Formula, Life, Totalistic};
 use crate::rule::{Counts, Neighbourhood, Table};
 
 /// With more exceptions than this, looking up every cell is faster.
@@ -13,15 +13,15 @@ const MOST_EXCEPTIONS: usize = 20;
 
 /// A B/S rule, and the neighbourhoods in which its answer is flipped.
 #[derive(Clone, Debug)]
-pub(super) struct Amended {
+pub(super) struct WithExceptions {
     /// `None` stands for Life.
     base: Option<Totalistic>,
     /// The three rows of each, with the leftmost cell in bit 2.
     exceptions: Vec<[u16; 3]>,
 }
 
-impl Amended {
-    pub fn new(table: &Table) -> Option<Amended> {
+impl WithExceptions {
+    pub fn new(table: &Table) -> Option<WithExceptions> {
         let counts = nearest_counts(table);
         let base = Table::from_counts(counts);
         let differing =
@@ -30,7 +30,7 @@ impl Amended {
             .map(|around| [6, 3, 0].map(|row| around.0 >> row & 7))
             .collect();
         let base = (counts != Counts::LIFE).then(|| Totalistic::new(counts));
-        (exceptions.len() <= MOST_EXCEPTIONS).then_some(Amended { base, exceptions })
+        (exceptions.len() <= MOST_EXCEPTIONS).then_some(WithExceptions { base, exceptions })
     }
 
     #[inline(always)]
@@ -61,7 +61,7 @@ impl Amended {
     }
 }
 
-impl Law for Amended {
+impl Formula for WithExceptions {
     #[inline(never)]
     fn step<S: Simd>(&self, cells: Rows<S>) -> Rows<S> {
         cells.simd().vectorize(
