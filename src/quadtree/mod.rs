@@ -28,7 +28,7 @@ mod tree;
 mod walk;
 
 pub(crate) use assemble::{PICTURE_LEVEL, Part, Picture};
-pub(crate) use collect::Keep;
+pub(crate) use collect::{Keep, Marks};
 pub(crate) use count::Populations;
 pub(crate) use leaf::Leaf;
 pub(crate) use node::{Interned, NodeId, Quarters};

@@ -4,7 +4,7 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use super::leaf::Leaf;
 use super::node::{Branch, NodeId, Quarters};
-use super::store::Store;
+use super::store::{MOST_AT_ONCE, Store};
 use crate::{FxHashMap, Rect};
 
 /// The level of a leaf.
@@ -130,6 +130,27 @@ impl Quadtree {
     /// The node with these children, which must all be of one level.
     pub fn join(&mut self, children: Quarters) -> NodeId {
         NodeId(self.branches.intern(children))
+    }
+
+    /// Joins many families at once, which is faster since their cache misses overlap.
+    #[inline(never)]
+    pub fn join_all(&mut self, families: &[Quarters], nodes: &mut [NodeId]) {
+        for (families, nodes) in families
+            .chunks(MOST_AT_ONCE)
+            .zip(nodes.chunks_mut(MOST_AT_ONCE))
+        {
+            self.branches.intern_all(families, nodes);
+        }
+    }
+
+    /// Starts loading a branch or a leaf into the cache.
+    #[inline(always)]
+    pub fn prefetch(&self, node: NodeId) {
+        if node.is_leaf() {
+            self.leaves.prefetch(node.index());
+        } else {
+            self.branches.prefetch(node.index());
+        }
     }
 
     /// A leaf's rows, from the top.

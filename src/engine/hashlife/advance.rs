@@ -1,7 +1,7 @@
 //! The recursion that works out a node's future.
 
-use super::attempt::Attempt;
-use super::state::{HashLife, fourths, ninths};
+use super::attempt::{Attempt, Interruption};
+use super::state::{HashLife, fourths, ninths, straddling};
 use crate::budget::{Budget, Halt};
 use crate::quadtree::{Keep, LEAF_LEVEL, NodeId};
 
@@ -13,28 +13,26 @@ impl HashLife {
     pub(super) fn jump(&mut self, generations: u64, budget: &mut Budget) -> Result<(), Halt> {
         let level = self.level_for(generations);
         for collections in 0..MOST_COLLECTIONS {
-            self.tree.branches.prepare(0, 1.0, budget)?;
-            let root = self.tree.root_at(level);
-            let mut attempt = Attempt::new(self, budget);
-            let outcome = attempt.centre_after(root, level, generations);
-            attempt.refund();
-            let Attempt {
-                pinned,
-                got_further,
-                ..
-            } = attempt;
+            let outcome = self.attempt(budget, |attempt| {
+                let root = attempt.tree().root_at(level);
+                attempt.centre_after(root, level, generations)
+            });
             match outcome {
                 Ok(centre) => {
                     self.tree.replace_root(centre, level - 1);
                     return Ok(());
                 }
-                Err(Halt::OutOfMemory(_)) if got_further || collections == 0 => {
+                Err(Interruption {
+                    halt: Halt::OutOfMemory(_),
+                    pinned,
+                    got_further,
+                }) if got_further || collections == 0 => {
                     self.collect(pinned, Keep::ManyFutures, budget)?;
                     // With less room than this, nearly all the time would go into collecting.
                     let kept = self.memory_with(0);
                     budget.check_memory(kept + kept / 8)?;
                 }
-                Err(halt) => return Err(halt),
+                Err(interruption) => return Err(interruption.halt),
             }
         }
         Err(budget.out_of_memory())
@@ -42,7 +40,7 @@ impl HashLife {
 
     /// The level of a root whose middle quarter holds the pattern, which then has no time to leave
     /// the middle half.
-    pub(super) fn level_for(&self, generations: u64) -> u32 {
+    pub fn level_for(&self, generations: u64) -> u32 {
         let reach = u64::BITS - (generations - 1).leading_zeros();
         (self.tree.root().level + 2).max(reach + 3)
     }
@@ -50,7 +48,12 @@ impl HashLife {
 
 impl Attempt<'_, '_> {
     /// The centre of `node` after `generations`, which are at most a quarter of its side.
-    fn centre_after(&mut self, node: NodeId, level: u32, generations: u64) -> Result<NodeId, Halt> {
+    pub fn centre_after(
+        &mut self,
+        node: NodeId,
+        level: u32,
+        generations: u64,
+    ) -> Result<NodeId, Halt> {
         if node == NodeId::EMPTY {
             return Ok(node);
         } else if generations == 0 {
@@ -69,17 +72,14 @@ impl Attempt<'_, '_> {
             // Nine parts go through up to half of the time, and four made of their centres the rest.
             let first = u128::from(generations).min(1 << (level - 3)) as u64;
             let children = self.life.tree.children(node);
-            let straddling = self
-                .life
-                .straddling(children)
-                .map(|family| self.life.tree.join(family));
+            let straddling =
+                straddling(&self.life.tree, children).map(|family| self.life.tree.join(family));
             let ninths = ninths(children, straddling);
             let halfway = self.centres_after(ninths, level - 1, first)?;
             let fourths = fourths(halfway).map(|family| self.life.tree.join(family));
             let quarters = self.centres_after(fourths, level - 1, generations - first);
-            self.life
-                .tree
-                .join(quarters.inspect_err(|_| self.pinned.extend(ninths))?)
+            let quarters = quarters.inspect_err(|_| self.pin(&ninths))?;
+            self.life.tree.join(quarters)
         };
         self.life.near_futures.insert((node, generations), centre);
         self.got_further = true;
@@ -100,7 +100,7 @@ impl Attempt<'_, '_> {
         for centre in &mut centres {
             *centre = self
                 .centre_after(*centre, level, generations)
-                .inspect_err(|_| self.pinned.extend(nodes))?;
+                .inspect_err(|_| self.pin(&nodes))?;
         }
         Ok(centres)
     }

@@ -4,7 +4,7 @@
 //! another. So the unknown nodes of a level go through each stage of the recursion together.
 
 use super::attempt::{Attempt, LARGEST_BATCH};
-use super::state::{fourths, ninths};
+use super::state::{fourths, ninths, straddling};
 use crate::budget::Halt;
 use crate::quadtree::{Interned, LEAF_LEVEL, Leaf, NodeId};
 
@@ -32,7 +32,7 @@ impl Attempt<'_, '_> {
                 batch
                     .iter()
                     .for_each(|&node| self.life.tree.set_future(node, NodeId::UNKNOWN));
-                self.pinned.extend(nodes);
+                self.pin(nodes);
                 return Err(halt);
             }
             self.got_further = true;
@@ -49,11 +49,11 @@ impl Attempt<'_, '_> {
         // Nine overlapping parts of each node go through the first half of the time.
         for &node in batch {
             for child in self.life.tree.children(node) {
-                self.life.tree.branches.prefetch(child.0 as usize);
+                self.life.tree.prefetch(child);
             }
         }
         for (families, &node) in self.families.as_chunks_mut().0.iter_mut().zip(batch) {
-            *families = self.life.straddling(self.life.tree.children(node));
+            *families = straddling(&self.life.tree, self.life.tree.children(node));
         }
         let straddling = &mut [[NodeId::EMPTY; 5]; LARGEST_BATCH][..batch.len()];
         self.join_families(straddling.as_flattened_mut());
@@ -70,7 +70,7 @@ impl Attempt<'_, '_> {
         let second = &mut [[NodeId::EMPTY; 4]; LARGEST_BATCH][..batch.len()];
         self.join_families(second.as_flattened_mut());
         self.find_futures(second.as_flattened(), level - 1)
-            .inspect_err(|_| self.pinned.extend(first.as_flattened()))?;
+            .inspect_err(|_| self.pin(first.as_flattened()))?;
 
         for (family, parts) in self.families.iter_mut().zip(&*second) {
             *family = self.life.futures(parts);
@@ -106,7 +106,6 @@ impl Attempt<'_, '_> {
     fn join_families(&mut self, nodes: &mut [NodeId]) {
         self.life
             .tree
-            .branches
-            .intern_all(&self.families[..nodes.len()], nodes);
+            .join_all(&self.families[..nodes.len()], nodes);
     }
 }

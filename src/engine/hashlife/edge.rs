@@ -4,7 +4,7 @@
 //! goes only into the squares that lie across an edge, and looks at every generation of their leaves.
 
 use super::attempt::Attempt;
-use super::state::{HashLife, fourths, ninths};
+use super::state::{HashLife, fourths, ninths, straddling};
 use crate::budget::{Budget, Halt};
 use crate::quadtree::{LEAF_LEVEL, NodeId, Square};
 use crate::rule::in_plane;
@@ -39,7 +39,9 @@ impl HashLife {
     ) -> Result<Option<Crossing>, Halt> {
         let level = self.level_for(generations);
         let root = Square::centred(self.tree.root_at(level), level);
-        Attempt::new(self, budget).crossing(root, generations, &mut FxHashMap::default())
+        let known = &mut FxHashMap::default();
+        self.attempt(budget, |attempt| attempt.crossing(root, generations, known))
+            .map_err(|interruption| interruption.halt)
     }
 }
 
@@ -73,16 +75,14 @@ impl Attempt<'_, '_> {
             return Ok(answer.map(|crossing| crossing.moved(0, (left, top))));
         }
         self.pay(1)?;
-        self.check_memory_beside(2 * known.allocation_size())?;
+        self.hold_beside(2 * known.allocation_size())?;
         let first = if level == LEAF_LEVEL + 1 {
             self.crossing_in_leaves(square, generations)
         } else {
             let halfway = u128::from(generations).min(1 << (level - 3)) as u64;
             let children = self.life.tree.children(node);
-            let straddling = self
-                .life
-                .straddling(children)
-                .map(|family| self.life.tree.join(family));
+            let straddling =
+                straddling(&self.life.tree, children).map(|family| self.life.tree.join(family));
             let ninths = ninths(children, straddling);
             match self.first_among(&ninths, square, halfway, known)? {
                 None if generations > halfway => {

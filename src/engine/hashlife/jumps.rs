@@ -17,7 +17,7 @@ pub(crate) fn rounded_jump(distance: u64, longest: u64) -> u64 {
 }
 
 #[derive(Clone, Copy, Debug)]
-pub(super) struct JumpLengths {
+pub(crate) struct JumpLengths {
     covered: u64,
     longest: u64,
 }

@@ -19,6 +19,10 @@ mod leaves;
 mod state;
 mod stepper;
 
+#[allow(unused_imports)]
+pub(crate) use attempt::{Attempt, Interruption};
 pub(crate) use edge::Crossing;
-pub(crate) use jumps::{FIRST_JUMP, rounded_jump};
-pub(crate) use state::HashLife;
+#[allow(unused_imports)]
+pub(crate) use jumps::{FIRST_JUMP, JumpLengths, rounded_jump};
+#[allow(unused_imports)]
+pub(crate) use state::{HashLife, fourths, ninths, straddling};

@@ -4,14 +4,14 @@ use super::jumps::JumpLengths;
 use super::leaves::Centre;
 use crate::budget::{Budget, Halt};
 use crate::engine::kernel::Kernel;
-use crate::quadtree::{Keep, Leaf, NodeId, Quadtree, Quarters};
+use crate::quadtree::{Keep, Leaf, Marks, NodeId, Quadtree, Quarters};
 use crate::{FxHashMap, FxHashSet};
 
 /// A pattern as a quadtree, with all the futures that are known so far.
 #[derive(Clone, Debug)]
 pub(crate) struct HashLife {
     pub tree: Quadtree,
-    pub(super) kernel: Kernel,
+    pub kernel: Kernel,
     /// Centres after fewer generations than a branch's own future.
     pub(super) near_futures: FxHashMap<(NodeId, u64), NodeId>,
     pub(super) jumps: JumpLengths,
@@ -35,12 +35,12 @@ impl HashLife {
 
     /// Collects garbage. Only the near futures of `pinned` nodes stay: the others are few, and quick
     /// to work out again.
-    pub(super) fn collect(
+    pub fn collect(
         &mut self,
         mut pinned: Vec<NodeId>,
         keep: Keep,
         budget: &mut Budget,
-    ) -> Result<(), Halt> {
+    ) -> Result<Marks, Halt> {
         let wanted: FxHashSet<NodeId> = pinned.iter().copied().collect();
         let near = self
             .near_futures
@@ -53,7 +53,7 @@ impl HashLife {
             ((marks.renumber(node), generations), marks.renumber(centre))
         };
         self.near_futures = near.into_iter().map(renumbered).collect();
-        Ok(())
+        Ok(marks)
     }
 
     #[inline(always)]
@@ -85,26 +85,11 @@ impl HashLife {
         let leaf = self.step_leaves(node, generations);
         NodeId::of_leaf(self.tree.leaves.intern(leaf))
     }
-
-    /// The families of the five squares that straddle a node's children: north, west, middle, east
-    /// and south.
-    #[inline(always)]
-    pub(super) fn straddling(&self, [nw, ne, sw, se]: Quarters) -> [Quarters; 5] {
-        let (a, b) = (self.tree.children(nw), self.tree.children(ne));
-        let (c, d) = (self.tree.children(sw), self.tree.children(se));
-        [
-            [a[1], b[0], a[3], b[2]],
-            [a[2], a[3], c[0], c[1]],
-            [a[3], b[2], c[1], d[0]],
-            [b[2], b[3], d[0], d[1]],
-            [c[1], d[0], c[3], d[2]],
-        ]
-    }
 }
 
 /// The nine overlapping squares of half a node's side, in reading order.
 #[inline(always)]
-pub(super) fn ninths(
+pub(crate) fn ninths(
     [nw, ne, sw, se]: Quarters,
     [north, west, middle, east, south]: [NodeId; 5],
 ) -> [NodeId; 9] {
@@ -113,6 +98,21 @@ pub(super) fn ninths(
 
 /// The families of the four squares that a 3×3 grid of nodes holds.
 #[inline(always)]
-pub(super) fn fourths([a, b, c, d, e, f, g, h, i]: [NodeId; 9]) -> [Quarters; 4] {
+pub(crate) fn fourths([a, b, c, d, e, f, g, h, i]: [NodeId; 9]) -> [Quarters; 4] {
     [[a, b, d, e], [b, c, e, f], [d, e, g, h], [e, f, h, i]]
+}
+
+/// The families of the five squares that straddle a node's children: north, west, middle, east
+/// and south.
+#[inline(always)]
+pub(crate) fn straddling(tree: &Quadtree, [nw, ne, sw, se]: Quarters) -> [Quarters; 5] {
+    let (a, b) = (tree.children(nw), tree.children(ne));
+    let (c, d) = (tree.children(sw), tree.children(se));
+    [
+        [a[1], b[0], a[3], b[2]],
+        [a[2], a[3], c[0], c[1]],
+        [a[3], b[2], c[1], d[0]],
+        [b[2], b[3], d[0], d[1]],
+        [c[1], d[0], c[3], d[2]],
+    ]
 }
