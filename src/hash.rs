@@ -1,50 +1,152 @@
 //! The hash tables: hashbrown's, hashed with rustc-hash.
+//!
+//! rustc-hash is linear, so each neighbour of a cell hashes at a fixed distance from it. A walk
+//! through one table then visits another in a few steady streams, which makes a step on a large
+//! board twice as fast. But cells at some regular spacings would all crowd into a few buckets. So
+//! the plane is cut into squares, and each square adds a scrambled number of its own to the hash.
 
-use std::hash::{BuildHasherDefault, Hasher};
+use std::hash::{BuildHasher, BuildHasherDefault, Hasher};
 
 pub(crate) type FxHashMap<K, V> = hashbrown::HashMap<K, V, FxBuildHasher>;
 pub(crate) type FxHashSet<T> = hashbrown::HashSet<T, FxBuildHasher>;
 pub(crate) type FxBuildHasher = BuildHasherDefault<FxHasher>;
 
-/// rustc-hash, with the high half of each word folded onto the low half first.
-///
-/// Its multiplication only carries bits upward, so without the fold, cells that lie multiples of
-/// 2^50 apart would crowd into the same few buckets.
-#[derive(Clone, Default)]
-pub(crate) struct FxHasher(rustc_hash::FxHasher);
+/// The squares are 128 cells wide. At 64, their borders slow the step of a large soup by a tenth.
+const SQUARE_BITS: u32 = 7;
+
+/// Numbers with no pattern in their bits: the fractions of the golden ratio and of π.
+const GOLDEN: u64 = 0x9e37_79b9_7f4a_7c15;
+const PI: u64 = 0x243f_6a88_85a3_08d3;
+
+/// rustc-hash, plus a scrambled product of the words' high bits.
+#[derive(Clone)]
+pub(crate) struct FxHasher {
+    linear: rustc_hash::FxHasher,
+    /// The words go to the two factors in turn.
+    factors: (u64, u64),
+}
+
+impl Default for FxHasher {
+    #[inline]
+    fn default() -> FxHasher {
+        Salt::default().build_hasher()
+    }
+}
 
 impl Hasher for FxHasher {
     #[inline]
     fn write_u64(&mut self, word: u64) {
-        self.0.write_u64(word ^ word >> 32);
+        self.linear.write_u64(word);
+        self.factors = (self.factors.1, self.factors.0 ^ word >> SQUARE_BITS);
     }
 
     #[inline]
     fn write_u32(&mut self, word: u32) {
-        self.0.write_u32(word);
+        self.linear.write_u32(word);
     }
 
     #[inline]
     fn write(&mut self, bytes: &[u8]) {
-        self.0.write(bytes);
+        self.linear.write(bytes);
     }
 
     #[inline]
     fn finish(&self) -> u64 {
-        self.0.finish()
+        let product = u128::from(self.factors.0) * u128::from(self.factors.1);
+        self.linear
+            .finish()
+            .wrapping_add(product as u64 ^ (product >> 64) as u64)
     }
 }
 
-#[test]
-fn no_spacing_of_cells_overflows_a_group_of_buckets() {
-    use std::hash::BuildHasher;
-    const GROUP: u32 = 16;
-    for spacing in 0..=56 {
-        let mut buckets = [0; 8192];
-        for (x, y) in crate::Rect::new((0, 0), (63, 63)).cells() {
-            let hash = FxBuildHasher::default().hash_one((x << spacing, y << spacing));
-            buckets[hash as usize % 8192] += 1;
+/// Gives a table an order of its own.
+///
+/// A table that is filled in the order of another with the same hash fills from one end, and
+/// overflows there long before it is full enough to grow. That takes quadratic time.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Salt(u64);
+
+impl Salt {
+    /// Another salt, which is the same on every run that gives the same `seed`.
+    pub fn next(self, seed: impl std::hash::Hash) -> Salt {
+        Salt(self.hash_one((seed, self.0)))
+    }
+}
+
+impl Default for Salt {
+    #[inline]
+    fn default() -> Salt {
+        Salt(GOLDEN)
+    }
+}
+
+impl BuildHasher for Salt {
+    type Hasher = FxHasher;
+
+    #[inline]
+    fn build_hasher(&self) -> FxHasher {
+        FxHasher {
+            linear: rustc_hash::FxHasher::default(),
+            factors: (self.0, PI),
         }
-        assert!(buckets.iter().all(|&cells| cells <= GROUP), "2^{spacing}");
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::{Cell, Rect};
+
+    /// How far a cell lies from its own bucket on average, if each takes the next free one.
+    fn displacement(cells: impl Iterator<Item = Cell>, salt: Salt, buckets: usize) -> usize {
+        let mut wanted = vec![0; buckets];
+        cells.for_each(|cell| wanted[salt.hash_one(cell) as usize % buckets] += 1);
+        let (mut waiting, mut steps) = (0_usize, 0);
+        for cells in &wanted {
+            waiting = (waiting + cells).saturating_sub(1);
+            steps += waiting;
+        }
+        steps / wanted.iter().sum::<usize>()
+    }
+
+    /// hashbrown looks at this many buckets at once.
+    const GROUP: usize = 16;
+
+    #[test]
+    fn no_spacing_of_cells_crowds_the_buckets() {
+        let powers = || (0..=56).map(|power| 1_i64 << power);
+        let spacings = powers().flat_map(|high| {
+            powers()
+                .take_while(move |&low| low <= high)
+                .flat_map(move |low| [high + low, high - low + 1])
+        });
+        for (spacing, seed) in spacings.zip(0_u64..) {
+            let salt = if seed % 2 == 0 {
+                Salt::default()
+            } else {
+                Salt::default().next(seed)
+            };
+            for corner in [(31, 31), (1023, 0), (0, 1023)] {
+                let lattice = Rect::new((0, 0), corner)
+                    .cells()
+                    .filter_map(|(x, y)| x.checked_mul(spacing).zip(y.checked_mul(spacing)));
+                let displacement = displacement(lattice, salt, 2048);
+                assert!(
+                    displacement < GROUP,
+                    "{displacement} at {spacing:#x} up to {corner:?}"
+                );
+            }
+        }
+    }
+
+    #[test]
+    fn one_tables_order_spreads_over_a_table_with_another_salt() {
+        let (ours, theirs) = (Salt::default(), Salt::default().next(1));
+        let mut cells: Vec<Cell> = Rect::new((0, 0), (1023, 767)).cells().collect();
+        cells.sort_by_cached_key(|cell| theirs.hash_one(cell) % (1 << 20));
+        // The source's order wraps round a table of a quarter of its size, and overlaps itself.
+        let first = || cells.iter().copied().take(7 << 15);
+        assert!(displacement(first(), ours, 1 << 18) < 4 * GROUP);
+        assert!(displacement(first(), theirs, 1 << 18) > 100 * GROUP);
     }
 }

@@ -100,16 +100,16 @@ impl IntoIterator for Board {
 
 impl Extend<Cell> for Board {
     fn extend<I: IntoIterator<Item = Cell>>(&mut self, cells: I) {
-        // A growing Fx table fills very slowly in another one's order, so the size is found first.
-        let mut cells = cells.into_iter();
-        loop {
-            let batch: Vec<Cell> = cells.by_ref().take(1 << 24).collect();
-            self.cells.reserve(batch.len());
-            self.cells.extend(&batch);
-            if batch.len() < 1 << 24 {
-                return self.release_spare_room();
-            }
+        let mut cells = cells.into_iter().peekable();
+        if let Some(&first) = cells.peek() {
+            // Cells may repeat, so a vast number of them is not taken at its word.
+            let trusted = (2 * self.cells.capacity()).max(1 << 24);
+            self.reserve_salted(cells.size_hint().0.min(trusted), first);
         }
+        for cell in cells {
+            self.insert(cell);
+        }
+        self.release_spare_room();
     }
 }
 

@@ -1,6 +1,7 @@
 //! The board: an infinite plane that stores only its live cells, in a hash set.
 
 pub(crate) mod algebra;
+mod capacity;
 mod display;
 mod iter;
 mod set;

@@ -2,9 +2,11 @@
 
 use std::hash::{BuildHasher, Hash, Hasher};
 
-use crate::hash::FxBuildHasher;
+use hashbrown::{HashMap, HashSet};
+
+use crate::hash::{FxBuildHasher, Salt};
 use crate::rule::{Neighbourhood, in_plane};
-use crate::{Cell, FxHashMap, FxHashSet, Rect, Result, Rule};
+use crate::{Cell, Rect, Result, Rule};
 
 /// An infinite plane of cells that stores only the live ones, in a hash set of `(x, y)`.
 ///
@@ -21,11 +23,11 @@ use crate::{Cell, FxHashMap, FxHashSet, Rect, Result, Rule};
 /// ```
 #[derive(Default)]
 pub struct Board {
-    pub(super) cells: FxHashSet<Cell>,
+    pub(super) cells: HashSet<Cell, Salt>,
     pub(super) rule: Rule,
     pub(super) generation: u64,
     /// The step's table, kept so that each generation reuses its allocation.
-    pub(super) neighbours: FxHashMap<Cell, Neighbourhood>,
+    pub(super) neighbours: HashMap<Cell, Neighbourhood, Salt>,
 }
 
 impl Board {
@@ -100,6 +102,7 @@ impl Board {
 
     /// Brings `cell` to life, and returns whether it was dead.
     pub fn insert(&mut self, cell: Cell) -> bool {
+        self.reserve_salted(1, cell);
         self.cells.insert(cell)
     }
 
@@ -147,7 +150,7 @@ impl Board {
         }
     }
 
-    /// How many of the eight cells around `cell` are alive, across the seams of a torus too.
+    /// How many of the eight cells around `cell` are alive, across the seams of a grid too.
     /// All eight count, even under a hexagonal or von Neumann rule.
     pub fn live_neighbours(&self, cell: Cell) -> usize {
         let offsets = Neighbourhood::OFFSETS
@@ -157,48 +160,13 @@ impl Board {
             offsets.filter_map(|offset| in_plane(self.rule.topology().neighbour(cell, offset)?));
         around.filter(|&neighbour| self.contains(neighbour)).count()
     }
-
-    /// Makes room for `additional` more live cells.
-    pub(crate) fn reserve(&mut self, additional: usize) {
-        self.cells.reserve(additional);
-    }
-
-    /// Like [`reserve`](Board::reserve), but returns false if the memory cannot be had.
-    pub(crate) fn try_reserve(&mut self, additional: usize) -> bool {
-        self.cells.try_reserve(additional).is_ok()
-    }
-
-    /// The bytes that the tables hold.
-    pub(crate) fn memory(&self) -> usize {
-        self.cells.allocation_size() + self.neighbours.allocation_size()
-    }
-
-    /// The most bytes that the tables hold while a step counts `cells` more cells and ends.
-    pub(crate) fn peak_memory(&self, cells: usize) -> usize {
-        // A table that grows holds its old allocation and one of twice the size.
-        let map_grows = self.neighbours.len() + 9 * cells > self.neighbours.capacity();
-        let growing = if map_grows {
-            self.neighbours.allocation_size()
-        } else {
-            0
-        };
-        self.memory() + 2 * growing.max(self.cells.allocation_size())
-    }
-
-    /// Walking a table takes time in its capacity, so tables must shrink with the population.
-    pub(super) fn release_spare_room(&mut self) {
-        if self.cells.capacity() > 8 * self.cells.len() + 64 {
-            self.cells.shrink_to(2 * self.cells.len());
-            self.neighbours = FxHashMap::default();
-        }
-    }
 }
 
 impl Clone for Board {
     fn clone(&self) -> Board {
         Board {
             cells: self.cells.clone(),
-            neighbours: FxHashMap::default(),
+            neighbours: HashMap::default(),
             ..*self
         }
     }

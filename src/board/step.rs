@@ -1,6 +1,8 @@
 //! One generation, by counting neighbours through a hash map. This defines the right answer.
 
-use std::hash::Hash;
+use std::hash::{BuildHasher, Hash};
+
+use hashbrown::HashMap;
 
 use super::Board;
 use crate::error::later_generation;
@@ -10,7 +12,8 @@ use crate::{Cell, Error, ErrorKind, FxHashMap, Rect, Result, Rule};
 impl Board {
     /// Advances one generation, by counting each cell's live neighbours in a hash map.
     ///
-    /// For many generations, [`advance`](Board::advance) gives the same cells far sooner.
+    /// For many generations, [`advance`](Board::advance) gives the same cells far sooner. See
+    /// [`Board`] for an example.
     ///
     /// # Errors
     /// If a cell would be born past the edge of `i64`, a live cell lies outside a bounded rule's
@@ -19,7 +22,7 @@ impl Board {
         self.step_polling(|_| Ok(()))
     }
 
-    /// The step. `poll` sees the board before each cell is counted, and may call the step off.
+    /// The step. `poll` sees the board first, and before each cell, and may call the step off.
     pub(crate) fn step_polling(
         &mut self,
         mut poll: impl FnMut(&Board) -> Result<()>,
@@ -27,9 +30,11 @@ impl Board {
         let next_generation = later_generation(self.generation, 1)?;
         let grid = self.rule.grid().unwrap_or(Rect::PLANE);
         let ((left, top), (right, bottom)) = (grid.min(), grid.max());
+        self.neighbours.clear();
+        poll(self)?;
+        self.prepare_tallies();
 
         // Every live cell adds itself to the tally of the nine cells that can see it.
-        self.neighbours.clear();
         let mut on_border = Vec::new();
         for &(x, y) in &self.cells {
             poll(self)?;
@@ -46,13 +51,19 @@ impl Board {
         self.count_border(&on_border)?;
 
         // A cell with no tally has no live cell near it, and stays dead.
+        let mut births = Vec::new();
         for (&cell, &around) in &self.neighbours {
-            match (around.centre_is_alive(), self.rule.table().lives(around)) {
-                (false, true) => self.cells.insert(cell),
-                (true, false) => self.cells.remove(&cell),
-                _ => continue,
-            };
+            if self.rule.table().lives(around) == around.centre_is_alive() {
+                continue;
+            } else if around.centre_is_alive() {
+                self.cells.remove(&cell);
+            } else {
+                births.push(cell);
+            }
         }
+        // Inserted as they are found, in a table's order, the births could crowd a full set.
+        self.cells.reserve(births.len());
+        self.cells.extend(births);
         self.generation = next_generation;
         self.release_spare_room();
         Ok(())
@@ -100,7 +111,7 @@ impl Board {
 /// Counts a live cell in the tally of `neighbour`, which lies `(dx, dy)` from it.
 #[inline(always)]
 fn tally<P: Eq + Hash>(
-    tallies: &mut FxHashMap<P, Neighbourhood>,
+    tallies: &mut HashMap<P, Neighbourhood, impl BuildHasher>,
     neighbour: P,
     (dx, dy): (i64, i64),
 ) {

@@ -61,6 +61,10 @@ impl Rule {
         self.topology.grid()
     }
 
+    pub(crate) fn with_topology(self, topology: Topology) -> Rule {
+        Rule { topology, ..self }
+    }
+
     pub(crate) fn table(&self) -> &Table {
         &self.table
     }

@@ -110,6 +110,36 @@ proptest! {
         let expected: Vec<Rect> = copies.filter_map(|copy| copy.bounds()).collect();
         prop_assert_eq!(board.find(&part, margin), expected);
     }
+
+    #[test]
+    fn planted_copies_are_found_and_replaced_in_any_orientation_and_phase(
+        name in select(&["glider", "lightweight-spaceship", "pentadecathlon", "boat"][..]),
+        plantings in prop::collection::vec((transforms(), 0..20_u64), 0..6),
+    ) {
+        let planted = |pattern: &Board, transform, phase, place: i64| {
+            let mut copy = pattern.transformed(transform).unwrap();
+            (0..phase).for_each(|_| copy.step().unwrap());
+            copy.translated((7, 100 * place)).unwrap()
+        };
+        let (wanted, decoy) = (pattern(name), placed("loaf", (-500, 0)));
+        let replacement = placed("toad", (2, 1));
+        let copies = (0..).zip(plantings).map(|(place, (transform, phase))| planted(&wanted, transform, phase, place));
+        let copies: Vec<Board> = copies.collect();
+        let mut board = copies.iter().fold(decoy.clone(), |board, copy| board | copy);
+
+        let found = board.find_any(&wanted, u64::MAX, 2)?;
+        prop_assert_eq!(found.len(), copies.len());
+        let mut expected = decoy;
+        for (found, copy) in found.iter().zip(&copies) {
+            let [model, substitute] = [&wanted, &replacement].map(|pattern| planted(pattern, found.transform(), found.phase(), 0));
+            let (from, to) = (model.bounds().unwrap().min(), found.bounds().min());
+            let offset = (to.0 - from.0, to.1 - from.1);
+            prop_assert_eq!((&model.translated(offset)?, copy.bounds()), (copy, Some(found.bounds())));
+            expected |= substitute.translated(offset)?;
+        }
+        prop_assert_eq!(board.replace(&wanted, &replacement, u64::MAX, 2)?, copies.len());
+        prop_assert_eq!(board, expected);
+    }
 }
 
 #[test]
@@ -169,4 +199,44 @@ fn nothing_wraps_at_the_edge_of_the_plane() {
         block.find(&pattern("block"), u64::MAX),
         [block.bounds().unwrap()]
     );
+}
+
+#[test]
+fn one_phase_finds_only_orientations() {
+    let mut glider = pattern("glider");
+    glider.step().unwrap();
+    let count = |phases| {
+        glider
+            .find_any(&pattern("glider"), phases, 1)
+            .unwrap()
+            .len()
+    };
+    assert_eq!([0, 1, 2].map(count), [0, 0, 1]);
+}
+
+#[test]
+fn of_overlapping_copies_the_first_is_replaced() {
+    let mut row = picture("OOOOO");
+    assert_eq!(
+        row.replace(&picture("OO"), &picture(". O"), 1, 0).unwrap(),
+        2
+    );
+    assert_eq!(row, picture("....O O.O"));
+}
+
+#[test]
+fn a_replacement_past_the_edge_changes_nothing() {
+    let before = pattern("block") | placed("block", (i64::MAX - 1, 9));
+    let mut board = before.clone();
+    let error = board
+        .replace(&pattern("block"), &pattern("beehive"), 1, 1)
+        .unwrap_err();
+    assert_eq!((error.kind(), board), (ErrorKind::OutsidePlane, before));
+}
+
+/// Looking at every row within reach of each cell would take hours.
+#[test]
+fn a_long_diagonal_is_one_component() {
+    let diagonal: Board = (0..200_000).map(|n| (n, n)).collect();
+    assert_eq!(diagonal.components_within(1_000_000), [diagonal]);
 }

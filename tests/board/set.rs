@@ -6,7 +6,7 @@ use std::hash::{BuildHasher, RandomState};
 use proptest::prelude::*;
 use sparse_life::{Board, Cell, ErrorKind, Rect, Rule};
 
-use crate::common::{cells, config, picture, positions, rules, soup};
+use crate::common::{Grid, cells, config, dense_step, life, picture, positions, rules, soup};
 
 proptest! {
     #![proptest_config(config(200))]
@@ -49,6 +49,34 @@ proptest! {
         let mut inside = BTreeSet::from_iter(cells);
         inside.retain(|&(x, y)| (x - a) * (x - c) <= 0 && (y - b) * (y - d) <= 0);
         prop_assert_eq!(found, Vec::from_iter(inside));
+    }
+
+    #[test]
+    fn clearing_a_rectangle_keeps_the_rest(cells in cells(8, 200), [a, b, c, d] in [-9..9_i64, -9..9, -9..9, -9..9]) {
+        let mut rest = HashSet::<Cell>::from_iter(cells);
+        let mut board = Board::from(&rest);
+        board.clear_rect(Rect::new((a, b), (c, d)));
+        rest.retain(|&(x, y)| (x - a) * (x - c) > 0 || (y - b) * (y - d) > 0);
+        prop_assert_eq!(HashSet::from(board), rest);
+    }
+
+    #[test]
+    fn a_stamp_wraps_over_seams_and_never_past_the_edge(rule in rules(), pattern in cells(40, 30), offset in positions(20)) {
+        let (before, grid) = (rule.board([(1, 2)]), rule.grid);
+        let along = |at: i64, by: i64, side: i64| at.checked_add(if grid.wraps && side > 0 { by % side } else { by });
+        let stamped = pattern.iter().map(|&(x, y)| {
+            let cell = along(x, offset.0, grid.width).zip(along(y, offset.1, grid.height))?;
+            Some(if grid.wraps { grid.wrapped(cell) } else { cell })
+        });
+        let stamped: Option<Board> = stamped.collect();
+        let (mut board, pattern) = (before.clone(), Board::from_iter(pattern));
+        match board.stamp(&pattern, offset) {
+            Ok(()) => prop_assert_eq!(Some(board), stamped.map(|cells| before | cells)),
+            Err(error) => {
+                prop_assert!(stamped.is_none() && pattern.contains(error.cell().unwrap()));
+                prop_assert_eq!((error.kind(), board), (ErrorKind::OutsidePlane, before));
+            }
+        }
     }
 
     #[test]
@@ -108,6 +136,7 @@ fn a_rule_whose_grid_leaves_out_a_cell_is_refused() {
         (ErrorKind::OutsideGrid, Rule::LIFE)
     );
     assert!(error.to_string().contains("(2, 1)"));
+    assert_eq!(error.cell(), Some((2, 1)));
     board.set_rule("B3/S23:P5,3".parse().unwrap()).unwrap();
     assert_eq!(board.rule().grid(), board.bounds());
 }
@@ -128,4 +157,19 @@ fn small_boards_are_drawn_and_huge_ones_summarised() {
         );
         assert!(huge.to_string().len() < 200 && format!("{huge:?}").len() < 300);
     }
+}
+
+/// Large enough for the tallies to be sized by sampling, and for the table to change its salt.
+#[test]
+fn a_large_board_is_the_same_however_it_was_filled() {
+    let mut board = soup(256);
+    let mut copy = Board::new();
+    board.iter().for_each(|cell| assert!(copy.insert(cell)));
+    for _ in 0..3 {
+        assert_eq!(copy, board);
+        let expected = dense_step(&board.iter().collect(), Grid::default(), life);
+        board.step().unwrap();
+        copy = expected.into_iter().collect();
+    }
+    assert_eq!(copy, board);
 }

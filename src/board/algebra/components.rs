@@ -1,12 +1,14 @@
 //! Splitting a board into groups of cells that lie close together.
 
+use std::collections::BTreeMap;
+
 use crate::{Board, Cell};
 
 impl Board {
     /// The groups of live cells that touch, by a side or a corner.
     ///
     /// Each keeps its place, the rule and the generation. They come in the row order of their first
-    /// cells. The seams of a torus join nothing.
+    /// cells. The seams of a grid join nothing.
     ///
     /// ```
     /// use sparse_life::Board;
@@ -21,7 +23,8 @@ impl Board {
 
     /// Like [`components`](Board::components), but joins cells up to `distance` king's moves apart.
     ///
-    /// At a distance of 2, no two groups can affect each other in the next generation.
+    /// At a distance of 2, no two groups can affect each other in the next generation. See
+    /// [`components`](Board::components) for an example.
     pub fn components_within(&self, distance: u64) -> Vec<Board> {
         let cells: Vec<Cell> = self.iter_sorted().collect();
         let groups = clusters(&cells, distance).split(cells);
@@ -31,28 +34,28 @@ impl Board {
 }
 
 /// Joins the indices of the `cells`, given in row order, that are within `distance` of each other.
+///
+/// It sweeps down the rows. Of the recent cells within reach on one side of a cell, all are within
+/// reach of each other and so already joined: only the nearest on either side needs a look.
 pub(crate) fn clusters(cells: &[Cell], distance: u64) -> Partition {
     let mut partition = Partition::new(cells.len());
-    let mut rows: Vec<(usize, &[Cell])> = Vec::new();
-    let mut start = 0;
-    for row in cells.chunk_by(|a, b| a.1 == b.1) {
-        let is_near = |(_, above): &&(usize, &[Cell])| above[0].1.abs_diff(row[0].1) <= distance;
-        for (index, &(x, _)) in (start..).zip(row) {
-            if index > start && cells[index - 1].0.abs_diff(x) <= distance {
-                partition.join(index - 1, index);
+    // The lowest cell of each column, among the rows that are still within reach.
+    let mut recent: BTreeMap<i64, usize> = BTreeMap::new();
+    let mut oldest = 0;
+    for (index, &(x, y)) in cells.iter().enumerate() {
+        while cells[oldest].1.abs_diff(y) > distance {
+            if recent.get(&cells[oldest].0) == Some(&oldest) {
+                recent.remove(&cells[oldest].0);
             }
-            for &(above_start, above) in rows.iter().rev().take_while(is_near) {
-                let first = above.partition_point(|c| c.0 < x.saturating_sub_unsigned(distance));
-                let end = above.partition_point(|c| c.0 <= x.saturating_add_unsigned(distance));
-                // Each cell between these two is already joined to one of them.
-                if first < end {
-                    partition.join(above_start + first, index);
-                    partition.join(above_start + end - 1, index);
-                }
+            oldest += 1;
+        }
+        let nearest = [recent.range(..x).next_back(), recent.range(x..).next()];
+        for (&column, &other) in nearest.into_iter().flatten() {
+            if column.abs_diff(x) <= distance {
+                partition.join(other, index);
             }
         }
-        rows.push((start, row));
-        start += row.len();
+        recent.insert(x, index);
     }
     partition
 }

@@ -7,6 +7,7 @@ mod ops;
 mod soup;
 
 pub(crate) use components::{Partition, clusters};
+pub use find::Occurrence;
 pub use soup::{Soup, Symmetry};
 
 use crate::Transform;

@@ -119,7 +119,7 @@ impl Board {
         self.moved(Isometry::placing(transform, corners, (0, 0)))
     }
 
-    fn moved(&self, isometry: Isometry) -> Result<Board> {
+    pub(super) fn moved(&self, isometry: Isometry) -> Result<Board> {
         let cells = self.iter().map(|cell| isometry.apply(cell));
         Ok(self.with_cells(cells.collect::<Result<Vec<Cell>>>()?))
     }

@@ -1,0 +1,132 @@
+//! How a board's two tables grow and shrink, so that their cost follows the population.
+
+use std::hash::Hash;
+
+use hashbrown::{HashMap, HashSet};
+
+use super::Board;
+use crate::Cell;
+use crate::rule::Neighbourhood;
+
+/// One cell in this many is sampled to size the tallies, which costs under 1% of a step.
+const CELLS_PER_SAMPLE: usize = 1024;
+/// Fewer samples say too little, and so small a table grows quickly in any order.
+const FEWEST_SAMPLES: usize = 16;
+/// This many put the estimate for a soup within some 2%.
+const MOST_SAMPLES: usize = 256;
+
+impl Board {
+    /// Makes room for `additional` more live cells.
+    pub(crate) fn reserve(&mut self, additional: usize) {
+        self.reserve_salted(additional, additional);
+    }
+
+    /// Like [`reserve`](Board::reserve), but returns false if the memory cannot be had.
+    pub(crate) fn try_reserve(&mut self, additional: usize) -> bool {
+        self.has_room_for(additional) || self.try_grow(additional, additional)
+    }
+
+    /// Like [`reserve`](Board::reserve). `seed` should tell this board from others of its size.
+    #[inline]
+    pub(super) fn reserve_salted(&mut self, additional: usize, seed: impl Hash) {
+        if !self.has_room_for(additional) && !self.try_grow(additional, seed) {
+            self.cells.reserve(additional);
+        }
+    }
+
+    #[inline]
+    fn has_room_for(&self, additional: usize) -> bool {
+        additional <= self.cells.capacity() - self.cells.len()
+    }
+
+    /// Moves the cells to a larger table with a new salt, since they may be arriving in the order
+    /// of another board's table.
+    #[cold]
+    fn try_grow(&mut self, additional: usize, seed: impl Hash) -> bool {
+        let mut larger = HashSet::with_hasher(self.cells.hasher().next(seed));
+        let capacity = self
+            .population()
+            .saturating_add(additional.max(self.population()));
+        let has_grown = larger.try_reserve(capacity).is_ok();
+        if has_grown {
+            larger.extend(self.iter());
+            self.cells = larger;
+        }
+        has_grown
+    }
+
+    /// Gives the empty map of tallies the set's salt, and its final size.
+    ///
+    /// With one salt, the step walks both tables in order. The map must then not grow by much.
+    pub(super) fn prepare_tallies(&mut self) {
+        let (expected, salt) = (self.expected_tallies(), *self.cells.hasher());
+        if *self.neighbours.hasher() != salt || self.neighbours.capacity() < expected {
+            self.neighbours = HashMap::with_hasher(salt);
+            self.neighbours.reserve(expected);
+        }
+    }
+
+    /// About how many cells are alive or next to a live one, or 0 for a small board.
+    fn expected_tallies(&self) -> usize {
+        let samples = (self.population() / CELLS_PER_SAMPLE).min(MOST_SAMPLES);
+        if samples < FEWEST_SAMPLES {
+            return 0;
+        }
+        let around = |(x, y): Cell| {
+            Neighbourhood::OFFSETS.map(|(dx, dy)| (x.wrapping_add(dx), y.wrapping_add(dy)))
+        };
+        // Each tally is shared among the live cells that add to it.
+        let share = |cell| {
+            1.0 / around(cell)
+                .iter()
+                .filter(|&&near| self.contains(near))
+                .count() as f64
+        };
+        let shares: f64 = self.iter().take(samples).flat_map(around).map(share).sum();
+        (shares / samples as f64 * self.population() as f64) as usize
+    }
+
+    /// The bytes that the tables hold.
+    pub(crate) fn memory(&self) -> usize {
+        self.cells.allocation_size() + self.neighbours.allocation_size()
+    }
+
+    /// The most bytes that the tables hold while a step counts `cells` more cells and ends.
+    pub(crate) fn peak_memory(&self, cells: usize) -> usize {
+        let (map, capacity) = (
+            self.neighbours.allocation_size(),
+            self.neighbours.capacity(),
+        );
+        let expected = if self.neighbours.is_empty() {
+            self.expected_tallies()
+        } else {
+            0
+        };
+        // A table that grows holds its old allocation and one of twice the size.
+        let (map, growing) = if expected > capacity {
+            (tallies_memory(expected), 0)
+        } else if self.neighbours.len() + 9 * cells > capacity {
+            (map, map)
+        } else {
+            (map, 0)
+        };
+        let set = self.cells.allocation_size();
+        (set + 2 * growing.max(set)).saturating_add(map)
+    }
+
+    /// Walking a table takes time in its capacity, so tables must shrink with the population.
+    pub(super) fn release_spare_room(&mut self) {
+        if self.cells.capacity() > 8 * self.cells.len() + 64 {
+            self.cells.shrink_to(2 * self.cells.len());
+            self.neighbours = HashMap::default();
+        }
+    }
+}
+
+/// The bytes of a map for `count` tallies: hashbrown fills 7 buckets in 8, and tags each with a byte.
+fn tallies_memory(count: usize) -> usize {
+    let buckets = (count / 7).saturating_mul(8).checked_next_power_of_two();
+    buckets
+        .unwrap_or(usize::MAX)
+        .saturating_mul(size_of::<(Cell, Neighbourhood)>() + 1)
+}
