@@ -128,6 +128,31 @@ fn bounded_grids_run_as_in_golly() {
     }
 }
 
+/// The last two rules have no mirror symmetry, and the soup fills each grid to its corners.
+#[test]
+#[ignore = "needs bgolly"]
+fn shifted_and_twisted_grids_run_as_in_golly() {
+    for rule in ["B34/S34", "B3/S23", "B2-a/S12", "B2/S34H", "MAPF4zb4w"] {
+        for grid in [
+            "T30+7,20",
+            "T31,22-5",
+            "K30*,21",
+            "K31*,20",
+            "K30,21*",
+            "K30*+1,21",
+            "K31,20*+1",
+            "K30*+4,21",
+            "K31*+1,20",
+            "C30,21",
+            "C25,32",
+            "S30",
+            "S31",
+        ] {
+            assert_same_run(&soup_under(&format!("{rule}:{grid}")), 61);
+        }
+    }
+}
+
 #[test]
 #[ignore = "needs bgolly"]
 fn golly_reads_our_files_with_the_cells_in_their_places() {

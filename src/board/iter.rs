@@ -10,11 +10,22 @@ use crate::{Cell, Rect};
 
 impl Board {
     /// The live cells, in no particular order.
+    ///
+    /// See [`iter_sorted`](Board::iter_sorted) for an example.
     pub fn iter(&self) -> Iter<'_> {
         Iter(self.cells.iter())
     }
 
     /// The live cells in row order: top to bottom, and left to right within a row.
+    ///
+    /// ```
+    /// use sparse_life::{Board, Rect};
+    ///
+    /// let board = Board::from([(0, 1), (5, 0), (2, 0)]);
+    /// assert!(board.iter_sorted().eq([(2, 0), (5, 0), (0, 1)]));
+    /// assert_eq!(board.iter().map(|(x, _)| x).sum::<i64>(), 7);
+    /// assert!(board.cells_in(Rect::new((4, 0), (9, 9))).eq([(5, 0)]));
+    /// ```
     pub fn iter_sorted(&self) -> impl DoubleEndedIterator<Item = Cell> + ExactSizeIterator + use<> {
         in_row_order(self.iter()).into_iter()
     }
@@ -22,6 +33,8 @@ impl Board {
     /// The live cells inside `rect`, in no particular order.
     ///
     /// It takes time in the rectangle's area or the population, whichever is less.
+    ///
+    /// See [`iter_sorted`](Board::iter_sorted) for an example.
     pub fn cells_in(&self, rect: Rect) -> impl Iterator<Item = Cell> + '_ {
         let rect_is_smaller = rect.area() < self.population() as u128;
         let probed = rect_is_smaller.then(|| rect.cells().filter(|&cell| self.contains(cell)));

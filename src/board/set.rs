@@ -32,11 +32,15 @@ pub struct Board {
 
 impl Board {
     /// An empty board under Conway's Life, at generation 0.
+    ///
+    /// See [`insert`](Board::insert) for an example.
     pub fn new() -> Board {
         Board::default()
     }
 
     /// An empty board under `rule`, at generation 0.
+    ///
+    /// See [`stamp`](Board::stamp) for an example.
     pub fn with_rule(rule: Rule) -> Board {
         Board {
             rule,
@@ -91,22 +95,42 @@ impl Board {
     }
 
     /// The smallest rectangle around the live cells, or `None` if there are none.
+    ///
+    /// ```
+    /// use sparse_life::{Board, Rect};
+    ///
+    /// assert_eq!(Board::from([(3, 0), (1, 5)]).bounds(), Some(Rect::new((1, 0), (3, 5))));
+    /// ```
     pub fn bounds(&self) -> Option<Rect> {
         Rect::around(self)
     }
 
     /// Whether `cell` is alive.
+    ///
+    /// See [`insert`](Board::insert) for an example.
     pub fn contains(&self, cell: Cell) -> bool {
         self.cells.contains(&cell)
     }
 
     /// Brings `cell` to life, and returns whether it was dead.
+    ///
+    /// ```
+    /// use sparse_life::Board;
+    ///
+    /// let mut board = Board::new();
+    /// assert!(board.insert((0, 0)) && !board.insert((0, 0)));
+    /// assert!(board.toggle((1, 0)) && board.contains((1, 0)));
+    /// assert!(board.remove((0, 0)));
+    /// assert_eq!(board, Board::from([(1, 0)]));
+    /// ```
     pub fn insert(&mut self, cell: Cell) -> bool {
         self.reserve_salted(1, cell);
         self.cells.insert(cell)
     }
 
     /// Kills `cell`, and returns whether it was alive.
+    ///
+    /// See [`insert`](Board::insert) for an example.
     pub fn remove(&mut self, cell: Cell) -> bool {
         let was_alive = self.cells.remove(&cell);
         self.release_spare_room();
@@ -114,17 +138,31 @@ impl Board {
     }
 
     /// Flips `cell`, and returns whether it is now alive.
+    ///
+    /// See [`insert`](Board::insert) for an example.
     pub fn toggle(&mut self, cell: Cell) -> bool {
         !self.remove(cell) && self.insert(cell)
     }
 
     /// Keeps only the live cells for which `keep` is true.
+    ///
+    /// ```
+    /// use sparse_life::Board;
+    ///
+    /// let mut board = Board::from([(-1, 0), (1, 0)]);
+    /// board.retain(|(x, _)| x > 0);
+    /// assert_eq!(board, Board::from([(1, 0)]));
+    /// board.clear();
+    /// assert!(board.is_empty());
+    /// ```
     pub fn retain(&mut self, mut keep: impl FnMut(Cell) -> bool) {
         self.cells.retain(|&cell| keep(cell));
         self.release_spare_room();
     }
 
     /// Kills every cell. The rule and the generation stay.
+    ///
+    /// See [`retain`](Board::retain) for an example.
     pub fn clear(&mut self) {
         self.retain(|_| false);
     }
@@ -152,6 +190,13 @@ impl Board {
 
     /// How many of the eight cells around `cell` are alive, across the seams of a grid too.
     /// All eight count, even under a hexagonal or von Neumann rule.
+    ///
+    /// ```
+    /// use sparse_life::Board;
+    ///
+    /// let blinker = Board::from([(0, 1), (1, 1), (2, 1)]);
+    /// assert_eq!((blinker.live_neighbours((1, 0)), blinker.live_neighbours((1, 1))), (3, 2));
+    /// ```
     pub fn live_neighbours(&self, cell: Cell) -> usize {
         let offsets = Neighbourhood::OFFSETS
             .into_iter()

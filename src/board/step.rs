@@ -4,7 +4,7 @@ use std::hash::{BuildHasher, Hash};
 
 use hashbrown::HashMap;
 
-use super::Board;
+use super::{Board, in_row_order};
 use crate::error::later_generation;
 use crate::rule::{Neighbourhood, Position, in_plane, nearest_cell};
 use crate::{Cell, Error, ErrorKind, FxHashMap, Rect, Result, Rule};
@@ -101,10 +101,11 @@ impl Board {
     pub fn step_with_changes(&mut self) -> Result<Changes> {
         let before = self.cells.clone();
         self.step()?;
-        Ok(Changes {
-            births: super::iter::in_row_order(self.cells.difference(&before).copied()),
-            deaths: super::iter::in_row_order(before.difference(&self.cells).copied()),
-        })
+        let births = in_row_order(self.cells.difference(&before).copied());
+        Ok(Changes::new(
+            births,
+            in_row_order(before.difference(&self.cells).copied()),
+        ))
     }
 }
 
@@ -126,6 +127,11 @@ pub struct Changes {
 }
 
 impl Changes {
+    /// Both lists are in row order.
+    pub(crate) fn new(births: Vec<Cell>, deaths: Vec<Cell>) -> Changes {
+        Changes { births, deaths }
+    }
+
     /// The cells that came to life, in row order.
     pub fn births(&self) -> &[Cell] {
         &self.births

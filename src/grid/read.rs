@@ -23,6 +23,8 @@ impl Board {
 
     /// Like [`from_grid`](Board::from_grid), with `rows[0][0]` at `origin`.
     ///
+    /// See [`to_cropped_grid`](Board::to_cropped_grid) for an example.
+    ///
     /// # Errors
     /// As for [`from_grid`](Board::from_grid), or if a live cell would lie past the edge of `i64`.
     pub fn from_grid_at<T: Value, Row: AsRef<[T]>>(rows: &[Row], origin: Cell) -> Result<Board> {

@@ -23,13 +23,23 @@ impl Board {
     /// If the window is larger than the default [`Limits::array_cells`], or cannot be allocated. For
     /// other limits, use [`Simulation::to_grid`].
     pub fn to_grid<T: Value>(&self, window: Rect) -> Result<Vec<Vec<T>>> {
-        Window::new(window, Limits::default())?.rows(self.cells_in(window))
+        ArrayShape::new(window, Limits::default())?.rows(self.cells_in(window))
     }
 
     /// The bounding box as rows, and the position of `rows[0][0]`.
     ///
     /// [`from_grid_at`](Board::from_grid_at) takes the two back. An empty board gives no rows, at
     /// `(0, 0)`.
+    ///
+    /// ```
+    /// use sparse_life::Board;
+    ///
+    /// let board = Board::from([(5, 7), (6, 8)]);
+    /// let (rows, origin) = board.to_cropped_grid::<u8>()?;
+    /// assert_eq!((&rows, origin), (&vec![vec![1, 0], vec![0, 1]], (5, 7)));
+    /// assert_eq!(Board::from_grid_at(&rows, origin)?, board);
+    /// # Ok::<(), sparse_life::Error>(())
+    /// ```
     ///
     /// # Errors
     /// As for [`to_grid`](Board::to_grid).
@@ -42,51 +52,61 @@ impl Board {
 
     /// The cells of `window` in one buffer, row after row.
     ///
+    /// ```
+    /// use sparse_life::{Board, Rect};
+    ///
+    /// let board = Board::from([(1, 0), (0, 1)]);
+    /// assert_eq!(board.to_flat::<u8>(Rect::new((0, 0), (1, 1)))?, [0, 1, 1, 0]);
+    /// # Ok::<(), sparse_life::Error>(())
+    /// ```
+    ///
     /// # Errors
     /// As for [`to_grid`](Board::to_grid).
     pub fn to_flat<T: Value>(&self, window: Rect) -> Result<Vec<T>> {
-        Window::new(window, Limits::default())?.flat(self.cells_in(window))
+        ArrayShape::new(window, Limits::default())?.flat(self.cells_in(window))
     }
 }
 
 impl Simulation {
-    /// The cells of `window` as rows, like [`Board::to_grid`].
+    /// The cells of `window` as rows, like [`Board::to_grid`], which has an example.
     ///
     /// # Errors
     /// If the window is larger than this simulation's [`Limits::array_cells`], or cannot be allocated.
     pub fn to_grid<T: Value>(&self, window: Rect) -> Result<Vec<Vec<T>>> {
-        Window::new(window, self.limits())?.rows(self.cells_in(window))
+        ArrayShape::new(window, self.limits())?.rows(self.cells_in(window))
     }
 
     /// The cells of `window` in one buffer, row after row.
     ///
+    /// See [`Board::to_flat`] for an example.
+    ///
     /// # Errors
     /// As for [`to_grid`](Simulation::to_grid).
     pub fn to_flat<T: Value>(&self, window: Rect) -> Result<Vec<T>> {
-        Window::new(window, self.limits())?.flat(self.cells_in(window))
+        ArrayShape::new(window, self.limits())?.flat(self.cells_in(window))
     }
 }
 
 /// A rectangle that is small enough to become an array.
-struct Window {
+struct ArrayShape {
     origin: Cell,
     width: usize,
     height: usize,
     limit: u64,
 }
 
-impl Window {
-    fn new(rect: Rect, limits: Limits) -> Result<Window> {
+impl ArrayShape {
+    fn new(rect: Rect, limits: Limits) -> Result<ArrayShape> {
         let (width, height) = (rect.width(), rect.height());
         let limit = limits.array_cells().min(isize::MAX as u64);
         if rect.area() > u128::from(limit) {
             let cause = format!(
                 "a window of {width}×{height} is more than the limit of {limit} cells for an array; \
-                 ask for a smaller one, or keep the pattern in a Simulation and save it as .mc"
+                 ask for a smaller one, or raise the Limits of a Simulation"
             );
             return Err(Error::new(ErrorKind::LimitExceeded, cause));
         }
-        Ok(Window {
+        Ok(ArrayShape {
             origin: rect.min(),
             width: width as usize,
             height: height as usize,

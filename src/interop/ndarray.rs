@@ -31,6 +31,8 @@ impl Board {
 
     /// The cells of `window` as an array whose first axis is y. This needs the feature `ndarray`.
     ///
+    /// See [`Board::from_ndarray`] for an example.
+    ///
     /// # Errors
     /// As for [`to_grid`](Board::to_grid).
     pub fn to_ndarray<T: Value>(&self, window: Rect) -> Result<Array2<T>> {
@@ -40,6 +42,8 @@ impl Board {
 
 impl Simulation {
     /// The cells of `window` as an array whose first axis is y. This needs the feature `ndarray`.
+    ///
+    /// See [`Board::from_ndarray`] for an example.
     ///
     /// # Errors
     /// As for [`to_grid`](Simulation::to_grid).

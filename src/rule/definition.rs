@@ -20,14 +20,18 @@ pub(super) enum Notation {
 /// | Family | Examples |
 /// |---|---|
 /// | Births and survivals | `B36/S23`, `s23b36`, `B36_S23`, `23/36` (survivals first) |
-/// | Life by name | `Life`, `LifeHistory`, `LifeSuper` |
+/// | Well-known names | `Life`, `HighLife`, `Seeds`, `Day & Night` |
 /// | Isotropic non-totalistic | `B3/S2-i34q` |
 /// | Hexagonal, von Neumann | `B2/S34H`, `B13/S012V` |
 /// | Any table | `MAP` and 86, 22 (hexagonal) or 6 (von Neumann) digits in base 64 |
 /// | Bounded plane, torus | `B3/S23:P30,20`, `B3/S23:T30,20`; a side of 0 is unbounded |
+/// | Shifted torus, Klein bottle | `B3/S23:T30+5,20`, `B3/S23:K30*,20`, `B3/S23:K30,20*+1` |
+/// | Cross-surface, sphere | `B3/S23:C30,20`, `B3/S23:S30` |
 ///
-/// B0, Generations, Larger than Life and one-dimensional rules, rule tables, and shifted or twisted
-/// grids are refused with [`ErrorKind::Unsupported`](crate::ErrorKind::Unsupported).
+/// `History`, `Super` or `Investigator` may come before the colon, and change nothing. B0,
+/// Generations, Larger than Life and one-dimensional rules and rule tables are refused with
+/// [`ErrorKind::Unsupported`](crate::ErrorKind::Unsupported). To build a rule without text, see
+/// [`from_transitions`](Rule::from_transitions) and [`from_fn`](Rule::from_fn).
 ///
 /// Rules are equal when they act alike on the same grid, however they were written.
 ///
@@ -57,6 +61,8 @@ impl Rule {
     };
 
     /// The cells that a bounded rule runs on, or `None` on the infinite plane.
+    ///
+    /// See [`Rule`] for an example.
     pub fn grid(&self) -> Option<crate::Rect> {
         self.topology.grid()
     }

@@ -8,6 +8,7 @@ mod table;
 mod topology;
 mod transform;
 mod transition;
+mod unroll;
 
 pub use definition::Rule;
 pub(crate) use neighbourhood::Neighbourhood;

@@ -3,10 +3,12 @@
 //! A grid with seams is best thought of as a plane that is covered with copies of the grid, some
 //! of them shifted, rotated or reflected. A cell's neighbours are what lies around it on that plane.
 
+use std::hash::{Hash, Hasher};
+
 use super::transform::{Isometry, Position, Transform, nearest_cell, widen};
 use crate::{Cell, Error, ErrorKind, Rect, Result};
 
-/// The shape of a grid. A side of 0 is unbounded, and at least one side of a bounded grid is not 0.
+/// The shape of a grid. One side of a plane or a plain torus may be 0, which is unbounded.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Topology {
     Infinite,
@@ -20,6 +22,65 @@ pub(crate) enum Topology {
         width: u32,
         height: u32,
     },
+    /// A torus with one pair of edges joined at an offset.
+    ShiftedTorus {
+        width: u32,
+        height: u32,
+        edges: Edges,
+        shift: Shift,
+    },
+    /// A torus with one pair of edges joined in reverse, and perhaps at an offset of 1.
+    KleinBottle {
+        width: u32,
+        height: u32,
+        twisted: Edges,
+        is_shifted: bool,
+    },
+    /// Both pairs of edges are joined in reverse.
+    CrossSurface {
+        width: u32,
+        height: u32,
+    },
+    /// The top edge is joined to the left one, and the bottom edge to the right one.
+    Sphere {
+        side: u32,
+    },
+}
+
+/// A pair of opposite edges.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Edges {
+    /// The top and the bottom.
+    Horizontal,
+    Vertical,
+}
+
+/// How far to the right, or down, a cell comes out when it leaves by the bottom or right edge.
+///
+/// Shifts that differ by the length of the edge are equal, but each prints as it was written.
+#[derive(Clone, Copy, Debug, Eq)]
+pub(crate) struct Shift {
+    pub written: i32,
+    cells: u32,
+}
+
+impl Shift {
+    pub fn new(written: i32, edge: u32) -> Shift {
+        let cells = i64::from(written).rem_euclid(edge.into()) as u32;
+        Shift { written, cells }
+    }
+}
+
+impl PartialEq for Shift {
+    fn eq(&self, other: &Shift) -> bool {
+        self.cells == other.cells
+    }
+}
+
+impl Hash for Shift {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        self.cells.hash(state);
+    }
 }
 
 /// A rectangle that one isometry carries into the grid.
@@ -34,9 +95,12 @@ impl Topology {
     pub fn sides(self) -> (u32, u32) {
         match self {
             Topology::Infinite => (0, 0),
-            Topology::Plane { width, height } | Topology::Torus { width, height } => {
-                (width, height)
-            }
+            Topology::Plane { width, height }
+            | Topology::Torus { width, height }
+            | Topology::ShiftedTorus { width, height, .. }
+            | Topology::KleinBottle { width, height, .. }
+            | Topology::CrossSurface { width, height } => (width, height),
+            Topology::Sphere { side } => (side, side),
         }
     }
 
@@ -60,7 +124,31 @@ impl Topology {
     pub fn has_seams(self) -> bool {
         match self {
             Topology::Infinite | Topology::Plane { .. } => false,
-            Topology::Torus { .. } => true,
+            Topology::Torus { .. }
+            | Topology::ShiftedTorus { .. }
+            | Topology::KleinBottle { .. }
+            | Topology::CrossSurface { .. }
+            | Topology::Sphere { .. } => true,
+        }
+    }
+
+    /// The reflections and rotations that crossing a seam can add to a pattern, or their inverses.
+    pub fn turns(self) -> &'static [Transform] {
+        match self {
+            Topology::Infinite
+            | Topology::Plane { .. }
+            | Topology::Torus { .. }
+            | Topology::ShiftedTorus { .. } => &[],
+            Topology::KleinBottle {
+                twisted: Edges::Horizontal,
+                ..
+            } => &[Transform::FlipX],
+            Topology::KleinBottle {
+                twisted: Edges::Vertical,
+                ..
+            } => &[Transform::FlipY],
+            Topology::CrossSurface { .. } => &[Transform::FlipX, Transform::FlipY],
+            Topology::Sphere { .. } => &[Transform::Rotate90],
         }
     }
 
@@ -76,6 +164,15 @@ impl Topology {
             (height > 0).then(|| Rect::new((i64::MIN, bottom + 1), Rect::PLANE.max())),
         ];
         strips.into_iter().flatten()
+    }
+
+    /// The rectangles that hold the cells outside the grid and within `width` of it.
+    pub fn border(self, width: u32) -> impl Iterator<Item = Rect> {
+        let (grid, width) = (self.grid().unwrap_or(Rect::PLANE), i64::from(width));
+        let moved = |(x, y): Cell, by: i64| (x.saturating_add(by), y.saturating_add(by));
+        let widened = Rect::new(moved(grid.min(), -width), moved(grid.max(), width));
+        self.outside()
+            .filter_map(move |strip| strip.intersection(widened))
     }
 
     /// Refuses the first of these live cells that lies outside the grid.
@@ -160,15 +257,48 @@ impl Topology {
     /// The corners of the copy of the grid that holds a position, and its way onto the grid itself.
     /// `None` if there are no seams.
     fn copy_at(self, (x, y): Position) -> Option<([Position; 2], Isometry)> {
+        use Transform::{FlipX, FlipY, Identity, Rotate90, Rotate180, Rotate270};
+
         let (width, height) = self.sides();
         let (across, down) = (Axis::new(width), Axis::new(height));
-        let transform = match self {
+        let (column, row) = (across.copy_at(x), down.copy_at(y));
+        // Only whole rows of copies slide sideways, or whole columns up and down.
+        let slid = |edges: Edges, by: i128| match edges {
+            Edges::Horizontal => (by, 0),
+            Edges::Vertical => (0, by),
+        };
+        let crossings = |edges: Edges| match edges {
+            Edges::Horizontal => row,
+            Edges::Vertical => column,
+        };
+        let by_parity =
+            |transforms: [Transform; 4]| transforms[(column & 1 | (row & 1) << 1) as usize];
+        let (transform, (dx, dy)) = match self {
             Topology::Infinite | Topology::Plane { .. } => return None,
-            Topology::Torus { .. } => Transform::Identity,
+            Topology::Torus { .. } => (Identity, (0, 0)),
+            Topology::ShiftedTorus { edges, shift, .. } => (
+                Identity,
+                slid(edges, -crossings(edges) * i128::from(shift.cells)),
+            ),
+            Topology::KleinBottle {
+                twisted,
+                is_shifted,
+                ..
+            } => match crossings(twisted) & 1 {
+                0 => (Identity, (0, 0)),
+                _ => (self.turns()[0], slid(twisted, is_shifted.into())),
+            },
+            Topology::CrossSurface { .. } => {
+                (by_parity([Identity, FlipY, FlipX, Rotate180]), (0, 0))
+            }
+            Topology::Sphere { .. } => (
+                by_parity([Identity, Rotate270, Rotate90, Rotate180]),
+                (0, 0),
+            ),
         };
         let min = (
-            across.start_of(across.copy_at(x)),
-            down.start_of(down.copy_at(y)),
+            across.start_of(across.copy_at(x - dx)) + dx,
+            down.start_of(down.copy_at(y - dy)) + dy,
         );
         let corners = [min, (min.0 + across.side - 1, min.1 + down.side - 1)];
         let top_left = (across.start_of(0), down.start_of(0));

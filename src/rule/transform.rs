@@ -50,6 +50,8 @@ impl Transform {
     ];
 
     /// The transform that does this one and then `next`.
+    ///
+    /// See [`Transform`] for an example.
     #[must_use]
     pub fn then(self, next: Transform) -> Transform {
         // No two transforms take this cell to the same place.
@@ -61,6 +63,8 @@ impl Transform {
     }
 
     /// The transform that undoes this one.
+    ///
+    /// See [`Transform`] for an example.
     #[must_use]
     pub fn inverse(self) -> Transform {
         match self {
@@ -71,6 +75,8 @@ impl Transform {
     }
 
     /// Where `cell` goes.
+    ///
+    /// See [`Transform`] for an example.
     ///
     /// # Errors
     /// If a coordinate of `i64::MIN` would change its sign.

@@ -4,6 +4,7 @@
 mod common;
 
 mod arrays;
+mod grids;
 mod interop;
 mod patterns;
 mod rules;

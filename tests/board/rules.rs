@@ -189,6 +189,16 @@ fn rules_print_as_in_golly() {
         ("B3/S23:t10,0", "B3/S23:T10,0"),
         ("B3/S23:T10", "B3/S23:T10,10"),
         ("B3/S23:T10+0,10", "B3/S23:T10,10"),
+        ("B3/S23:t30+5,20", "B3/S23:T30+5,20"),
+        ("B3/S23:T30,20-42", "B3/S23:T30,20-2"),
+        ("B3/S23:T30+30,20", "B3/S23:T30,20"),
+        ("B3/S23:T30-4", "B3/S23:T30-4,30"),
+        ("B3/S23:k30,20", "B3/S23:K30,20*"),
+        ("B3/S23:K30*-4,20", "B3/S23:K30*+1,20"),
+        ("B3/S23:K30,21*+1", "B3/S23:K30,21*"),
+        ("B3/S23:K30*", "B3/S23:K30*,30"),
+        ("B3/S23:c30", "B3/S23:C30,30"),
+        ("B3/S23:s30", "B3/S23:S30"),
         ("B3/S23:p2000000000,1", "B3/S23:P2000000000,1"),
     ] {
         assert_eq!(rule(text).to_string(), canonical);
@@ -203,6 +213,12 @@ fn rules_that_act_alike_are_equal_whatever_their_notation() {
         hasher.hash_one(rule(LIFE_AS_MAP)),
         hasher.hash_one(Rule::LIFE)
     );
+    let shifted = ["B3/S23:T5+2,5", "B3/S23:T5-3,5"].map(rule);
+    assert_eq!(
+        (shifted[0], hasher.hash_one(shifted[0])),
+        (shifted[1], hasher.hash_one(shifted[1]))
+    );
+    assert_ne!(shifted[0], rule("B3/S23:T5-2,5"));
     assert_ne!(rule("B3/S23:T5,5"), rule("B3/S23:P5,5"));
     assert_ne!(rule("B3/S23H"), Rule::LIFE);
 }
@@ -249,7 +265,7 @@ fn every_family_evolves_as_in_golly() {
 
 #[test]
 fn families_that_are_left_out_are_refused_by_name() {
-    let families: [(&str, &[&str]); 9] = [
+    let families: [(&str, &[&str]); 10] = [
         ("B0", &["B03/S23", "23/03", "B0/SH", "MAPgAAAAA"]),
         (
             "Generations",
@@ -284,16 +300,26 @@ fn families_that_are_left_out_are_refused_by_name() {
                 "LifeOnTheEdge",
             ],
         ),
-        ("shifted", &["B3/S23:T30+5,20", "Life:T30,20-2"]),
+        (
+            "shifted",
+            &[
+                "B3/S23:T30+5,20+1",
+                "Life:T0,20-2",
+                "Life:P30+1,20",
+                "Life:K30*,20+1",
+                "Life:C8+1",
+            ],
+        ),
         (
             "twisted",
             &[
-                "B3/S23:K30*,20",
-                "B3/S23:C30,20",
-                "LifeHistory:S30",
+                "B3/S23:K30*,20*",
+                "B3/S23:C0,20",
+                "LifeHistory:S0",
                 "B3/S23:T30*,20",
             ],
         ),
+        ("sphere", &["B3/S23:S30,20"]),
         ("with letters", &["B2o/S2m34H", "B2a/S1V"]),
     ];
     for (family, texts) in families {
@@ -339,6 +365,10 @@ fn mistakes_are_refused_with_their_column() {
             "{error}"
         );
         assert!(error.to_string().contains(words), "{error}");
+        assert!(
+            error.line() == Some(1) && error.to_string().starts_with("invalid rule"),
+            "{error}"
+        );
     }
 }
 
@@ -370,7 +400,7 @@ proptest! {
     #![proptest_config(config(1000))]
 
     #[test]
-    fn random_text_never_panics(text in r"\PC{0,12}|(Life|MAP|History|[BSHVTPKWRbs0-9aceiknz/_:,*+= é-]){0,12}") {
+    fn random_text_never_panics(text in r"\PC{0,12}|(Life|MAP|History|[BSHVTPKCWRbs0-9aceiknz/_:,*+= é-]){0,12}") {
         check_any_text(&text);
     }
 

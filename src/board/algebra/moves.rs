@@ -51,6 +51,15 @@ impl Board {
     /// The rule is not transformed. Under one that tells directions apart, such as a hexagonal
     /// rule, the copy may evolve differently.
     ///
+    /// ```
+    /// use sparse_life::{Board, Transform};
+    ///
+    /// let turned = Board::from([(1, 0), (2, 0)]).transformed(Transform::Rotate90)?;
+    /// assert_eq!(turned, Board::from([(0, 1), (0, 2)]));
+    /// assert_eq!(turned.normalized()?, Board::from([(0, 0), (0, 1)]));
+    /// # Ok::<(), sparse_life::Error>(())
+    /// ```
+    ///
     /// # Errors
     /// If a coordinate of `i64::MIN` would change its sign.
     pub fn transformed(&self, transform: Transform) -> Result<Board> {
@@ -61,12 +70,21 @@ impl Board {
     }
 
     /// A copy with only the cells inside `rect`, which stay where they are.
+    ///
+    /// ```
+    /// use sparse_life::{Board, Rect};
+    ///
+    /// let board = Board::from([(1, 1), (5, 5)]);
+    /// assert_eq!(board.cropped(Rect::new((4, 4), (9, 9))), Board::from([(5, 5)]));
+    /// ```
     #[must_use]
     pub fn cropped(&self, rect: Rect) -> Board {
         self.with_cells(self.cells_in(rect))
     }
 
     /// A copy whose bounding box starts at (0, 0): the form that ignores position.
+    ///
+    /// See [`transformed`](Board::transformed) for an example.
     ///
     /// # Errors
     /// If the board is more than 2^63 cells wide or tall.

@@ -32,6 +32,7 @@ pub(super) trait Job {
 #[derive(Clone, Debug)]
 pub(crate) struct Kernel {
     level: Level,
+    table: Table,
     formula: AnyFormula,
 }
 
@@ -59,7 +60,15 @@ impl Kernel {
         } else {
             AnyFormula::Lookup(Lookup::new(table))
         };
-        Kernel { level, formula }
+        Kernel {
+            level,
+            table: *table,
+            formula,
+        }
+    }
+
+    pub fn table(&self) -> &Table {
+        &self.table
     }
 
     pub(super) fn is_life(&self) -> bool {

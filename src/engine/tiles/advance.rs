@@ -29,9 +29,9 @@ impl Tiles {
             self.rebuild(1);
             budget.check_memory(self.memory())?;
         }
-        Ok(match self.topology {
-            Topology::Torus { .. } => self.advance_torus(generations, budget),
-            _ => self.advance_plane(generations, budget),
+        Ok(match self.topology.has_seams() {
+            true => self.advance_over_seams(generations, budget),
+            false => self.advance_plane(generations, budget),
         })
     }
 

@@ -24,8 +24,8 @@ mod escaped;
 mod layout;
 mod pass;
 mod rebuild;
+mod seams;
 mod stepper;
-mod torus;
 
 use std::borrow::Cow;
 
@@ -247,9 +247,22 @@ impl Tiles {
     }
 
     fn walls(&self) -> Option<Rect> {
-        match self.topology {
-            Topology::Plane { .. } => self.topology.grid(),
-            Topology::Infinite | Topology::Torus { .. } => None,
+        self.topology.walls()
+    }
+
+    /// Kills the stored cells outside `grid`.
+    fn crop(&mut self, grid: Rect) {
+        for band in &mut self.bands {
+            for tile in 1..band.cells.len() {
+                let (columns, rows) = band.keys[tile].overlap(grid);
+                if columns & rows != u32::MAX {
+                    let inside = Bitmap::crossing(columns, rows);
+                    band.replace(
+                        tile,
+                        band.cells[tile].zip(&inside, |cells, inside| cells & inside),
+                    );
+                }
+            }
         }
     }
 

@@ -102,7 +102,7 @@ impl<'a> Cursor<'a> {
 
     fn error(&self, kind: ErrorKind, cause: String) -> Error {
         let before = &self.text[..self.read];
-        Error::new(kind, cause).at(1, before.chars().count() as u64 + 1)
+        Error::new(kind, cause).at_quoted(before.chars().count() as u64 + 1)
     }
 
     /// The rule, cut short and made safe for a terminal.

@@ -1,0 +1,57 @@
+//! Grids with seams, as a plane on which the grid is surrounded by copies of itself.
+//!
+//! A border of copies n cells wide keeps the grid right for n generations. Then it is cut off.
+//! A reflected or rotated copy evolves like the grid only if the rule has that symmetry. If it has
+//! not, the border is made afresh for each generation.
+
+use super::Tiles;
+use crate::Rect;
+use crate::block::{Block, Edit};
+use crate::budget::Budget;
+use crate::engine::contract::Stride;
+
+/// Making a border costs about as much as stepping its tiles, so it is a whole tile wide.
+const WIDEST_BORDER: u64 = 28;
+
+impl Tiles {
+    pub(super) fn advance_over_seams(&mut self, generations: u64, budget: &Budget) -> Stride {
+        let border = match generations {
+            1 => 1,
+            _ => generations.min(self.widest_border()),
+        };
+        for block in self.border_blocks(border as u32) {
+            self.apply(Edit::Add, &block);
+        }
+        let stride = self.advance_plane(border, budget);
+        self.pay_owed_generation();
+        self.crop(self.topology.grid().unwrap_or(Rect::PLANE));
+        stride
+    }
+
+    fn widest_border(&self) -> u64 {
+        let is_symmetric = |&turn| self.kernel.table().is_symmetric(turn);
+        if !self.topology.turns().iter().all(is_symmetric) {
+            return 1;
+        }
+        // A wide border round a tiny grid would be made of thousands of copies.
+        let longer_side = self
+            .topology
+            .grid()
+            .map_or(u128::MAX, |grid| grid.width().max(grid.height()));
+        2 * longer_side.min((WIDEST_BORDER / 2).into()) as u64
+    }
+
+    /// The live cells of the grid's copies, as far as `width` cells from it.
+    fn border_blocks(&self, width: u32) -> Vec<Block> {
+        let mut blocks = Vec::new();
+        for strip in self.topology.border(width) {
+            for piece in self.topology.pieces(strip, (0, 0)) {
+                let onto_border = piece.onto_grid.inverse();
+                if let Some(source) = piece.onto_grid.map_rect(piece.area) {
+                    blocks.extend(self.blocks_in(source).map(|block| block.moved(onto_border)));
+                }
+            }
+        }
+        blocks
+    }
+}

@@ -1,0 +1,130 @@
+//! Shifted tori, Klein bottles, cross-surfaces and spheres, against the diagrams in Golly's help.
+
+use std::collections::BTreeSet;
+
+use proptest::prelude::*;
+use sparse_life::{Board, Cell, Engine, Rect, Rule, Simulation};
+
+use crate::common::{config, splitmix64, unbounded_rules};
+
+/// Each grid's cells are lettered in reading order, and ringed by the cells that they border on.
+const DIAGRAMS: [(&str, &str); 9] = [
+    ("T4,3", "LIJKLI DABCDA HEFGHE LIJKLI DABCDA"),
+    ("T4+1,3", "KLIJKL DABCDA HEFGHE LIJKLI ABCDAB"),
+    ("T4,3+1", "HIJKLA LABCDE DEFGHI HIJKLA LABCDE"),
+    ("K4*,3", "ILKJIL DABCDA HEFGHE LIJKLI ADCBAD"),
+    ("K4,3*", "DIJKLA LABCDI HEFGHE DIJKLA LABCDI"),
+    ("K4*+1,3", "JILKJI DABCDA HEFGHE LIJKLI BADCBA"),
+    ("K3,4*+1", "FJKLD CABCA LDEFJ IGHIG FJKLD CABCA"),
+    ("C4,3", "ALKJID LABCDI HEFGHE DIJKLA IDCBAL"),
+    ("S3", "AADGC AABCG BDEFH CGHII GCFII"),
+];
+
+fn under(text: &str) -> Board {
+    Board::with_rule(text.parse().unwrap())
+}
+
+/// A board whose grid is half alive, as far as 50 cells from the origin.
+fn filled(text: &str, seed: u64) -> Board {
+    let mut board = under(text);
+    let area = board
+        .rule()
+        .grid()
+        .unwrap()
+        .intersection(Rect::new((-50, -50), (50, 50)));
+    let coins = area.unwrap().cells().zip(splitmix64(seed));
+    board.extend(
+        coins
+            .filter(|(_, coin)| coin & 1 != 0)
+            .map(|(cell, _)| cell),
+    );
+    board
+}
+
+/// Each position of a diagram, with the cell of the grid that it shows.
+fn shown(diagram: &str, grid: Rect) -> Vec<(Cell, Cell)> {
+    let cells: Vec<Cell> = grid.cells().collect();
+    let ringed = Rect::new(
+        (grid.min().0 - 1, grid.min().1 - 1),
+        (grid.max().0 + 1, grid.max().1 + 1),
+    );
+    let letters = diagram.bytes().filter(u8::is_ascii_uppercase);
+    ringed
+        .cells()
+        .zip(letters.map(|letter| cells[usize::from(letter - b'A')]))
+        .collect()
+}
+
+/// The suffix of any grid with seams, with sides from 1 to 100.
+fn grids() -> impl Strategy<Value = String> {
+    let side = || prop_oneof![1..5_u32, 1..=100_u32];
+    (0..11, side(), side(), -100..100_i32).prop_map(|(kind, w, h, shift)| match kind {
+        0 => format!("T{w},{h}"),
+        1 => format!("T{w},0"),
+        2 => format!("T0,{h}"),
+        3 => format!("T{w}{shift:+},{h}"),
+        4 => format!("T{w},{h}{shift:+}"),
+        5 => format!("K{w}*,{h}"),
+        6 => format!("K{w},{h}*"),
+        7 => format!("K{w}*+1,{h}"),
+        8 => format!("K{w},{h}*+1"),
+        9 => format!("C{w},{h}"),
+        _ => format!("S{w}"),
+    })
+}
+
+#[test]
+fn a_stamp_lands_where_the_diagrams_say() {
+    for (grid, diagram) in DIAGRAMS {
+        let empty = under(&format!("B3/S23:{grid}"));
+        for (position, cell) in shown(diagram, empty.rule().grid().unwrap()) {
+            let mut board = empty.clone();
+            board
+                .stamp(&Board::from([(5, -9)]), (position.0 - 5, position.1 + 9))
+                .unwrap();
+            assert!(board.iter().eq([cell]), "{grid}: {position:?}");
+        }
+    }
+}
+
+proptest! {
+    #![proptest_config(config(200))]
+
+    #[test]
+    fn a_step_sees_what_the_diagrams_show(model in unbounded_rules(), seed: u64) {
+        for (grid, diagram) in DIAGRAMS {
+            let mut board = filled(&format!("{}:{grid}", model.text), seed);
+            let grid = board.rule().grid().unwrap();
+            let alive = shown(diagram, grid).into_iter().filter(|&(_, cell)| board.contains(cell));
+            let ringed: Board = alive.map(|(position, _)| position).collect();
+            prop_assert!(grid.cells().all(|cell| board.live_neighbours(cell) == ringed.live_neighbours(cell)));
+            let mut expected = model.step(&ringed.iter().collect());
+            expected.retain(|&cell| grid.contains(cell));
+            board.step()?;
+            prop_assert_eq!(BTreeSet::from_iter(board), expected, "{}", diagram);
+        }
+    }
+
+    #[test]
+    fn the_tiles_equal_the_step_on_every_grid(
+        model in unbounded_rules(),
+        grid in grids(),
+        seed: u64,
+        strides in prop::collection::vec(prop_oneof![1..4_u64, 1..40_u64], 1..4),
+    ) {
+        let mut board = filled(&format!("{}:{grid}", model.text), seed);
+        let mut tiles = Simulation::from(board.clone());
+        tiles.set_engine(Engine::Tiles);
+        for stride in strides {
+            (0..stride).try_for_each(|_| board.step())?;
+            tiles.advance(stride)?;
+            prop_assert_eq!(&tiles.to_board()?, &board);
+        }
+    }
+
+    #[test]
+    fn a_grid_survives_printing(grid in grids()) {
+        let rule: Rule = format!("B3/S23:{grid}").parse()?;
+        prop_assert_eq!(rule.to_string().parse::<Rule>()?, rule);
+    }
+}
