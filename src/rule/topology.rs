@@ -286,7 +286,7 @@ impl Topology {
                 ..
             } => match crossings(twisted) & 1 {
                 0 => (Identity, (0, 0)),
-                _ => (self.turns()[0], slid(twisted, is_shifted.into())),
+                _ => (self.turns()[0], slid(twisted, -i128::from(is_shifted))),
             },
             Topology::CrossSurface { .. } => {
                 (by_parity([Identity, FlipY, FlipX, Rotate180]), (0, 0))

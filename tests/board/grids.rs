@@ -8,14 +8,16 @@ use sparse_life::{Board, Cell, Engine, Rect, Rule, Simulation};
 use crate::common::{config, splitmix64, unbounded_rules};
 
 /// Each grid's cells are lettered in reading order, and ringed by the cells that they border on.
+///
+/// The two shifted Klein bottles are as Golly 3.3 runs them. Its help draws the opposite shift.
 const DIAGRAMS: [(&str, &str); 9] = [
     ("T4,3", "LIJKLI DABCDA HEFGHE LIJKLI DABCDA"),
     ("T4+1,3", "KLIJKL DABCDA HEFGHE LIJKLI ABCDAB"),
     ("T4,3+1", "HIJKLA LABCDE DEFGHI HIJKLA LABCDE"),
     ("K4*,3", "ILKJIL DABCDA HEFGHE LIJKLI ADCBAD"),
     ("K4,3*", "DIJKLA LABCDI HEFGHE DIJKLA LABCDI"),
-    ("K4*+1,3", "JILKJI DABCDA HEFGHE LIJKLI BADCBA"),
-    ("K3,4*+1", "FJKLD CABCA LDEFJ IGHIG FJKLD CABCA"),
+    ("K4*+1,3", "LKJILK DABCDA HEFGHE LIJKLI DCBADC"),
+    ("K3,4*+1", "LJKLJ IABCG FDEFD CGHIA LJKLJ IABCG"),
     ("C4,3", "ALKJID LABCDI HEFGHE DIJKLA IDCBAL"),
     ("S3", "AADGC AABCG BDEFH CGHII GCFII"),
 ];
