@@ -67,8 +67,9 @@ impl Rule {
     /// ```
     /// use sparse_life::Rule;
     ///
-    /// let rule: Rule = "MAPARYXfhZofugWaH7oaIDogA:T8,8".parse()?;
-    /// assert_eq!(rule.simplified().to_string(), "B3/S23H:T8,8");
+    /// let rule: Rule = "MAPARYXfhZofugWaH7oaIDogBZofuhogOiAaIDogIAAgAAWaH7oaIDogGiA6ICAAIAAaIDo\
+    ///                   gIAAgACAAIAAAAAAAA:T8,8".parse()?;
+    /// assert_eq!(rule.simplified().to_string(), "B3/S23:T8,8");
     /// # Ok::<(), sparse_life::Error>(())
     /// ```
     #[must_use]
