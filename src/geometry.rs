@@ -13,6 +13,11 @@ pub type Cell = (i64, i64);
 /// let rect = Rect::new((2, -1), (0, 3));
 /// assert_eq!((rect.min(), rect.max()), ((0, -1), (2, 3)));
 /// assert_eq!((rect.width(), rect.height()), (3, 5));
+/// assert!(rect.contains((2, 3)) && rect.cells().count() == 15);
+///
+/// let other = Rect::new((2, 3), (9, 9));
+/// assert_eq!(rect.intersection(other), Some(Rect::new((2, 3), (2, 3))));
+/// assert_eq!(rect.union(other), Rect::new((0, -1), (9, 9)));
 /// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Rect {
@@ -27,7 +32,7 @@ impl Rect {
         max: (i64::MAX, i64::MAX),
     };
 
-    /// The rectangle between two opposite corners, given in any order.
+    /// The rectangle between two opposite corners, given in any order. See [`Rect`].
     pub fn new(corner: Cell, opposite: Cell) -> Rect {
         Rect {
             min: (corner.0.min(opposite.0), corner.1.min(opposite.1)),
@@ -55,20 +60,20 @@ impl Rect {
         u128::from(self.max.1.abs_diff(self.min.1)) + 1
     }
 
-    /// Whether `cell` lies inside, borders included.
+    /// Whether `cell` lies inside, borders included. See [`Rect`].
     #[inline]
     pub fn contains(self, (x, y): Cell) -> bool {
         self.min.0 <= x && x <= self.max.0 && self.min.1 <= y && y <= self.max.1
     }
 
-    /// The cells that lie in both rectangles, if there are any.
+    /// The cells that lie in both rectangles, if there are any. See [`Rect`].
     pub fn intersection(self, other: Rect) -> Option<Rect> {
         let min = (self.min.0.max(other.min.0), self.min.1.max(other.min.1));
         let max = (self.max.0.min(other.max.0), self.max.1.min(other.max.1));
         (min.0 <= max.0 && min.1 <= max.1).then_some(Rect { min, max })
     }
 
-    /// The smallest rectangle that holds both.
+    /// The smallest rectangle that holds both. See [`Rect`].
     pub fn union(self, other: Rect) -> Rect {
         Rect {
             min: (self.min.0.min(other.min.0), self.min.1.min(other.min.1)),
@@ -121,7 +126,7 @@ impl Rect {
         ]
     }
 
-    /// Every cell, in row order.
+    /// Every cell, in row order. See [`Rect`].
     pub fn cells(self) -> impl Iterator<Item = Cell> {
         (self.min.1..=self.max.1).flat_map(move |y| (self.min.0..=self.max.0).map(move |x| (x, y)))
     }

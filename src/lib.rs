@@ -68,7 +68,7 @@ pub use geometry::{Cell, Rect};
 pub use limits::{ByteSize, Limits};
 pub use progress::{Canceller, Progress};
 pub use rule::*;
-pub use simulation::{Engine, Simulation};
+pub use simulation::{Engine, LiveCells, Simulation, Snapshot};
 pub use threads::Threads;
 
 use hash::{FxHashMap, FxHashSet};
@@ -80,3 +80,7 @@ struct Readme;
 #[cfg(doctest)]
 #[doc = include_str!("../docs/guide.md")]
 struct Guide;
+
+#[cfg(doctest)]
+#[doc = include_str!("../docs/rules.md")]
+struct Rules;

@@ -106,8 +106,8 @@ impl Limits {
             return Ok(());
         }
         let cause = format!(
-            "{population} live cells are more than the limit of {} for a Board or a cell-by-cell \
-             file; keep the pattern in a Simulation, and save it as .mc",
+            "{population} live cells are more than the limit of {} for listing them one by one; \
+             only a macrocell (.mc) file or a Simulation holds more",
             self.live_cells
         );
         Err(Error::new(ErrorKind::LimitExceeded, cause))

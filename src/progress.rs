@@ -25,13 +25,34 @@ impl Progress {
 /// A handle that stops a [`Simulation`](crate::Simulation)'s advance from another thread.
 ///
 /// It comes from [`Simulation::canceller`](crate::Simulation::canceller).
+///
+/// ```
+/// use sparse_life::{ErrorKind, Simulation};
+///
+/// let mut acorn: Simulation = "bo$3bo$2o2b3o!".parse()?;
+/// let stop_button = acorn.canceller();
+/// stop_button.cancel();
+/// assert_eq!(acorn.advance(1000).unwrap_err().kind(), ErrorKind::Cancelled);
+///
+/// // A press that came after its advance had ended need not stop the next one.
+/// stop_button.cancel();
+/// stop_button.reset();
+/// acorn.advance(1000)?;
+/// # Ok::<(), sparse_life::Error>(())
+/// ```
 #[derive(Clone, Debug)]
 pub struct Canceller(Arc<AtomicBool>);
 
 impl Canceller {
     /// Stops the advance that is running, or else the next one. Later advances run as usual.
+    /// [`Canceller`] has an example.
     pub fn cancel(&self) {
         self.0.store(true, Ordering::Relaxed);
+    }
+
+    /// Withdraws a [`cancel`](Self::cancel) that no advance has seen yet.
+    pub fn reset(&self) {
+        self.0.store(false, Ordering::Relaxed);
     }
 
     pub(crate) fn new() -> Canceller {

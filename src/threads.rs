@@ -4,6 +4,14 @@
 ///
 /// Threads come from rayon's current pool, and only where they pay. Without the `threads` feature, or
 /// if the system refuses to start threads, everything runs on the caller's thread.
+///
+/// ```
+/// use sparse_life::{Simulation, Threads};
+///
+/// let mut life = Simulation::new();
+/// life.set_threads(Threads::at_most(4));
+/// assert_eq!(Threads::at_most(0), Threads::ALL);
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Threads(usize);
 
@@ -14,7 +22,7 @@ impl Threads {
     /// Only the caller's thread.
     pub const ONE: Threads = Threads(1);
 
-    /// No more than `count`. As in rayon, 0 means all.
+    /// No more than `count`. As in rayon, 0 means all. See [`Threads`].
     pub const fn at_most(count: usize) -> Threads {
         if count == 0 {
             Threads::ALL

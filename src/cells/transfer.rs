@@ -65,6 +65,14 @@ pub(crate) trait Cells: CellSource + Sync {
         None
     }
 
+    /// A live cell on each side of the bounds.
+    fn outermost(&self) -> Vec<Cell> {
+        let sides = self.bounds().into_iter().flat_map(Rect::sides);
+        sides
+            .filter_map(|side| self.cells_in(side).next())
+            .collect()
+    }
+
     /// The cells as a tree, which is built if they are in another form.
     fn to_tree(&self, budget: &mut Budget) -> Result<Cow<'_, Quadtree>, Halt> {
         if let Some(tree) = self.as_tree() {

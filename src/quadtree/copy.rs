@@ -13,17 +13,6 @@ impl Quadtree {
         Copier::new(source, self, Transform::Identity).whole(source.root, source.level)
     }
 
-    /// Takes the pattern of `source` in place of its own, and keeps its nodes.
-    pub fn replace_pattern(&mut self, source: &Quadtree) {
-        let root = self.import(source);
-        self.replace_root(root, source.level);
-    }
-
-    /// A tree with only the nodes of the pattern.
-    pub fn pattern(&self) -> Quadtree {
-        self.cropped(Rect::PLANE)
-    }
-
     /// A tree with only the cells inside `rect`.
     pub fn cropped(&self, rect: Rect) -> Quadtree {
         let mut target = Quadtree::new();

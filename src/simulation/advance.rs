@@ -8,7 +8,7 @@ use super::repeats::Repeats;
 use super::state::Simulation;
 use crate::budget::{Budget, Halt};
 use crate::error::later_generation;
-use crate::{Board, Canceller, Error, ErrorKind, Progress, Result};
+use crate::{Board, Canceller, Changes, Error, ErrorKind, Progress, Rect, Result};
 
 impl Board {
     /// Advances by `generations` with the fastest engine, and comes back to the hash set.
@@ -30,16 +30,32 @@ impl Board {
     /// is then unchanged.
     pub fn advance(&mut self, generations: u64) -> Result<()> {
         if generations > 0 {
-            let mut simulation = Simulation::from(self.clone());
-            simulation.advance(generations)?;
-            *self = simulation.to_board()?;
+            *self = self.advanced(generations)?;
         }
         Ok(())
+    }
+
+    /// A copy that is `generations` later.
+    ///
+    /// ```
+    /// use sparse_life::patterns;
+    ///
+    /// let glider = patterns::get("glider")?;
+    /// assert_eq!(glider.advanced(4)?, glider.translated((1, 1))?);
+    /// # Ok::<(), sparse_life::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// As [`advance`](Board::advance).
+    pub fn advanced(&self, generations: u64) -> Result<Board> {
+        let mut simulation = Simulation::from(self.clone());
+        simulation.advance(generations)?;
+        simulation.to_board()
     }
 }
 
 impl Simulation {
-    /// Advances one generation.
+    /// Advances one generation. [`Simulation`] has an example of advancing.
     ///
     /// # Errors
     /// As [`advance`](Self::advance).
@@ -47,7 +63,45 @@ impl Simulation {
         self.advance(1)
     }
 
-    /// Advances by exactly `generations`.
+    /// Advances one generation, and reports the cells inside `rect` that changed.
+    ///
+    /// ```
+    /// use sparse_life::{Rect, Simulation};
+    ///
+    /// let mut blinker: Simulation = "3o!".parse()?;
+    /// let changes = blinker.step_with_changes_in(Rect::new((0, 0), (1, 9)))?;
+    /// assert_eq!((changes.births(), changes.deaths()), (&[(1, 1)][..], &[(0, 0)][..]));
+    /// # Ok::<(), sparse_life::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// As [`advance`](Self::advance), or before the step if `rect` holds more live cells than
+    /// [`Limits::live_cells`](crate::Limits::live_cells).
+    pub fn step_with_changes_in(&mut self, rect: Rect) -> Result<Changes> {
+        let mut changed = self.cropped(rect);
+        self.limits.check_live_cells(changed.population())?;
+        self.step()?;
+        changed ^= self.cropped(rect);
+        let cells = changed
+            .cells()
+            .runs()
+            .flat_map(|run| (run.first..=run.last).map(move |x| (x, run.y)));
+        let (births, deaths) = cells.partition(|&cell| self.contains(cell));
+        Ok(Changes::new(births, deaths))
+    }
+
+    /// A copy that is `generations` later, with the same settings. It starts without the futures
+    /// that HashLife knows here. [`transformed`](Self::transformed) has an example.
+    ///
+    /// # Errors
+    /// As [`advance`](Self::advance).
+    pub fn advanced(&self, generations: u64) -> Result<Simulation> {
+        let mut later = self.copy();
+        later.advance(generations)?;
+        Ok(later)
+    }
+
+    /// Advances by exactly `generations`. [`Simulation`] has an example.
     ///
     /// # Errors
     /// - [`OutsidePlane`](ErrorKind::OutsidePlane) at the last generation that fits `i64`.

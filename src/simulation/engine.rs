@@ -3,6 +3,7 @@
 use std::fmt;
 use std::str::FromStr;
 
+use crate::cells::Cells;
 use crate::{Error, ErrorKind, Result};
 
 /// A way to advance a pattern. All give exactly the same cells.
@@ -30,6 +31,17 @@ pub(super) enum Algorithm {
     Sparse,
     Tiles,
     HashLife,
+}
+
+impl Algorithm {
+    /// The engine whose form `cells` are in.
+    pub fn holding(cells: &dyn Cells) -> Algorithm {
+        match (cells.as_board(), cells.as_tree()) {
+            (Some(_), _) => Algorithm::Sparse,
+            (_, Some(_)) => Algorithm::HashLife,
+            _ => Algorithm::Tiles,
+        }
+    }
 }
 
 impl From<Algorithm> for Engine {

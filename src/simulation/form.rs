@@ -3,9 +3,11 @@
 use super::engine::Algorithm;
 use crate::block::Edit;
 use crate::budget::{Budget, Halt};
+use crate::cells::{Cells, send_blocks};
 use crate::engine::{HashLife, Kernel, Stepper, Tiles};
 use crate::quadtree::Quadtree;
-use crate::{Board, Result, Rule};
+use crate::rule::Isometry;
+use crate::{Board, Rect, Result, Rule};
 
 /// What a conversion may hold beyond the cap: this part of it, and these bytes. Together they keep
 /// within the promised 1.25 times the cap plus 16 MiB.
@@ -29,6 +31,52 @@ impl Form {
             Algorithm::Tiles => Form::Tiles(Tiles::new(Kernel::new(rule.table()), rule.topology())),
             Algorithm::HashLife => Form::of_tree(Quadtree::new(), rule),
         }
+    }
+
+    /// The image of `cells`, in the form that they are in. Fails if one would leave the plane.
+    pub fn image(cells: &dyn Cells, isometry: Isometry, rule: Rule) -> Result<Form> {
+        if cells
+            .bounds()
+            .is_some_and(|bounds| isometry.map_rect(bounds).is_none())
+        {
+            cells
+                .outermost()
+                .into_iter()
+                .try_for_each(|cell| isometry.apply(cell).map(drop))?;
+        }
+        if let Some(tree) = cells.as_tree() {
+            return Ok(Form::of_tree(tree.moved(isometry), rule));
+        }
+        let mut image = Form::empty(Algorithm::holding(cells), rule);
+        if let Form::Set(board) = &mut image {
+            board.extend(
+                cells
+                    .cells_in(Rect::PLANE)
+                    .flat_map(|cell| isometry.apply(cell)),
+            );
+        } else {
+            let blocks = cells
+                .blocks_in(Rect::PLANE)
+                .map(|block| block.moved(isometry));
+            Budget::unlimited(|budget| send_blocks(blocks, image.engine_mut(), Edit::Add, budget));
+        }
+        Ok(image)
+    }
+
+    /// The part of `cells` inside `rect`, in the form that they are in.
+    pub fn part(cells: &dyn Cells, rect: Rect, rule: Rule) -> Form {
+        if let Some(tree) = cells.as_tree() {
+            return Form::of_tree(tree.cropped(rect), rule);
+        }
+        let mut part = Form::empty(Algorithm::holding(cells), rule);
+        if let Form::Set(board) = &mut part {
+            board.extend(cells.cells_in(rect));
+        } else {
+            Budget::unlimited(|budget| {
+                cells.send_within(rect, part.engine_mut(), Edit::Add, budget)
+            });
+        }
+        part
     }
 
     pub fn algorithm(&self) -> Algorithm {
@@ -84,6 +132,30 @@ impl Forms {
     pub fn set_rule(&mut self, rule: Rule) -> Result<()> {
         self.idle = None;
         self.active_mut().set_rule(rule)
+    }
+
+    /// The cells without the futures that HashLife knows.
+    pub fn copy_of_pattern(&self, rule: Rule) -> Form {
+        match self.active().cells().as_tree() {
+            Some(tree) => Form::of_tree(tree.cropped(Rect::PLANE), rule),
+            None => self.active.clone(),
+        }
+    }
+
+    /// Takes a copy of other cells under the same rule, and keeps the futures that HashLife knows.
+    pub fn restore(&mut self, form: &Form, rule: Rule) {
+        let cells = form.engine().cells();
+        if cells.as_tree().is_none() {
+            return self.replace(form.clone());
+        }
+        self.replace(Form::empty(Algorithm::Sparse, rule));
+        Budget::unlimited(|budget| {
+            cells.send_to(
+                self.convert_to(Algorithm::HashLife, &rule, budget)?,
+                Edit::Add,
+                budget,
+            )
+        });
     }
 
     /// Takes other cells, under the same rule.

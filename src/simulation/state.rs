@@ -5,9 +5,8 @@ use std::fmt;
 use super::engine::Engine;
 use super::form::{Form, Forms};
 use super::ledger::Ledger;
-use crate::block::Edit;
 use crate::budget::Budget;
-use crate::cells::{Cells, send_cells};
+use crate::cells::Cells;
 use crate::{Board, Canceller, Cell, Limits, Rect, Result, Rule, Threads};
 
 /// A pattern that stays in an engine's own form between calls.
@@ -15,13 +14,23 @@ use crate::{Board, Canceller, Cell, Limits, Rect, Result, Rule, Threads};
 /// It can hold far more cells than a [`Board`], and be queried and edited between advances without
 /// any conversion. After an error it is whole, at the generation that it reports, and can go on.
 ///
-/// ```
-/// use sparse_life::{Rect, Simulation};
+/// It has a board's set operators `|`, `&`, `-` and `^`, with a simulation or a board on the right.
+/// They take time in the variety of a pattern that HashLife holds, and not in its population.
+/// Simulations are equal when their cells and rules are.
 ///
-/// let mut gun = Simulation::load("patterns/gosper-glider-gun.rle")?;
+/// ```
+/// use sparse_life::{Rect, Simulation, patterns};
+///
+/// let mut gun = Simulation::from(patterns::get("gosper-glider-gun")?);
 /// gun.advance(1 << 40)?;
 /// assert_eq!(gun.population(), 183_251_938_004);
 /// assert!(gun.cells_in(Rect::new((0, 0), (99, 99))).count() < 200);
+///
+/// // Cut the gun off its stream, and put it far away.
+/// let head = gun.cropped(Rect::new((0, 0), (35, 8)));
+/// let moved = (&gun - &head) | head.translated((-1000, 0))?;
+/// assert_eq!(moved.population(), gun.population());
+/// assert!(moved != gun);
 /// # Ok::<(), sparse_life::Error>(())
 /// ```
 pub struct Simulation {
@@ -38,9 +47,29 @@ pub struct Simulation {
 }
 
 impl Simulation {
-    /// An empty plane under Conway's Life, at generation 0.
+    /// An empty plane under Conway's Life, at generation 0. [`toggle`](Self::toggle) has an example.
     pub fn new() -> Simulation {
         Simulation::from(Board::new())
+    }
+
+    /// An empty plane or grid under `rule`, at generation 0. [`stamp`](Self::stamp) has an example.
+    pub fn with_rule(rule: Rule) -> Simulation {
+        Simulation::from(Board::with_rule(rule))
+    }
+
+    /// A simulation of other cells, with this one's rule, generation and settings.
+    pub(super) fn with_cells(&self, form: Form) -> Simulation {
+        Simulation {
+            generation: self.generation,
+            engine: self.engine,
+            threads: self.threads,
+            ..Simulation::with_form(form, self.rule, self.limits)
+        }
+    }
+
+    /// A clone without the futures that HashLife knows, which costs only what the pattern does.
+    pub(crate) fn copy(&self) -> Simulation {
+        self.with_cells(self.forms.copy_of_pattern(self.rule))
     }
 
     pub(super) fn with_form(form: Form, rule: Rule, limits: Limits) -> Simulation {
@@ -62,7 +91,7 @@ impl Simulation {
         self.rule
     }
 
-    /// Changes the rule and keeps the cells.
+    /// Changes the rule and keeps the cells. [`Board::set_rule`] has an example.
     ///
     /// # Errors
     /// If the rule is bounded and a live cell lies outside its grid.
@@ -142,42 +171,19 @@ impl Simulation {
         self.cells().contains(cell)
     }
 
-    /// Brings `cell` to life, and returns whether it was dead.
-    pub fn insert(&mut self, cell: Cell) -> bool {
-        !self.contains(cell) && self.toggle(cell)
-    }
-
-    /// Kills `cell`, and returns whether it was alive.
-    pub fn remove(&mut self, cell: Cell) -> bool {
-        self.contains(cell) && !self.toggle(cell)
-    }
-
-    /// Flips `cell`, and returns whether it is now alive.
-    pub fn toggle(&mut self, cell: Cell) -> bool {
-        let engine = self.forms.active_mut();
-        engine.flip(cell);
-        engine.trim_to(self.limits.memory().as_usize());
-        self.note_edit(Rect::new(cell, cell));
-        self.contains(cell)
-    }
-
-    /// Kills every cell. The rule, the generation and the settings stay.
-    pub fn clear(&mut self) {
-        self.forms.replace(Form::Set(Board::with_rule(self.rule)));
-        self.note_edit(Rect::PLANE);
-    }
-
     /// The live cells, in no particular order. They are found lazily, however many there are.
+    /// [`LiveCells`] has an example.
     pub fn iter(&self) -> impl Iterator<Item = Cell> + '_ {
         self.cells_in(Rect::PLANE)
     }
 
     /// The live cells inside `rect`, in no particular order, without visiting the rest.
+    /// [`Simulation`] has an example.
     pub fn cells_in(&self, rect: Rect) -> impl Iterator<Item = Cell> + '_ {
         self.cells().cells_in(rect)
     }
 
-    /// The same cells, rule and generation as a [`Board`].
+    /// The same cells, rule and generation as a [`Board`]. [`restore`](Self::restore) has an example.
     ///
     /// # Errors
     /// At once, if there are more live cells than [`Limits::live_cells`].
@@ -191,21 +197,13 @@ impl Simulation {
 
     /// A handle with which another thread can stop this simulation's advance.
     ///
-    /// A clone of the simulation does not answer to it.
+    /// A clone of the simulation does not answer to it. [`Canceller`] has an example.
     pub fn canceller(&mut self) -> Canceller {
         self.canceller.get_or_insert_with(Canceller::new).clone()
     }
 
     pub(crate) fn cells(&self) -> &dyn Cells {
         self.forms.active().cells()
-    }
-
-    /// Forgets what a change of the cells within `area` makes doubtful.
-    pub(super) fn note_edit(&mut self, area: Rect) {
-        let is_on_grid = self.rule.grid().is_none_or(|grid| grid.union(area) == grid);
-        let safe = if is_on_grid { area.clearance() } else { 0 };
-        self.safe_generations = self.safe_generations.min(safe);
-        self.ledger = Ledger::default();
     }
 }
 
@@ -223,22 +221,6 @@ impl From<Board> for Simulation {
             generation,
             ..simulation
         }
-    }
-}
-
-/// Brings the cells to life, which is how to add a [`Board`] to a running pattern.
-impl Extend<Cell> for Simulation {
-    fn extend<I: IntoIterator<Item = Cell>>(&mut self, cells: I) {
-        let engine = self.forms.active_mut();
-        Budget::unlimited(|budget| send_cells(cells, engine, Edit::Add, budget));
-        engine.trim_to(self.limits.memory().as_usize());
-        self.note_edit(Rect::PLANE);
-    }
-}
-
-impl FromIterator<Cell> for Simulation {
-    fn from_iter<I: IntoIterator<Item = Cell>>(cells: I) -> Simulation {
-        Board::from_iter(cells).into()
     }
 }
 

@@ -1,9 +1,9 @@
 //! The edges of `i64`, of `u64` and of a bounded grid.
 
 use proptest::prelude::*;
-use sparse_life::{Board, Engine, ErrorKind, Rect};
+use sparse_life::{Board, ByteSize, Engine, ErrorKind, Limits, Rect, Simulation, patterns};
 
-use crate::{ENGINES, FAST_ENGINES, common, glider_at, on, stepped};
+use crate::{ENGINES, FAST_ENGINES, common, glider_at, gun, on, stepped};
 
 proptest! {
     #![proptest_config(common::config(120))]
@@ -151,6 +151,80 @@ fn an_oscillator_at_or_near_the_edge_runs_for_any_number_of_generations() {
                 simulation.to_board().unwrap(),
                 stepped(&start, (u64::MAX - 1) % 15)
             );
+        }
+    }
+}
+
+#[test]
+fn a_block_near_the_edge_does_not_hold_up_a_distant_glider() {
+    let start = Board::load("tests/engines/faults/edge-glider.lif").unwrap();
+    let expected = (&start - glider_at((0, 0))) | glider_at((1 << 38, 1 << 38));
+    for engine in FAST_ENGINES {
+        assert_eq!(
+            on(engine, &start)
+                .advanced(1 << 40)
+                .unwrap()
+                .to_board()
+                .unwrap(),
+            expected
+        );
+    }
+}
+
+#[test]
+fn a_ship_flies_along_the_edge_and_a_gun_fires_away_from_it() {
+    let ship = patterns::get("lwss").unwrap();
+    let (dx, _) = ship.analyze(4).unwrap().displacement().unwrap();
+    let ship = ship.translated((0, i64::MIN + 2)).unwrap();
+    assert_eq!(
+        ship.advanced(1 << 40).unwrap(),
+        ship.translated((dx << 38, 0)).unwrap()
+    );
+
+    let gun = on(
+        Engine::Auto,
+        &gun().translated((i64::MIN, i64::MIN + 1)).unwrap(),
+    );
+    assert_eq!(gun.advanced(30 << 35).unwrap().population(), 36 + (5 << 35));
+}
+
+#[test]
+fn an_edge_with_too_many_cells_to_list_gets_an_answer_under_a_small_cap() {
+    for name in ["edge-column.mc", "full64.mc"] {
+        let mut simulation = Simulation::load(format!("tests/engines/faults/{name}")).unwrap();
+        simulation.set_limits(Limits::default().with_memory(ByteSize::mib(1)));
+        // Both are made of blocks, which stay.
+        let start = simulation.clone();
+        for generations in [1, 1 << 50] {
+            simulation.advance(generations).unwrap();
+            assert!(simulation == start);
+        }
+
+        // Blocks that are three cells tall give birth beside them.
+        simulation |= start.translated((0, 1)).unwrap();
+        let error = simulation.advance(1).unwrap_err();
+        assert_eq!(error.kind(), ErrorKind::OutsidePlane, "{error}");
+        assert!(simulation.contains(error.cell().unwrap()));
+    }
+}
+
+proptest! {
+    #![proptest_config(common::config(40))]
+
+    #[test]
+    fn a_long_advance_near_the_edge_stops_where_the_step_does(
+        corner in prop::sample::select(&[(i64::MIN + 14, 5), (-7, i64::MAX - 14), (i64::MAX - 9, i64::MIN + 20)][..]),
+        cells in common::cells(4, 40),
+    ) {
+        let start = Board::from_iter(cells).translated(corner).unwrap();
+        let mut board = start.clone();
+        let Err(expected) = (0..400).try_for_each(|_| board.step()) else {
+            return Ok(());
+        };
+        for engine in ENGINES {
+            let mut simulation = on(engine, &start);
+            prop_assert_eq!(simulation.advance(1 << 40).unwrap_err().to_string(), expected.to_string());
+            prop_assert_eq!(&simulation.to_board().unwrap(), &board);
         }
     }
 }

@@ -4,11 +4,13 @@
 mod common;
 
 mod agreement;
+mod algebra;
 mod choice;
 mod edges;
 mod gliders;
 mod limits;
 mod populations;
+mod undo;
 
 use sparse_life::{Board, Engine, Simulation};
 

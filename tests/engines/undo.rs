@@ -1,0 +1,61 @@
+//! Snapshots.
+
+use std::ops::ControlFlow;
+
+use sparse_life::{Engine, Simulation};
+
+use crate::{ENGINES, common, gun, on, stepped};
+
+#[test]
+fn a_snapshot_from_any_engine_is_restored_on_any_other() {
+    let expected = [301, 308].map(|generations| stepped(&gun(), generations));
+    for (first, second) in ENGINES
+        .into_iter()
+        .flat_map(|first| ENGINES.map(|second| (first, second)))
+    {
+        for rule in ["B3/S23", "B36/S23"] {
+            let mut simulation = on(first, &gun()).advanced(301).unwrap();
+            let snapshot = simulation.snapshot();
+            simulation.set_engine(second);
+            simulation.set_rule(rule.parse().unwrap()).unwrap();
+            simulation.toggle((1, 4));
+            simulation.advance(70).unwrap();
+
+            simulation.restore(&snapshot);
+            assert_eq!(
+                (simulation.generation(), simulation.engine()),
+                (301, second)
+            );
+            assert_eq!(simulation.to_board().unwrap(), expected[0]);
+            simulation.advance(7).unwrap();
+            assert_eq!(simulation.to_board().unwrap(), expected[1]);
+        }
+    }
+}
+
+/// HashLife polls in proportion to the futures that it has to work out.
+fn polls_in(generations: u64, simulation: &mut Simulation) -> u32 {
+    let mut polls = 0;
+    let count = |_| {
+        polls += 1;
+        ControlFlow::Continue(())
+    };
+    simulation.advance_with(generations, count).unwrap();
+    polls
+}
+
+#[test]
+fn hashlife_keeps_its_futures_through_an_undo_and_a_snapshot_holds_none() {
+    for first in [Engine::HashLife, Engine::Tiles] {
+        let mut simulation = on(first, &common::soup(96)).advanced(2).unwrap();
+        let start = simulation.snapshot();
+        simulation.set_engine(Engine::HashLife);
+        let cold = polls_in(2048, &mut simulation);
+        let end = simulation.snapshot();
+        assert!(end.memory().as_u64() < 50_000, "{}", end.memory());
+
+        simulation.restore(&start);
+        let warm = polls_in(2048, &mut simulation);
+        assert!(10 * warm < cold, "{warm} polls against {cold}");
+    }
+}
