@@ -192,7 +192,7 @@ fn conclude(
 /// The verdict on `cells`, which have the given `motion`.
 fn describe(runner: &mut Runner, cells: &[Cell], motion: Motion) -> Result<Verdict> {
     let (mut apgcode, mut census) = (None, None);
-    if species::is_describable(cells, motion) {
+    if species::is_describable(cells.len() as u128, motion) {
         apgcode = species::apgcode(runner, cells, motion)?;
         let (mut catalogue, mut objects, mut is_whole) = (Catalogue::default(), Vec::new(), true);
         // No signal crosses such a gap within a period, so each group repeats by itself.

@@ -3,25 +3,46 @@
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
-use super::Apgcode;
 use super::catalogue::Object;
+use crate::format::apgcode::Apgcode;
 
 /// How many there are of each object, by canonical apgcode.
 ///
 /// Parts that evolve just the same without each other count as separate objects, so a traffic light
 /// is four blinkers and a bi-block is two blocks. Parts that touch or need each other are one.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+///
+/// A census can be the key of a map, to group the patterns that end alike.
+///
+/// ```
+/// use std::collections::HashMap;
+/// use sparse_life::Board;
+///
+/// let mut endings = HashMap::new();
+/// for t_tetromino in ["3o$bo!", "o$2o$o!"] {
+///     let analysis = t_tetromino.parse::<Board>()?.analyze(100)?;
+///     *endings.entry(analysis.census().unwrap().clone()).or_insert(0) += 1;
+/// }
+/// let (census, patterns) = endings.into_iter().next().unwrap();
+/// assert_eq!((patterns, census.count("xp2_7")), (2, 4));
+/// assert_eq!((census.len(), census.total()), (1, 4));
+/// for (apgcode, count) in census.iter() {
+///     println!("{count} × {apgcode}");
+/// }
+/// # Ok::<(), sparse_life::Error>(())
+/// ```
+#[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Census {
     counts: BTreeMap<Apgcode, u64>,
 }
 
 impl Census {
-    /// How many there are of the object with this canonical apgcode.
+    /// How many there are of the object with this canonical apgcode. [`Census`] has an example.
     pub fn count(&self, apgcode: impl AsRef<str>) -> u64 {
         self.counts.get(apgcode.as_ref()).copied().unwrap_or(0)
     }
 
     /// Each object and its count, the most common first, and equal counts in ASCII order.
+    /// [`Census`] has an example.
     pub fn iter(&self) -> impl DoubleEndedIterator<Item = (&Apgcode, u64)> + ExactSizeIterator {
         let mut entries: Vec<_> = self
             .counts

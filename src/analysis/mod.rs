@@ -40,7 +40,7 @@ mod zones;
 pub use analyzer::Analyzer;
 pub use census::Census;
 pub use motion::Velocity;
-pub use search::{Search, SearchSettings};
+pub use search::*;
 pub use verdict::{Analysis, Kind};
 
 pub use crate::format::apgcode::Apgcode;

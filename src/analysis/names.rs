@@ -1,24 +1,45 @@
 //! The names of the objects that are commonly found in Life.
 
-use super::Apgcode;
-use crate::Rule;
+use crate::format::apgcode::Apgcode;
+use crate::rule::{Neighbourhood, Table};
+use crate::{Board, FxHashMap, Rule};
 
 impl Apgcode {
-    /// The usual name of the object with this canonical code, if it is a common one and `rule` is
-    /// Conway's Life, on any grid.
+    /// The usual name of the object with this canonical code, if it is a common one and behaves
+    /// under `rule`, on any grid, just as it does in Conway's Life.
     ///
     /// ```
     /// use sparse_life::Rule;
     /// use sparse_life::analysis::Apgcode;
     ///
-    /// assert_eq!("xs6_696".parse::<Apgcode>()?.name(Rule::LIFE), Some("beehive"));
+    /// let beehive: Apgcode = "xs6_696".parse()?;
+    /// assert_eq!(beehive.name(Rule::LIFE), Some("beehive"));
+    /// assert_eq!(beehive.name("B36/S23".parse()?), Some("beehive"));
+    /// assert_eq!(beehive.name("B35/S23".parse()?), None);
     /// # Ok::<(), sparse_life::Error>(())
     /// ```
     pub fn name(&self, rule: Rule) -> Option<&'static str> {
         let &(_, name) = NAMES.iter().find(|(code, _)| *code == self.as_str())?;
-        (rule.table() == Rule::LIFE.table()).then_some(name)
+        let table = rule.table();
+        (*table == Table::LIFE || runs_as_in_life(self.to_board().ok()?, table)).then_some(name)
     }
 }
+
+/// Whether `table` agrees with Life on every neighbourhood that `object` ever has there.
+fn runs_as_in_life(mut object: Board, table: &Table) -> bool {
+    (0..LONGEST_NAMED_PERIOD).all(|_| {
+        let mut views: FxHashMap<_, Neighbourhood> = FxHashMap::default();
+        for (x, y) in object.iter() {
+            for (dx, dy) in Neighbourhood::OFFSETS {
+                views.entry((x - dx, y - dy)).or_default().add(dx, dy);
+            }
+        }
+        let agrees = |&around| table.lives(around) == Table::LIFE.lives(around);
+        views.values().all(agrees) && object.step().is_ok()
+    })
+}
+
+const LONGEST_NAMED_PERIOD: u64 = 30;
 
 const NAMES: &[(&str, &str)] = &[
     ("xs4_33", "block"),
@@ -109,6 +130,7 @@ mod tests {
                 "{name}"
             );
             assert_eq!(analysis.census().unwrap().count(code), 1, "{name}");
+            assert!(analysis.period().unwrap() <= LONGEST_NAMED_PERIOD);
         }
     }
 }

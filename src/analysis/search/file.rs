@@ -6,20 +6,38 @@ use std::io::{Read, Write};
 use std::path::Path;
 use std::str::{FromStr, Lines};
 
+use super::catagolue::CatagolueSoup;
+use super::migration::{has_new_codes, recode};
+use super::settings::{SearchSettings, unquote};
+use super::state::Search;
 use super::tally::Tally;
-use super::{Search, SearchSettings};
-use crate::analysis::Apgcode;
+use crate::format::apgcode::Apgcode;
 use crate::format::atomic;
 use crate::{Error, ErrorKind, Rect, Result, Soup};
 
 const SIGNATURE: &str = "sparse-life census";
 /// A change to the layout, or to what a seed's soup is or counts as, needs a new version.
-const VERSION: &str = "1";
+const VERSION: &str = "1.1";
+/// It lacks seed roots, sources of growth, and most orientations of a hexagonal object. A search that
+/// needs none of those is still saved in it, so that every release can merge it.
+const FIRST_VERSION: &str = "1";
 
 impl Search {
     /// Saves the settings and the results as text, replacing the file whole or not at all.
     ///
     /// The text is also what a search prints as, and parses from.
+    ///
+    /// ```
+    /// use sparse_life::analysis::Search;
+    ///
+    /// let mut search = Search::default();
+    /// search.run(0..10)?;
+    /// # let folder = tempfile::tempdir()?;
+    /// # let path = folder.path().join("life.census");
+    /// search.save(&path)?;
+    /// assert_eq!(Search::load(&path)?, search);
+    /// # Ok::<(), sparse_life::Error>(())
+    /// ```
     ///
     /// # Errors
     /// If the file cannot be written.
@@ -29,7 +47,7 @@ impl Search {
             .map_err(|error| error.in_file(path))
     }
 
-    /// Opens a search that was [saved](Self::save).
+    /// Opens a search that was [saved](Self::save), as the example there does.
     ///
     /// # Errors
     /// If the file cannot be read, is not a whole saved search, or comes from a later release with a
@@ -51,9 +69,13 @@ impl Search {
 /// Writes the text of a [saved](Search::save) search.
 impl Display for Search {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        writeln!(f, "{SIGNATURE} {VERSION}")?;
-        for (key, value) in self.settings.fields() {
-            writeln!(f, "{key} {value}")?;
+        let is_new = self.settings().catagolue_soup().is_some()
+            || has_new_codes(self.settings().rule())
+            || (self.tally.samples.keys()).any(|code| code.as_str().starts_with('y'));
+        let version = if is_new { VERSION } else { FIRST_VERSION };
+        writeln!(f, "{SIGNATURE} {version}")?;
+        for line in self.settings().lines() {
+            writeln!(f, "{line}")?;
         }
         for seeds in self.seeds() {
             writeln!(f, "seeds {} {}", seeds.start, seeds.end)?;
@@ -93,23 +115,27 @@ struct Reader<'a> {
 
 impl<'a> Reader<'a> {
     fn search(&mut self) -> Result<Search> {
-        match self
+        let is_first_version = match self
             .line()
             .unwrap_or_default()
             .strip_prefix(SIGNATURE)
             .map(str::trim)
         {
-            Some(VERSION) => {}
+            Some(VERSION) => false,
+            Some(FIRST_VERSION) => true,
             Some(other) => {
                 let cause = format!(
-                    "this release reads version {VERSION} of a saved search, not {other:?}"
+                    "this release reads versions {FIRST_VERSION} and {VERSION} of a saved search, not {other:?}"
                 );
                 return Err(Error::new(ErrorKind::Unsupported, cause));
             }
             None => return Err(fault(format!("a saved search starts with \"{SIGNATURE}\""))),
-        }
+        };
         let mut search = Search::new(self.settings()?);
         while read_result(&self.words()?, &mut search.tally)? {}
+        if is_first_version {
+            recode(search.settings().rule(), &mut search.tally);
+        }
         match self.line() {
             None => Ok(search),
             Some(_) => Err(fault(
@@ -120,18 +146,37 @@ impl<'a> Reader<'a> {
 
     fn settings(&mut self) -> Result<SearchSettings> {
         let [rule] = self.field("rule")?;
+        let settings = SearchSettings::new().with_rule(rule);
+        let next = self
+            .lines
+            .clone()
+            .find_map(|line| line.split_whitespace().next());
+        let settings = match next {
+            Some("seed-root") => settings.with_catagolue_soup(self.catagolue_soup()?),
+            _ => settings.with_soup(self.soup()?),
+        };
+        let [generations] = self.field("generations")?;
+        let [max_population] = self.field("max-population")?;
+        Ok(settings
+            .with_generations(generations)
+            .with_max_population(max_population))
+    }
+
+    fn soup(&mut self) -> Result<Soup> {
         let [left, top, right, bottom] = self.field("area")?;
         let soup = Soup::new(Rect::new((left, top), (right, bottom)))?;
         let [density] = self.field("density")?;
         let soup = soup.with_density(density)?;
         let [symmetry] = self.field("symmetry")?;
-        let soup = soup.with_symmetry(symmetry)?;
-        let [generations] = self.field("generations")?;
-        let [max_population] = self.field("max-population")?;
-        let settings = SearchSettings::new().with_rule(rule).with_soup(soup);
-        Ok(settings
-            .with_generations(generations)
-            .with_max_population(max_population))
+        soup.with_symmetry(symmetry)
+    }
+
+    fn catagolue_soup(&mut self) -> Result<CatagolueSoup> {
+        let [word]: [String; 1] = self.field("seed-root")?;
+        let root = unquote(&word).ok_or_else(|| fault(format!("cannot read the root {word:?}")))?;
+        let soup = CatagolueSoup::new(&root)?;
+        let [symmetry]: [String; 1] = self.field("symmetry")?;
+        soup.with_symmetry(&symmetry)
     }
 
     /// The `N` values on the next line, which must start with `key`.

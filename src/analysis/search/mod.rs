@@ -1,144 +1,15 @@
 //! Runs seeded soups, and tallies what they leave.
 
+mod arena;
+mod catagolue;
 mod file;
+mod migration;
 mod seeds;
 mod settings;
+mod state;
 mod tally;
 mod workers;
 
-use std::ops::{ControlFlow, Range};
-
+pub use catagolue::CatagolueSoup;
 pub use settings::SearchSettings;
-use tally::Tally;
-
-use super::Census;
-use crate::{Error, ErrorKind, Progress, Result, Threads};
-
-/// A soup search: its settings, the seeds that it has run, and what their soups left.
-///
-/// The results depend only on the settings and on which seeds were run. So searches of separate
-/// seeds can run anywhere, be [saved](Search::save), and be [merged](Search::merge).
-///
-/// ```
-/// use sparse_life::analysis::Search;
-///
-/// let mut search = Search::default();
-/// search.run(0..20)?;
-/// assert!(search.census().count("xs4_33") > 0);
-///
-/// let seed = search.sample_seed("xq4_153").expect("a soup that emits a glider");
-/// let soup = search.settings().generate(seed)?;
-/// assert!(soup.analyze(100_000)?.census().unwrap().count("xq4_153") > 0);
-/// # Ok::<(), sparse_life::Error>(())
-/// ```
-#[derive(Clone, Debug, Default)]
-pub struct Search {
-    settings: SearchSettings,
-    tally: Tally,
-    threads: Threads,
-}
-
-impl Search {
-    /// A search that has run no seeds yet.
-    pub fn new(settings: SearchSettings) -> Search {
-        Search {
-            settings,
-            ..Search::default()
-        }
-    }
-
-    /// Sets how many threads [`run`](Self::run) may use. The default is all.
-    pub fn set_threads(&mut self, threads: Threads) {
-        self.threads = threads;
-    }
-
-    /// Runs the soups of those `seeds` that have not been run yet, and adds them to the results.
-    ///
-    /// # Errors
-    /// If the soups do not fit a bounded rule's grid, or one does not fit under the default memory
-    /// cap. The soups that were finished stay in the results.
-    pub fn run(&mut self, seeds: Range<u64>) -> Result<()> {
-        self.run_with(seeds, |_| ControlFlow::Continue(()))
-    }
-
-    /// Like [`run`](Self::run), but often shows `watch`, on this thread, how many soups are finished.
-    ///
-    /// # Errors
-    /// As for [`run`](Self::run), and [`Cancelled`](ErrorKind::Cancelled) if `watch` breaks. Running
-    /// the same seeds again then carries on.
-    pub fn run_with(
-        &mut self,
-        seeds: Range<u64>,
-        mut watch: impl FnMut(Progress) -> ControlFlow<()>,
-    ) -> Result<()> {
-        self.settings.check()?;
-        let pending = self.tally.seeds.missing_from(seeds);
-        workers::run(
-            &self.settings,
-            pending,
-            self.threads,
-            &mut self.tally,
-            &mut watch,
-        )
-    }
-
-    /// Adds the results of `other`, just as if this search had run its seeds too.
-    ///
-    /// # Errors
-    /// If the settings differ, or both have run the same seed. Nothing is then added.
-    pub fn merge(&mut self, other: &Search) -> Result<()> {
-        let mut fields = self
-            .settings
-            .fields()
-            .into_iter()
-            .zip(other.settings.fields());
-        let cause = if let Some(((key, ours), (_, theirs))) = fields.find(|(a, b)| a != b) {
-            format!("cannot merge a search with {key} {theirs} into one with {key} {ours}")
-        } else if let Some(seeds) = self.tally.seeds.overlap(&other.tally.seeds) {
-            format!("cannot merge two searches that both ran the seeds {seeds:?}")
-        } else {
-            self.tally.absorb(&other.tally);
-            return Ok(());
-        };
-        Err(Error::new(ErrorKind::InvalidArgument, cause))
-    }
-
-    /// The settings, which also [give the soup](SearchSettings::generate) of any seed.
-    pub fn settings(&self) -> &SearchSettings {
-        &self.settings
-    }
-
-    /// The seeds that have been run, in order, in as few ranges as can be.
-    pub fn seeds(&self) -> impl Iterator<Item = Range<u64>> + '_ {
-        self.tally.seeds.ranges()
-    }
-
-    /// How many soups have been run, settled or not.
-    pub fn soup_count(&self) -> u64 {
-        self.tally.seeds.len()
-    }
-
-    /// The objects left by all the soups that settled.
-    pub fn census(&self) -> &Census {
-        &self.tally.census
-    }
-
-    /// The lowest seed whose soup leaves the object with this canonical apgcode.
-    pub fn sample_seed(&self, apgcode: impl AsRef<str>) -> Option<u64> {
-        self.tally.samples.get(apgcode.as_ref()).copied()
-    }
-
-    /// The seeds, in order, whose soups could not be shown to settle. They add nothing to the census.
-    pub fn unsettled(&self) -> impl ExactSizeIterator<Item = u64> + '_ {
-        self.tally.unsettled.iter().copied()
-    }
-}
-
-/// Searches are equal when their settings and results are. The threads do not count.
-impl PartialEq for Search {
-    fn eq(&self, other: &Search) -> bool {
-        self.settings == other.settings && self.tally == other.tally
-    }
-}
-
-impl Eq for Search {}
+pub use state::Search;

@@ -1,44 +1,54 @@
 //! A set of seeds, kept as ranges.
 
+use std::collections::BTreeMap;
 use std::ops::Range;
 
-/// Ranges in order, with a gap between each and the next.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub(super) struct Seeds(Vec<Range<u64>>);
+pub(super) struct Seeds {
+    /// The start of each range by its end, with a gap between each and the next.
+    starts: BTreeMap<u64, u64>,
+    len: u64,
+}
 
 impl Seeds {
     pub fn ranges(&self) -> impl Iterator<Item = Range<u64>> + '_ {
-        self.0.iter().cloned()
+        self.starts.iter().map(|(&end, &start)| start..end)
     }
 
     pub fn len(&self) -> u64 {
-        self.ranges().map(|range| range.end - range.start).sum()
+        self.len
     }
 
     pub fn contains(&self, seed: u64) -> bool {
         self.first_shared(&(seed..seed.saturating_add(1))).is_some()
     }
 
-    pub fn insert(&mut self, seeds: Range<u64>) {
+    pub fn insert(&mut self, mut seeds: Range<u64>) {
         if seeds.is_empty() {
             return;
         }
-        let first = self.0.partition_point(|range| range.end < seeds.start);
-        let end = self.0.partition_point(|range| range.start <= seeds.end);
-        let joined = self.0[first..end].iter().fold(seeds, |joined, range| {
-            joined.start.min(range.start)..joined.end.max(range.end)
-        });
-        self.0.splice(first..end, [joined]);
+        while let Some((&end, &start)) = self.starts.range(seeds.start..).next()
+            && start <= seeds.end
+        {
+            self.starts.remove(&end);
+            self.len -= end - start;
+            seeds = seeds.start.min(start)..seeds.end.max(end);
+        }
+        self.starts.insert(seeds.end, seeds.start);
+        self.len += seeds.end - seeds.start;
     }
 
     /// Removes and returns up to `count` consecutive seeds from the start.
     pub fn take(&mut self, count: u64) -> Option<Range<u64>> {
-        let range = self.0.first_mut()?;
-        let taken = range.start..range.end.min(range.start.saturating_add(count));
-        range.start = taken.end;
-        if range.is_empty() {
-            self.0.remove(0);
+        let mut first = self.starts.first_entry()?;
+        let (start, end) = (*first.get(), *first.key());
+        let taken = start..end.min(start.saturating_add(count));
+        if taken.end == end {
+            first.remove();
+        } else {
+            first.insert(taken.end);
         }
+        self.len -= taken.end - taken.start;
         Some(taken)
     }
 
@@ -55,15 +65,13 @@ impl Seeds {
 
     /// The first range of seeds that both sets have.
     pub fn overlap(&self, other: &Seeds) -> Option<Range<u64>> {
-        other.0.iter().find_map(|seeds| self.first_shared(seeds))
+        other.ranges().find_map(|seeds| self.first_shared(&seeds))
     }
 
     /// The first range of `seeds` that this set has too.
     pub fn first_shared(&self, seeds: &Range<u64>) -> Option<Range<u64>> {
-        let range = self
-            .0
-            .get(self.0.partition_point(|range| range.end <= seeds.start))?;
-        let shared = range.start.max(seeds.start)..range.end.min(seeds.end);
+        let (&end, &start) = self.starts.range(seeds.start.checked_add(1)?..).next()?;
+        let shared = start.max(seeds.start)..end.min(seeds.end);
         (!shared.is_empty()).then_some(shared)
     }
 }

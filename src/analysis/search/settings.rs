@@ -1,6 +1,7 @@
 //! All that decides a search's results, but the seeds.
 
-use crate::{Board, Error, ErrorKind, Result, Rule, Soup};
+use super::catagolue::CatagolueSoup;
+use crate::{Board, Cell, Error, ErrorKind, Rect, Result, Rule, Soup};
 
 /// Which soups a [`Search`](super::Search) runs, and how long it waits for them.
 ///
@@ -18,16 +19,23 @@ use crate::{Board, Error, ErrorKind, Result, Rule, Soup};
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct SearchSettings {
     rule: Rule,
-    soup: Soup,
+    soups: Soups,
     generations: u64,
     max_population: u64,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[expect(clippy::large_enum_variant, reason = "the settings are `Copy`")]
+enum Soups {
+    Own(Soup),
+    Catagolue(CatagolueSoup),
 }
 
 impl Default for SearchSettings {
     fn default() -> SearchSettings {
         SearchSettings {
             rule: Rule::LIFE,
-            soup: Soup::default(),
+            soups: Soups::Own(Soup::default()),
             generations: 100_000,
             max_population: 100_000,
         }
@@ -45,9 +53,21 @@ impl SearchSettings {
         self.rule
     }
 
-    /// The recipe of the soups: 16×16 and half alive by default.
+    /// The recipe of the soups: 16×16 and half alive by default. It is the default too while the
+    /// soups are [Catagolue's](Self::catagolue_soup).
     pub fn soup(&self) -> Soup {
-        self.soup
+        match self.soups {
+            Soups::Own(soup) => soup,
+            Soups::Catagolue(_) => Soup::default(),
+        }
+    }
+
+    /// The soups of Catagolue that are run in place of [`soup`](Self::soup): none by default.
+    pub fn catagolue_soup(&self) -> Option<CatagolueSoup> {
+        match self.soups {
+            Soups::Own(_) => None,
+            Soups::Catagolue(soup) => Some(soup),
+        }
     }
 
     /// How long a soup may take to settle: 100,000 generations by default.
@@ -66,10 +86,18 @@ impl SearchSettings {
         SearchSettings { rule, ..self }
     }
 
-    /// Sets [`soup`](Self::soup).
+    /// Sets [`soup`](Self::soup), in place of any of Catagolue's.
     #[must_use]
     pub fn with_soup(self, soup: Soup) -> SearchSettings {
-        SearchSettings { soup, ..self }
+        let soups = Soups::Own(soup);
+        SearchSettings { soups, ..self }
+    }
+
+    /// Sets [`catagolue_soup`](Self::catagolue_soup).
+    #[must_use]
+    pub fn with_catagolue_soup(self, soup: CatagolueSoup) -> SearchSettings {
+        let soups = Soups::Catagolue(soup);
+        SearchSettings { soups, ..self }
     }
 
     /// Sets [`generations`](Self::generations).
@@ -91,16 +119,34 @@ impl SearchSettings {
     }
 
     /// The soup that a search runs for `seed`, under these settings' rule.
+    /// [`Search`](super::Search) has an example.
     ///
     /// # Errors
     /// If the soup's area does not fit a bounded rule's grid.
     pub fn generate(&self, seed: u64) -> Result<Board> {
         self.check()?;
-        Ok(Board::with_rule(self.rule).with_cells(self.soup.cells(seed)))
+        let mut cells = Vec::new();
+        self.add_cells(seed, &mut cells);
+        Ok(Board::with_rule(self.rule).with_cells(cells))
+    }
+
+    pub(super) fn add_cells(&self, seed: u64, cells: &mut Vec<Cell>) {
+        match &self.soups {
+            Soups::Own(soup) => soup.cells(seed).for_each(|cell| cells.push(cell)),
+            Soups::Catagolue(soup) => soup.add_cells(seed, cells),
+        }
+    }
+
+    /// The cells that may be alive in a soup.
+    pub(super) fn area(&self) -> Rect {
+        match &self.soups {
+            Soups::Own(soup) => soup.area(),
+            Soups::Catagolue(soup) => soup.area(),
+        }
     }
 
     pub(super) fn check(&self) -> Result<()> {
-        let area = self.soup.area();
+        let area = self.area();
         match self.rule.grid() {
             Some(grid) if grid.union(area) != grid => {
                 let cause = format!("the soup, {area}, does not fit the rule's grid, {grid}");
@@ -110,16 +156,57 @@ impl SearchSettings {
         }
     }
 
-    /// The key and the value of each setting, as in a saved search.
-    pub(super) fn fields(&self) -> [(&'static str, String); 6] {
-        let ((left, top), (right, bottom)) = (self.soup.area().min(), self.soup.area().max());
-        [
-            ("rule", self.rule.to_string()),
-            ("area", format!("{left} {top} {right} {bottom}")),
-            ("density", self.soup.density().to_string()),
-            ("symmetry", self.soup.symmetry().to_string()),
-            ("generations", self.generations.to_string()),
-            ("max-population", self.max_population.to_string()),
-        ]
+    /// The first setting that differs, as these and as the `other` settings have it.
+    pub(super) fn difference(&self, other: &SearchSettings) -> Option<[String; 2]> {
+        // Equal rules may be written differently.
+        let rule = if self.rule == other.rule {
+            self.rule
+        } else {
+            other.rule
+        };
+        let mut pairs = self.lines().into_iter().zip(other.with_rule(rule).lines());
+        let (ours, theirs) = pairs.find(|(ours, theirs)| ours != theirs)?;
+        Some([ours, theirs])
     }
+
+    /// The key and the value of each setting, as in a saved search.
+    pub(super) fn lines(&self) -> Vec<String> {
+        let mut lines = vec![format!("rule {}", self.rule)];
+        match &self.soups {
+            Soups::Own(soup) => {
+                let ((left, top), (right, bottom)) = (soup.area().min(), soup.area().max());
+                lines.push(format!("area {left} {top} {right} {bottom}"));
+                lines.push(format!("density {}", soup.density()));
+                lines.push(format!("symmetry {}", soup.symmetry()));
+            }
+            Soups::Catagolue(soup) => {
+                lines.push(format!("seed-root {}", quote(soup.root())));
+                lines.push(format!("symmetry {}", soup.symmetry()));
+            }
+        }
+        lines.push(format!("generations {}", self.generations));
+        lines.push(format!("max-population {}", self.max_population));
+        lines
+    }
+}
+
+/// Any text as one word of ASCII: in quotes, with `%` and two hexadecimal digits for an odd byte.
+fn quote(text: &str) -> String {
+    let bytes = text.bytes().map(|byte| match byte {
+        b'!'..=b'~' if byte != b'%' => char::from(byte).to_string(),
+        _ => format!("%{byte:02X}"),
+    });
+    format!("\"{}\"", bytes.collect::<String>())
+}
+
+/// The text that was [`quote`]d as `word`.
+pub(super) fn unquote(word: &str) -> Option<String> {
+    let mut parts = word.strip_prefix('"')?.strip_suffix('"')?.split('%');
+    let mut bytes = Vec::from(parts.next()?);
+    for part in parts {
+        let (digits, rest) = part.split_at_checked(2)?;
+        bytes.push(u8::from_str_radix(digits, 16).ok()?);
+        bytes.extend(rest.bytes());
+    }
+    String::from_utf8(bytes).ok()
 }

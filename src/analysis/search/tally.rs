@@ -3,7 +3,8 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::seeds::Seeds;
-use crate::analysis::{Apgcode, Census};
+use crate::analysis::census::Census;
+use crate::format::apgcode::Apgcode;
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub(super) struct Tally {

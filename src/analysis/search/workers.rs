@@ -1,190 +1,222 @@
-//! Shares soups out among threads. The caller's thread works too, and it alone calls the watcher.
+//! Shares soups out among threads, and runs them.
 
-use std::ops::{ControlFlow, Range};
-use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
-use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
-use std::time::Duration;
+use std::ops::Range;
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
-use super::SearchSettings;
+use fearless_simd::Level;
+
+use super::arena::{Arena, Ending};
 use super::seeds::Seeds;
+use super::settings::SearchSettings;
 use super::tally::Tally;
 use crate::analysis::catalogue::Catalogue;
+use crate::analysis::object::Object;
 use crate::analysis::runner::Runner;
 use crate::analysis::settling::{Outcome, Settling};
 use crate::analysis::space::Space;
-use crate::{Cell, Error, Limits, Progress, Result, Threads};
+use crate::analysis::species::Species;
+use crate::budget::{Budget, Watch};
+use crate::{Cell, ErrorKind, FxHashMap, Limits, Progress, Result, Threads};
 
-/// How many seeds a thread takes at a time.
-const BATCH: u64 = 16;
-/// How often the watcher is called while its thread only waits for the others.
-const WAITING_POLL: Duration = Duration::from_millis(20);
+/// The most seeds that a thread takes at a time: some milliseconds of work under Life, which is
+/// hundreds of times as long as it then holds the lock.
+const LARGEST_BATCH: u64 = 256;
+/// No more threads are started than have this many bytes of the cap each.
+const LEAST_SHARE: usize = 4 << 20;
+/// The arena does not count cells, so it is used only where the limit is far above what it holds.
+const LEAST_POPULATION_FOR_ARENA: u64 = 1 << 16;
 
-type Watch<'a> = &'a mut dyn FnMut(Progress) -> ControlFlow<()>;
-
-/// Runs the soups of `pending`, and adds each that is finished to `tally`.
+/// Runs those of `seeds` that `tally` lacks, and adds each soup that is finished to it.
 pub(super) fn run(
     settings: &SearchSettings,
-    pending: Seeds,
+    seeds: Range<u64>,
     threads: Threads,
+    limits: Limits,
     tally: &mut Tally,
     watch: Watch,
 ) -> Result<()> {
+    let pending = tally.seeds.missing_from(seeds.clone());
     let total = pending.len();
     let job = Job {
         settings,
         space: Space::new(settings.rule()),
-        total,
         done: AtomicU64::new(0),
-        is_stopped: AtomicBool::new(false),
-        ledger: Mutex::new(Ledger {
+        shared: Mutex::new(Shared {
             pending,
             tally,
-            batches_out: 0,
-            error: None,
+            oversized: None,
         }),
-        batch_returned: Condvar::new(),
     };
-    let helpers = if total > BATCH {
-        threads.count() - 1
-    } else {
-        0
+    let mut watch = |_| {
+        let done = job.done.load(Relaxed);
+        watch(Progress { done, total })
     };
-    with_helpers(
-        helpers,
-        || job.work(&mut |_| ControlFlow::Continue(())),
-        || job.lead(watch),
-    );
-    job.ledger().error.take().map_or(Ok(()), Err)
-}
-
-/// Runs `lead` on this thread, and `help` on `count` others.
-fn with_helpers(count: usize, help: impl Fn() + Sync, lead: impl FnOnce()) {
-    #[cfg(feature = "threads")]
-    if count > 0 {
-        return rayon::in_place_scope(|scope| {
-            (0..count).for_each(|_| scope.spawn(|_| help()));
-            lead();
-        });
+    let budget = &mut Budget::new(limits).with_watch(&mut watch);
+    let count = match total {
+        0 | 1 => 1,
+        _ => threads.count().min(budget.memory / LEAST_SHARE).max(1),
+    };
+    while let Err(error) = job.share(budget, count) {
+        let seed = job.shared().oversized.take();
+        let Some(seed) = seed.filter(|_| count > 1 && error.kind() == ErrorKind::OutOfMemory)
+        else {
+            return Err(error);
+        };
+        // Threads must change no result, so a soup that is too large for a share gets the whole cap.
+        job.set_pending(seed..seed + 1);
+        job.share(budget, 1)?;
+        job.set_pending(seeds.clone());
     }
-    lead();
-    (0..count).for_each(|_| help());
+    // The watcher sees the end, but can no longer stop anything.
+    _ = budget.poll();
+    Ok(())
 }
 
 struct Job<'a> {
     settings: &'a SearchSettings,
     space: Space,
-    total: u64,
+    /// How many soups are finished.
     done: AtomicU64,
-    is_stopped: AtomicBool,
-    ledger: Mutex<Ledger<'a>>,
-    batch_returned: Condvar,
+    shared: Mutex<Shared<'a>>,
 }
 
-struct Ledger<'a> {
+struct Shared<'a> {
     pending: Seeds,
     tally: &'a mut Tally,
-    batches_out: usize,
-    /// The first error, which stops every thread.
-    error: Option<Error>,
+    /// A seed whose soup ran out of memory.
+    oversized: Option<u64>,
 }
 
 impl<'a> Job<'a> {
-    /// Works, and then keeps the watcher informed until the other threads have finished.
-    fn lead(&self, watch: Watch) {
-        self.work(watch);
-        while !self.is_stopped.load(Relaxed) {
-            let is_busy = |ledger: &mut Ledger| ledger.batches_out > 0;
-            drop(
-                self.batch_returned
-                    .wait_timeout_while(self.ledger(), WAITING_POLL, is_busy),
-            );
-            let is_over = self.ledger().batches_out == 0;
-            let flow = watch(self.progress());
-            if is_over {
-                return;
-            } else if flow.is_break() {
-                self.stop(Error::cancelled());
-            }
-        }
+    fn shared(&self) -> MutexGuard<'_, Shared<'a>> {
+        self.shared.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
-    fn work(&self, watch: Watch) {
-        let _guard = StopOnPanic(&self.is_stopped);
-        let mut watch = |_| match self.is_stopped.load(Relaxed) {
-            true => ControlFlow::Break(()),
-            false => watch(self.progress()),
+    fn set_pending(&self, seeds: Range<u64>) {
+        let mut shared = self.shared();
+        shared.pending = shared.tally.seeds.missing_from(seeds);
+    }
+
+    /// Runs the pending soups on `count` threads.
+    fn share(&self, budget: &mut Budget, count: usize) -> Result<()> {
+        let work = |_, budget: &mut Budget| {
+            budget.memory /= count;
+            self.work(budget, count as u64)
         };
-        let budget = crate::budget::Budget::new(Limits::default()).with_watch(&mut watch);
-        let mut runner = Runner::new(&self.space, budget, self.settings.max_population());
-        let mut catalogue = Catalogue::default();
-        while let Some(mut batch) = self.take_batch() {
-            let mut tally = Tally::default();
-            if let Err(error) = batch
-                .try_for_each(|seed| self.run_soup(&mut runner, &mut catalogue, seed, &mut tally))
-            {
-                self.stop(error);
-            }
-            let mut ledger = self.ledger();
-            ledger.tally.absorb(&tally);
-            ledger.batches_out -= 1;
-            self.batch_returned.notify_one();
-        }
+        budget.share(count, work).map(drop)
     }
 
-    fn run_soup(
-        &self,
-        runner: &mut Runner,
-        catalogue: &mut Catalogue,
-        seed: u64,
-        tally: &mut Tally,
-    ) -> Result<()> {
-        let cells: Vec<Cell> = self.settings.soup().cells(seed).collect();
-        let limit = self.settings.generations();
-        let mut settling = Settling::new(runner.start(&self.space.centred(cells)), limit);
-        if let Outcome::Settled(objects) = settling.run_until(runner, catalogue, limit)? {
-            for object in objects {
-                tally.add(&object.species.apgcode, 1, seed);
+    fn work(&self, budget: &mut Budget, threads: u64) -> Result<()> {
+        let shapes_memory = budget.memory / 8;
+        budget.memory -= shapes_memory;
+        let mut worker = Worker::new(self.settings, shapes_memory);
+        let max_population = self.settings.max_population();
+        let runner = &mut Runner::new(&self.space, budget.part(), max_population);
+        while let Some(batch) = self.take_batch(threads) {
+            let mut next = batch.start;
+            let outcome = batch.clone().try_for_each(|seed| -> Result<()> {
+                worker.run(runner, seed)?;
+                next += 1;
+                self.done.fetch_add(1, Relaxed);
+                Ok(())
+            });
+            let (tally, mut shared) = (worker.take_tally(batch.start..next), self.shared());
+            shared.tally.absorb(&tally);
+            if matches!(&outcome, Err(error) if error.kind() == ErrorKind::OutOfMemory) {
+                shared.oversized = Some(next);
             }
-        } else {
-            tally.unsettled.insert(seed);
+            outcome?;
         }
-        tally.seeds.insert(seed..seed + 1);
-        self.done.fetch_add(1, Relaxed);
         Ok(())
     }
 
-    fn take_batch(&self) -> Option<Range<u64>> {
-        let mut ledger = self.ledger();
-        let batch = ledger
-            .pending
-            .take(BATCH)
-            .filter(|_| !self.is_stopped.load(Relaxed))?;
-        ledger.batches_out += 1;
-        Some(batch)
-    }
-
-    fn stop(&self, error: Error) {
-        self.ledger().error.get_or_insert(error);
-        self.is_stopped.store(true, Relaxed);
-    }
-
-    fn progress(&self) -> Progress {
-        Progress {
-            done: self.done.load(Relaxed),
-            total: self.total,
-        }
-    }
-
-    fn ledger(&self) -> MutexGuard<'_, Ledger<'a>> {
-        self.ledger.lock().unwrap_or_else(PoisonError::into_inner)
+    /// Batches shrink towards the end, so that the threads finish together.
+    fn take_batch(&self, threads: u64) -> Option<Range<u64>> {
+        let pending = &mut self.shared().pending;
+        pending.take((pending.len() / (4 * threads)).clamp(1, LARGEST_BATCH))
     }
 }
 
-/// A watcher that panics must not leave the other threads to run all the remaining seeds.
-struct StopOnPanic<'a>(&'a AtomicBool);
+/// What one thread keeps from soup to soup.
+struct Worker<'a> {
+    settings: &'a SearchSettings,
+    arena: Option<Arena>,
+    catalogue: Catalogue,
+    cells: Vec<Cell>,
+    objects: Vec<Object>,
+    /// The objects of this batch, by their species' address, which is quicker to find than a code.
+    sightings: FxHashMap<*const Species, Sightings>,
+    /// The rest of this batch's results.
+    tally: Tally,
+}
 
-impl Drop for StopOnPanic<'_> {
-    fn drop(&mut self) {
-        self.0.fetch_or(std::thread::panicking(), Relaxed);
+struct Sightings {
+    species: Arc<Species>,
+    count: u64,
+    first_seed: u64,
+}
+
+impl<'a> Worker<'a> {
+    fn new(settings: &'a SearchSettings, shapes_memory: usize) -> Worker<'a> {
+        let arena = Arena::new(
+            Level::new(),
+            settings.rule(),
+            settings.area(),
+            shapes_memory,
+        );
+        Worker {
+            settings,
+            arena: arena.filter(|_| settings.max_population() >= LEAST_POPULATION_FOR_ARENA),
+            catalogue: Catalogue::default(),
+            cells: Vec::new(),
+            objects: Vec::new(),
+            sightings: FxHashMap::default(),
+            tally: Tally::default(),
+        }
+    }
+
+    /// Runs one soup and notes its result, or else fails and notes nothing.
+    fn run(&mut self, runner: &mut Runner, seed: u64) -> Result<()> {
+        runner.poll()?;
+        self.cells.clear();
+        self.settings.add_cells(seed, &mut self.cells);
+        let (limit, catalogue) = (self.settings.generations(), &mut self.catalogue);
+        let soup = (&self.cells[..], self.settings.area());
+        let ending = match &mut self.arena {
+            Some(arena) => arena.run(runner, catalogue, soup, limit, &mut self.objects)?,
+            None => Ending::HandedOver {
+                cells: std::mem::take(&mut self.cells),
+                generation: 0,
+            },
+        };
+        if let Ending::HandedOver { cells, generation } = ending {
+            let mut simulation = runner.start(&runner.space.centred(cells));
+            simulation.set_generation(generation);
+            match Settling::new(simulation, limit).run_until(runner, catalogue, limit)? {
+                Outcome::Settled(objects) => self.objects = objects,
+                _ => _ = self.tally.unsettled.insert(seed),
+            }
+        }
+        for Object { species, .. } in self.objects.drain(..) {
+            let sightings = self.sightings.entry(Arc::as_ptr(&species));
+            let first = Sightings {
+                species,
+                count: 0,
+                first_seed: seed,
+            };
+            sightings.or_insert(first).count += 1;
+        }
+        Ok(())
+    }
+
+    /// The results since the last call, which are those of `seeds`.
+    fn take_tally(&mut self, seeds: Range<u64>) -> Tally {
+        let mut tally = std::mem::take(&mut self.tally);
+        tally.seeds.insert(seeds);
+        for (_, seen) in self.sightings.drain() {
+            tally.add(&seen.species.apgcode, seen.count, seen.first_seed);
+        }
+        tally
     }
 }

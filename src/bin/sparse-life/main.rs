@@ -55,10 +55,7 @@ fn main() -> ExitCode {
     exit_status(match parse_arguments() {
         Command::Run(args) => run::main(args),
         Command::Analyze(args) => analyze::main(args),
-        Command::Census(args) => {
-            interrupt::catch();
-            census::main(args)
-        }
+        Command::Census(args) => census::main(args),
         Command::Render(args) => render::main(args),
         Command::Play(args) => play::main(args),
         Command::List(args) => list::main(args),

@@ -3,8 +3,7 @@
 use std::fmt;
 use std::str::FromStr;
 
-use super::Transform;
-use crate::{Board, Cell, Error, ErrorKind, Limits, Rect, Result};
+use crate::{Board, Cell, Error, ErrorKind, Limits, Rect, Result, Transform};
 
 /// A recipe for random patterns: an area, a density and a symmetry.
 ///
@@ -42,7 +41,7 @@ impl Default for Soup {
 }
 
 impl Soup {
-    /// Soups that fill `area`, half alive and with no symmetry.
+    /// Soups that fill `area`, half alive and with no symmetry. [`Soup`] has an example.
     ///
     /// # Errors
     /// If the area has more cells than the default [`Limits::live_cells`].
@@ -108,13 +107,29 @@ impl Soup {
     ///
     /// Cells are drawn in row order from splitmix64: a bit each at a density of one half, lowest
     /// first, and otherwise an output each. Under a symmetry, a cell copies the first of its images.
+    /// [`Soup`] has an example.
     pub fn generate(&self, seed: u64) -> Board {
         self.cells(seed).collect()
     }
 
     pub(crate) fn cells(&self, seed: u64) -> impl Iterator<Item = Cell> {
-        let cells = self.area.cells();
-        cells.filter(move |&cell| self.draw(seed, self.first_image(cell)))
+        let ((left, top), width) = (self.area.min(), self.area.width() as u64);
+        let count = self.area.area() as u64;
+        let cell = move |index: u64| (left + (index % width) as i64, top + (index / width) as i64);
+        (0..count.div_ceil(64)).flat_map(move |word| {
+            let (first, length) = (64 * word, (count - 64 * word).min(64));
+            let mut bits = if self.density == 0.5 && self.symmetry == Symmetry::C1 {
+                splitmix64(seed, word) & u64::MAX >> (64 - length)
+            } else {
+                let is_alive = |bit| self.draw(seed, self.first_image(cell(first + bit)));
+                (0..length).fold(0, |bits, bit| bits | u64::from(is_alive(bit)) << bit)
+            };
+            (0..bits.count_ones()).map(move |_| {
+                let bit = bits.trailing_zeros();
+                bits &= bits - 1;
+                cell(first + u64::from(bit))
+            })
+        })
     }
 
     /// The lowest index, in row order, of the cells that the symmetry ties to `(x, y)`.
@@ -187,6 +202,12 @@ impl Symmetry {
     ];
 
     /// The transforms that leave the shape of such a soup unchanged.
+    ///
+    /// ```
+    /// use sparse_life::{Symmetry, Transform};
+    ///
+    /// assert_eq!(Symmetry::C2.transforms(), [Transform::Identity, Transform::Rotate180]);
+    /// ```
     pub fn transforms(self) -> &'static [Transform] {
         use Transform::*;
         match self {

@@ -1,0 +1,187 @@
+//! The bitmap, and which of its blocks need stepping.
+//!
+//! An *epoch* is eight generations. A cell that is what it was two generations ago, with all the
+//! cells within two of it, will be so again in two more. So a change spreads by at most one block in
+//! an epoch, and only the blocks around those that have changed are *awake*. All else has period 2,
+//! and needs no stepping. When nothing is awake, that is proven of the whole field.
+
+use super::blocks::{BLOCKS, BlockMap, BlockSet, Patch, Place, span, spread};
+use super::window::{Stepper, Strip, Strips, Window};
+use crate::{Cell, Rect};
+
+/// The generations in an epoch.
+pub(super) const EPOCH: u64 = 8;
+/// The side of the field, in cells, which count from (0, 0).
+pub(super) const SIDE: i64 = 8 * BLOCKS as i64;
+
+pub(super) struct Field {
+    stepper: Stepper,
+    strips: Box<Strips>,
+    /// For each row of blocks, those that hold a live cell.
+    occupied: [u64; BLOCKS],
+    awake: Box<BlockMap>,
+    /// Empty, but while it gathers the blocks that will be awake after an epoch.
+    spare: Box<BlockMap>,
+    /// The columns and the rows in which a block has been awake, and so may be occupied.
+    reached: (u64, u64),
+}
+
+impl Field {
+    pub fn new(stepper: Stepper) -> Field {
+        Field {
+            stepper,
+            strips: Box::new([Strip([[0; _]; _]); _]),
+            occupied: [0; BLOCKS],
+            awake: Box::new(BlockMap::EMPTY),
+            spare: Box::new(BlockMap::EMPTY),
+            reached: (0, 0),
+        }
+    }
+
+    pub fn is_asleep(&self) -> bool {
+        self.awake.live_rows == 0
+    }
+
+    /// Whether a block of the border is awake. No window has those in its interior.
+    pub fn has_overflowed(&self) -> bool {
+        (self.awake.used_columns | self.awake.live_rows) & (1 << 63 | 1) != 0
+    }
+
+    /// Runs an epoch, and returns its windows, which are kept in `room`. Unless it `wakes` what has
+    /// changed in them, the caller must [do so](Self::wake).
+    pub fn advance<'a>(&mut self, room: &'a mut Vec<Window>, wakes: bool) -> &'a [Window] {
+        self.reached = self.reach();
+        let next = wakes.then_some(&mut *self.spare);
+        let windows = (self.stepper).step(&self.strips, &mut self.awake, EPOCH, room, next);
+        std::mem::swap(&mut self.awake, &mut self.spare);
+        self.overwrite(windows);
+        windows
+    }
+
+    /// Wakes what a change in some `blocks` of the window at `corner` can reach in an epoch.
+    pub fn wake(&mut self, corner: Place, blocks: BlockSet) {
+        self.awake.add(corner, spread(blocks));
+    }
+
+    /// The window at `corner`, as it will be after so many `generations`.
+    pub fn window(&mut self, corner: Place, generations: u64, room: &mut Vec<Window>) -> Window {
+        let first_of_interior = 1 << 9;
+        self.spare.add(corner, first_of_interior);
+        (self.stepper).step(&self.strips, &mut self.spare, generations, room, None)[0]
+    }
+
+    /// Overwrites the cells in the interiors of `windows`, and wakes nothing.
+    pub fn overwrite(&mut self, windows: &[Window]) {
+        (self.stepper).store(windows, &mut self.strips, &mut self.occupied);
+    }
+
+    /// Whether `bounds` is far enough from the border for cells to be inserted there.
+    pub fn holds(bounds: Rect) -> bool {
+        let ((left, top), (right, bottom)) = (bounds.min(), bounds.max());
+        left.min(top) >= 16 && right.max(bottom) < SIDE - 16
+    }
+
+    /// Brings `cells` to life, which lie within `bounds`. The field must [hold](Self::holds) those.
+    pub fn insert(&mut self, cells: impl Iterator<Item = Cell>, bounds: Rect) {
+        for (x, y) in cells {
+            let (x, y) = (x as usize, y as usize);
+            self.strips[x / 64].0[y % 8][y / 8] |= 1 << (x % 64);
+            self.occupied[y / 8] |= 1 << (x / 8);
+        }
+        self.awake.add_patch(&Patch::near(bounds, EPOCH as i64));
+    }
+
+    fn reach(&self) -> (u64, u64) {
+        let (columns, rows) = self.reached;
+        (
+            columns | self.awake.used_columns,
+            rows | self.awake.live_rows,
+        )
+    }
+
+    /// A box around all that is alive at an even generation of the next epoch. It is quick to find.
+    pub fn loose_bounds(&self) -> Rect {
+        let (columns, rows) = self.reach();
+        cells_of(columns, rows)
+    }
+
+    /// A box around the occupied blocks.
+    pub fn bounds(&self) -> Option<Rect> {
+        let (columns, rows) = span(self.reach().1).fold((0, 0), |(columns, rows), y| {
+            let blocks = self.occupied[y];
+            (columns | blocks, rows | u64::from(blocks != 0) << y)
+        });
+        (rows != 0).then(|| cells_of(columns, rows))
+    }
+
+    /// Whether no cell of `patch` is alive at an even generation of the next epoch.
+    pub fn is_vacant(&self, patch: Patch) -> bool {
+        let rows = (patch.rows.clone()).map(|row| self.occupied[row] | self.awake.rows[row]);
+        rows.fold(0, |all, row| all | row) & patch.column_bits() == 0
+    }
+
+    /// Whether the blocks around `patch` are empty, and those and its own asleep.
+    pub fn is_island(&self, patch: &Patch) -> bool {
+        let (own, above, below) = (patch.column_bits(), patch.rows.start - 1, patch.rows.end);
+        let mut others = self.occupied[above] | self.occupied[below];
+        for row in above..below + 1 {
+            others |= self.occupied[row] & !own | self.awake.rows[row];
+        }
+        others & (own | own << 1 | own >> 1) == 0
+    }
+
+    /// Copies the cells of `patch`, which fits in an interior, to the first of `rows`, and returns those.
+    pub fn read<'a>(&self, patch: &Patch, rows: &'a mut [u64; 48]) -> &'a mut [u64] {
+        let (strip, shift) = (patch.columns.start / 8, patch.columns.start % 8 * 8);
+        let mask = (1 << (8 * patch.columns.len())) - 1;
+        let rows = &mut rows[..8 * patch.rows.len()];
+        for (y, row) in rows.iter_mut().enumerate() {
+            let part = |strip: usize| self.strips[strip].0[y % 8][patch.rows.start + y / 8];
+            *row = (part(strip) >> shift | part(strip + 1) << 1 << (63 - shift)) & mask;
+        }
+        rows
+    }
+
+    pub fn clear(&mut self, patch: &Patch) {
+        for row in patch.rows.clone() {
+            (patch.columns.clone()).for_each(|column| self.clear_block((column, row)));
+        }
+    }
+
+    fn clear_block(&mut self, (x, y): Place) {
+        for rows in &mut self.strips[x / 8].0 {
+            rows[y] &= !(0xff << (x % 8 * 8));
+        }
+        self.occupied[y] &= !(1 << x);
+    }
+
+    /// The first occupied block, in reading order.
+    pub fn first_block(&self) -> Option<Place> {
+        let row = span(self.reach().1).find(|&row| self.occupied[row] != 0)?;
+        Some((self.occupied[row].trailing_zeros() as usize, row))
+    }
+
+    /// Takes out all the cells, and leaves the field as new.
+    pub fn drain(&mut self) -> Vec<Cell> {
+        let mut cells = Vec::new();
+        while let Some((left, top)) = self.first_block() {
+            for (y, rows) in self.strips[left / 8].0.iter().enumerate() {
+                let columns = (0..8).map(|x| 8 * left + x);
+                let live = columns.filter(|x| rows[top] >> (x % 64) & 1 != 0);
+                cells.extend(live.map(|x| (x as i64, (8 * top + y) as i64)));
+            }
+            self.clear_block((left, top));
+        }
+        (*self.awake, self.reached) = (BlockMap::EMPTY, (0, 0));
+        cells
+    }
+}
+
+/// The box around some columns and rows of blocks, one bit each.
+fn cells_of(columns: u64, rows: u64) -> Rect {
+    let (columns, rows) = (span(columns), span(rows));
+    Rect::new(
+        (8 * columns.start as i64, 8 * rows.start as i64),
+        (8 * columns.end as i64 - 1, 8 * rows.end as i64 - 1),
+    )
+}

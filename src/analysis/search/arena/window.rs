@@ -1,0 +1,303 @@
+//! Steps a window of 64×64 cells, from any corner of a block of the field.
+//!
+//! A row is a `u64` with its leftmost cell in bit 0. Row `y` is lane `y / 8` of vector `y % 8`, so
+//! the rows above and below a vector's are in the previous and the next vector, and each byte of a
+//! lane lies in one block. A window knows nothing of what lies around it, so eight generations
+//! spoil its outer blocks and leave just its interior exact.
+
+use fearless_simd::prelude::*;
+use fearless_simd::{Level, dispatch, u8x64, u64x8};
+
+use super::blocks::{BLOCKS, BlockMap, BlockSet, INTERIOR, Place, spread};
+use crate::rule::Counts;
+
+/// A column of the field, 64 cells wide. Row `y` is `self.0[y % 8][y / 8]`. The padding keeps the
+/// rows of two strips out of each other's cache sets.
+#[derive(Clone, Copy)]
+#[repr(align(64))]
+pub(super) struct Strip(pub [[u64; BLOCKS + 8]; 8]);
+
+/// The strips from left to right, and one more so that every window lies in two.
+pub(super) type Strips = [Strip; BLOCKS / 8 + 1];
+
+/// The cells of each lane that lie in the interior.
+pub(super) const INTERIOR_CELLS: [u64; 8] = {
+    let mut lanes = [0x00ff_ffff_ffff_ff00; 8];
+    (lanes[0], lanes[7]) = (0, 0);
+    lanes
+};
+
+/// A window that has been stepped.
+#[derive(Clone, Copy, Default)]
+#[repr(align(64))]
+pub(super) struct Window {
+    /// Row `y` is `cells[y % 8][y / 8]`.
+    pub cells: [[u64; 8]; 8],
+    pub corner: Place,
+    /// The blocks of the interior that differ from two generations before.
+    pub changed: BlockSet,
+    /// The blocks of the interior that hold a live cell.
+    pub occupied: BlockSet,
+}
+
+/// A B/S rule, and the instruction set to run it with.
+pub(super) struct Stepper {
+    level: Level,
+    /// `None` stands for Life.
+    rule: Option<Totalistic>,
+}
+
+impl Stepper {
+    pub fn new(level: Level, counts: Counts) -> Stepper {
+        let rule = (counts != Counts::LIFE).then(|| Totalistic::new(counts));
+        Stepper { level, rule }
+    }
+
+    /// Empties `blocks`, and returns windows whose interiors cover them, `generations` later. Those are
+    /// kept in `room`. What their changes can reach in an epoch is added to `next`.
+    ///
+    /// The sets are kept here, and not by the caller, so that their work overlaps that of the vectors.
+    pub fn step<'a>(
+        &self,
+        strips: &Strips,
+        blocks: &mut BlockMap,
+        generations: u64,
+        room: &'a mut Vec<Window>,
+        next: Option<&mut BlockMap>,
+    ) -> &'a [Window] {
+        let count = match &self.rule {
+            None => {
+                dispatch!(self.level, simd => step(simd, &Life, strips, blocks, generations, room, next))
+            }
+            Some(rule) => {
+                dispatch!(self.level, simd => step(simd, rule, strips, blocks, generations, room, next))
+            }
+        };
+        &room[..count]
+    }
+
+    /// Copies the interiors of `windows` to `strips`, and notes which of their blocks are `occupied`.
+    pub fn store(&self, windows: &[Window], strips: &mut Strips, occupied: &mut [u64; BLOCKS]) {
+        dispatch!(self.level, simd => store(simd, windows, strips, occupied));
+    }
+}
+
+#[inline(always)]
+fn step<S: Simd>(
+    simd: S,
+    rule: &impl Transitions,
+    strips: &Strips,
+    blocks: &mut BlockMap,
+    generations: u64,
+    room: &mut Vec<Window>,
+    mut next: Option<&mut BlockMap>,
+) -> usize {
+    let (mut count, mut upcoming) = (0, blocks.take_window());
+    while let Some(corner) = upcoming {
+        if count == room.len() {
+            room.resize(2 * count + 1, Window::default());
+        }
+        let window = &mut room[count];
+        (window.corner, count, upcoming) = (corner, count + 1, blocks.take_window());
+        let (strip, shift, top) = locate(window.corner);
+        let mut cells = [u64x8::splat(simd, 0); 8];
+        for (i, cells) in cells.iter_mut().enumerate() {
+            let left = u64x8::from_slice(simd, &strips[strip].0[i][top..top + 8]);
+            let right = u64x8::from_slice(simd, &strips[strip + 1].0[i][top..top + 8]);
+            *cells = left >> shift | right << 1 << (63 - shift);
+        }
+        for remaining in (0..generations).rev() {
+            if remaining == 1 {
+                for (cells, earlier) in cells.iter().zip(&mut window.cells) {
+                    cells.store_array(earlier);
+                }
+            }
+            cells = next_generation(rule, cells);
+        }
+        let [mut changed, mut occupied] = [u64x8::splat(simd, 0); 2];
+        for (&cells, stored) in cells.iter().zip(&mut window.cells) {
+            changed |= cells ^ u64x8::load_array_ref(simd, stored);
+            occupied |= cells;
+            cells.store_array(stored);
+        }
+        window.changed = live_blocks(changed) & INTERIOR;
+        window.occupied = live_blocks(occupied) & INTERIOR;
+        if let Some(next) = &mut next {
+            next.add(corner, spread(window.changed));
+        }
+    }
+    count
+}
+
+#[inline(always)]
+fn store<S: Simd>(simd: S, windows: &[Window], strips: &mut Strips, occupied: &mut [u64; BLOCKS]) {
+    let interior = u64x8::load_array(simd, INTERIOR_CELLS);
+    for window in windows {
+        let (strip, shift, top) = locate(window.corner);
+        let masks = [interior << shift, interior >> 1 >> (63 - shift)];
+        for (i, cells) in window.cells.iter().enumerate() {
+            let cells = u64x8::load_array_ref(simd, cells);
+            let parts = [cells << shift, cells >> 1 >> (63 - shift)];
+            for side in 0..2 {
+                let lanes = &mut strips[strip + side].0[i][top..top + 8];
+                let old = u64x8::from_slice(simd, lanes);
+                (old ^ (old ^ parts[side]) & masks[side]).store_slice(lanes);
+            }
+        }
+        let (left, bytes) = (window.corner.0, window.occupied.to_le_bytes());
+        for y in 1..7 {
+            occupied[top + y] = occupied[top + y] & !(0x7e << left) | u64::from(bytes[y]) << left;
+        }
+    }
+}
+
+/// The first strip of the window at `corner`, how far into it the window starts, and its top.
+/// The limits change nothing, but spare the checks of every index.
+#[inline(always)]
+fn locate((left, top): Place) -> (usize, u32, usize) {
+    (left / 8 % 8, left as u32 % 8 * 8, top.min(BLOCKS - 8))
+}
+
+#[inline(always)]
+fn live_blocks<S: Simd>(cells: u64x8<S>) -> BlockSet {
+    let bytes: u8x64<S> = cells.to_bytes();
+    !bytes.simd_eq(0).to_bitmask()
+}
+
+#[inline(always)]
+fn next_generation<S: Simd>(rule: &impl Transitions, cells: [u64x8<S>; 8]) -> [u64x8<S>; 8] {
+    let (first, last) = (Sum::across(cells[0]), Sum::across(cells[7]));
+    let (mut above, mut upper, mut next) = (last.slide::<7>(), first, cells);
+    // Two rows at a time, which have two of their three sums in common.
+    for i in [0, 2, 4, 6] {
+        let (lower, below) = match i {
+            6 => (last, first.slide::<1>()),
+            _ => (Sum::across(cells[i + 1]), Sum::across(cells[i + 2])),
+        };
+        next[i] = rule.next(cells[i], [upper, lower], above);
+        next[i + 1] = rule.next(cells[i + 1], [upper, lower], below);
+        (above, upper) = (lower, below);
+    }
+    next
+}
+
+/// For each cell, how many of it and the two beside it are alive.
+#[derive(Clone, Copy)]
+struct Sum<S: Simd> {
+    low: u64x8<S>,
+    high: u64x8<S>,
+}
+
+impl<S: Simd> Sum<S> {
+    #[inline(always)]
+    fn of(a: u64x8<S>, b: u64x8<S>, c: u64x8<S>) -> Sum<S> {
+        a.simd.vectorize(
+            #[inline(always)]
+            || Sum {
+                low: a ^ b ^ c,
+                high: majority(a, b, c),
+            },
+        )
+    }
+
+    #[inline(always)]
+    fn across(cells: u64x8<S>) -> Sum<S> {
+        Sum::of(cells << 1, cells >> 1, cells)
+    }
+
+    /// Rotates the lanes. What wraps round only spoils the border.
+    #[inline(always)]
+    fn slide<const LANES: usize>(self) -> Sum<S> {
+        self.low.simd.vectorize(
+            #[inline(always)]
+            || Sum {
+                low: self.low.slide::<LANES>(self.low),
+                high: self.high.slide::<LANES>(self.high),
+            },
+        )
+    }
+}
+
+/// The bits that are set in two or three. The compiler misses that AVX-512 has one instruction for it.
+#[inline(always)]
+fn majority<S: Simd>(a: u64x8<S>, b: u64x8<S>, c: u64x8<S>) -> u64x8<S> {
+    #[cfg(target_arch = "x86_64")]
+    if let Some(avx512) = a.simd.level().as_avx512() {
+        use std::arch::x86_64::{__m512i, _mm512_ternarylogic_epi64};
+        fearless_simd::kernel!(
+            #[inline(always)]
+            fn native(avx512: Avx512, a: __m512i, b: __m512i, c: __m512i) -> __m512i {
+                _mm512_ternarylogic_epi64::<0b1110_1000>(a, b, c)
+            }
+        );
+        let bits = native(avx512, a.into(), b.into(), c.into());
+        return bits.simd_into(a.simd);
+    }
+    a & b | (a ^ b) & c
+}
+
+trait Transitions {
+    /// The next state of the cells that are now `alive`, given the sums of their three rows.
+    fn next<S: Simd>(&self, alive: u64x8<S>, pair: [Sum<S>; 2], third: Sum<S>) -> u64x8<S>;
+}
+
+struct Life;
+
+impl Transitions for Life {
+    #[inline(always)]
+    fn next<S: Simd>(&self, alive: u64x8<S>, [a, b]: [Sum<S>; 2], c: Sum<S>) -> u64x8<S> {
+        alive.simd.vectorize(
+            #[inline(always)]
+            || {
+                let (one_low, one_high) = (a.low ^ b.low, a.high ^ b.high);
+                let mixed_lows = one_low | (b.low ^ c.low);
+                let odd_or_alive = (one_low ^ c.low) | alive;
+                let three_or_four_mod_four = !(one_high ^ c.high ^ mixed_lows);
+                let in_range = (mixed_lows | (a.low ^ one_high)) ^ (a.high & b.high);
+                odd_or_alive & three_or_four_mod_four & in_range
+            },
+        )
+    }
+}
+
+/// For each number of live cells among all nine, the fate of a dead centre and whether a live
+/// one's differs, each as all ones or all zeros.
+struct Totalistic([[u64; 2]; 10]);
+
+impl Totalistic {
+    fn new(Counts { birth, survival }: Counts) -> Totalistic {
+        Totalistic(std::array::from_fn(|total| {
+            [birth, birth ^ survival << 1].map(|set| u64::MAX * u64::from(set >> total & 1))
+        }))
+    }
+}
+
+impl Transitions for Totalistic {
+    #[inline(always)]
+    fn next<S: Simd>(&self, alive: u64x8<S>, [a, b]: [Sum<S>; 2], c: Sum<S>) -> u64x8<S> {
+        alive.simd.vectorize(
+            #[inline(always)]
+            || {
+                let (ones, twos) = (
+                    Sum::of(a.low, b.low, c.low),
+                    Sum::of(a.high, b.high, c.high),
+                );
+                let (two, carry) = (twos.low ^ ones.high, twos.low & ones.high);
+                let mut fates = [alive; 5];
+                for (fate, [even, odd]) in fates.iter_mut().zip(self.0.as_chunks().0) {
+                    *fate = choose(ones.low, alive & odd[1] ^ odd[0], alive & even[1] ^ even[0]);
+                }
+                let below_four = choose(two, fates[1], fates[0]);
+                let from_four = choose(two, fates[3], fates[2]);
+                let below_eight = choose(twos.high ^ carry, from_four, below_four);
+                choose(twos.high & carry, fates[4], below_eight)
+            },
+        )
+    }
+}
+
+/// `set` where `condition` is 1, and `clear` elsewhere.
+#[inline(always)]
+fn choose<S: Simd>(condition: u64x8<S>, set: u64x8<S>, clear: u64x8<S>) -> u64x8<S> {
+    clear ^ condition & (set ^ clear)
+}
