@@ -112,11 +112,3 @@ fn faults_are_named_with_their_place() {
         );
     }
 }
-
-#[test]
-fn names_belong_to_life_alone() {
-    let block: Apgcode = "xs4_33".parse().unwrap();
-    assert_eq!(block.name(Rule::LIFE), Some("block"));
-    assert_eq!(block.name("B3/S23:T20,20".parse().unwrap()), Some("block"));
-    assert_eq!(block.name("B36/S23".parse().unwrap()), None);
-}

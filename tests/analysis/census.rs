@@ -1,7 +1,7 @@
 //! Where one object ends and the next begins.
 
 use proptest::prelude::*;
-use sparse_life::analysis::Kind;
+use sparse_life::analysis::{Apgcode, Kind};
 
 use crate::common::{cells, config, picture, unbounded_rules};
 use crate::{analyzed, counts, pattern, placed, under};
@@ -56,4 +56,36 @@ proptest! {
             prop_assert_eq!(alone.apgcode(), Some(code));
         }
     }
+}
+
+#[test]
+fn names_stay_with_objects_that_behave_as_in_life() {
+    let name =
+        |code: &str, rule: &str| code.parse::<Apgcode>().unwrap().name(rule.parse().unwrap());
+    assert_eq!(name("xs4_33", "B3/S23:T8,8"), Some("block"));
+    assert_eq!(name("xq4_153", "B36/S23"), Some("glider"));
+    assert_eq!(name(PULSAR, "B38/S23"), Some("pulsar"));
+    // The hole of a ship has six neighbours. Under B2 a block explodes, and without S2 a glider dies.
+    assert_eq!(name("xs6_356", "B36/S23"), None);
+    assert_eq!(name("xs4_33", "B23/S23"), None);
+    assert_eq!(name("xq4_153", "B3/S3"), None);
+    assert_eq!(name("xs8_rr", "B3/S23"), None);
+}
+
+#[test]
+fn a_hexagonal_object_has_one_code_in_all_twelve_orientations() {
+    for code in [
+        "xp2_3", "xp2_12", "xp2_142", "xp4_29", "xp4_116", "xp4_14g", "xp4_md",
+    ] {
+        let mut board = under("B2/S34H", pattern(code));
+        let canonical = analyzed(&board).apgcode().cloned().unwrap();
+        for turn in 0..12 {
+            // A turn by a sixth, and halfway a mirror.
+            let image = |(x, y)| if turn == 6 { (y - x, y) } else { (x - y, x) };
+            board = under("B2/S34H", board.iter().map(image).collect());
+            assert_eq!(analyzed(&board).apgcode(), Some(&canonical), "{code}");
+        }
+    }
+    let diagonal_pair = analyzed(&under("B2/S34H", picture("O. .O")));
+    assert_eq!(diagonal_pair.apgcode().unwrap().as_str(), "xp2_3");
 }
