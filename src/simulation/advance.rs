@@ -184,7 +184,8 @@ impl Simulation {
             budget.poll()?;
 
             let safe = edge.safe_generations(self, remaining, budget)?;
-            let most = match (is_bounded, edge.is_near()) {
+            let is_hemmed_in = is_bounded || edge.is_in_the_way_of(self.forms.algorithm());
+            let most = match (is_bounded, is_hemmed_in) {
                 (true, _) => safe.min(repeats.until_next_sample(self.generation)),
                 (_, true) => repeats.end_at_sample(self.generation, safe),
                 _ => safe,
@@ -193,9 +194,7 @@ impl Simulation {
             self.generation += advanced;
             self.safe_generations = self.safe_generations.saturating_sub(advanced);
 
-            if (is_bounded || edge.is_near())
-                && let Some(period) = repeats.period(self)
-            {
+            if is_hemmed_in && let Some(period) = repeats.period(self) {
                 self.generation = end - (end - self.generation) % period;
             }
         }

@@ -1,5 +1,7 @@
 //! How far a pattern can be advanced before a cell might be born past the edge of `i64`.
 
+use super::engine::Algorithm;
+use super::form::room_beside;
 use super::state::Simulation;
 use crate::block::Edit;
 use crate::board::{birth_past_edge, check_births_past_edge};
@@ -23,8 +25,8 @@ const FORECAST_GROWTH: u64 = 16;
 pub(super) struct EdgeWatch {
     total: u64,
     is_near: bool,
-    /// It stops once the crossing is known, or a forecast has not fitted in memory.
-    makes_forecasts: bool,
+    /// It shrinks when a forecast does not fit in memory, and is 0 once the crossing is known.
+    longest_forecast: u64,
 }
 
 impl EdgeWatch {
@@ -32,12 +34,14 @@ impl EdgeWatch {
         EdgeWatch {
             total,
             is_near: false,
-            makes_forecasts: true,
+            longest_forecast: u64::MAX,
         }
     }
 
-    pub fn is_near(&self) -> bool {
-        self.is_near
+    /// Whether the edge keeps the engine from covering long distances at once. Only HashLife makes
+    /// full use of a forecast.
+    pub fn is_in_the_way_of(&self, algorithm: Algorithm) -> bool {
+        self.is_near && (algorithm != Algorithm::HashLife || self.longest_forecast < u64::MAX)
     }
 
     /// How many of the `wanted` generations cannot take a live cell off the plane: at least one.
@@ -67,18 +71,20 @@ impl EdgeWatch {
         self.is_near |= distance < wanted / MOST_STRIDES;
 
         let is_unbounded = rule.grid().is_none();
-        let span = (self.total - wanted)
+        let grown = (self.total - wanted)
             .max(distance)
             .saturating_mul(FORECAST_GROWTH)
-            .max(FIRST_JUMP)
-            .min(wanted);
-        if is_unbounded && self.is_near && self.makes_forecasts && span / 4 > safe {
+            .max(FIRST_JUMP);
+        // A forecast that adds little to what is known is not worth making.
+        while is_unbounded
+            && self.is_near
+            && grown.min(wanted).min(self.longest_forecast) / 8 > safe
+        {
+            let span = 1 << grown.min(wanted).min(self.longest_forecast).ilog2();
             match first_crossing(simulation, span, budget) {
                 Ok(None) => safe = span,
-                Ok(Some(crossing)) => {
-                    (safe, self.makes_forecasts) = (crossing.generation - 1, false)
-                }
-                Err(Halt::OutOfMemory(_)) => self.makes_forecasts = false,
+                Ok(Some(crossing)) => (safe, self.longest_forecast) = (crossing.generation - 1, 0),
+                Err(Halt::OutOfMemory(_)) => self.longest_forecast = span / 4,
                 Err(halt) => return Err(halt.into()),
             }
         }
@@ -107,8 +113,7 @@ fn first_crossing(
     generations: u64,
     budget: &mut Budget,
 ) -> Result<Option<Crossing>, Halt> {
-    // A quarter of the cap is what a run may hold beside its engine.
-    let memory = budget.memory / 4 + (1 << 20);
+    let memory = room_beside(budget.memory);
     let budget = &mut budget.part().with_memory(memory);
     let mut near = Quadtree::new();
     for side in Rect::PLANE.sides() {

@@ -9,9 +9,11 @@ use crate::quadtree::Quadtree;
 use crate::rule::Isometry;
 use crate::{Board, Rect, Result, Rule};
 
-/// What a conversion may hold beyond the cap: this part of it, and these bytes. Together they keep
-/// within the promised 1.25 times the cap plus 16 MiB.
-const OVERSHOOT: (usize, usize) = (5, 8 << 20);
+/// What may be held for a while beside an engine that is at the `cap`. It keeps within the promised
+/// 1.25 times the cap plus 16 MiB.
+pub(super) fn room_beside(cap: usize) -> usize {
+    cap / 5 + (8 << 20)
+}
 
 #[derive(Clone, Debug)]
 pub(super) enum Form {
@@ -191,12 +193,12 @@ impl Forms {
         rule: Rule,
         budget: &mut Budget,
     ) -> Result<Form, Halt> {
-        let (cap, (part, bytes)) = (budget.memory, OVERSHOOT);
-        self.active_mut().trim_to(cap / part);
+        let cap = budget.memory;
+        self.active_mut().trim_to(room_beside(cap));
         let idle = self.idle.take();
         // If the old form is too large by itself, the sooner it goes the better.
         let room = cap
-            .saturating_add(cap / part + bytes)
+            .saturating_add(room_beside(cap))
             .checked_sub(self.active().memory());
         let budget = &mut budget
             .part()
