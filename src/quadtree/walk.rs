@@ -35,6 +35,11 @@ impl<'a> Node<'a> {
         self.id == NodeId::EMPTY
     }
 
+    /// Its place among the leaves of its tree, or among the branches.
+    pub fn index(self) -> usize {
+        self.id.index()
+    }
+
     /// The empty square of the same size.
     pub fn emptied(self) -> Node<'a> {
         Node {

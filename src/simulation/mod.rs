@@ -19,5 +19,6 @@ mod state;
 pub use engine::Engine;
 pub use iter::LiveCells;
 pub use pattern::Pattern;
+pub(crate) use pattern::Storage;
 pub use snapshot::Snapshot;
 pub use state::Simulation;
