@@ -1,27 +1,22 @@
-//! An analysis from start to verdict.
+//! The ways to ask for an analysis, and its options.
 
 use std::ops::ControlFlow;
 
-use super::ash::groups_within;
-use super::catalogue::Catalogue;
-use super::lifespan::lifespan;
-use super::motion::{Motion, common_period};
-use super::object::Object;
-use super::recurrence::recurrence;
+use super::judge::judge;
 use super::runner::Runner;
-use super::settling::{Outcome, Settling};
 use super::space::Space;
-use super::verdict::Verdict;
-use super::zones::RANGE;
-use super::{Analysis, Census, species};
-use crate::budget::Budget;
-use crate::{Board, Cell, Limits, Progress, Result, Threads};
+use super::verdict::Analysis;
+use crate::budget::{Budget, Watch};
+use crate::cells::Cells;
+use crate::{Board, Limits, Progress, Result, Rule, Simulation, Threads};
 
-const FIRST_HORIZON: u64 = 64;
-const HORIZON_GROWTH: u64 = 16;
+/// A pattern whose centre is this near to (0, 0) has as good as the whole plane to grow in.
+const NEAR: u64 = 1 << 32;
 
 impl Board {
     /// Says what this pattern is, if that shows within `generations`. [`Analyzer`] has more options.
+    ///
+    /// See [`Analysis`] for an example.
     ///
     /// # Errors
     /// As for [`Analyzer::analyze`].
@@ -30,15 +25,52 @@ impl Board {
     }
 }
 
+impl Simulation {
+    /// Says what this pattern is, as [`Board::analyze`] does, under this simulation's limits and threads.
+    ///
+    /// A period is found on the engines' own forms, however many cells there are.
+    ///
+    /// ```
+    /// use sparse_life::{Simulation, patterns};
+    ///
+    /// let mut blinkers = Simulation::from(patterns::get("blinker")?);
+    /// blinkers.set_engine(sparse_life::Engine::HashLife);
+    /// blinkers.step()?;
+    /// for doubling in 3..43 {
+    ///     blinkers |= blinkers.translated((1 << doubling, 0))?;
+    /// }
+    /// assert_eq!(blinkers.population(), 3 << 40);
+    /// assert_eq!(blinkers.analyze(100)?.to_string(), "oscillator of period 2");
+    /// # Ok::<(), sparse_life::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// As for [`Analyzer::analyze`].
+    pub fn analyze(&self, generations: u64) -> Result<Analysis> {
+        let analyzer = Analyzer::new().with_generations(generations);
+        let analyzer = analyzer.with_limits(self.limits());
+        analyzer
+            .with_threads(self.threads())
+            .analyze_simulation(self)
+    }
+}
+
 /// The options of an analysis.
 ///
 /// ```
-/// use sparse_life::Board;
+/// use std::ops::ControlFlow;
 /// use sparse_life::analysis::{Analyzer, Kind};
+/// use sparse_life::{Board, ErrorKind, Simulation};
 ///
 /// let r_pentomino = Board::from([(1, 0), (2, 0), (0, 1), (1, 1), (1, 2)]);
 /// let analysis = Analyzer::new().with_max_population(100).analyze(&r_pentomino)?;
 /// assert_eq!(analysis.kind(), Kind::Unknown);
+///
+/// let simulation = Simulation::from(r_pentomino);
+/// assert_eq!(Analyzer::new().analyze_simulation(&simulation)?.lifespan(), Some(1103));
+///
+/// let stopped = Analyzer::new().analyze_simulation_with(&simulation, |_| ControlFlow::Break(()));
+/// assert_eq!(stopped.unwrap_err().kind(), ErrorKind::Cancelled);
 /// # Ok::<(), sparse_life::Error>(())
 /// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -77,7 +109,7 @@ impl Analyzer {
 
     /// Gives up, with the verdict `unknown`, on finding that the pattern has more cells than this.
     ///
-    /// That keeps the analysis of endless growth short. The default is a million cells more than
+    /// That keeps the analysis of an explosion short. The default is a million cells more than
     /// four times the starting population.
     #[must_use]
     pub fn with_max_population(self, cells: u64) -> Analyzer {
@@ -87,7 +119,7 @@ impl Analyzer {
         }
     }
 
-    /// Sets the limits of each simulation that the analysis runs. It holds up to three at a time.
+    /// Sets the limits. The memory cap holds for the analysis as a whole, but not for the pattern given.
     #[must_use]
     pub fn with_limits(self, limits: Limits) -> Analyzer {
         Analyzer { limits, ..self }
@@ -100,6 +132,8 @@ impl Analyzer {
     }
 
     /// Says what `board` is. On an unbounded axis, the answer is the same wherever it stands.
+    ///
+    /// See [`Analyzer`] for an example of this and the methods below.
     ///
     /// # Errors
     /// If a live cell lies outside a bounded rule's grid, the pattern does not fit under the memory
@@ -118,92 +152,45 @@ impl Analyzer {
         board: &Board,
         mut watch: impl FnMut(Progress) -> ControlFlow<()>,
     ) -> Result<Analysis> {
-        let space = Space::new(board.rule());
-        let cells: Vec<Cell> = board.iter_sorted().collect();
-        cells
-            .iter()
-            .try_for_each(|&cell| space.rule.topology().check(cell))?;
-        let cells = space.centred(cells);
-        let roomy = 1_000_000 + 4 * board.population() as u64;
-        let budget = Budget::new(self.limits).with_threads(self.threads);
+        self.run(board, board.rule(), &mut watch)
+    }
+
+    /// Like [`analyze`](Self::analyze), for a simulation. The limits and threads are this analyzer's.
+    ///
+    /// # Errors
+    /// As for [`analyze`](Self::analyze).
+    pub fn analyze_simulation(&self, simulation: &Simulation) -> Result<Analysis> {
+        self.analyze_simulation_with(simulation, |_| ControlFlow::Continue(()))
+    }
+
+    /// Like [`analyze_with`](Self::analyze_with), for a simulation.
+    ///
+    /// # Errors
+    /// As for [`analyze_with`](Self::analyze_with).
+    pub fn analyze_simulation_with(
+        &self,
+        simulation: &Simulation,
+        mut watch: impl FnMut(Progress) -> ControlFlow<()>,
+    ) -> Result<Analysis> {
+        self.run(simulation.cells(), simulation.rule(), &mut watch)
+    }
+
+    fn run(&self, pattern: &dyn Cells, rule: Rule, watch: Watch) -> Result<Analysis> {
+        pattern.check_grid(rule.topology())?;
+        let space = Space::new(rule);
+        let population = u64::try_from(pattern.population()).unwrap_or(u64::MAX);
+        let roomy = population.saturating_mul(4).saturating_add(1_000_000);
+        let mut budget = Budget::new(self.limits).with_threads(self.threads);
+        budget.progress.total = self.generations;
         let max_population = self.max_population.unwrap_or(roomy);
-        let mut runner = Runner::new(&space, budget.with_watch(&mut watch), max_population);
-        runner.budget.progress.total = self.generations;
-        judge(&mut runner, &cells, self.generations).map(Analysis)
-    }
-}
+        let runner = &mut Runner::new(&space, budget.with_watch(watch), max_population);
 
-/// Looks for a period and for an ending by turns, so that neither waits for the other's limit.
-fn judge(runner: &mut Runner, cells: &[Cell], limit: u64) -> Result<Verdict> {
-    let mut settling = Settling::new(runner.start(cells), limit);
-    let mut catalogue = Catalogue::default();
-    let mut horizon = FIRST_HORIZON.min(limit);
-    loop {
-        if let Some(motion) = recurrence(runner, cells, horizon)? {
-            return describe(runner, cells, motion);
+        let (x, y) = (pattern.bounds()).map_or((0, 0), |bounds| space.centre(bounds));
+        if x.unsigned_abs().max(y.unsigned_abs()) <= NEAR {
+            return judge(runner, pattern, (0, 0), self.generations);
         }
-        let outgrown_at = match settling.run_until(runner, &mut catalogue, horizon)? {
-            Outcome::Settled(objects) => {
-                let end = settling.generation();
-                drop(settling);
-                return conclude(runner, cells, &objects, end, limit);
-            }
-            Outcome::Unsettled if horizon < limit => {
-                let has_periods_left = horizon < Motion::LONGEST_PERIOD;
-                horizon = if has_periods_left {
-                    limit.min(horizon * HORIZON_GROWTH)
-                } else {
-                    limit
-                };
-                continue;
-            }
-            Outcome::Unsettled => None,
-            Outcome::Outgrown => Some(settling.generation()),
-        };
-        return Ok(Verdict::Unknown { outgrown_at });
+        let (x, y) = (x.max(-i64::MAX), y.max(-i64::MAX));
+        let centred = runner.copy(pattern)?.translated((-x, -y))?;
+        judge(runner, centred.cells(), (x, y), self.generations)
     }
-}
-
-/// The verdict on `cells`, which are only `objects` from generation `end` on.
-fn conclude(
-    runner: &mut Runner,
-    cells: &[Cell],
-    objects: &[Object],
-    end: u64,
-    limit: u64,
-) -> Result<Verdict> {
-    let lifespan = lifespan(runner, runner.start(cells), objects, end)?;
-    let motions = || objects.iter().map(|object| object.species.motion);
-    let moves_as_one = motions()
-        .next()
-        .is_some_and(|first| motions().all(|motion| motion.velocity() == first.velocity()));
-    if lifespan > 0 || !moves_as_one {
-        let census = Census::of(objects);
-        return Ok(Verdict::Settles { lifespan, census });
-    }
-    // The parts showed their periods before the whole could show its own.
-    let period = motions().map(|motion| motion.period).fold(1, common_period);
-    match recurrence(runner, cells, period.min(limit))? {
-        Some(motion) => describe(runner, cells, motion),
-        None => Ok(Verdict::Unknown { outgrown_at: None }),
-    }
-}
-
-/// The verdict on `cells`, which have the given `motion`.
-fn describe(runner: &mut Runner, cells: &[Cell], motion: Motion) -> Result<Verdict> {
-    let (mut apgcode, mut census) = (None, None);
-    if species::is_describable(cells.len() as u128, motion) {
-        apgcode = species::apgcode(runner, cells, motion)?;
-        let (mut catalogue, mut objects, mut is_whole) = (Catalogue::default(), Vec::new(), true);
-        // No signal crosses such a gap within a period, so each group repeats by itself.
-        for group in groups_within(runner.space, cells.to_vec(), RANGE * motion.period) {
-            is_whole &= catalogue.identify(runner, &group, motion.period, &mut objects)?;
-        }
-        census = is_whole.then(|| Census::of(&objects));
-    }
-    Ok(Verdict::Periodic {
-        motion,
-        apgcode,
-        census,
-    })
 }

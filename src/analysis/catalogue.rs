@@ -61,9 +61,11 @@ impl Catalogue {
         shape: &[Cell],
         max_period: u64,
     ) -> Result<Option<Entry>> {
-        let Some(motion) = recurrence(runner, shape, max_period)? else {
+        let pattern = runner.start_large(shape)?;
+        let Some(motion) = recurrence(runner, pattern.cells(), max_period)? else {
             return Ok(None);
         };
+        drop(pattern);
         let (period, mut objects) = (motion.period, Vec::new());
         let Some(parts) = separate(runner, shape, motion)? else {
             return Ok(None);

@@ -16,32 +16,45 @@
 //!
 //! Nothing here is a guess. A period is confirmed on the cells. A pattern has stabilized only when
 //! it has been split into groups that each repeat by themselves, and geometry shows that no two
-//! groups will ever come near enough to share a neighbour. Populations only say when to try.
+//! groups will ever come near enough to share a neighbour. It grows for ever only when its sources
+//! repeat on the cells, and nothing that they make will ever meet anything. Populations only say
+//! when to try.
 
 mod analyzer;
 mod ash;
 mod catalogue;
 mod census;
 mod encounters;
+mod growth;
+mod judge;
+mod kind;
 mod lifespan;
+mod light_cones;
 mod motion;
 mod names;
 mod object;
 mod recurrence;
+mod rule_range;
 mod runner;
 mod search;
 mod separation;
 mod settling;
 mod space;
 mod species;
+mod statistics;
 mod verdict;
 mod zones;
 
 pub use analyzer::Analyzer;
 pub use census::Census;
+pub use growth::Source;
+pub use kind::Kind;
 pub use motion::Velocity;
+pub use object::Object;
+pub use rule_range::RuleRange;
 pub use search::*;
-pub use verdict::{Analysis, Kind};
+pub use statistics::Statistics;
+pub use verdict::Analysis;
 
 pub use crate::format::apgcode::Apgcode;
 

@@ -17,6 +17,27 @@ impl Motion {
         self.displacement == (0, 0)
     }
 
+    /// This motion, unless it is stationary.
+    pub fn moving(self) -> Option<Motion> {
+        (!self.is_stationary()).then_some(self)
+    }
+
+    /// How far it gets in `generations`, rounded down.
+    pub fn travel(self, generations: u64) -> (i64, i64) {
+        let scale = |distance: i64| {
+            (i128::from(distance) * i128::from(generations)).div_euclid(self.period.into()) as i64
+        };
+        (scale(self.displacement.0), scale(self.displacement.1))
+    }
+
+    /// The motion of the same velocity that has `period`, if its displacement is whole.
+    pub fn with_period(self, period: u64) -> Option<Motion> {
+        (period % self.velocity().generations == 0).then(|| Motion {
+            period,
+            displacement: self.travel(period),
+        })
+    }
+
     pub fn velocity(self) -> Velocity {
         let (dx, dy) = self.displacement;
         let divisor = gcd(self.period, gcd(dx.unsigned_abs(), dy.unsigned_abs()));

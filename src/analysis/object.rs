@@ -1,30 +1,89 @@
 //! A periodic object in its place, and where it is in other generations.
 
+use std::fmt;
 use std::sync::Arc;
 
 use hashbrown::hash_map::Entry;
 
+use super::motion::{Motion, Velocity};
 use super::runner::Runner;
 use super::species::Species;
 use super::zones::{RANGE, Zone};
-use crate::{Cell, FxHashMap, Result};
+use crate::format::apgcode::Apgcode;
+use crate::{Cell, FxHashMap, Rect, Result};
 
-/// A species in its place.
+/// A still life, oscillator or spaceship in its place, as one of a pattern's objects.
+///
+/// ```
+/// let analysis = sparse_life::patterns::get("r-pentomino")?.analyze(10_000)?;
+/// let objects = analysis.objects().unwrap();
+/// assert_eq!(objects.iter().map(|object| object.cells().len()).sum::<usize>(), 116);
+///
+/// let glider = objects.iter().find(|object| object.velocity().is_some()).unwrap();
+/// assert_eq!((glider.apgcode().as_str(), glider.period()), ("xq4_153", 4));
+/// assert_eq!(glider.displacement().unwrap().1, -1);
+/// assert_eq!(glider.bounds().width(), 3);
+/// assert!(glider.phase() < 4);
+/// # Ok::<(), sparse_life::Error>(())
+/// ```
 #[derive(Clone)]
-pub(super) struct Object {
+pub struct Object {
     pub(super) species: Arc<Species>,
     pub(super) origin: Cell,
 }
 
 impl Object {
+    /// Its canonical apgcode.
+    pub fn apgcode(&self) -> &Apgcode {
+        &self.species.apgcode
+    }
+
+    /// Its live cells, in row order. See [`Object`] for an example.
     pub fn cells(&self) -> impl ExactSizeIterator<Item = Cell> + '_ {
         let (left, top) = self.origin;
         (self.species.cells.iter()).map(move |&(x, y)| (left + x, top + y))
     }
 
+    /// The smallest rectangle around its cells. See [`Object`] for an example.
+    pub fn bounds(&self) -> Rect {
+        Rect::around(self.cells()).unwrap_or(Rect::new(self.origin, self.origin))
+    }
+
+    /// Its least period, which is 1 for a still life.
+    pub fn period(&self) -> u64 {
+        self.species.motion.period
+    }
+
+    /// The fewest generations that lead from the phase which its apgcode spells to this one, in any
+    /// orientation.
+    pub fn phase(&self) -> u64 {
+        self.species.phase
+    }
+
+    /// The `(dx, dy)` that a spaceship moves in one period.
+    pub fn displacement(&self) -> Option<(i64, i64)> {
+        self.species.motion.moving().map(|ship| ship.displacement)
+    }
+
+    /// A spaceship's speed and direction.
+    pub fn velocity(&self) -> Option<Velocity> {
+        self.species.motion.moving().map(Motion::velocity)
+    }
+
     /// A box that glides along with the object. Two objects whose zones stay apart never interact.
     pub(super) fn zone(&self) -> Zone {
         Zone::around(self.species.sweep, RANGE / 2).moved(self.origin)
+    }
+}
+
+impl fmt::Debug for Object {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Object")
+            .field("apgcode", self.apgcode())
+            .field("bounds", &self.bounds())
+            .field("phase", &self.phase())
+            .field("displacement", &self.displacement())
+            .finish()
     }
 }
 
@@ -48,7 +107,7 @@ impl Phases {
         let cells = match self.0.entry((Arc::as_ptr(species), phase)) {
             Entry::Occupied(known) => known.into_mut(),
             Entry::Vacant(unknown) => {
-                let mut simulation = runner.start(&species.cells);
+                let mut simulation = runner.start_large(&species.cells)?;
                 runner.advance_to(&mut simulation, phase)?;
                 unknown.insert(simulation.iter().collect())
             }

@@ -1,8 +1,8 @@
-//! Whether a pattern ever comes back to its own shape.
+//! Whether a pattern ever comes back to its own shape, by baby steps and giant steps.
 //!
-//! A walker compares every generation with the first, but most of a long way is jumped. If the
-//! period ends within some stride, then the end of that stride repeats one of the generations of
-//! the very first stride. So a scout goes ahead, and the walker follows only where that may be so.
+//! If the period ends within some giant step, then the end of that step repeats one of the
+//! generations of the very first one. So those are taken one by one and remembered, and after that
+//! only a giant step that ends in a familiar outline is gone through again in baby steps.
 
 use std::hash::BuildHasher;
 
@@ -10,56 +10,78 @@ use rustc_hash::FxBuildHasher;
 
 use super::motion::Motion;
 use super::runner::Runner;
+use crate::cells::Cells;
 use crate::{Cell, FxHashMap, FxHashSet, Rect, Result, Simulation};
 
-const SHORTEST_STRIDE: u64 = 64;
-const MOST_HASHED_CELLS: u128 = 1024;
+/// Nearly all natural objects repeat within this, and so need no giant step.
+const SHORTEST_GIANT_STEP: u64 = 64;
+/// Hashing or looking up this many cells takes about as long as a few small steps.
+const MOST_SAMPLED_CELLS: usize = 1024;
 
-/// The least period of `cells`, if they have one up to `max_period`.
+/// The least period of `pattern`, if it has one up to `max_period`.
 pub(super) fn recurrence(
     runner: &mut Runner,
-    cells: &[Cell],
+    pattern: &dyn Cells,
     max_period: u64,
 ) -> Result<Option<Motion>> {
     let max_period = max_period.min(Motion::LONGEST_PERIOD);
-    let stride = max_period.isqrt().next_power_of_two().max(SHORTEST_STRIDE);
-    let mut original = Original::new(runner, cells);
-    let mut walker = runner.start(cells);
+    let giant_step = (max_period.isqrt().next_power_of_two()).max(SHORTEST_GIANT_STEP);
+    let Some(mut original) = Original::new(runner, pattern) else {
+        return Ok(None);
+    };
+    let is_hopeless = |runner: &Runner, later: &Simulation| {
+        !(1..=runner.max_population.into()).contains(&later.population())
+    };
 
+    let mut baby = runner.copy(pattern)?;
     let mut early = Outlines::default();
-    for generation in 1..=stride.min(max_period) {
-        if max_period > stride {
-            early.insert(&walker);
+    for generation in 1..=giant_step.min(max_period) {
+        if max_period > giant_step {
+            early.insert(&baby);
         }
-        runner.advance_to(&mut walker, generation)?;
-        if walker.is_empty() || runner.is_outgrown_by(&walker) {
+        runner.advance_to(&mut baby, generation)?;
+        if is_hopeless(runner, &baby) {
             return Ok(None);
         }
-        if let Some(motion) = original.motion_to(runner, &walker) {
+        if let Some(motion) = original.motion_to(runner, &baby)? {
             return Ok(Some(motion));
         }
     }
 
-    if max_period <= stride {
+    if max_period <= giant_step {
         return Ok(None);
     }
-    let mut scout = walker.clone();
-    for start in (stride..max_period).step_by(stride as usize) {
-        let end = max_period.min(start + stride);
-        runner.advance_to(&mut scout, end)?;
-        if scout.is_empty() || runner.is_outgrown_by(&scout) {
+    let mut giant = baby.clone();
+    for start in (giant_step..max_period).step_by(giant_step as usize) {
+        let end = max_period.min(start + giant_step);
+        runner.advance_to(&mut giant, end)?;
+        if is_hopeless(runner, &giant) {
             return Ok(None);
         }
-        if early.may_include(&scout) {
+        if early.may_include(&giant) {
             for generation in start + 1..=end {
-                runner.advance_to(&mut walker, generation)?;
-                if let Some(motion) = original.motion_to(runner, &walker) {
+                runner.advance_to(&mut baby, generation)?;
+                if let Some(motion) = original.motion_to(runner, &baby)? {
                     return Ok(Some(motion));
                 }
             }
         }
     }
     Ok(None)
+}
+
+/// A cell that is alive in only one of `pattern` and `later`, moved back by `(dx, dy)`.
+///
+/// `later` must fit on the plane after that move.
+pub(super) fn first_difference(
+    runner: &mut Runner,
+    pattern: &dyn Cells,
+    later: &Simulation,
+    (dx, dy): (i64, i64),
+) -> Result<Option<Cell>> {
+    let moved_back = later.translated((-dx, -dy))?;
+    let difference = moved_back ^ runner.copy(pattern)?;
+    Ok(difference.iter().next())
 }
 
 /// The [`outline`]s of some generations, by population, which is quicker still to compare.
@@ -85,7 +107,7 @@ fn outline(simulation: &Simulation) -> u64 {
     };
     let population = simulation.population();
     let summary = FxBuildHasher.hash_one((population, bounds.width(), bounds.height()));
-    if population > MOST_HASHED_CELLS {
+    if population > MOST_SAMPLED_CELLS as u128 {
         return summary;
     }
     let (left, top) = bounds.min();
@@ -96,47 +118,57 @@ fn outline(simulation: &Simulation) -> u64 {
     })
 }
 
-/// The cells of generation 0.
+/// Generation 0.
 struct Original<'a> {
-    cells: &'a [Cell],
+    pattern: &'a dyn Cells,
+    population: u128,
     extent: Rect,
-    /// The index of the cell that was last found missing, and so is likely to be missing again.
-    witness: usize,
+    /// Cells and whether they are alive. One that has told two generations apart comes first, since
+    /// it is likely to do so again.
+    samples: Vec<(Cell, bool)>,
 }
 
 impl<'a> Original<'a> {
-    fn new(runner: &Runner, cells: &'a [Cell]) -> Original<'a> {
-        Original {
-            cells,
-            extent: runner.space.extent(cells),
-            witness: 0,
-        }
+    fn new(runner: &Runner, pattern: &'a dyn Cells) -> Option<Original<'a>> {
+        let samples = pattern.cells_in(Rect::PLANE).take(MOST_SAMPLED_CELLS);
+        Some(Original {
+            pattern,
+            population: pattern.population(),
+            extent: runner.space.flatten_rect(pattern.bounds()?),
+            samples: samples.map(|cell| (cell, true)).collect(),
+        })
     }
 
     /// The motion that leads to `later`, if that has exactly the same shape.
-    fn motion_to(&mut self, runner: &Runner, later: &Simulation) -> Option<Motion> {
-        if later.population() != self.cells.len() as u128 {
-            return None;
-        }
-        let bounds = later.bounds()?;
-        let extent = runner.space.extent(&[bounds.min(), bounds.max()]);
-        if (extent.width(), extent.height()) != (self.extent.width(), self.extent.height()) {
-            return None;
-        }
-        let (from, to) = (self.extent.min(), extent.min());
-        let (dx, dy) = (to.0 - from.0, to.1 - from.1);
-        let is_missing = |&index: &usize| {
-            let (x, y) = self.cells[index];
-            !later.contains((x + dx, y + dy))
+    fn motion_to(&mut self, runner: &mut Runner, later: &Simulation) -> Result<Option<Motion>> {
+        let Some((dx, dy)) = self.shift_to(runner, later) else {
+            return Ok(None);
         };
-        let mut indices = (self.witness..self.cells.len()).chain(0..self.witness);
-        if let Some(missing) = indices.find(is_missing) {
-            self.witness = missing;
-            return None;
+        let differs =
+            |&((x, y), is_alive): &(Cell, _)| later.contains((x + dx, y + dy)) != is_alive;
+        if let Some(index) = self.samples.iter().position(differs) {
+            self.samples[..=index].rotate_right(1);
+            return Ok(None);
         }
-        Some(Motion {
+        if self.population > MOST_SAMPLED_CELLS as u128
+            && let Some(cell) = first_difference(runner, self.pattern, later, (dx, dy))?
+        {
+            self.samples.insert(0, (cell, self.pattern.contains(cell)));
+            return Ok(None);
+        }
+        Ok(Some(Motion {
             period: later.generation(),
             displacement: (dx, dy),
-        })
+        }))
+    }
+
+    /// How far `later` has moved, if it has the same population and size.
+    fn shift_to(&self, runner: &Runner, later: &Simulation) -> Option<(i64, i64)> {
+        if later.population() != self.population {
+            return None;
+        }
+        let (from, to) = (self.extent, runner.space.flatten_rect(later.bounds()?));
+        ((from.width(), from.height()) == (to.width(), to.height()))
+            .then(|| (to.min().0 - from.min().0, to.min().1 - from.min().1))
     }
 }

@@ -34,7 +34,8 @@ impl View {
     }
 }
 
-/// The objects in `cells`, which have the given `motion`. Each repeats by itself.
+/// The parts of `cells`, which come back with the given `motion`, and may add other cells on the way.
+/// Each part does so by itself.
 ///
 /// There are none if any phase has more cells than the runner allows.
 pub(super) fn separate(
@@ -48,12 +49,13 @@ pub(super) fn separate(
     let mut views = FxHashMap::default();
     let mut contested = FxHashSet::default();
     for _ in 0..motion.period {
-        if living.len() as u64 > runner.max_population {
+        if living.len() as u64 > runner.max_population || !look_around(runner, &living, &mut views)?
+        {
             return Ok(None);
         }
-        look_around(runner, &living, &mut views)?;
         living.clear();
-        for (&cell, view) in &views {
+        for (index, (&cell, view)) in views.iter().enumerate() {
+            runner.poll_at(index)?;
             let around = view.only(|_| true);
             let Some(first) = view.labels().next() else {
                 continue;
@@ -71,7 +73,11 @@ pub(super) fn separate(
 
     let (dx, dy) = motion.displacement;
     for (index, &(x, y)) in cells.iter().enumerate() {
-        groups.join(index, living[&(x + dx, y + dy)] as usize);
+        runner.poll_at(index)?;
+        match living.get(&(x + dx, y + dy)) {
+            Some(&label) => groups.join(index, label as usize),
+            None => return Ok(None),
+        }
     }
     // Choices come last, since the forced joins often settle them.
     let mut join = |may_choose| prevent_births(table, &contested, &mut groups, may_choose);
@@ -79,25 +85,33 @@ pub(super) fn separate(
     Ok(Some(groups.split(cells.iter().copied())))
 }
 
-/// Fills `views` with what each cell near the `living` sees.
+/// Fills `views` with what each cell near the `living` sees, and returns whether they all fit.
 fn look_around(
     runner: &mut Runner,
     living: &FxHashMap<Cell, u32>,
     views: &mut FxHashMap<Cell, View>,
-) -> Result<()> {
+) -> Result<bool> {
     runner.poll()?;
     views.clear();
     let topology = runner.space.rule.topology();
+    let has_a_say = (runner.space.neighbours.iter())
+        .fold(0, |bits, &(dx, dy)| bits | Neighbourhood::bit(dx, dy));
     for (index, (&cell, &label)) in living.iter().enumerate() {
         runner.poll_at(index)?;
-        for &(dx, dy) in &runner.space.neighbours {
-            if let Some((x, y)) = topology.neighbour(cell, (-dx, -dy)) {
-                let bit = Neighbourhood::bit(dx, dy).trailing_zeros() as usize;
-                views.entry((x as i64, y as i64)).or_default().0[bit] = Some(label);
+        // A table that grows holds its old allocation and one of twice the size.
+        if !runner.has_room_for(3 * views.allocation_size() as u128) {
+            return Ok(false);
+        }
+        for step in Neighbourhood::OFFSETS {
+            if let Some(((x, y), (dx, dy))) = topology.walk(cell, step)
+                && let bit @ 1.. = Neighbourhood::bit(-dx, -dy) & has_a_say
+            {
+                let view = views.entry((x as i64, y as i64)).or_default();
+                view.0[bit.trailing_zeros() as usize] = Some(label);
             }
         }
     }
-    Ok(())
+    Ok(true)
 }
 
 /// Joins each group that would give birth by itself to another, and returns whether there was any.

@@ -1,8 +1,10 @@
-//! Runs a pattern, and chooses the moments at which to try to prove that it has settled.
+//! Runs a pattern, and chooses the moments at which to try to prove what it will be for ever.
 
 use super::ash::prove_settled;
-use super::catalogue::{Catalogue, Object};
+use super::catalogue::Catalogue;
+use super::growth::{Growth, prove_growth};
 use super::motion::Motion;
+use super::object::Object;
 use super::runner::Runner;
 use crate::{Result, Simulation};
 
@@ -14,30 +16,41 @@ const STRIDES_PER_DOUBLING: u64 = 12;
 const ROUTINE_PERIOD: u64 = 64;
 /// When to make the first attempt that waits for no steady population and looks for long periods.
 const FIRST_THOROUGH_ATTEMPT: u64 = 4096;
+/// When to make the first attempt at endless growth: late enough for the smallest guns' trails.
+const FIRST_GROWTH_ATTEMPT: u64 = 480;
+/// More cells than this take seconds to look through, so that is not done on the off chance.
+const MOST_CELLS_ON_A_CHANCE: u128 = 1 << 22;
 
 pub(super) enum Outcome {
     /// From the simulation's generation on, there are only these objects.
     Settled(Vec<Object>),
+    Grows(Growth),
     Unsettled,
-    /// The population passed its limit.
+    /// The population passed its limit, or was too large for the last attempt to fit under the cap.
     Outgrown,
 }
 
 pub(super) struct Settling {
     simulation: Simulation,
     limit: u64,
+    /// The longest period of a gun, rake or puffer to look for. A failed search takes thrice as long.
+    pub longest_source_period: u64,
     /// The generation and the population at the end of each stride.
     samples: Vec<(u64, u128)>,
     next_thorough_attempt: u64,
+    next_growth_attempt: u64,
 }
 
 impl Settling {
+    /// Goes on from the generation of `simulation`, up to the generation `limit`.
     pub fn new(simulation: Simulation, limit: u64) -> Settling {
         Settling {
-            samples: vec![(0, simulation.population())],
+            samples: vec![(simulation.generation(), simulation.population())],
             simulation,
             limit,
+            longest_source_period: Motion::LONGEST_PERIOD,
             next_thorough_attempt: FIRST_THOROUGH_ATTEMPT,
+            next_growth_attempt: FIRST_GROWTH_ATTEMPT,
         }
     }
 
@@ -57,10 +70,18 @@ impl Settling {
             if runner.is_outgrown_by(&self.simulation) {
                 return Ok(Outcome::Outgrown);
             }
+            if let Some(max_period) = self.source_period_worth_trying()
+                && let Some(growth) = prove_growth(runner, catalogue, &self.simulation, max_period)?
+            {
+                return Ok(Outcome::Grows(growth));
+            }
             if let Some(max_period) = self.period_worth_trying() {
-                let cells = self.simulation.iter().collect();
-                if let Some(objects) = prove_settled(runner, catalogue, cells, max_period)? {
-                    return Ok(Outcome::Settled(objects));
+                if let Some(cells) = runner.list(self.simulation.cells())? {
+                    if let Some(objects) = prove_settled(runner, catalogue, cells, max_period)? {
+                        return Ok(Outcome::Settled(objects));
+                    }
+                } else if self.generation() == self.limit {
+                    return Ok(Outcome::Outgrown);
                 }
             }
             if self.generation() >= horizon.min(self.limit) {
@@ -80,24 +101,45 @@ impl Settling {
         Ok(())
     }
 
-    /// The longest period to look for now, if it is worth looking at all.
+    /// The longest period of an object to look for now, if it is worth looking at all.
     fn period_worth_trying(&mut self) -> Option<u64> {
         let (now, population) = (self.generation(), self.simulation.population());
+        let mut earlier = self.samples.iter().rev().skip(1);
+        if population > MOST_CELLS_ON_A_CHANCE && earlier.all(|sample| sample.1 != population) {
+            return None;
+        }
         let routine = ROUTINE_PERIOD.min(self.limit);
         let is_last = now == self.limit;
         if is_last || now >= self.next_thorough_attempt {
             self.next_thorough_attempt = now.saturating_mul(4);
-            let mut first_half = self
-                .samples
-                .iter()
-                .take_while(|&&(then, _)| then <= now / 2);
-            let is_growing = first_half.all(|&(_, earlier)| earlier < population);
-            if !is_growing {
+            if !self.is_growing() {
                 return Some((now / 4).clamp(routine, Motion::LONGEST_PERIOD));
             }
         }
         let is_steady =
             matches!(self.samples[..], [.., (_, a), (_, b), (_, c)] if a == b && b == c);
         (is_last || is_steady || population == 0).then_some(routine)
+    }
+
+    /// The longest period of a source to look for now, if it is worth looking at all.
+    fn source_period_worth_trying(&mut self) -> Option<u64> {
+        let (now, population) = (self.generation(), self.simulation.population());
+        let is_last = now == self.limit;
+        if now < self.next_growth_attempt && !is_last || population > MOST_CELLS_ON_A_CHANCE {
+            return None;
+        }
+        self.next_growth_attempt = now.saturating_mul(2);
+        let has_doubled = self.samples[0].0 <= now / 2;
+        // A large gun's population may swing by more than it has gained yet.
+        let has_last_chance = is_last && !self.samples.windows(2).all(|two| two[1].1 <= two[0].1);
+        (has_doubled && self.is_growing() || has_last_chance)
+            .then(|| (now / 3).min(self.longest_source_period))
+    }
+
+    /// Whether the population is greater than at any time in the first half of the run.
+    fn is_growing(&self) -> bool {
+        let (now, population) = (self.generation(), self.simulation.population());
+        let mut first_half = self.samples.iter().take_while(|sample| sample.0 <= now / 2);
+        first_half.all(|&(_, earlier)| earlier < population)
     }
 }

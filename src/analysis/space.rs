@@ -1,6 +1,6 @@
 //! What analysis needs to know of a rule: where patterns can travel, and which way is which.
 
-use crate::rule::{Neighbourhood, Table, Topology};
+use crate::rule::{Neighbourhood, Table};
 use crate::{Cell, Rect, Rule, Transform};
 
 /// A rule, with what follows from it.
@@ -19,7 +19,7 @@ impl Space {
         let neighbours = Neighbourhood::OFFSETS.into_iter();
         Space {
             rule,
-            symmetries: symmetries.filter(|&t| is_symmetric(table, t)).collect(),
+            symmetries: symmetries.filter(|&t| table.is_symmetric(t)).collect(),
             neighbours: neighbours.filter(|&at| has_a_say(table, at)).collect(),
         }
     }
@@ -42,55 +42,30 @@ impl Space {
         Rect::around(flattened).unwrap_or(Rect::new((0, 0), (0, 0)))
     }
 
-    /// `cells`, moved as far from the edges of the `i64` plane as they can be.
-    pub fn centred(&self, cells: Vec<Cell>) -> Vec<Cell> {
+    /// `rect` with 0 on each bounded axis.
+    pub fn flatten_rect(&self, rect: Rect) -> Rect {
+        Rect::new(self.flatten(rect.min()), self.flatten(rect.max()))
+    }
+
+    /// The cell to move to (0, 0), to take `bounds` as far from the edges of the `i64` plane as can be.
+    pub fn centre(&self, bounds: Rect) -> Cell {
         // Rounding up keeps both halves of a full-width pattern on the plane.
         let middle = |min: i64, max: i64| min.wrapping_add_unsigned(max.abs_diff(min).div_ceil(2));
-        let extent = self.extent(&cells);
-        let (min, max) = (extent.min(), extent.max());
-        let centre = (middle(min.0, max.0), middle(min.1, max.1));
-        cells
-            .into_iter()
-            .map(|(x, y)| (x - centre.0, y - centre.1))
-            .collect()
+        let (min, max) = (bounds.min(), bounds.max());
+        self.flatten((middle(min.0, max.0), middle(min.1, max.1)))
     }
 
-    /// Rolls `cells` round a torus until its seams lie in their widest gaps.
+    /// `cells`, moved so that their [`centre`](Self::centre) is at (0, 0).
+    pub fn centred(&self, cells: Vec<Cell>) -> Vec<Cell> {
+        let (left, top) = self.centre(self.extent(&cells));
+        let cells = cells.into_iter();
+        cells.map(|(x, y)| (x - left, y - top)).collect()
+    }
+
+    /// Lifts `cells` off the seams that they lie across.
     pub fn unwrap(&self, cells: &mut [Cell]) {
-        if let Topology::Torus { width, height } = self.rule.topology() {
-            unwrap_axis(cells.iter_mut().map(|cell| &mut cell.0).collect(), width);
-            unwrap_axis(cells.iter_mut().map(|cell| &mut cell.1).collect(), height);
-        }
+        self.rule.topology().unroll(cells);
     }
-}
-
-fn unwrap_axis(mut coordinates: Vec<&mut i64>, side: u32) {
-    if side == 0 || coordinates.is_empty() {
-        return;
-    }
-    coordinates.sort_unstable();
-    let side = i64::from(side);
-    let gap_before = |&index: &usize| match index {
-        0 => *coordinates[0] + side - *coordinates[coordinates.len() - 1],
-        _ => *coordinates[index] - *coordinates[index - 1],
-    };
-    let cut = (0..coordinates.len()).rev().max_by_key(gap_before);
-    for coordinate in &mut coordinates[..cut.unwrap_or(0)] {
-        **coordinate += side;
-    }
-}
-
-fn is_symmetric(table: &Table, transform: Transform) -> bool {
-    Neighbourhood::all().all(|around| {
-        let mut image = Neighbourhood::default();
-        for (dx, dy) in Neighbourhood::OFFSETS {
-            if around.0 & Neighbourhood::bit(dx, dy) != 0 {
-                let (dx, dy) = transform.map((dx, dy));
-                image.add(dx, dy);
-            }
-        }
-        table.lives(around) == table.lives(image)
-    })
 }
 
 fn has_a_say(table: &Table, (dx, dy): (i64, i64)) -> bool {

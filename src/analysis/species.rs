@@ -18,7 +18,6 @@ pub(super) struct Species {
     pub motion: Motion,
     pub apgcode: Apgcode,
     /// The fewest generations from the phase that the code spells to `cells`.
-    #[allow(dead_code)]
     pub phase: u64,
     /// A box that holds the object for ever, if it glides along at the object's velocity.
     pub sweep: Rect,

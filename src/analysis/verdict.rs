@@ -2,55 +2,45 @@
 
 use std::fmt;
 
-use super::motion::Motion;
-use super::{Apgcode, Census, Velocity};
+use super::census::Census;
+use super::growth::Source;
+use super::kind::Kind;
+use super::motion::{Motion, Velocity};
+use super::object::Object;
+use super::rule_range::RuleRange;
+use super::statistics::Statistics;
+use crate::format::apgcode::Apgcode;
 
-/// What a pattern turned out to be. It prints in lower case, as in `still life`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-pub enum Kind {
-    /// It never changes.
-    StillLife,
-    /// It comes back to the same cells. On a torus, so does a lone glider.
-    Oscillator,
-    /// It comes back to the same shape in another place.
-    Spaceship,
-    /// No cell is left. An empty board dies at generation 0.
-    Dies,
-    /// It is none of those, but turns into periodic objects that never disturb each other again.
-    Stabilizes,
-    /// None of those could be shown within the limits.
-    Unknown,
-}
-
-impl fmt::Display for Kind {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(match self {
-            Kind::StillLife => "still life",
-            Kind::Oscillator => "oscillator",
-            Kind::Spaceship => "spaceship",
-            Kind::Dies => "dies",
-            Kind::Stabilizes => "stabilizes",
-            Kind::Unknown => "unknown",
-        })
-    }
-}
-
-/// What a pattern is. Generations count from the board that was analysed, whatever its own number.
+/// What a pattern is. Generations count from the pattern that was analysed, whatever its own number.
+///
+/// It prints as one line. Analyses are equal when their verdicts are: the [`objects`](Self::objects),
+/// [`statistics`](Self::statistics) and [`rule_range`](Self::rule_range) do not count.
 ///
 /// ```
-/// use sparse_life::Board;
 /// use sparse_life::analysis::Kind;
+/// use sparse_life::{Board, patterns};
 ///
 /// let glider = Board::from([(1, 0), (2, 1), (0, 2), (1, 2), (2, 2)]).analyze(100)?;
 /// assert_eq!(glider.kind(), Kind::Spaceship);
 /// assert_eq!((glider.period(), glider.displacement()), (Some(4), Some((1, 1))));
 /// assert_eq!(glider.velocity().unwrap().to_string(), "c/4 diagonal");
 /// assert_eq!(glider.apgcode().unwrap().as_str(), "xq4_153");
+///
+/// let acorn = patterns::get("acorn")?.analyze(10_000)?;
+/// assert_eq!((acorn.lifespan(), acorn.outgrown_at()), (Some(5206), None));
+/// assert_eq!(acorn.census().unwrap().count("xq4_153"), 13);
+///
+/// let gun = patterns::get("gosper-glider-gun")?.analyze(1000)?;
+/// assert_eq!(gun.to_string(), "gun of period 30");
+/// assert_eq!(gun.output().unwrap().count("xq4_153"), 1);
+/// assert_eq!(gun.debris(), None);
 /// # Ok::<(), sparse_life::Error>(())
 /// ```
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Analysis(pub(super) Verdict);
+#[derive(Clone, Debug)]
+pub struct Analysis {
+    pub(super) verdict: Verdict,
+    pub(super) details: Details,
+}
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(super) enum Verdict {
@@ -63,37 +53,51 @@ pub(super) enum Verdict {
         lifespan: u64,
         census: Census,
     },
+    Grows {
+        sources: Vec<Source>,
+        debris: Census,
+    },
     Unknown {
         outgrown_at: Option<u64>,
     },
 }
 
+/// What depends on the pattern's place, or on the room that there was to work it out.
+#[derive(Clone, Debug, Default)]
+pub(super) struct Details {
+    pub objects: Option<Vec<Object>>,
+    pub statistics: Option<Box<Statistics>>,
+    pub rule_range: Option<Box<RuleRange>>,
+}
+
+/// See [`Analysis`] for an example of each method that has none of its own.
 impl Analysis {
     /// What the pattern is.
     pub fn kind(&self) -> Kind {
-        match &self.0 {
+        match &self.verdict {
             Verdict::Periodic { motion, .. } if !motion.is_stationary() => Kind::Spaceship,
             Verdict::Periodic { motion, .. } if motion.period == 1 => Kind::StillLife,
             Verdict::Periodic { .. } => Kind::Oscillator,
             Verdict::Settles { census, .. } if census.is_empty() => Kind::Dies,
             Verdict::Settles { .. } => Kind::Stabilizes,
+            Verdict::Grows { .. } => self.sole_source().map_or(Kind::Grows, Source::kind),
             Verdict::Unknown { .. } => Kind::Unknown,
         }
     }
 
-    /// The least period of an oscillator or a spaceship, and 1 for a still life.
+    /// The least period of an oscillator, spaceship, gun, rake or puffer, and 1 for a still life.
     pub fn period(&self) -> Option<u64> {
         self.motion().map(|motion| motion.period)
     }
 
-    /// The `(dx, dy)` that a spaceship moves in one period.
+    /// The `(dx, dy)` that a spaceship, rake or puffer moves in one period.
     pub fn displacement(&self) -> Option<(i64, i64)> {
-        self.travel().map(|motion| motion.displacement)
+        Some(self.motion()?.moving()?.displacement)
     }
 
-    /// A spaceship's speed and direction.
+    /// The speed and direction of a spaceship, rake or puffer.
     pub fn velocity(&self) -> Option<Velocity> {
-        self.travel().map(Motion::velocity)
+        Some(self.motion()?.moving()?.velocity())
     }
 
     /// The canonical apgcode of a whole still life, oscillator or spaceship.
@@ -101,7 +105,7 @@ impl Analysis {
     /// There is none for one that is over 65,536 cells across, or has over 2^22 cells in all its
     /// phases together. Only the orientations under which the rule stays the same are tried.
     pub fn apgcode(&self) -> Option<&Apgcode> {
-        match &self.0 {
+        match &self.verdict {
             Verdict::Periodic { apgcode, .. } => apgcode.as_ref(),
             _ => None,
         }
@@ -109,7 +113,7 @@ impl Analysis {
 
     /// The first generation in which the pattern is dead, or from which it is only its final objects.
     pub fn lifespan(&self) -> Option<u64> {
-        match self.0 {
+        match self.verdict {
             Verdict::Settles { lifespan, .. } => Some(lifespan),
             _ => None,
         }
@@ -120,30 +124,103 @@ impl Analysis {
     /// For a still life, oscillator or spaceship, they are the objects that it is made of, unless its
     /// population times its period is over 2^22.
     pub fn census(&self) -> Option<&Census> {
-        match &self.0 {
+        match &self.verdict {
             Verdict::Periodic { census, .. } => census.as_ref(),
             Verdict::Settles { census, .. } if !census.is_empty() => Some(census),
             _ => None,
         }
     }
 
+    /// Each object of the [`census`](Self::census) in its place, in the row order of their first cells.
+    ///
+    /// They are shown at the [`lifespan`](Self::lifespan), or at generation 0 of a pattern that
+    /// repeats. There are none if one lies off the plane by then. See [`Object`] for an example.
+    pub fn objects(&self) -> Option<&[Object]> {
+        self.details.objects.as_deref()
+    }
+
+    /// The heat and other figures of a still life, oscillator or spaceship that is small enough to
+    /// have a [`census`](Self::census). See [`Statistics`] for an example.
+    pub fn statistics(&self) -> Option<&Statistics> {
+        self.details.statistics.as_deref()
+    }
+
+    /// The isotropic rules in which such a pattern runs the same. For any other pattern there is
+    /// [`Board::rule_range`](crate::Board::rule_range). See [`RuleRange`] for an example.
+    pub fn rule_range(&self) -> Option<RuleRange> {
+        self.details.rule_range.as_deref().copied()
+    }
+
+    /// The guns, rakes and puffers of a pattern that grows for ever, the shortest period first.
+    /// See [`Source`] for an example.
+    pub fn sources(&self) -> &[Source] {
+        match &self.verdict {
+            Verdict::Grows { sources, .. } => sources,
+            _ => &[],
+        }
+    }
+
+    /// The objects that a gun, rake or puffer adds in one period, if they can be told apart.
+    pub fn output(&self) -> Option<&Census> {
+        self.sole_source()?.output()
+    }
+
+    /// The objects that a growing pattern leaves besides its sources and their regular output, if any.
+    pub fn debris(&self) -> Option<&Census> {
+        match &self.verdict {
+            Verdict::Grows { debris, .. } if !debris.is_empty() => Some(debris),
+            _ => None,
+        }
+    }
+
     /// The generation at which the analysis gave up, if that was because the pattern had passed the
-    /// [most cells allowed](super::Analyzer::with_max_population).
+    /// [most cells allowed](super::Analyzer::with_max_population), or had too many to look through
+    /// under the memory cap.
     pub fn outgrown_at(&self) -> Option<u64> {
-        match self.0 {
+        match self.verdict {
             Verdict::Unknown { outgrown_at } => outgrown_at,
             _ => None,
         }
     }
 
-    fn motion(&self) -> Option<Motion> {
-        match self.0 {
-            Verdict::Periodic { motion, .. } => Some(motion),
+    fn sole_source(&self) -> Option<&Source> {
+        match self.sources() {
+            [source] => Some(source),
             _ => None,
         }
     }
 
-    fn travel(&self) -> Option<Motion> {
-        self.motion().filter(|motion| !motion.is_stationary())
+    fn motion(&self) -> Option<Motion> {
+        match self.verdict {
+            Verdict::Periodic { motion, .. } => Some(motion),
+            _ => self.sole_source().map(|source| source.motion),
+        }
+    }
+}
+
+impl PartialEq for Analysis {
+    fn eq(&self, other: &Analysis) -> bool {
+        self.verdict == other.verdict
+    }
+}
+
+impl Eq for Analysis {}
+
+impl fmt::Display for Analysis {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let mut line = self.kind().to_string();
+        if let Some(period) = self.period().filter(|_| self.kind() != Kind::StillLife) {
+            line += &format!(" of period {period}");
+        }
+        if let Some(velocity) = self.velocity() {
+            line += &format!(", {velocity}");
+        }
+        if let Some(lifespan) = self.lifespan() {
+            line += &format!(" at generation {lifespan}");
+        }
+        if self.kind() == Kind::Grows {
+            line += &format!(" from {} sources", self.sources().len());
+        }
+        f.pad(&line)
     }
 }

@@ -155,19 +155,14 @@ fn ash_may_hold_long_periods_and_objects_in_pieces() {
 }
 
 #[test]
-fn endless_growth_is_unknown() {
-    for name in ["gosper-glider-gun", "puffer-train"] {
-        assert_eq!(ending(&pattern(name), 5000), (Kind::Unknown, None));
-    }
+fn an_explosion_is_given_up_when_it_outgrows_its_limit() {
     let explosion = under("B1/S1", pattern("r-pentomino"));
     let patient = Analyzer::new()
         .with_generations(u64::MAX)
         .with_max_population(2000);
-    for board in [explosion, pattern("gosper-glider-gun")] {
-        let analysis = patient.analyze(&board).unwrap();
-        assert_eq!(analysis.kind(), Kind::Unknown);
-        assert!(analysis.outgrown_at().is_some());
-    }
+    let analysis = patient.analyze(&explosion).unwrap();
+    assert_eq!(analysis.kind(), Kind::Unknown);
+    assert!(analysis.outgrown_at().is_some());
 }
 
 #[test]

@@ -10,6 +10,8 @@ fn json_has_only_the_keys_that_apply() {
     let glider = json!({
         "kind": "spaceship", "period": 4, "displacement": [1, 1], "speed": "c/4 diagonal",
         "apgcode": "xq4_153", "name": "glider", "census": {"xq4_153": 1},
+        "min_population": 5, "max_population": 5, "heat": 4.0,
+        "min_rule": "B3aijn/S2ae3jnr", "max_rule": "B2ikn34-r5-n678/S0234-k5678",
     });
     assert_eq!(report("glider.rle"), glider);
     assert_eq!(report("block.rle")["kind"], "still life");
@@ -18,7 +20,10 @@ fn json_has_only_the_keys_that_apply() {
         json!({"kind": "dies", "lifespan": 130})
     );
     assert_eq!(report("diehard.rle -g 1e2"), json!({"kind": "unknown"}));
-    assert_eq!(report("gosper-glider-gun.rle"), json!({"kind": "unknown"}));
+    assert_eq!(
+        report("gosper-glider-gun.rle"),
+        json!({"kind": "gun", "period": 30, "output": {"xq4_153": 1}})
+    );
 }
 
 #[test]
@@ -49,7 +54,10 @@ fn an_unknown_says_which_limit_it_met() {
 #[test]
 fn an_apgcode_is_read_under_any_rule() {
     let report = json(sparse_life("analyze - --rule B36/S23").write_stdin("xp2_7\n"));
-    assert_eq!((&report["period"], report.get("name")), (&json!(2), None));
+    assert_eq!(
+        (&report["period"], &report["name"]),
+        (&json!(2), &json!("blinker"))
+    );
     let (_, error) = outputs(sparse_life("analyze -").write_stdin("xs5_33"), 1);
     assert!(error.contains("promises 5"), "{error}");
 }

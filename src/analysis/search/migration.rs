@@ -55,7 +55,7 @@ fn present_code(space: &Space, old: &Apgcode) -> Option<Apgcode> {
     // A damaged code may explode. No object's phases differ nearly so much.
     let max_population = 1000 + 100 * cells.len() as u64;
     let runner = &mut Runner::new(space, Budget::new(Limits::default()), max_population);
-    let motion = recurrence(runner, &cells, period).ok()??;
+    let motion = recurrence(runner, runner.start(&cells).cells(), period).ok()??;
     let new = species::apgcode(runner, &cells, motion).ok()??;
     // A ship on a torus keeps the prefix of an oscillator.
     let (_, spelling) = new.as_str().split_once('_')?;

@@ -1,21 +1,37 @@
-//! `sparse-life analyze`: says what a pattern is.
+//! `sparse-life analyze`: says what patterns are.
 
-use std::fmt;
+mod report;
+mod summary;
 
-use serde::{Serialize, Serializer};
-use sparse_life::analysis::{Analysis, Analyzer, Census, Kind};
-use sparse_life::{Board, ByteSize, Limits, Rule, Threads};
+use std::collections::BTreeMap;
+use std::ops::ControlFlow;
+use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
+use std::sync::mpsc::{Receiver, RecvTimeoutError, channel};
+use std::thread;
+use std::time::Duration;
 
-use crate::shared::count::{self, grouped};
-use crate::shared::failure::Outcome;
-use crate::shared::input::Input;
-use crate::shared::output;
+pub use report::Counts;
+use report::{Findings, Report};
+use sparse_life::analysis::Analyzer;
+use sparse_life::{ByteSize, Limits, Progress, Simulation, Threads};
+use summary::Summary;
+
+use crate::shared::failure::{Failure, Outcome};
+use crate::shared::input::{FILE_HELP, InputOptions};
 use crate::shared::progress::Watcher;
+use crate::shared::{count, output};
+
+/// How often the bar is redrawn while no file finishes.
+const REDRAW: Duration = Duration::from_millis(100);
 
 #[derive(clap::Args)]
 pub struct Args {
+    #[arg(value_name = "FILE", help = FILE_HELP, required = true)]
+    files: Vec<PathBuf>,
+
     #[command(flatten)]
-    input: Input,
+    input: InputOptions,
 
     /// The longest period or lifespan to look for
     #[arg(short, long, value_name = "LIMIT", default_value = "100000", value_parser = count::parse, allow_negative_numbers = true)]
@@ -26,142 +42,148 @@ pub struct Args {
     #[arg(long, value_name = "N", value_parser = count::parse)]
     max_population: Option<u64>,
 
+    /// List every object with its place and phase, and in JSON the cells of the rotor and stator
+    #[arg(long)]
+    objects: bool,
+
+    /// Give the least and greatest isotropic rule in which the first N generations are the same
+    /// [default: those of one period]
+    #[arg(long, value_name = "N", value_parser = count::parse)]
+    rule_range: Option<u64>,
+
     /// Use at most this many threads [default: all]
     #[arg(long, value_name = "N")]
     threads: Option<usize>,
 
-    /// Cap the memory of each simulation, such as 512M
+    /// Cap the memory, such as 512M
     #[arg(long, value_name = "SIZE", default_value_t = Limits::default().memory())]
     memory: ByteSize,
 
-    /// Report as one JSON object
+    /// Report as JSON: one object a line, for each file
     #[arg(long)]
     json: bool,
 }
 
-pub fn main(args: Args) -> Outcome {
-    let limits = Limits::default().with_memory(args.memory);
-    let board = args.input.load::<Board>(limits)?.into_pattern();
-    let mut analyzer = Analyzer::new()
-        .with_generations(args.generations)
-        .with_limits(limits)
-        .with_threads(args.threads.map_or(Threads::ALL, Threads::at_most));
-    if let Some(cells) = args.max_population {
-        analyzer = analyzer.with_max_population(cells);
-    }
+type Watch<'a> = &'a mut dyn FnMut(Progress) -> ControlFlow<()>;
 
+pub fn main(args: Args) -> Outcome {
+    args.input.check()?;
+    let [file] = &args.files[..] else {
+        return args.analyze_all();
+    };
+    let threads = args.threads.map_or(Threads::ALL, Threads::at_most);
     let mut watcher = Watcher::start("generations");
-    let analysis = &analyzer.analyze_with(&board, |progress| watcher.watch(progress))?;
+    let findings = args.analyze(file, args.memory, threads, &mut |done| watcher.watch(done))?;
     drop(watcher);
-    let (rule, limit) = (board.rule(), args.generations);
-    if args.json {
-        output::print_json(&Report::new(analysis, rule))
-    } else {
-        output::print(Summary {
+    args.print(&findings, None)
+}
+
+impl Args {
+    fn analyze(
+        &self,
+        file: &Path,
+        memory: ByteSize,
+        threads: Threads,
+        watch: Watch,
+    ) -> Outcome<Findings> {
+        let limits = Limits::default().with_memory(memory);
+        let pattern: Simulation = self.input.load(file, limits)?.pattern;
+        let mut analyzer = Analyzer::new()
+            .with_generations(self.generations)
+            .with_limits(limits)
+            .with_threads(threads);
+        if let Some(cells) = self.max_population {
+            analyzer = analyzer.with_max_population(cells);
+        }
+        let about_file = |error| Failure::from(error).about(file.display());
+        let analysis = (analyzer.analyze_simulation_with(&pattern, watch)).map_err(about_file)?;
+        let rule_range = match self.rule_range {
+            Some(generations) => pattern.rule_range(generations).map_err(about_file)?,
+            None => analysis.rule_range(),
+        };
+        Ok(Findings {
             analysis,
-            rule,
-            limit,
+            rule_range,
+            rule: pattern.rule(),
+            limit: self.generations,
+            shows_objects: self.objects,
         })
     }
-}
 
-/// The keys of `--json`, which outside programs rely on.
-#[derive(Serialize)]
-struct Report<'a> {
-    kind: String,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    period: Option<u64>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    displacement: Option<(i64, i64)>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    speed: Option<String>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    apgcode: Option<&'a str>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    name: Option<&'static str>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    lifespan: Option<u64>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    census: Option<Counts<'a>>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    outgrown_at: Option<u64>,
-}
-
-impl Report<'_> {
-    fn new(analysis: &Analysis, rule: Rule) -> Report<'_> {
-        Report {
-            kind: analysis.kind().to_string(),
-            period: analysis.period(),
-            displacement: analysis.displacement(),
-            speed: analysis.velocity().map(|velocity| velocity.to_string()),
-            apgcode: analysis.apgcode().map(|apgcode| apgcode.as_str()),
-            name: analysis.apgcode().and_then(|apgcode| apgcode.name(rule)),
-            lifespan: analysis.lifespan(),
-            census: analysis.census().map(Counts),
-            outgrown_at: analysis.outgrown_at(),
+    fn print(&self, findings: &Findings, file: Option<&Path>) -> Outcome {
+        if self.json {
+            output::print_json(&Report::new(findings, file))
+        } else {
+            output::print(Summary { findings, file })
         }
     }
-}
 
-/// A census in JSON: a map from apgcode to count, the most common first.
-pub struct Counts<'a>(pub &'a Census);
-
-impl Serialize for Counts<'_> {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.collect_map(self.0.iter().map(|(code, count)| (code.as_str(), count)))
+    /// Gives each thread one file at a time, and an equal share of the memory.
+    fn analyze_all(&self) -> Outcome {
+        let cores = thread::available_parallelism().map_or(1, usize::from);
+        let most = self.threads.filter(|&most| most > 0).unwrap_or(cores);
+        let threads = most.min(cores).min(self.files.len());
+        let share = ByteSize::bytes(self.memory.as_u64() / threads as u64);
+        let (next, is_over) = (AtomicUsize::new(0), AtomicBool::new(false));
+        let analyze_next = || {
+            let index = next.fetch_add(1, Relaxed);
+            let watch = &mut |_| match is_over.load(Relaxed) {
+                true => ControlFlow::Break(()),
+                false => ControlFlow::Continue(()),
+            };
+            let file = self.files.get(index)?;
+            Some((index, self.analyze(file, share, Threads::ONE, watch)))
+        };
+        thread::scope(|scope| {
+            let (sender, receiver) = channel();
+            let start = move |_: &usize| {
+                let sender = sender.clone();
+                let work =
+                    move || std::iter::from_fn(analyze_next).all(|one| sender.send(one).is_ok());
+                thread::Builder::new().spawn_scoped(scope, work).is_ok()
+            };
+            // Threads that did not start leave their files to the others, or else to this one.
+            _ = (0..threads).take_while(start).count();
+            let outcome = self.print_in_order(receiver, analyze_next);
+            is_over.store(true, Relaxed);
+            outcome
+        })
     }
-}
 
-struct Summary<'a> {
-    analysis: &'a Analysis,
-    rule: Rule,
-    limit: u64,
-}
-
-impl fmt::Display for Summary<'_> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let &Summary { analysis, rule, .. } = self;
-        let report = Report::new(analysis, rule);
-        write!(f, "kind          {}", report.kind)?;
-        let facts = [
-            ("name", report.name.map(String::from)),
-            ("period", report.period.map(grouped)),
-            (
-                "displacement",
-                report.displacement.map(|by| format!("{by:?}")),
-            ),
-            ("speed", report.speed),
-            ("apgcode", report.apgcode.map(String::from)),
-            ("lifespan", report.lifespan.map(grouped)),
-            ("reason", self.reason_for_doubt()),
-        ];
-        for (label, fact) in facts {
-            fact.map_or(Ok(()), |fact| write!(f, "\n{label:<14}{fact}"))?;
-        }
-        // A single periodic object has been described already.
-        let says_more = |census: &&Census| census.total() > 1 || report.apgcode.is_none();
-        if let Some(census) = analysis.census().filter(says_more) {
-            write!(f, "\n\n{:>9}  {:<26}apgcode", "count", "name")?;
-            for (apgcode, count) in census.iter() {
-                let name = apgcode.name(rule).unwrap_or("-");
-                write!(f, "\n{:>9}  {name:<26}{apgcode}", grouped(count))?;
+    fn print_in_order(
+        &self,
+        receiver: Receiver<(usize, Outcome<Findings>)>,
+        analyze_next: impl Fn() -> Option<(usize, Outcome<Findings>)>,
+    ) -> Outcome {
+        let (mut finished, mut outcome) = (BTreeMap::new(), Ok(()));
+        for (index, file) in self.files.iter().enumerate() {
+            // Each file has a bar of its own, which is gone before its result is printed.
+            let mut watcher = Watcher::start("files");
+            let result = loop {
+                if let Some(result) = finished.remove(&index) {
+                    break result;
+                }
+                match receiver.recv_timeout(REDRAW) {
+                    Ok(one) => finished.extend([one]),
+                    Err(RecvTimeoutError::Timeout) => {}
+                    Err(RecvTimeoutError::Disconnected) => {
+                        finished.extend([analyze_next().ok_or(Failure::Reported)?]);
+                    }
+                }
+                _ = watcher.update((index + finished.len()) as u64, self.files.len() as u64);
+            };
+            drop(watcher);
+            if index > 0 && !self.json && result.is_ok() {
+                output::print("")?;
+            }
+            match result {
+                Ok(findings) => self.print(&findings, Some(file))?,
+                Err(failure) => {
+                    output::note(format_args!("error: {failure}"));
+                    outcome = Err(Failure::Reported);
+                }
             }
         }
-        Ok(())
-    }
-}
-
-impl Summary<'_> {
-    fn reason_for_doubt(&self) -> Option<String> {
-        (self.analysis.kind() == Kind::Unknown).then(|| match self.analysis.outgrown_at() {
-            Some(generation) => format!(
-                "it had outgrown --max-population by generation {}",
-                grouped(generation)
-            ),
-            None => format!(
-                "no period or ending showed within {} generations",
-                grouped(self.limit)
-            ),
-        })
+        outcome
     }
 }

@@ -1,0 +1,156 @@
+//! A gun, rake or puffer, and how to tell those in one core apart.
+
+use super::cores::{Core, is_found};
+use super::trails::FreeObjects;
+use crate::analysis::catalogue::Catalogue;
+use crate::analysis::census::Census;
+use crate::analysis::kind::Kind;
+use crate::analysis::motion::{Motion, Velocity};
+use crate::analysis::object::Object;
+use crate::analysis::runner::Runner;
+use crate::analysis::separation::separate;
+use crate::{Cell, FxHashSet, Result};
+
+/// A gun, rake or puffer: a part of a pattern that repeats, and adds something in every period.
+///
+/// Sources are equal when they move alike and have the same output.
+///
+/// ```
+/// use sparse_life::analysis::Kind;
+/// use sparse_life::patterns;
+///
+/// let analysis = patterns::get("puffer-train")?.analyze(100_000)?;
+/// let [train] = analysis.sources() else { panic!("one source") };
+/// assert_eq!((train.kind(), train.period()), (Kind::Puffer, 140));
+/// assert_eq!(train.displacement(), Some((0, -70)));
+/// assert_eq!(train.velocity().unwrap().to_string(), "c/2 orthogonal");
+/// assert!(train.output().unwrap().count("xs4_33") > 0);
+/// # Ok::<(), sparse_life::Error>(())
+/// ```
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Source {
+    kind: Kind,
+    pub(in crate::analysis) motion: Motion,
+    pub(in crate::analysis) output: Option<Census>,
+}
+
+impl Source {
+    /// [`Gun`](Kind::Gun), [`Rake`](Kind::Rake) or [`Puffer`](Kind::Puffer).
+    pub fn kind(&self) -> Kind {
+        self.kind
+    }
+
+    /// The least period in which both the source and its output repeat.
+    pub fn period(&self) -> u64 {
+        self.motion.period
+    }
+
+    /// The `(dx, dy)` that a rake or a puffer moves in one period.
+    pub fn displacement(&self) -> Option<(i64, i64)> {
+        Some(self.motion.moving()?.displacement)
+    }
+
+    /// The speed and direction of a rake or a puffer.
+    pub fn velocity(&self) -> Option<Velocity> {
+        Some(self.motion.moving()?.velocity())
+    }
+
+    /// The objects that it adds in one period, if they can be told apart.
+    pub fn output(&self) -> Option<&Census> {
+        self.output.as_ref()
+    }
+
+    /// The source that moves by `motion`, and makes `objects` in `generations`.
+    fn new(motion: Motion, objects: &[Object], generations: u64) -> Source {
+        let stays = |object: &Object| object.species.motion.is_stationary();
+        let kind = match (motion.is_stationary(), objects.iter().any(stays)) {
+            (true, _) => Kind::Gun,
+            (false, false) => Kind::Rake,
+            (false, true) => Kind::Puffer,
+        };
+        let (total, periods) = (Census::of(objects), generations / motion.period);
+        let mut output = Census::default();
+        for (apgcode, count) in total.iter() {
+            output.add(apgcode, count / periods);
+        }
+        let is_even = total.iter().all(|(_, count)| count % periods == 0);
+        Source {
+            kind,
+            motion,
+            output: is_even.then_some(output),
+        }
+    }
+}
+
+/// The sources in `core` that do not need each other, unless its parts cannot be accounted for. The
+/// parts that make nothing are added to `debris`.
+pub(super) fn split(
+    runner: &mut Runner,
+    catalogue: &mut Catalogue,
+    core: &Core,
+    free: &FreeObjects,
+    debris: &mut Vec<Object>,
+) -> Result<Option<Vec<Source>>> {
+    let motion = least_motion(runner, &core.cells, core.motion)?;
+    let Some(parts) = separate(runner, &core.cells, motion)? else {
+        return Ok(None);
+    };
+    let mut sources = Vec::new();
+    for cells in parts {
+        let part = Core { cells, ..*core };
+        let output = part.output(runner)?;
+        let Some(indices) = output.and_then(|cells| free.making_up(&cells)) else {
+            return Ok(None);
+        };
+        if !indices.is_empty() {
+            let objects = Vec::from_iter(indices.iter().map(|&at| free.objects[at].clone()));
+            let motion = least_motion(runner, &part.cells, motion)?;
+            sources.push(Source::new(motion, &objects, core.motion.period));
+        } else if !catalogue.identify(runner, &part.cells, motion.period, debris)? {
+            return Ok(None);
+        }
+    }
+    Ok(Some(sources))
+}
+
+/// The shortest motion that `cells` and their output repeat with, given one that they do.
+fn least_motion(runner: &mut Runner, cells: &[Cell], mut motion: Motion) -> Result<Motion> {
+    let (mut untried, mut factor) = (motion.period, 2);
+    while untried > 1 {
+        if untried % factor != 0 {
+            factor = if factor * factor > untried {
+                untried
+            } else {
+                factor + 1
+            };
+            continue;
+        }
+        untried /= factor;
+        if let Some(shorter) = motion.with_period(motion.period / factor)
+            && keeps_repeating(runner, cells, shorter, factor)?
+        {
+            motion = shorter;
+        }
+    }
+    Ok(motion)
+}
+
+/// Whether each of the next `periods` of `motion` ends with all the cells that it began with.
+fn keeps_repeating(
+    runner: &mut Runner,
+    cells: &[Cell],
+    motion: Motion,
+    periods: u64,
+) -> Result<bool> {
+    let (mut simulation, mut earlier) = (runner.start_large(cells)?, cells.to_vec());
+    for count in 1..=periods {
+        runner.advance_to(&mut simulation, count * motion.period)?;
+        let later = runner.list(simulation.cells())?.unwrap_or_default();
+        let set = FxHashSet::from_iter(later.iter().copied());
+        if !is_found(&earlier, motion.displacement, &set) {
+            return Ok(false);
+        }
+        earlier = later;
+    }
+    Ok(true)
+}

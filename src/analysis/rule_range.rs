@@ -1,0 +1,136 @@
+//! The isotropic rules in which a pattern runs the same.
+
+use super::runner::Runner;
+use super::space::Space;
+use crate::budget::Budget;
+use crate::cells::Cells;
+use crate::rule::{Neighbourhood, Table, Transition, in_plane};
+use crate::{Board, Cell, FxHashMap, FxHashSet, Limits, Result, Rule, Simulation};
+
+/// The least and the greatest isotropic rule in which a pattern runs the same.
+///
+/// It does so in just those rules that have every [`Transition`] of the least, and none beyond the
+/// greatest. Both keep the pattern's grid, and neither has `B0`.
+///
+/// ```
+/// let glider = sparse_life::patterns::get("glider")?;
+/// let range = glider.analyze(100)?.rule_range().unwrap();
+/// assert_eq!(range.least().to_string(), "B3aijn/S2ae3jnr");
+/// assert_eq!(glider.rule_range(4)?, Some(range));
+/// # Ok::<(), sparse_life::Error>(())
+/// ```
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct RuleRange {
+    least: Rule,
+    greatest: Rule,
+}
+
+impl RuleRange {
+    /// The rule that has only the births and survivals that the pattern uses.
+    pub fn least(&self) -> Rule {
+        self.least
+    }
+
+    /// The rule that lacks only the births and survivals that would change the pattern.
+    pub fn greatest(&self) -> Rule {
+        self.greatest
+    }
+}
+
+impl Board {
+    /// The isotropic rules in which the next `generations` are the same as in this board's rule.
+    ///
+    /// There may be none if that rule is not isotropic itself. See [`RuleRange`] for an example.
+    ///
+    /// # Errors
+    /// As for [`Simulation::advance`], under the default limits.
+    pub fn rule_range(&self, generations: u64) -> Result<Option<RuleRange>> {
+        rule_range_within(self, self.rule(), generations, Limits::default())
+    }
+}
+
+impl Simulation {
+    /// As [`Board::rule_range`]. See [`RuleRange`] for an example.
+    ///
+    /// # Errors
+    /// As for [`advance`](Self::advance). The pattern is gone through cell by cell, so it needs
+    /// more memory.
+    pub fn rule_range(&self, generations: u64) -> Result<Option<RuleRange>> {
+        rule_range_within(self.cells(), self.rule(), generations, self.limits())
+    }
+}
+
+fn rule_range_within(
+    pattern: &dyn Cells,
+    rule: Rule,
+    generations: u64,
+    limits: Limits,
+) -> Result<Option<RuleRange>> {
+    let space = Space::new(rule);
+    let runner = &mut Runner::new(&space, Budget::new(limits), u64::MAX);
+    match Sightings::observe(runner, pattern, generations)? {
+        Some(sightings) => Ok(sightings.rule_range(rule)),
+        None => Err(runner.budget.out_of_memory().into()),
+    }
+}
+
+/// Which of the 512 neighbourhoods a pattern has shown.
+pub(super) struct Sightings([bool; 512]);
+
+impl Sightings {
+    /// Watches `pattern` for `generations`, unless that does not fit under the cap.
+    pub fn observe(
+        runner: &mut Runner,
+        pattern: &dyn Cells,
+        generations: u64,
+    ) -> Result<Option<Sightings>> {
+        let topology = runner.space.rule.topology();
+        let mut simulation = runner.copy(pattern)?;
+        let mut tallies = FxHashMap::<Cell, Neighbourhood>::default();
+        let mut is_seen = [false; 512];
+        is_seen[0] = true;
+        for generation in 1..=generations {
+            for (index, cell) in simulation.iter().enumerate() {
+                runner.poll_at(index)?;
+                // A table that grows holds its old allocation and one of twice the size.
+                if !runner.has_room_for(3 * tallies.allocation_size() as u128) {
+                    return Ok(None);
+                }
+                for step in Neighbourhood::OFFSETS {
+                    if let Some((position, (dx, dy))) = topology.walk(cell, step)
+                        && let Some(neighbour) = in_plane(position)
+                    {
+                        tallies.entry(neighbour).or_default().add(-dx, -dy);
+                    }
+                }
+            }
+            if tallies.is_empty() {
+                break;
+            }
+            for (_, around) in tallies.drain() {
+                is_seen[usize::from(around.0)] = true;
+            }
+            runner.advance_to(&mut simulation, generation)?;
+        }
+        Ok(Some(Sightings(is_seen)))
+    }
+
+    /// The isotropic rules that treat all those as `rule` does, if there are any.
+    pub fn rule_range(&self, rule: Rule) -> Option<RuleRange> {
+        let [mut barred, mut needed] = <[FxHashSet<Transition>; 2]>::default();
+        for around in Neighbourhood::all().filter(|around| self.0[usize::from(around.0)]) {
+            let lives = rule.table().lives(around);
+            let transitions = if lives { &mut needed } else { &mut barred };
+            transitions.insert(Transition::around(around));
+        }
+        if !needed.is_disjoint(&barred) {
+            return None;
+        }
+        let least = Table::from_fn(|around| needed.contains(&Transition::around(around)));
+        let greatest = Table::from_fn(|around| !barred.contains(&Transition::around(around)));
+        Some(RuleRange {
+            least: Rule::from_table(least, rule.topology()).ok()?,
+            greatest: Rule::from_table(greatest, rule.topology()).ok()?,
+        })
+    }
+}
