@@ -5,6 +5,7 @@ mod contract;
 mod hashlife;
 mod kernel;
 mod sparse;
+mod streamlife;
 #[cfg(test)]
 mod tests;
 mod tiles;
@@ -12,4 +13,5 @@ mod tiles;
 pub(crate) use contract::{Stepper, Stride};
 pub(crate) use hashlife::{Crossing, FIRST_JUMP, HashLife, rounded_jump};
 pub(crate) use kernel::Kernel;
+pub(crate) use streamlife::{StreamLife, share_of_opposing_streams};
 pub(crate) use tiles::Tiles;

@@ -1,0 +1,11 @@
+//! A square of the pattern, in two parts.
+
+use crate::quadtree::NodeId;
+
+/// Two nodes of one level, whose union is a square of the pattern: all the rest, and then the
+/// northbound gliders.
+pub(super) type Layers = [NodeId; 2];
+
+pub(super) const EMPTY: Layers = [NodeId::EMPTY; 2];
+/// Stands for a future that has not been worked out.
+pub(super) const UNKNOWN: Layers = [NodeId::UNKNOWN; 2];

@@ -1,0 +1,52 @@
+//! StreamLife: HashLife for patterns in which streams of gliders pass each other. The idea is Adam
+//! P. Goucher's.
+//!
+//! HashLife learns little from two streams that run opposite ways, since every offset between them
+//! makes new nodes. Each stream alone is easy. So here a square of the pattern is the union of two
+//! nodes of HashLife's tree, its **layers**: the northbound gliders, and the rest. If they are
+//! proven not to meet, HashLife steps each alone. If not, the square goes through HashLife's
+//! recursion with both layers side by side, down to 32×32 cells, where the kernel steps their union.
+//!
+//! **Splitting** happens there too: a cell goes to the second layer if its surroundings have just
+//! moved north-west or north-east. That is only a guess. The proof holds for any split, so a wrong
+//! guess costs nothing but time, and a pattern may start with all its cells in the first layer.
+//!
+//! **The proof.** Let Q(t) be a square without a border of width t, which is the part that the
+//! square alone decides for t generations. Let A(t) be one layer after t generations on its own.
+//! It is *steady* with a diagonal heading d if, all over Q(4), A(4) is A(0) moved by d. Its *lanes*
+//! are the diagonals along d that hold a live cell of A(t) in Q(t), for t from 0 to 3.
+//!
+//! 1. A steady layer keeps to its lanes. A cell of A(t) in Q(t), for t ≥ 4, follows from the cells
+//!    of A(4) within t − 4 of it. Those lie in Q(4), where they are A(0) moved by d. So it equals
+//!    the cell of A(t − 4) that is one step back on the same diagonal, and that lies in Q(t − 4).
+//! 2. Let both layers be steady along parallel diagonals, with more than 4 between any lane of one
+//!    and any of the other. A 3×3 neighbourhood spans 5 lanes, so by (1) none in Q(t) holds live
+//!    cells of both. One layer sees there what the union sees, and the other sees nothing and gives
+//!    birth to nothing. So if the pattern is the union of the layers in Q(t), it is in Q(t + 1).
+//! 3. The Q(t) of a node's nine overlapping parts make up its own, for t up to 4. So it is steady
+//!    with the headings that they all have, and its lanes are theirs together. At 32×32 cells both
+//!    are read off four generations from the kernel.
+//!
+//! Nothing in this knows the rule or the shape of a glider. Under a rule with no diagonal ships of
+//! speed c/4, only empty squares are steady, and this is HashLife at a higher price.
+//!
+//! **Between jumps** the tree's root is the union of the layers, so the pattern is read, edited and
+//! saved as HashLife's is. An edit puts all cells back in the first layer.
+
+mod attempt;
+mod flow;
+mod futures;
+mod heading;
+mod lanes;
+mod layers;
+mod sample;
+mod stepper;
+mod survey;
+mod table;
+#[cfg(test)]
+mod tests;
+mod union;
+mod window;
+
+pub(crate) use sample::share_of_opposing_streams;
+pub(crate) use stepper::StreamLife;
