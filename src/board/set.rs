@@ -202,7 +202,7 @@ impl Board {
             .into_iter()
             .filter(|&offset| offset != (0, 0));
         let around =
-            offsets.filter_map(|offset| in_plane(self.rule.topology().neighbour(cell, offset)?));
+            offsets.filter_map(|offset| in_plane(self.rule.topology().walk(cell, offset)?.0));
         around.filter(|&neighbour| self.contains(neighbour)).count()
     }
 }

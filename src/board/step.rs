@@ -147,10 +147,11 @@ impl Changes {
 pub(crate) fn check_births_past_edge(rule: &Rule, cells: impl Iterator<Item = Cell>) -> Result<()> {
     let mut outside = FxHashMap::default();
     for cell in cells {
-        for (dx, dy) in Neighbourhood::OFFSETS {
-            let neighbour = rule.topology().neighbour(cell, (dx, dy));
-            if let Some(position) = neighbour.filter(|&position| in_plane(position).is_none()) {
-                tally(&mut outside, position, (dx, dy));
+        for step in Neighbourhood::OFFSETS {
+            if let Some((position, step)) = rule.topology().walk(cell, step)
+                && in_plane(position).is_none()
+            {
+                tally(&mut outside, position, step);
             }
         }
     }

@@ -190,18 +190,9 @@ impl Topology {
         Err(Error::new(ErrorKind::OutsideGrid, cause).at_cell(cell))
     }
 
-    /// Refuses a live cell outside the grid.
-    pub fn check(self, cell: Cell) -> Result<()> {
-        self.check_cells([cell])
-    }
-
-    /// The position one step `(dx, dy)` from `cell`, or `None` beyond a wall. It may not fit `i64`.
-    pub fn neighbour(self, cell: Cell, step: (i64, i64)) -> Option<Position> {
-        self.walk(cell, step).map(|(position, _)| position)
-    }
-
-    /// The [`neighbour`](Topology::neighbour), and the step as it arrives there: a twisted seam
-    /// turns it.
+    /// The position one `step` from `cell`, or `None` beyond a wall. It may not fit `i64`.
+    ///
+    /// With it comes the step as it arrives there, since a twisted seam turns it.
     #[inline]
     pub fn walk(self, cell: Cell, step: (i64, i64)) -> Option<(Position, (i64, i64))> {
         let end = Isometry::translation(widen(step)).map(widen(cell));

@@ -1,11 +1,12 @@
 //! Shifted tori, Klein bottles, cross-surfaces and spheres, against the diagrams in Golly's help.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashMap};
 
 use proptest::prelude::*;
-use sparse_life::{Board, Cell, Engine, Rect, Rule, Simulation};
+use sparse_life::analysis::Kind;
+use sparse_life::{Board, Cell, Engine, Rect, Rule, Simulation, Transform, patterns};
 
-use crate::common::{config, splitmix64, unbounded_rules};
+use crate::common::{cells, config, positions, splitmix64, unbounded_rules};
 
 /// Each grid's cells are lettered in reading order, and ringed by the cells that they border on.
 ///
@@ -125,8 +126,77 @@ proptest! {
     }
 
     #[test]
+    fn a_simulation_stamps_like_a_board(grid in grids(), pattern in cells(70, 60), offset in positions(70)) {
+        let (mut board, pattern) = (under(&format!("B3/S23:{grid}")), Board::from_iter(pattern));
+        let mut simulation = Simulation::from(board.clone());
+        simulation.set_engine(Engine::Tiles);
+        simulation.advance(1)?;
+        board.stamp(&pattern, offset)?;
+        simulation.stamp(&Simulation::from(pattern), offset)?;
+        prop_assert_eq!(simulation.to_board()?, board);
+    }
+
+    #[test]
     fn a_grid_survives_printing(grid in grids()) {
         let rule: Rule = format!("B3/S23:{grid}").parse()?;
         prop_assert_eq!(rule.to_string().parse::<Rule>()?, rule);
+    }
+}
+
+/// The first generation that ever comes back, and its period, by plain running.
+fn first_repeat(mut board: Board) -> Option<(u64, u64)> {
+    let mut seen = HashMap::new();
+    (0..2000).find_map(|now| {
+        let earlier = seen.insert(board.clone(), now);
+        board.step().unwrap();
+        earlier.map(|then| (then, now - then))
+    })
+}
+
+#[test]
+fn a_verdict_on_any_grid_is_what_plain_running_shows() {
+    let mut verdicts = 0;
+    for rule in ["B3/S23", "B2/S34H", "B36/S125"] {
+        for grid in [
+            "T9+2,8", "T8,9-3", "K9*,8", "K8*+1,9", "K7,10*", "C9,8", "S9",
+        ] {
+            for seed in 0..6 {
+                let mut board = filled(&format!("{rule}:{grid}"), seed);
+                let Some((lifespan, period)) = first_repeat(board.clone()) else {
+                    continue;
+                };
+                let analysis = board.analyze(5000).unwrap();
+                if analysis.kind() == Kind::Unknown {
+                    continue;
+                }
+                assert_eq!(analysis.lifespan().unwrap_or(0), lifespan, "{board:?}");
+                board.advance(lifespan).unwrap();
+                if !board.is_empty() {
+                    let analysis = board.analyze(5000).unwrap();
+                    assert_eq!(analysis.period(), Some(period), "{board:?}");
+                    verdicts += 1;
+                }
+            }
+        }
+    }
+    assert!(verdicts > 50, "{verdicts}");
+}
+
+#[test]
+fn an_object_keeps_its_code_across_a_seam() {
+    for grid in ["T30+7,30", "K30*,30", "K30,30*+1", "C30,30", "S30"] {
+        for (name, code) in [("loaf", "xs7_2596"), ("toad", "xp2_7e")] {
+            for (transform, offset) in
+                Transform::ALL
+                    .into_iter()
+                    .zip([(-3, 14), (14, 3), (4, -16), (-16, -2)])
+            {
+                let mut board = under(&format!("B3/S23:{grid}"));
+                let object = patterns::get(name).unwrap().transformed(transform).unwrap();
+                board.stamp(&object.normalized().unwrap(), offset).unwrap();
+                let analysis = board.analyze(100).unwrap();
+                assert_eq!(analysis.apgcode().unwrap().to_string(), code, "{board:?}");
+            }
+        }
     }
 }

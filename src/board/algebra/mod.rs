@@ -9,5 +9,3 @@ mod soup;
 pub(crate) use components::{Partition, clusters};
 pub use find::Occurrence;
 pub use soup::{Soup, Symmetry};
-
-use crate::Transform;
