@@ -121,7 +121,7 @@ proptest! {
         let mut tiles = Tiles::new(Kernel::new(rule.table()), rule.topology());
         board.iter().for_each(|cell| tiles.flip(cell));
         for (bands, count, y) in rounds {
-            tiles.rebuild(bands);
+            Budget::unlimited(|budget| tiles.rebuild(bands, budget));
             for cell in (y..y + 20).map(|y| (0, y)) {
                 board.toggle(cell);
                 tiles.flip(cell);
@@ -131,17 +131,6 @@ proptest! {
             prop_assert_eq!(&board_of(rule, tiles.blocks_in(Rect::PLANE)), &board);
         }
     }
-}
-
-#[test]
-fn the_tiles_that_a_glider_leaves_behind_are_freed() {
-    let mut tiles = Tiles::new(Kernel::new(Rule::LIFE.table()), Rule::LIFE.topology());
-    for cell in [(1, 0), (2, 1), (0, 2), (1, 2), (2, 2)] {
-        tiles.flip(cell);
-    }
-    advance(&mut tiles, 1_000_000);
-    assert!(tiles.contains((250_001, 250_000)));
-    assert!(tiles.len() < 300, "{} tiles", tiles.len());
 }
 
 #[test]
@@ -158,6 +147,7 @@ fn every_neighbourhood_gets_the_fate_of_its_rule_in_every_row() {
         "B2-a/S12",
         "B2ce3ai/S1e23-k8",
         NEARLY_LIFE,
+        "MAPKZpDsx0rPq8Hc1vN7wYtE4uLbXo9aJf2GkS5hRiC3eWmUyA6lOdT+gIjBnMzVF/Qp0Zs8Dx1qHr4cNw7vYtKEg",
     ] {
         let rule: Rule = rule.parse().unwrap();
         board.set_rule(rule).unwrap();

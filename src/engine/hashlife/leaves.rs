@@ -20,7 +20,7 @@ impl Job for Centre<'_> {
         let [north_west, north_east, south_west, south_east] = self.quarters;
         let (west_upper, west_lower) = stack(simd, north_west, south_west);
         let (east_upper, east_lower) = stack(simd, north_east, south_east);
-        let mut cells = Rows([
+        let mut cells = Rows::from_quarters([
             west_upper & 0xFFFF | east_upper << 16,
             west_upper >> 16 | east_upper & 0xFFFF_0000,
             west_lower & 0xFFFF | east_lower << 16,
@@ -29,7 +29,7 @@ impl Job for Centre<'_> {
         for _ in 0..self.generations {
             cells = formula.step(cells);
         }
-        let [a, b, c, d] = cells.0;
+        let [a, b, c, d] = cells.quarters();
         let upper = (a >> 8) & 0xFFFF | (b << 8) & 0xFFFF_0000;
         let lower = (c >> 8) & 0xFFFF | (d << 8) & 0xFFFF_0000;
         let (upper, _) = slide::<S, 2>(upper, upper).split();

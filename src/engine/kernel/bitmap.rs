@@ -3,46 +3,64 @@
 use std::ops::{BitAnd, BitOr, BitXor, Not};
 
 use fearless_simd::prelude::*;
-use fearless_simd::u32x8;
+use fearless_simd::{u32x8, u32x16};
 
-/// A 32×32 square of cells in memory. Row `y` is `self.0[y % 4][y / 4]`.
+/// A 32×32 square of cells in memory: the even rows and the odd rows, in the order of their lanes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[repr(align(64))]
-pub(crate) struct Bitmap(pub [[u32; 8]; 4]);
+pub(crate) struct Bitmap([[u32; 16]; 2]);
+
+const fn lane(y: usize) -> usize {
+    y / 2 % 2 * 8 + y / 4
+}
 
 impl Bitmap {
-    pub const EMPTY: Bitmap = Bitmap([[0; 8]; 4]);
+    pub const EMPTY: Bitmap = Bitmap([[0; 16]; 2]);
 
-    /// The window that is alive wherever one of `columns` crosses one of `rows`.
+    /// The bitmap that is alive wherever one of `columns` crosses one of `rows`.
     #[inline(always)]
     pub const fn crossing(columns: u32, rows: u32) -> Bitmap {
-        let mut window = Bitmap::EMPTY;
+        let mut bitmap = Bitmap::EMPTY;
         let mut y = 0;
         while y < 32 {
-            window.0[y % 4][y / 4] = columns * (rows >> y & 1);
+            *bitmap.row_mut(y) = columns * (rows >> y & 1);
             y += 1;
         }
-        window
+        bitmap
     }
 
+    /// From 32 rows in order.
+    #[inline]
+    pub fn from_rows(rows: &[u32]) -> Bitmap {
+        let mut bitmap = Bitmap::EMPTY;
+        for (y, &row) in rows[..32].iter().enumerate() {
+            *bitmap.row_mut(y) = row;
+        }
+        bitmap
+    }
+
+    #[inline]
+    pub fn to_rows(self) -> [u32; 32] {
+        std::array::from_fn(|y| self.row(y))
+    }
+
+    #[inline(always)]
     pub fn row(&self, y: usize) -> u32 {
-        self.0[y % 4][y / 4]
+        self.0[y % 2][lane(y)]
     }
 
-    pub fn row_mut(&mut self, y: usize) -> &mut u32 {
-        &mut self.0[y % 4][y / 4]
+    #[inline(always)]
+    pub const fn row_mut(&mut self, y: usize) -> &mut u32 {
+        &mut self.0[y % 2][lane(y)]
     }
 
+    #[inline]
     pub fn is_empty(&self) -> bool {
         self.0.as_flattened().iter().fold(0, |any, row| any | row) == 0
     }
 
-    pub fn population(&self) -> u32 {
-        let rows = self.0.as_flattened().iter();
-        rows.map(|row| row.count_ones()).sum()
-    }
-
     /// Combines each row with the same row of `other`.
+    #[inline]
     pub fn zip(mut self, other: &Bitmap, combine: impl Fn(u32, u32) -> u32) -> Bitmap {
         let rows = self.0.as_flattened_mut().iter_mut();
         for (row, &other) in rows.zip(other.0.as_flattened()) {
@@ -51,28 +69,52 @@ impl Bitmap {
         self
     }
 
+    pub fn union(self, other: &Bitmap) -> Bitmap {
+        self.zip(other, |own, other| own | other)
+    }
+
     #[inline(always)]
     pub fn load<S: Simd>(&self, simd: S) -> Rows<S> {
         Rows::from_fn(
             simd,
             #[inline(always)]
-            |i| u32x8::load_array_ref(simd, &self.0[i]),
+            |i| u32x16::load_array_ref(simd, &self.0[i]),
         )
     }
 }
 
-/// A [`Bitmap`] in registers.
+/// A [`Bitmap`] in registers: the even rows, and the odd rows.
 #[derive(Clone, Copy)]
-pub(crate) struct Rows<S: Simd>(pub [u32x8<S>; 4]);
+pub(crate) struct Rows<S: Simd>(pub [u32x16<S>; 2]);
 
 impl<S: Simd> Rows<S> {
     /// `vectorize` makes this a function of its own, which the compiler boils down before it
     /// inlines it. Without that, the kernel takes minutes to compile.
     #[inline(always)]
-    pub fn from_fn(simd: S, vector: impl Fn(usize) -> u32x8<S>) -> Rows<S> {
+    pub fn from_fn(simd: S, vector: impl Fn(usize) -> u32x16<S>) -> Rows<S> {
         simd.vectorize(
             #[inline(always)]
-            || Rows([vector(0), vector(1), vector(2), vector(3)]),
+            || Rows([vector(0), vector(1)]),
+        )
+    }
+
+    /// Row `y` is lane `y / 4` of quarter `y % 4`.
+    #[inline(always)]
+    pub fn from_quarters([a, b, c, d]: [u32x8<S>; 4]) -> Rows<S> {
+        a.simd.vectorize(
+            #[inline(always)]
+            || Rows([a.combine(c), b.combine(d)]),
+        )
+    }
+
+    #[inline(always)]
+    pub fn quarters(self) -> [u32x8<S>; 4] {
+        self.simd().vectorize(
+            #[inline(always)]
+            || {
+                let ((a, c), (b, d)) = (self.0[0].split(), self.0[1].split());
+                [a, b, c, d]
+            },
         )
     }
 
@@ -83,11 +125,17 @@ impl<S: Simd> Rows<S> {
 
     #[inline(always)]
     pub fn store(self) -> Bitmap {
-        let [a, b, c, d] = self.0;
+        let [even, odd] = self.0;
         self.simd().vectorize(
             #[inline(always)]
-            || Bitmap([a.into(), b.into(), c.into(), d.into()]),
+            || Bitmap([even.into(), odd.into()]),
         )
+    }
+
+    /// The union of each even row and the odd row below it.
+    #[inline(always)]
+    pub fn pairs(self) -> u32x16<S> {
+        self.0[0] | self.0[1]
     }
 
     /// For each cell, the one `DISTANCE` to its left.
@@ -113,28 +161,67 @@ impl<S: Simd> Rows<S> {
     /// For each cell, the one above it.
     #[inline(always)]
     pub fn above(self) -> Rows<S> {
-        let [a, b, c, d] = self.0;
-        Rows([lower(d), a, b, c])
+        let [even, odd] = self.0;
+        Rows([above_even(odd), even])
     }
 
     /// For each cell, the one below it.
     #[inline(always)]
     pub fn below(self) -> Rows<S> {
-        let [a, b, c, d] = self.0;
-        Rows([b, c, d, raise(a)])
+        let [even, odd] = self.0;
+        Rows([odd, below_odd(even)])
     }
 }
 
-/// Moves each row to the next lane, which is four rows down.
+/// Moves each odd row to the lane of the even row below it.
 #[inline(always)]
-pub(super) fn lower<S: Simd>(rows: u32x8<S>) -> u32x8<S> {
-    slide::<S, 7>(u32x8::splat(rows.simd, 0), rows)
+pub(super) fn above_even<S: Simd>(odd: u32x16<S>) -> u32x16<S> {
+    odd.simd.vectorize(
+        #[inline(always)]
+        || {
+            if has_wide_vectors::<S>() {
+                return permute(odd, const { lanes_of_rows(31) });
+            }
+            let (b, d) = odd.split();
+            slide::<S, 7>(d, d).combine(b)
+        },
+    )
 }
 
-/// Moves each row to the previous lane, which is four rows up.
+/// Moves each even row to the lane of the odd row above it.
 #[inline(always)]
-pub(super) fn raise<S: Simd>(rows: u32x8<S>) -> u32x8<S> {
-    slide::<S, 1>(rows, u32x8::splat(rows.simd, 0))
+pub(super) fn below_odd<S: Simd>(even: u32x16<S>) -> u32x16<S> {
+    even.simd.vectorize(
+        #[inline(always)]
+        || {
+            if has_wide_vectors::<S>() {
+                return permute(even, const { lanes_of_rows(2) });
+            }
+            let (a, c) = even.split();
+            c.combine(slide::<S, 1>(a, a))
+        },
+    )
+}
+
+/// Whether 64 bytes fit in one register, and one instruction can put them in any order.
+pub(super) const fn has_wide_vectors<S: Simd>() -> bool {
+    S::u8s::LEN == 64
+}
+
+/// For the lane of each even row, the bytes of the lane of the row `distance` below it, modulo 32.
+const fn lanes_of_rows(distance: usize) -> [u8; 64] {
+    let (mut bytes, mut i) = ([0; 64], 0);
+    while i < 64 {
+        let (y, byte) = (i / 4 * 2, i % 4);
+        bytes[4 * lane(y) + byte] = (4 * lane((y + distance) % 32) + byte) as u8;
+        i += 1;
+    }
+    bytes
+}
+
+#[inline(always)]
+fn permute<S: Simd>(rows: u32x16<S>, bytes: [u8; 64]) -> u32x16<S> {
+    rows.swizzle_dyn(bytes)
 }
 
 /// The eight lanes from `START` on, of `first` followed by `second`.

@@ -1,11 +1,11 @@
 //! Rules that differ from a B/S rule in only a few neighbourhoods, as most isotropic rules in use do.
 
 use fearless_simd::prelude::*;
-use fearless_simd::u32x8;
+use fearless_simd::u32x16;
 
-use super::Rows;
-use super::bitmap::{lower, raise};
-use super::formulas::{Formula, Life, Totalistic};
+use super::bitmap::{Rows, above_even, below_odd};
+use super::counts::{Life, Totalistic};
+use super::formula::Formula;
 use crate::rule::{Counts, Neighbourhood, Table};
 
 /// With more exceptions than this, looking up every cell is faster.
@@ -37,7 +37,7 @@ impl WithExceptions {
     fn base_with_flips<S: Simd>(&self, cells: Rows<S>) -> Rows<S> {
         // For each of the eight values of a row of three cells, where it is found.
         let (simd, left, right) = (cells.simd(), cells.left::<1>(), cells.right::<1>());
-        let mut found = [[u32x8::splat(simd, 0); 6]; 8];
+        let mut found = [[u32x16::splat(simd, 0); 4]; 8];
         let starts = [!left & !cells, !left & cells, left & !cells, left & cells];
         for (found, start) in found.as_chunks_mut().0.iter_mut().zip(starts) {
             *found = [with_ends(start & !right), with_ends(start & right)];
@@ -71,10 +71,10 @@ impl Formula for WithExceptions {
     }
 }
 
-/// The four vectors, between the one above the first and the one below the last.
+/// The even and the odd rows, between the rows above the first and the rows below the second.
 #[inline(always)]
-fn with_ends<S: Simd>(Rows([a, b, c, d]): Rows<S>) -> [u32x8<S>; 6] {
-    [lower(d), a, b, c, d, raise(a)]
+fn with_ends<S: Simd>(Rows([even, odd]): Rows<S>) -> [u32x16<S>; 4] {
+    [above_even(odd), even, odd, below_odd(even)]
 }
 
 /// The B/S rule that agrees with `table` most often.

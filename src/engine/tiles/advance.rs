@@ -1,10 +1,9 @@
-//! An advance of the tiles: epochs of passes, with rebuilds between them.
+//! One call's advance: first whatever is due, which may be halted, and then a slice of epochs.
 
-use super::Tiles;
 use super::band::Band;
 use super::epoch::{Epoch, in_pool};
 use super::layout::{MARGIN, SIDE};
-use crate::Threads;
+use super::state::Tiles;
 use crate::budget::{Budget, Halt};
 use crate::engine::contract::Stride;
 use crate::rule::Topology;
@@ -13,123 +12,162 @@ use crate::rule::Topology;
 const EPOCH: u64 = (SIDE / MARGIN) as u64;
 /// What a pass costs besides its tiles, in tiles. With few awake, each waits for the last.
 const PASS_OVERHEAD: u64 = 3;
-/// The most work in one call, so that the caller can poll. It is some 15 ms.
+/// The most work for each band in one call, so that the caller can poll. It is some 10 ms.
 const SLICE: u64 = 1 << 19;
-/// The least work that is worth waking other threads for.
+/// The least work that is worth waking other threads for. It is some 300 µs, and waking takes 50.
 const WORTH_SHARING: u64 = 1 << 14;
+/// The most tiles that an epoch adds for each missing neighbour. A change travels 30 cells at most,
+/// which from a lone tile, with its six, reaches 22 others.
+const GROWTH_PER_OPEN_SIDE: usize = 4;
+
+/// What is left of one call's work.
+#[derive(Clone, Copy)]
+struct Slice {
+    passes: u64,
+    steps: u64,
+    most_tiles: usize,
+    is_shared: bool,
+}
 
 impl Tiles {
-    /// Advances by at least one generation and at most `generations`, in one slice of work.
-    pub(super) fn advance_one_slice(
+    /// Advances by at least one generation and at most `generations`, as if the grid had no seams.
+    pub(super) fn advance_plane(
         &mut self,
         generations: u64,
-        budget: &Budget,
+        budget: &mut Budget,
     ) -> Result<Stride, Halt> {
-        if self.memory() > budget.memory {
-            self.rebuild(1);
-            budget.check_memory(self.memory())?;
+        match self.try_advance(generations, budget) {
+            Err(Halt::OutOfMemory(_)) => {
+                self.rebuild(1, budget)?;
+                self.try_advance(generations, budget)
+            }
+            outcome => outcome,
         }
-        Ok(match self.topology.has_seams() {
-            true => self.advance_over_seams(generations, budget),
-            false => self.advance_plane(generations, budget),
-        })
     }
 
-    pub(super) fn advance_plane(&mut self, generations: u64, budget: &Budget) -> Stride {
-        let owed = u64::from(std::mem::take(&mut self.owes_generation));
+    fn try_advance(&mut self, generations: u64, budget: &mut Budget) -> Result<Stride, Halt> {
+        self.prepare(generations.max(budget.horizon) / 2, budget)?;
+        let (owed, cost) = (u64::from(self.owes_generation), self.kernel.cost());
+        let passes = generations / 2 + (generations & owed);
+        let steps = SLICE * self.bands.len() as u64 / cost;
         let mut slice = Slice {
-            passes: generations / 2 + (generations & owed),
-            steps: SLICE / self.kernel.cost(),
-            horizon: generations.max(budget.horizon) / 2,
-            memory: budget.memory,
-            threads: budget.threads,
-            shared: false,
+            passes,
+            steps,
+            most_tiles: self.most_tiles(budget.memory),
+            is_shared: self.bands.len() > 1
+                && passes.saturating_mul(self.schedule.awake * cost) >= WORTH_SHARING,
         };
-        let Slice { passes, steps, .. } = slice;
         if passes > 0 {
-            self.run_slice(&mut slice);
+            in_pool(slice.is_shared, || self.run_epochs(&mut slice));
+            if slice.passes == passes {
+                return Err(budget.out_of_memory());
+            }
         }
         self.owes_generation = slice.passes == 0 && generations & 1 != owed;
-        Stride {
+        Ok(Stride {
             generations: match slice.passes {
                 0 => generations,
                 left => 2 * (passes - left) - owed,
             },
-            work: (steps - slice.steps) * self.kernel.cost(),
-        }
+            work: (steps - slice.steps) * cost,
+        })
     }
 
+    /// Gets ready for `passes` more, in this call and later ones. Afterwards there are no more bands
+    /// than threads.
+    ///
     /// Rebuilds stay on this thread, since allocators keep what each thread has freed for it alone.
-    fn run_slice(&mut self, slice: &mut Slice) {
-        loop {
-            // Close to the cap, there is no room for ghosts.
-            let is_crowded = self.memory() > slice.memory / 4 * 3;
-            let threads = if is_crowded {
-                Threads::ONE
+    fn prepare(&mut self, passes: u64, budget: &mut Budget) -> Result<(), Halt> {
+        budget.check_memory(self.memory())?;
+        self.recall_gliders(budget)?;
+        if !self.tracks_sleep {
+            self.wake_all(budget)?;
+        }
+        let (tiles, bands) = (self.len(), self.bands.len());
+        self.schedule.record_start(tiles);
+
+        let most_tiles = self.most_tiles(budget.memory);
+        let useful = self.schedule.useful_bands(self.kernel.cost());
+        let wants_split = useful > 1 && !self.is_crowded(most_tiles);
+        let threads = || budget.threads.count();
+        if self.schedule.is_rebuild_due(tiles)
+            || bands > 1 && bands > threads()
+            || bands == 1
+                && wants_split
+                && self.schedule.is_split_due(tiles, passes)
+                && threads() > 1
+        {
+            let bands = if wants_split {
+                useful.min(threads())
             } else {
-                slice.threads
-            };
-            if let Some(bands) = self.plan(slice.horizon, threads) {
-                self.rebuild(bands);
-            }
-            let work = slice
-                .passes
-                .saturating_mul(self.since_rebuild.awake * self.kernel.cost());
-            slice.shared = self.bands.len() > 1 && work >= WORTH_SHARING;
-            in_pool(slice.shared, || self.run_until_rebuild(slice));
-            if slice.is_over(self.memory()) {
-                return;
-            }
-        }
-    }
-
-    fn run_until_rebuild(&mut self, slice: &mut Slice) {
-        loop {
-            self.run_epochs(slice);
-            if self.release_is_due() {
-                self.release_gliders();
-                self.since_release = 0;
-            }
-            if slice.is_over(self.memory()) || self.since_rebuild.is_due(self.len()) {
-                return;
-            }
-        }
-    }
-
-    /// Runs at least one pass, and on until the slice is over or a rebuild or a search for gliders is due.
-    fn run_epochs(&mut self, slice: &mut Slice) {
-        for epochs in 0.. {
-            // Close to the cap, growth is checked after every pass.
-            let longest = if self.memory() > slice.memory / 2 {
                 1
-            } else {
-                EPOCH
             };
-            let affordable = slice.steps / self.since_rebuild.awake.max(1);
+            self.rebuild(bands, budget)?;
+        }
+        if self.is_search_due() {
+            self.release_gliders(budget)?;
+        }
+        if self.bands.len() > 1 && self.is_crowded(self.most_tiles(budget.memory)) {
+            self.rebuild(1, budget)?;
+            self.schedule.cannot_split = true;
+        }
+        Ok(())
+    }
+
+    /// Wakes every tile that sees a live cell, and adds those that are missing.
+    fn wake_all(&mut self, budget: &mut Budget) -> Result<(), Halt> {
+        let mut room = self.most_tiles(budget.memory).saturating_sub(self.len());
+        for band in &mut self.bands {
+            band.awake.fill(0);
+            let tiles = band.len();
+            for tile in 1..=tiles {
+                band.wake_if_alive(tile);
+                if band.len() - tiles > room {
+                    return Err(budget.out_of_memory());
+                }
+                budget.poll_at(tile)?;
+            }
+            room -= band.len() - tiles;
+        }
+        self.schedule.awake = self.bands.iter().map(Band::count_awake).sum();
+        self.tracks_sleep = true;
+        Ok(())
+    }
+
+    /// Runs until the slice is over, a pass does not fit, or there is something to prepare.
+    fn run_epochs(&mut self, slice: &mut Slice) {
+        loop {
+            let affordable = slice.steps / self.schedule.awake.max(1);
             let epoch = Epoch {
                 kernel: &self.kernel,
-                walls: self.walls(),
-                passes: affordable.clamp(1, longest).min(slice.passes),
-                exchange: self.bands.len() > 1,
-                receive: epochs > 0,
+                walls: self.topology.walls(),
+                passes: affordable.clamp(1, EPOCH).min(slice.passes),
+                most_tiles: match self.bands.len() {
+                    1 => slice.most_tiles,
+                    _ => usize::MAX,
+                },
+                is_shared: slice.is_shared,
             };
-            let load = epoch.run(&mut self.bands, slice.shared);
+            let load = epoch.run(&mut self.bands);
+            let is_cut_short = load.passes < epoch.passes;
+            self.schedule.record_epoch(load, self.bands.len());
+
             // If nothing was awake, nothing ever will be.
-            let passes = if load.total == 0 {
-                slice.passes
-            } else {
-                epoch.passes
+            let passes = match load.steps {
+                0 => slice.passes,
+                _ => load.passes,
             };
-            self.since_rebuild.record(load, passes, self.bands.len());
-            self.swap_edge_rows();
+            let steps = load.steps + PASS_OVERHEAD * load.steps.min(passes);
             self.escaped.clock += 2 * i128::from(passes);
-            let steps = load.total + PASS_OVERHEAD * load.total.min(passes);
-            self.since_release += steps;
+            self.schedule.since_search += steps;
             slice.passes -= passes;
             slice.steps = slice.steps.saturating_sub(steps);
-            if slice.is_over(self.memory())
-                || self.since_rebuild.is_due(self.len())
-                || self.release_is_due()
+            if is_cut_short
+                || slice.passes == 0
+                || slice.steps < EPOCH * self.schedule.awake
+                || self.schedule.is_rebuild_due(self.len())
+                || self.is_search_due()
+                || self.bands.len() > 1 && self.is_crowded(slice.most_tiles)
             {
                 break;
             }
@@ -137,48 +175,15 @@ impl Tiles {
         self.bands.iter_mut().for_each(Band::receive_ghosts);
     }
 
-    /// Looking for escaped gliders is kept to a small part of the work, and a large pattern takes
-    /// longer to get clear of.
-    fn release_is_due(&self) -> bool {
-        let tiles = self.len() as u64;
-        self.since_release > 384 + tiles * (16 + tiles / 64).min(256)
+    /// Whether an epoch might make more than `most_tiles`. Only a lone band can stop short of that.
+    fn is_crowded(&self, most_tiles: usize) -> bool {
+        let open_sides: usize = self.bands.iter().map(|band| band.open_sides).sum();
+        self.len() + GROWTH_PER_OPEN_SIDE * open_sides > most_tiles
+    }
+
+    fn is_search_due(&self) -> bool {
+        self.schedule.is_search_due(self.len())
             && self.kernel.is_life()
             && self.topology == Topology::Infinite
-    }
-
-    fn swap_edge_rows(&mut self) {
-        for lower in 1..self.bands.len() {
-            let (above, below) = self.bands.split_at_mut(lower);
-            std::mem::swap(
-                &mut above[lower - 1].edge_rows[1],
-                &mut below[0].edge_rows[0],
-            );
-        }
-    }
-
-    pub(super) fn refresh_ghosts(&mut self) {
-        self.bands.iter_mut().for_each(Band::send_edges);
-        self.swap_edge_rows();
-        self.bands.iter_mut().for_each(Band::receive_ghosts);
-    }
-}
-
-/// What is left of one call's work.
-#[derive(Clone, Copy)]
-struct Slice {
-    passes: u64,
-    /// The tiles that may still be stepped.
-    steps: u64,
-    /// The passes that are to come, in this call and later ones.
-    horizon: u64,
-    memory: usize,
-    threads: Threads,
-    /// Whether this is running in the thread pool.
-    shared: bool,
-}
-
-impl Slice {
-    fn is_over(&self, memory: usize) -> bool {
-        self.passes == 0 || self.steps == 0 || memory > self.memory
     }
 }

@@ -1,10 +1,13 @@
 //! A range of rows of tiles: their cells, their links, and which of them are awake.
 
+use std::hash::BuildHasher;
 use std::ops::RangeInclusive;
 
+use hashbrown::HashTable;
+
 use super::layout::{Key, Spread};
-use crate::FxHashMap;
 use crate::engine::kernel::Bitmap;
+use crate::hash::FxBuildHasher;
 use crate::memory::{discard, enlarge, list_with_room};
 
 /// A tile's neighbours, by direction.
@@ -22,29 +25,30 @@ pub(super) type EdgeRow = Vec<(Key, Bitmap)>;
 #[derive(Clone, Debug)]
 pub(super) struct Band {
     pub rows: RangeInclusive<i64>,
-    numbers: FxHashMap<Key, u32>,
+    numbers: HashTable<u32>,
     pub keys: Vec<Key>,
     pub links: Vec<Links>,
+    /// How many links lead nowhere.
+    pub open_sides: usize,
     pub cells: Vec<Bitmap>,
     /// Where a pass writes. It equals `cells` for every tile that is asleep. It lacks the newest tiles
     /// until [`Band::extend_next`], which saves memory while a band is being built.
     pub next: Vec<Bitmap>,
-    /// 1 for each tile that the next pass must step. Padded to a multiple of 64.
+    /// 1 for each tile that the next pass must step. It has a spare flag after the last tile, and is
+    /// padded to a multiple of 64.
     pub awake: Vec<u8>,
     /// The tiles of the latest pass.
     pub queue: Vec<u32>,
     /// Tiles that changed next to missing neighbours, and where they changed.
     pub growth: Vec<(u32, Spread)>,
     /// The ghosts, and the tiles that other bands have as ghosts.
-    seam: Vec<u32>,
+    near_ends: Vec<u32>,
     /// The top and bottom rows on their way out, or the ghosts' new cells on their way in.
     pub edge_rows: [EdgeRow; 2],
+    has_stale_ghosts: bool,
 }
 
 impl Band {
-    /// What one tile costs in all the vectors and the map, with a little for their growing.
-    pub const BYTES_PER_TILE: usize = 400;
-
     /// Every row that there can be, with room to step past either end.
     pub const ALL_ROWS: RangeInclusive<i64> = i64::MIN / 2..=i64::MAX / 2;
 
@@ -57,24 +61,31 @@ impl Band {
         }
         Band {
             rows,
-            numbers: FxHashMap::with_capacity_and_hasher(tiles, Default::default()),
+            numbers: HashTable::with_capacity(tiles),
             keys: starting_with(Key { row: 0, column: 1 }, capacity),
             links: starting_with([NOWHERE; 6], capacity),
+            open_sides: 0,
             cells: starting_with(Bitmap::EMPTY, capacity),
             next: starting_with(Bitmap::EMPTY, capacity),
             awake: vec![0; 64],
             queue: Vec::new(),
             growth: Vec::new(),
-            seam: Vec::new(),
+            near_ends: Vec::new(),
+            has_stale_ghosts: false,
             edge_rows: Default::default(),
         }
     }
 
-    pub fn into_cells(self) -> Vec<Bitmap> {
+    /// Frees the largest list that can be made again.
+    pub fn discard_next(&mut self) {
+        discard(std::mem::take(&mut self.next));
+    }
+
+    /// Frees the band, and gives its pages back to the system.
+    pub fn discard(self) {
         discard(self.keys);
         discard(self.links);
-        discard(self.next);
-        self.cells
+        discard(self.cells);
     }
 
     /// The number of tiles, ghosts included.
@@ -84,11 +95,16 @@ impl Band {
 
     /// The tiles that are not ghosts.
     pub fn own_tiles(&self) -> impl Iterator<Item = usize> + '_ {
-        (1..self.keys.len()).filter(|&tile| self.rows.contains(&self.keys[tile].row))
+        (1..self.keys.len()).filter(|&tile| self.owns(self.keys[tile].row))
     }
 
-    pub fn count_awake(&self) -> usize {
-        self.awake[1..].iter().map(|&flag| usize::from(flag)).sum()
+    pub fn count_awake(&self) -> u64 {
+        self.awake[1..].iter().map(|&flag| u64::from(flag)).sum()
+    }
+
+    #[inline]
+    pub fn owns(&self, row: i64) -> bool {
+        *self.rows.start() <= row && row <= *self.rows.end()
     }
 
     /// Whether the row is one of the band's own or a row of ghosts.
@@ -96,51 +112,57 @@ impl Band {
         self.rows.start() - 1 <= row && row <= self.rows.end() + 1
     }
 
-    pub fn find(&self, key: Key) -> Option<usize> {
-        self.numbers.get(&key).map(|&tile| tile as usize)
-    }
-
     #[inline]
-    pub fn find_or_add(&mut self, key: Key) -> usize {
-        self.find(key).unwrap_or_else(|| self.add(key, 6))
+    pub fn find(&self, key: Key) -> Option<usize> {
+        let is_at_key = |&tile: &u32| self.keys[tile as usize] == key;
+        let tile = self.numbers.find(hash(key), is_at_key)?;
+        Some(*tile as usize)
     }
 
     /// Adds an empty, sleeping tile, and links it with the tiles that it has in the first `directions`.
     pub fn add(&mut self, key: Key, directions: usize) -> usize {
         let tile = self.keys.len();
         let mut links = [NOWHERE; 6];
+        self.open_sides += 6;
         for (direction, link) in links[..directions].iter_mut().enumerate() {
             if let Some(neighbour) = self.find(key.towards(direction)) {
                 *link = neighbour as u32;
                 self.links[neighbour][5 - direction] = tile as u32;
+                self.open_sides -= 2;
             }
         }
-        self.numbers.insert(key, tile as u32);
+        let rehash = |&tile: &u32| hash(self.keys[tile as usize]);
+        self.numbers.insert_unique(hash(key), tile as u32, rehash);
         self.keys.push(key);
         self.links.push(links);
         if tile == self.cells.capacity() {
             enlarge(&mut self.cells, 2 * tile);
         }
         self.cells.push(Bitmap::EMPTY);
-        self.awake.resize((tile + 1).next_multiple_of(64), 0);
+        self.awake.resize((tile + 2).next_multiple_of(64), 0);
         if key.row <= *self.rows.start() || key.row >= *self.rows.end() {
-            self.seam.push(tile as u32);
+            self.near_ends.push(tile as u32);
         }
         tile
     }
 
-    /// Gives a tile new cells, and wakes the tiles that see a difference.
-    pub fn replace(&mut self, tile: usize, cells: Bitmap) {
-        let changed = self.cells[tile].zip(&cells, |old, new| old ^ new);
-        self.cells[tile] = cells;
-        self.wake(tile, Spread::of_bitmap(&changed));
+    /// Gives a tile new cells, and if `wakes`, wakes the tiles that see a difference.
+    #[inline]
+    pub fn replace(&mut self, tile: usize, cells: Bitmap, wakes: bool) {
+        let old = std::mem::replace(&mut self.cells[tile], cells);
+        if wakes {
+            let changed = old.zip(&cells, |old, new| old ^ new);
+            self.wake(tile, Spread::of_bitmap(&changed));
+        }
     }
 
-    /// Wakes every tile and each that sees a live cell, for when the past no longer tells the future.
-    pub fn wake_all(&mut self) {
-        for tile in 1..self.keys.len() {
-            self.awake[tile] = 1;
-            self.wake(tile, Spread::of_bitmap(&self.cells[tile]));
+    /// Wakes the tiles that see this one's live cells. An empty tile is made fit to sleep.
+    pub fn wake_if_alive(&mut self, tile: usize) {
+        let live = Spread::of_bitmap(&self.cells[tile]);
+        if !live.is_empty() {
+            self.wake(tile, live);
+        } else if let Some(next) = self.next.get_mut(tile) {
+            *next = Bitmap::EMPTY;
         }
     }
 
@@ -170,50 +192,81 @@ impl Band {
         }
     }
 
+    /// Makes the cells that a pass wrote the band's own, unless it might then have more than
+    /// `most_tiles`. In that case the pass is left to be done again.
     #[inline]
-    pub fn finish_pass(&mut self) {
+    pub fn finish_pass(&mut self, most_tiles: usize) -> bool {
+        if !self.growth.is_empty() && self.len() + self.count_growth() > most_tiles {
+            self.growth.clear();
+            for &tile in &self.queue {
+                self.awake[tile as usize] = 1;
+            }
+            return false;
+        }
         std::mem::swap(&mut self.cells, &mut self.next);
         while let Some((tile, changed)) = self.growth.pop() {
             self.wake(tile as usize, changed);
         }
+        true
+    }
+
+    /// The most tiles that the latest pass adds.
+    fn count_growth(&self) -> usize {
+        let missing =
+            |&(tile, changed): &(u32, Spread)| count_missing(changed, &self.links[tile as usize]);
+        self.growth.iter().map(missing).sum()
     }
 
     /// Copies out the top and bottom rows, for the bands above and below.
-    pub fn send_edges(&mut self) {
-        for (edge_row, row) in self
-            .edge_rows
-            .iter_mut()
-            .zip([self.rows.start(), self.rows.end()])
-        {
-            let tiles = self.seam.iter().map(|&tile| tile as usize);
-            let edge = tiles.filter(|&tile| self.keys[tile].row == *row);
+    pub fn send_edge_rows(&mut self) {
+        let rows = [*self.rows.start(), *self.rows.end()];
+        for (edge_row, row) in self.edge_rows.iter_mut().zip(rows) {
+            let tiles = self.near_ends.iter().map(|&tile| tile as usize);
+            let edge = tiles.filter(|&tile| self.keys[tile].row == row);
             edge_row.extend(edge.map(|tile| (self.keys[tile], self.cells[tile])));
         }
+        self.has_stale_ghosts = true;
     }
 
-    /// Sets the ghosts to the edge rows that have come in, and clears those that they do not mention.
+    /// If edge rows have come in, sets the ghosts to them, and clears those that they do not mention.
     pub fn receive_ghosts(&mut self) {
-        let is_ghost = |band: &Band, tile: usize| !band.rows.contains(&band.keys[tile].row);
+        if !std::mem::take(&mut self.has_stale_ghosts) {
+            return;
+        }
         self.extend_next();
-        for &tile in &self.seam {
-            if is_ghost(self, tile as usize) {
+        for &tile in &self.near_ends {
+            if !self.owns(self.keys[tile as usize].row) {
                 self.next[tile as usize] = Bitmap::EMPTY;
             }
         }
         for side in 0..2 {
             while let Some((key, cells)) = self.edge_rows[side].pop() {
                 if !cells.is_empty() {
-                    let tile = self.find_or_add(key);
+                    let tile = self.find(key).unwrap_or_else(|| self.add(key, 6));
                     self.extend_next();
                     self.next[tile] = cells;
                 }
             }
         }
-        for position in 0..self.seam.len() {
-            let tile = self.seam[position] as usize;
-            if is_ghost(self, tile) {
-                self.replace(tile, self.next[tile]);
+        for position in 0..self.near_ends.len() {
+            let tile = self.near_ends[position] as usize;
+            if !self.owns(self.keys[tile].row) {
+                self.replace(tile, self.next[tile], true);
             }
         }
     }
+}
+
+/// How many of the neighbours that would see a tile's `changed` cells do not exist.
+#[inline]
+pub(super) fn count_missing(changed: Spread, links: &Links) -> usize {
+    let is_missing = |direction| (links[direction] == NOWHERE) & changed.is_seen_from(direction);
+    (0..6)
+        .map(|direction| usize::from(is_missing(direction)))
+        .sum()
+}
+
+#[inline]
+fn hash(key: Key) -> u64 {
+    FxBuildHasher::default().hash_one(key)
 }

@@ -3,12 +3,13 @@
 use super::band::Band;
 use super::pass::{Open, Passes};
 use crate::Rect;
-use crate::engine::Kernel;
+use crate::engine::kernel::Kernel;
 
-/// How many tiles an epoch stepped.
-#[derive(Clone, Copy, Debug, Default)]
+/// What an epoch did. A step is one pass over one tile.
+#[derive(Clone, Copy, Debug)]
 pub(super) struct Load {
-    pub total: u64,
+    pub passes: u64,
+    pub steps: u64,
     pub busiest_band: u64,
 }
 
@@ -17,56 +18,87 @@ pub(super) struct Epoch<'a> {
     pub kernel: &'a Kernel,
     pub walls: Option<Rect>,
     pub passes: u64,
-    /// Whether there are other bands to send edges to.
-    pub exchange: bool,
-    /// Whether an earlier epoch left edge rows to receive.
-    pub receive: bool,
+    /// A band stops before a pass that would give it more. Several bands must never come to that.
+    pub most_tiles: usize,
+    /// Whether this is running in the thread pool.
+    pub is_shared: bool,
 }
 
 impl Epoch<'_> {
-    pub fn run(&self, bands: &mut [Band], shared: bool) -> Load {
+    /// Leaves each band's new ghosts on their way in, so that its own thread can receive them.
+    pub fn run(&self, bands: &mut [Band]) -> Load {
         if let [band] = bands {
-            let total = self.run_band(band);
-            return Load {
-                total,
-                busiest_band: total,
-            };
+            return self.run_band(band);
+        }
+        let load = self.run_side_by_side(bands);
+        swap_edge_rows(bands);
+        load
+    }
+
+    fn run_side_by_side(&self, bands: &mut [Band]) -> Load {
+        if let [band] = bands {
+            band.receive_ghosts();
+            let load = self.run_band(band);
+            band.send_edge_rows();
+            return load;
         }
         let (upper, lower) = bands.split_at_mut(bands.len() / 2);
         let (upper, lower) = join(
-            shared,
-            || self.run(upper, shared),
-            || self.run(lower, shared),
+            self.is_shared,
+            || self.run_side_by_side(upper),
+            || self.run_side_by_side(lower),
         );
         Load {
-            total: upper.total + lower.total,
+            passes: self.passes,
+            steps: upper.steps + lower.steps,
             busiest_band: upper.busiest_band.max(lower.busiest_band),
         }
     }
 
-    fn run_band(&self, band: &mut Band) -> u64 {
-        if self.exchange && self.receive {
-            band.receive_ghosts();
-        }
-        let (count, walls) = (self.passes, self.walls);
-        let stepped = match walls {
+    fn run_band(&self, band: &mut Band) -> Load {
+        let (count, most_tiles, walls) = (self.passes, self.most_tiles, self.walls);
+        let (passes, steps) = match walls {
             None => self.kernel.run(Passes {
                 band,
                 count,
+                most_tiles,
                 walls: Open,
             }),
-            Some(_) => self.kernel.run(Passes { band, count, walls }),
+            Some(_) => self.kernel.run(Passes {
+                band,
+                count,
+                most_tiles,
+                walls,
+            }),
         };
-        if self.exchange {
-            band.send_edges();
+        Load {
+            passes,
+            steps,
+            busiest_band: steps,
         }
-        stepped
+    }
+}
+
+fn swap_edge_rows(bands: &mut [Band]) {
+    for lower in 1..bands.len() {
+        let (above, below) = bands.split_at_mut(lower);
+        let (above, below) = (&mut above[lower - 1], &mut below[0]);
+        std::mem::swap(&mut above.edge_rows[1], &mut below.edge_rows[0]);
+    }
+}
+
+/// Makes every ghost a true copy again.
+pub(super) fn refresh_ghosts(bands: &mut [Band]) {
+    if bands.len() > 1 {
+        bands.iter_mut().for_each(Band::send_edge_rows);
+        swap_edge_rows(bands);
+        bands.iter_mut().for_each(Band::receive_ghosts);
     }
 }
 
 /// Entering the pool takes far longer than forking within it, so it is done once for many epochs.
-pub(super) fn in_pool(shared: bool, work: impl FnOnce() + Send) {
-    match shared {
+pub(super) fn in_pool(is_shared: bool, work: impl FnOnce() + Send) {
+    match is_shared {
         #[cfg(feature = "threads")]
         true => rayon::scope(|_| work()),
         _ => work(),
@@ -74,11 +106,11 @@ pub(super) fn in_pool(shared: bool, work: impl FnOnce() + Send) {
 }
 
 fn join<T: Send>(
-    shared: bool,
+    is_shared: bool,
     first: impl FnOnce() -> T + Send,
     second: impl FnOnce() -> T + Send,
 ) -> (T, T) {
-    match shared {
+    match is_shared {
         #[cfg(feature = "threads")]
         true => rayon::join(first, second),
         _ => (first(), second()),

@@ -1,23 +1,44 @@
 //! Gliders that nothing can ever reach again, which are moved by arithmetic.
 //!
-//! Under Life, the greatest `x + y` of a pattern's live cells grows by at most one in two
-//! generations. (For a cell to be born two diagonals out, the one behind it must survive with four
-//! neighbours.) A glider heading south-east gains just as much, so once it leads everything else by
-//! a small gap, it leads for ever. The same holds in the mirror for the other three headings.
+//! Take gliders that head south-east under Life, and call a cell's `x + y` its lead. The other three
+//! headings are the same in a mirror.
+//!
+//! 1. **A pattern's greatest lead grows by at most one in two generations.** Let it be 0. A cell at
+//!    lead 2 has one neighbour that may be alive, so the next generation reaches 1 at most. For the
+//!    one after to reach 2, say at `(1, 1)`, all of `(1, 0)`, `(0, 1)` and `(0, 0)` must be alive in
+//!    between. The first two are born only if their three neighbours up to lead 0 are all alive. But
+//!    then `(1, -1)`, `(0, -1)`, `(-1, 1)` and `(-1, 0)` crowd `(0, 0)` to death. So in t generations
+//!    the lead grows by at most t / 2, rounded up.
+//! 2. **A glider gains as much.** By [`PHASES`], the rear corner of its 3×3 box gains at least t / 2,
+//!    rounded down. Its gap to any other pattern, each run alone, never shrinks by more than 1.
+//! 3. **Parts 5 apart in lead do not interact**, since neighbours differ by at most 2 and so no cell
+//!    sees both. With a gap of 6 at the start, the whole is for ever the sum of the parts run alone.
+//! 4. **Gliders that fly abreast do not meet.** If no other cell is within 7 of a glider's front
+//!    cell, another glider's box is at least 4 away from its own. In a period the boxes move the
+//!    same way by 0 or 1, so they stay 3 apart and share no neighbour. Such a group escapes as one.
+//!
+//! A glider that escapes later, with any heading, was part of the rest when an earlier one did, so
+//! the two never meet either. What the proof needs, then, is that each glider leads all the cells in
+//! the tiles. An edit may end that. The gliders that no longer lead are put back before the next
+//! generation, and each of those counts as an edit in turn.
 
-use std::collections::BinaryHeap;
+use std::ops::Range;
 
-use super::Tiles;
-use super::layout::Key;
-use crate::block::{Block, Edit};
+use crate::block::Block;
+use crate::memory::shrink;
 use crate::{Cell, Rect};
 
-/// Cells 5 diagonals apart cannot interact, and a glider's lead wavers by no more than 2.
-const SAFE_LEAD: i128 = 8;
-/// How far a glider's rear corner can be from where its rank puts it.
+/// The gap at which a glider escapes: the 6 of the proof, and 2 to spare.
+pub(super) const SAFE_LEAD: i128 = 8;
+/// How far from its front cell a glider must be alone, as in the proof.
+pub(super) const CLEAR_RADIUS: i64 = 7;
+/// How far a glider's rear corner can be from where its rank puts it: half of its head start and of
+/// an odd generation, and the rounding.
 const WAVER: i128 = 3;
-/// With no other cell this near its front cell, a glider never touches one that flies beside it.
-const CLEAR_RADIUS: i64 = 7;
+/// How far the front corner of a 3×3 box leads its rear corner.
+const DEPTH: i128 = 4;
+/// A fleet gives back its spare room whenever this many, or 3 MiB, have left it.
+const SHRINK_EVERY: usize = 1 << 16;
 
 /// A glider that heads south-east: the corner of its 3×3 box and its rows, in each generation.
 const PHASES: [((i128, i128), [u32; 3]); 4] = [
@@ -29,9 +50,9 @@ const PHASES: [((i128, i128), [u32; 3]); 4] = [
 
 /// The signs of a glider's motion along x and y. As a mirror, it turns that motion south-east.
 #[derive(Clone, Copy, Debug)]
-struct Heading(i128, i128);
+pub(super) struct Heading(pub i128, pub i128);
 
-const HEADINGS: [Heading; 4] = [
+pub(super) const HEADINGS: [Heading; 4] = [
     Heading(1, 1),
     Heading(-1, 1),
     Heading(1, -1),
@@ -44,7 +65,7 @@ impl Heading {
     }
 
     /// How far ahead `cell` is, in diagonals.
-    fn lead(self, (x, y): Cell) -> i128 {
+    pub fn lead(self, (x, y): Cell) -> i128 {
         self.0 * i128::from(x) + self.1 * i128::from(y)
     }
 
@@ -54,7 +75,7 @@ impl Heading {
     }
 
     /// The least and the greatest lead in a box with this top-left corner and size.
-    fn leads(self, (left, top): (i128, i128), (width, height): (i128, i128)) -> (i128, i128) {
+    pub fn leads(self, (left, top): (i128, i128), (width, height): (i128, i128)) -> (i128, i128) {
         let (near, far) = (
             self.mirror((left, top)),
             self.mirror((left + width - 1, top + height - 1)),
@@ -69,14 +90,16 @@ impl Heading {
 /// A glider in its heading's mirror. It is in its first phase at `start`, `head_start` generations
 /// before the clock's zero.
 #[derive(Clone, Copy, Debug)]
-struct Glider {
+pub(super) struct Glider {
     start: (i128, i128),
-    head_start: i128,
+    head_start: u8,
+    /// Whether it has gone back to the tiles from the middle of its fleet.
+    is_gone: bool,
 }
 
 impl Glider {
     /// The glider that `cells` are at `clock`, if they are one with this heading.
-    fn recognise(cells: &[Cell; 5], heading: Heading, clock: i128) -> Option<Glider> {
+    pub fn recognise(cells: &[Cell; 5], heading: Heading, clock: i128) -> Option<Glider> {
         let cells = cells.map(|(x, y)| heading.mirror((x.into(), y.into())));
         let left = cells.iter().map(|cell| cell.0).min()?;
         let top = cells.iter().map(|cell| cell.1).min()?;
@@ -88,23 +111,31 @@ impl Glider {
         let (head_start, (dx, dy)) = ((phase as i128 - clock) & 3, PHASES[phase].0);
         let flown = (clock + head_start) >> 2;
         let start = (left - dx - flown, top - dy - flown);
-        Some(Glider { start, head_start })
+        Some(Glider {
+            start,
+            head_start: head_start as u8,
+            is_gone: false,
+        })
     }
 
-    fn block(&self, heading: Heading, clock: i128) -> Block {
-        let age = clock + self.head_start;
-        let ((dx, dy), mut shape) = PHASES[age as usize % 4];
-        let centre = (
-            self.start.0 + (age >> 2) + dx + 1,
-            self.start.1 + (age >> 2) + dy + 1,
-        );
+    /// Its box's centre on the plane, and its rows in the mirror.
+    #[inline]
+    fn place(&self, heading: Heading, clock: i128) -> ((i128, i128), [u32; 3]) {
+        let age = clock + i128::from(self.head_start);
+        let (((dx, dy), shape), (x, y)) = (PHASES[age as usize % 4], self.start);
+        let centre = (x + (age >> 2) + dx + 1, y + (age >> 2) + dy + 1);
+        (heading.mirror(centre), shape)
+    }
+
+    pub fn block(&self, heading: Heading, clock: i128) -> Block {
+        let ((x, y), mut shape) = self.place(heading, clock);
         if heading.0 < 0 {
             shape = shape.map(|row| row.reverse_bits() >> 29);
         }
         if heading.1 < 0 {
             shape.reverse();
         }
-        let ((x, y), mut rows) = (heading.mirror(centre), [0; 32]);
+        let mut rows = [0; 32];
         rows[..3].copy_from_slice(&shape);
         Block {
             left: x - 1,
@@ -126,151 +157,110 @@ pub(super) struct Escaped {
     pub clock: i128,
     /// For each heading, from the frontmost to the rearmost.
     fleets: [Vec<Glider>; 4],
+    /// How many in the fleets are gone.
+    gone: usize,
+    /// For each heading, the greatest lead of a change since the last advance.
+    reach: Option<[i128; 4]>,
 }
 
 impl Escaped {
     pub fn len(&self) -> usize {
-        self.fleets.iter().map(Vec::len).sum()
+        self.fleets.iter().map(Vec::len).sum::<usize>() - self.gone
     }
 
     pub fn memory(&self) -> usize {
-        self.len() * size_of::<Glider>()
+        (self.len() + self.gone) * size_of::<Glider>()
     }
 
-    /// The gliders' cells inside `rect`, `later` generations after the clock.
+    /// Moves gliders that trail all of a fleet into it.
+    pub fn add_to_rear(&mut self, fleet: usize, gliders: &mut Vec<Glider>) {
+        gliders.sort_unstable_by_key(|glider| -glider.rank());
+        self.fleets[fleet].append(gliders);
+    }
+
+    /// The gliders' cells inside `rect`, at the clock or a generation `later`.
     pub fn blocks_in(&self, rect: Rect, later: bool) -> impl Iterator<Item = Block> + '_ {
         let clock = self.clock + i128::from(later);
-        let fleets = self
-            .fleets
-            .iter()
-            .zip(HEADINGS)
-            .filter(|(fleet, _)| !fleet.is_empty());
+        let fleets = self.fleets.iter().zip(HEADINGS);
+        let fleets = fleets.filter(|(fleet, _)| !fleet.is_empty());
         fleets.flat_map(move |(fleet, heading)| {
-            let (rear, front) = heading.leads_of(rect);
-            let ahead = fleet.partition_point(|glider| glider.rank() + clock / 2 > front + WAVER);
-            let near = fleet[ahead..]
-                .iter()
-                .take_while(move |glider| glider.rank() + clock / 2 >= rear - 4 - WAVER);
-            let blocks = near.map(move |glider| glider.block(heading, clock).clipped(rect));
-            blocks.filter(|block| !block.is_empty())
+            let near = fleet[level_with(rect, fleet, heading, clock)].iter();
+            near.filter(|glider| !glider.is_gone)
+                .map(move |glider| glider.block(heading, clock).clipped(rect))
+                .filter(|block| !block.is_empty())
         })
     }
+
+    /// Every glider, from the top of the plane down, at the clock or a generation `later`.
+    pub fn blocks_from_top(&self, later: bool) -> impl Iterator<Item = Block> + '_ {
+        let clock = self.clock + i128::from(later);
+        let height = move |glider: &Glider, fleet: usize| glider.place(HEADINGS[fleet], clock).0.1;
+        // One stream of gliders is in order already, or in reverse, which the sort is quick to see.
+        let mut from_bottom: [_; 4] = std::array::from_fn(|fleet| {
+            let mut gliders: Vec<&Glider> = Vec::with_capacity(self.fleets[fleet].len());
+            gliders.extend(self.fleets[fleet].iter().filter(|glider| !glider.is_gone));
+            gliders.sort_unstable_by_key(|glider| -height(glider, fleet));
+            gliders
+        });
+        std::iter::from_fn(move || {
+            let top = |fleet: usize| Some((height(from_bottom[fleet].last()?, fleet), fleet));
+            let (_, fleet) = (0..4).filter_map(top).min()?;
+            Some(from_bottom[fleet].pop()?.block(HEADINGS[fleet], clock))
+        })
+    }
+
+    /// Notes that the cells in `rect` may no longer do what they would have.
+    pub fn note_change_in(&mut self, rect: Rect) {
+        let reach = self.reach.get_or_insert([i128::MIN; 4]);
+        for (reach, heading) in reach.iter_mut().zip(HEADINGS) {
+            *reach = heading.leads_of(rect).1.max(*reach);
+        }
+    }
+
+    /// Takes out the gliders that have a cell in `rect`.
+    pub fn take_gliders_in(&mut self, rect: Rect) -> Vec<Block> {
+        let mut taken = Vec::new();
+        for (fleet, heading) in self.fleets.iter_mut().zip(HEADINGS) {
+            let near = level_with(rect, fleet, heading, self.clock);
+            for glider in fleet[near].iter_mut().filter(|glider| !glider.is_gone) {
+                let block = glider.block(heading, self.clock);
+                glider.is_gone = !block.clipped(rect).is_empty();
+                taken.extend(glider.is_gone.then_some(block));
+            }
+        }
+        self.gone += taken.len();
+        let bounds = taken.iter().filter_map(Block::bounds);
+        bounds.for_each(|bounds| self.note_change_in(bounds));
+        taken
+    }
+
+    /// Takes out a glider that a change might reach. When there are none, none is gone either.
+    #[inline]
+    pub fn take_glider_in_reach(&mut self) -> Option<Block> {
+        for (fleet, (reach, heading)) in self.reach?.into_iter().zip(HEADINGS).enumerate() {
+            let safe_rank = reach + SAFE_LEAD + WAVER - self.clock / 2;
+            while let Some(glider) = self.fleets[fleet].pop_if(|glider| glider.rank() < safe_rank) {
+                if glider.is_gone {
+                    self.gone -= 1;
+                    continue;
+                }
+                // The tiles take the glider's place under the cap, so its room must really go.
+                if self.fleets[fleet].len().is_multiple_of(SHRINK_EVERY) {
+                    shrink(&mut self.fleets[fleet]);
+                }
+                let block = glider.block(heading, self.clock);
+                self.note_change_in(block.bounds()?);
+                return Some(block);
+            }
+        }
+        self.reach = None;
+        None
+    }
 }
 
-/// Finds the live cell with the greatest lead, again and again as cells are removed.
-struct Front {
-    heading: Heading,
-    /// The tiles that have not been looked into, by their lead in half tiles.
-    unopened: BinaryHeap<(i64, i64)>,
-    /// The others, by the lead of their front cell when it was last seen.
-    opened: BinaryHeap<(i128, Key)>,
-}
-
-impl Front {
-    fn new(tiles: &Tiles, heading: Heading) -> Front {
-        let (across, down) = (heading.0 as i64, heading.1 as i64);
-        let mut unopened = Vec::with_capacity(tiles.len());
-        for band in &tiles.bands {
-            let keys = band.own_tiles().map(|tile| band.keys[tile]);
-            unopened.extend(keys.map(|key| (across * key.column + 2 * down * key.row, key.row)));
-        }
-        Front {
-            heading,
-            unopened: unopened.into(),
-            opened: BinaryHeap::new(),
-        }
-    }
-
-    fn cell(&mut self, tiles: &Tiles) -> Option<Cell> {
-        let heading = self.heading;
-        loop {
-            let unopened = self.unopened.peek().map(|&(lead, row)| {
-                let column = (lead - 2 * heading.1 as i64 * row) * heading.0 as i64;
-                let key = Key { row, column };
-                (heading.leads(key.corner(), (32, 32)).1, key)
-            });
-            let (bound, key) = if unopened.as_ref() > self.opened.peek() {
-                self.unopened.pop().and(unopened)?
-            } else {
-                self.opened.pop()?
-            };
-            let cells = tiles.window(key).filter(|cells| !cells.is_empty());
-            let outermost = |cells| key.block(&cells).outermost(heading.0 > 0, heading.1 > 0);
-            if let Some(cell) = cells.and_then(outermost) {
-                self.opened.push((heading.lead(cell), key));
-                if heading.lead(cell) == bound {
-                    return Some(cell);
-                }
-            }
-        }
-    }
-}
-
-impl Tiles {
-    /// Takes the gliders that have escaped out of the tiles. No generation may be owed.
-    pub(super) fn release_gliders(&mut self) {
-        for (fleet, heading) in HEADINGS.into_iter().enumerate() {
-            let mut front = Front::new(self, heading);
-
-            // Gliders that fly abreast escape together, once the next cell is far enough behind.
-            let (mut abreast, mut rear) = (Vec::new(), i128::MAX);
-            loop {
-                let next = front.cell(self);
-                if next.is_none_or(|cell| heading.lead(cell) + SAFE_LEAD <= rear) {
-                    abreast.sort_unstable_by_key(|glider: &Glider| -glider.rank());
-                    self.escaped.fleets[fleet].append(&mut abreast);
-                }
-                let Some((glider, cells)) = next.and_then(|cell| self.glider_at(cell, heading))
-                else {
-                    break;
-                };
-                cells.into_iter().for_each(|cell| self.flip_stored(cell));
-                let block = glider.block(heading, self.escaped.clock);
-                let own_rear = heading.leads((block.left, block.top), (3, 3)).0;
-                rear = if abreast.is_empty() {
-                    own_rear
-                } else {
-                    rear.min(own_rear)
-                };
-                abreast.push(glider);
-            }
-            for glider in abreast {
-                self.apply_to_stored(Edit::Add, &glider.block(heading, self.escaped.clock));
-            }
-        }
-    }
-
-    /// Puts back the escaped gliders that an edit within `rect` might reach, directly or through
-    /// another of them.
-    pub(super) fn recall_gliders(&mut self, rect: Rect) {
-        if self.escaped.len() == 0 {
-            return;
-        }
-        let (clock, mut disturbed) = (self.escaped.clock, vec![rect]);
-        while let Some(rect) = disturbed.pop() {
-            for (fleet, heading) in HEADINGS.into_iter().enumerate() {
-                let safe = heading.leads_of(rect).1 + SAFE_LEAD + WAVER;
-                let in_reach = |glider: &mut Glider| glider.rank() + clock / 2 < safe;
-                while let Some(glider) = self.escaped.fleets[fleet].pop_if(in_reach) {
-                    let block = glider.block(heading, clock);
-                    self.apply_to_stored(Edit::Add, &block);
-                    disturbed.extend(block.bounds());
-                }
-            }
-        }
-    }
-
-    /// The glider that `(x, y)` is part of, if it has this heading and nothing else is near.
-    fn glider_at(&self, (x, y): Cell, heading: Heading) -> Option<(Glider, [Cell; 5])> {
-        let corner = |by: i64| x.checked_add(by).zip(y.checked_add(by));
-        let around = Rect::new(corner(-CLEAR_RADIUS)?, corner(CLEAR_RADIUS)?);
-        let blocks = Key::covering(around)
-            .filter_map(|key| Some(key.block(&self.window(key)?).clipped(around)));
-        let cells: Vec<Cell> = blocks.flat_map(Block::cells).take(6).collect();
-        let cells = cells.try_into().ok()?;
-        Some((
-            Glider::recognise(&cells, heading, self.escaped.clock)?,
-            cells,
-        ))
-    }
+/// The gliders of a fleet whose leads may be those of a cell in `rect`.
+fn level_with(rect: Rect, fleet: &[Glider], heading: Heading, clock: i128) -> Range<usize> {
+    let (rear, front) = heading.leads_of(rect);
+    let count_ahead = |lead| fleet.partition_point(|glider| glider.rank() + clock / 2 >= lead);
+    count_ahead(front + WAVER + 1)..count_ahead(rear - DEPTH - WAVER)
 }

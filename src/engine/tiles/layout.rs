@@ -1,10 +1,10 @@
 //! Where tiles lie, and which ones touch.
 
 use fearless_simd::prelude::*;
-use fearless_simd::{Level, dispatch, u64x2};
+use fearless_simd::{Level, dispatch, u32x16, u64x2};
 
 use crate::block::{Block, bits_between};
-use crate::engine::kernel::{Bitmap, Rows};
+use crate::engine::kernel::Bitmap;
 use crate::{Cell, Rect};
 
 /// The width of the border that a tile's window borrows, and so the generations in a pass.
@@ -77,21 +77,32 @@ impl Key {
         (columns, bits_between(top, rect.min().1, rect.max().1))
     }
 
-    /// Places `window` on the plane as this tile's.
-    pub fn block(self, window: &Bitmap) -> Block {
+    /// Places `cells` on the plane as this tile's.
+    #[inline]
+    pub fn block(self, cells: &Bitmap) -> Block {
         let (left, top) = self.corner();
-        let rows = std::array::from_fn(|y| window.row(y));
+        let rows = cells.to_rows();
         Block { left, top, rows }
     }
 
-    /// The cells of `block` that this tile owns.
-    pub fn cut(self, block: &Block) -> Bitmap {
-        let (left, top) = self.corner();
-        let (mut window, rows) = (Bitmap::EMPTY, block.rows_at(left, top));
-        for y in MARGIN..MARGIN + SIDE {
-            *window.row_mut(y as usize) = rows[y as usize] & OWN;
-        }
-        window
+    /// The tiles that own a live cell of `block`, each with those cells.
+    #[inline]
+    pub fn cut(block: &Block) -> impl Iterator<Item = (Key, Bitmap)> {
+        // The block between two empty ones, so that any tile's rows are a part of it.
+        let mut padded = [0; 96];
+        padded[32..64].copy_from_slice(&block.rows);
+        let keys = block.bounds().into_iter().flat_map(Key::covering);
+        let pieces = keys.map(move |key| {
+            let (left, top) = key.corner();
+            let (right, down) = ((left - block.left) as i32, (top - block.top) as i32);
+            let level = Bitmap::from_rows(&padded[(32 + down) as usize..][..32]);
+            let (raise, lower) = ((-right).max(0), right.max(0));
+            (
+                key,
+                level.zip(&CORE, |row, own| row << raise >> lower & own),
+            )
+        });
+        pieces.filter(|(_, cells)| !cells.is_empty())
     }
 }
 
@@ -105,9 +116,10 @@ pub(super) struct Spread {
 }
 
 impl Spread {
+    /// From the union of the even and the odd rows.
     #[inline(always)]
-    pub fn of<S: Simd>(Rows([a, b, c, d]): Rows<S>) -> Spread {
-        let (with_bottom, with_top) = (a | b, c | d);
+    pub fn of<S: Simd>(pairs: u32x16<S>) -> Spread {
+        let (with_bottom, with_top) = pairs.split();
         let (low, high) = (with_top | with_bottom).split();
         let [left, right] = (low | high).bitcast::<u64x2<S>>().to_array();
         Spread {
@@ -118,7 +130,7 @@ impl Spread {
     }
 
     pub fn of_bitmap(cells: &Bitmap) -> Spread {
-        dispatch!(Level::baseline(), simd => Spread::of(cells.load(simd)))
+        dispatch!(Level::baseline(), simd => Spread::of(cells.load(simd).pairs()))
     }
 
     #[inline(always)]

@@ -1,85 +1,35 @@
 //! Rebuilding: one operation that frees empty tiles, sorts the rest, and shares them out among bands.
 
-use super::Tiles;
 use super::band::Band;
-use super::epoch::Load;
 use super::layout::Key;
-use crate::Threads;
-use crate::engine::kernel::Bitmap;
+use super::state::Tiles;
+use crate::budget::{Budget, Halt};
 use crate::memory::discard;
 
-/// A rebuild takes about as long as stepping every tile this many times.
-const REBUILD_COST: u64 = 8;
-/// The fewest tiles that must be awake in a band for its thread to pay.
-const AWAKE_PER_BAND: u64 = 128;
-
-/// What has happened since the last rebuild.
-#[derive(Clone, Debug, Default)]
-pub(super) struct SinceRebuild {
-    /// The tiles that the last rebuild left, or that there were at the first advance.
-    kept: usize,
-    /// The tiles per pass in the latest epoch.
-    pub awake: u64,
-    stepped: u64,
-    /// The steps that the busiest band made while an average one had finished.
-    waited: u64,
-    /// Whether the last rebuild found too few rows to make a second band of.
-    cannot_split: bool,
-}
-
-impl SinceRebuild {
-    pub fn record(&mut self, load: Load, passes: u64, bands: usize) {
-        self.awake = load.total / passes;
-        self.stepped += load.total;
-        self.waited += load.busiest_band - load.total / bands as u64;
-    }
-
-    pub fn is_due(&self, tiles: usize) -> bool {
-        let cost = REBUILD_COST * (tiles as u64 + 256);
-        tiles > 2 * self.kept + 64 || self.stepped > 128 * cost || self.waited > 2 * cost
-    }
-}
+/// The most tiles to sort between two polls, which takes some 5 ms.
+const MOST_TO_SORT: usize = 1 << 17;
 
 /// A tile that survives a rebuild.
 struct Survivor {
     key: Key,
-    band: u32,
     tile: u32,
+    band: u16,
     awake: u8,
 }
 
 impl Tiles {
-    /// The number of bands to rebuild into before `passes` more passes, if a rebuild would pay.
-    pub(super) fn plan(&mut self, passes: u64, threads: Threads) -> Option<usize> {
-        let tiles = self.len();
-        if self.since_rebuild.stepped == 0 {
-            self.since_rebuild.kept = tiles;
-            self.since_rebuild.awake =
-                self.bands.iter().map(Band::count_awake).sum::<usize>() as u64;
-        }
-        let SinceRebuild { awake, stepped, .. } = self.since_rebuild;
-        let useful = (awake * self.kernel.cost() / AWAKE_PER_BAND) as usize;
-        let bands = if useful < 2 {
-            1
-        } else {
-            useful.min(threads.count())
-        };
-        let steps = stepped.saturating_add(passes.saturating_mul(awake));
-        let more_would_pay = self.bands.len() == 1
-            && bands > 1
-            && !self.since_rebuild.cannot_split
-            && steps > 8 * REBUILD_COST * tiles as u64;
-        let too_many = self.bands.len() > 1 && self.bands.len() > threads.count();
-        (self.since_rebuild.is_due(tiles) || more_would_pay || too_many).then_some(bands)
-    }
-
-    /// Lays the tiles out afresh in at most `bands` bands, with about as many awake in each.
-    pub(in crate::engine) fn rebuild(&mut self, bands: usize) {
-        let survivors = self.survivors();
-        // Only the old cells are needed from here on, so the rest is freed first.
-        let old: Vec<Vec<Bitmap>> = self.bands.drain(..).map(Band::into_cells).collect();
-        let mut first_row = *Band::ALL_ROWS.start();
-        for last_row in last_rows(&survivors, bands) {
+    /// Lays the tiles out afresh in at most `bands` bands, with about as many awake in each. The old
+    /// bands stay whole until the end, in case it is halted.
+    pub(in crate::engine) fn rebuild(
+        &mut self,
+        bands: usize,
+        budget: &mut Budget,
+    ) -> Result<(), Halt> {
+        self.bands.iter_mut().for_each(Band::discard_next);
+        let mut survivors = self.survivors(budget)?;
+        sort(&mut survivors, budget)?;
+        let (mut rebuilt, mut first_row) = (Vec::new(), *Band::ALL_ROWS.start());
+        for last_row in last_rows(&survivors, bands.min(u16::MAX.into())) {
             let start = survivors.partition_point(|tile| tile.key.row < first_row - 1);
             let end = survivors.partition_point(|tile| tile.key.row <= last_row + 1);
             // There is room for all the growth until the next rebuild, and untouched room is free.
@@ -87,42 +37,59 @@ impl Tiles {
             for survivor in &survivors[start..end] {
                 // In row order, only the neighbours above and to the left exist so far.
                 let tile = band.add(survivor.key, 3);
-                band.cells[tile] = old[survivor.band as usize][survivor.tile as usize];
+                band.cells[tile] =
+                    self.bands[usize::from(survivor.band)].cells[survivor.tile as usize];
                 band.awake[tile] = survivor.awake;
+                budget.poll_at(tile)?;
             }
-            self.bands.push(band);
+            rebuilt.push(band);
             first_row = last_row + 1;
         }
-        old.into_iter().for_each(discard);
         discard(survivors);
-        self.since_rebuild = SinceRebuild {
-            kept: self.len(),
-            awake: self.since_rebuild.awake,
-            cannot_split: bands > 1 && self.bands.len() == 1,
-            ..SinceRebuild::default()
-        };
+        let old = std::mem::replace(&mut self.bands, rebuilt);
+        old.into_iter().for_each(Band::discard);
+        self.schedule.record_rebuild(self.len());
+        self.schedule.cannot_split = bands > 1 && self.bands.len() == 1;
+        Ok(())
     }
 
-    /// The tiles that are awake or hold a live cell in either generation, in row order.
-    fn survivors(&self) -> Vec<Survivor> {
+    /// The tiles that are awake or hold a live cell in either generation.
+    fn survivors(&self, budget: &mut Budget) -> Result<Vec<Survivor>, Halt> {
         let mut survivors = Vec::with_capacity(self.len());
         for (number, band) in self.bands.iter().enumerate() {
-            let needed = band.own_tiles().filter(|&tile| {
-                band.awake[tile] != 0
+            for tile in band.own_tiles() {
+                if band.awake[tile] != 0
                     || !band.cells[tile].is_empty()
                     || !self.peek(band, tile).is_empty()
-            });
-            survivors.extend(needed.map(|tile| Survivor {
-                key: band.keys[tile],
-                band: number as u32,
-                tile: tile as u32,
-                awake: band.awake[tile],
-            }));
+                {
+                    survivors.push(Survivor {
+                        key: band.keys[tile],
+                        tile: tile as u32,
+                        band: number as u16,
+                        awake: band.awake[tile],
+                    });
+                }
+                budget.poll_at(tile)?;
+            }
         }
+        Ok(survivors)
+    }
+}
+
+/// Puts the tiles in row order, a part at a time.
+fn sort(survivors: &mut [Survivor], budget: &mut Budget) -> Result<(), Halt> {
+    if survivors.len() <= MOST_TO_SORT {
         // Most are in order from the last rebuild, which a stable sort makes use of.
         survivors.sort_by_key(|survivor| survivor.key);
-        survivors
+        return Ok(());
     }
+    let middle = survivors.len() / 2;
+    let (upper, _, lower) = survivors.select_nth_unstable_by_key(middle, |survivor| survivor.key);
+    for half in [upper, lower] {
+        budget.poll()?;
+        sort(half, budget)?;
+    }
+    Ok(())
 }
 
 /// The last row of each band.

@@ -4,17 +4,21 @@
 //! A reflected or rotated copy evolves like the grid only if the rule has that symmetry. If it has
 //! not, the border is made afresh for each generation.
 
-use super::Tiles;
+use super::state::Tiles;
 use crate::Rect;
 use crate::block::{Block, Edit};
-use crate::budget::Budget;
+use crate::budget::{Budget, Halt};
 use crate::engine::contract::Stride;
 
 /// Making a border costs about as much as stepping its tiles, so it is a whole tile wide.
 const WIDEST_BORDER: u64 = 28;
 
 impl Tiles {
-    pub(super) fn advance_over_seams(&mut self, generations: u64, budget: &Budget) -> Stride {
+    pub(super) fn advance_over_seams(
+        &mut self,
+        generations: u64,
+        budget: &mut Budget,
+    ) -> Result<Stride, Halt> {
         let border = match generations {
             1 => 1,
             _ => generations.min(self.widest_border()),

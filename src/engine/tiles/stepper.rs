@@ -1,6 +1,6 @@
 //! The tiles under the engines' contract.
 
-use super::Tiles;
+use super::state::Tiles;
 use crate::block::{Block, Edit};
 use crate::budget::{Budget, Halt};
 use crate::cells::{CellSink, CellSource, Cells, Lazy, send_blocks};
@@ -24,7 +24,10 @@ impl Stepper for Tiles {
     }
 
     fn advance(&mut self, most: u64, budget: &mut Budget) -> Result<Stride, Halt> {
-        self.advance_one_slice(most, budget)
+        match self.topology.has_seams() {
+            true => self.advance_over_seams(most, budget),
+            false => self.advance_plane(most, budget),
+        }
     }
 
     fn flip(&mut self, cell: Cell) {

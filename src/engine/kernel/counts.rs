@@ -1,21 +1,13 @@
-//! Ways to apply a rule: Life's own, one for B/S rules, and one for any table.
+//! Formulas that count neighbours with bitwise adders: Life's own, and one for any B/S rule.
 
 use std::ops::{BitAnd, BitOr, BitXor};
 
 use fearless_simd::prelude::*;
-use fearless_simd::{u8x16, u8x32, u32x8};
+use fearless_simd::u32x16;
 
-use super::Rows;
-use super::bitmap::{lower, raise};
-use crate::rule::{Counts, Neighbourhood, Table};
-
-/// A rule that can step a whole window.
-pub(crate) trait Formula {
-    /// The next generation. The cells on the window's border are spoiled.
-    ///
-    /// Only Life's is inlined. The others are long enough for a call not to matter.
-    fn step<S: Simd>(&self, cells: Rows<S>) -> Rows<S>;
-}
+use super::bitmap::{Rows, above_even, below_odd};
+use super::formula::Formula;
+use crate::rule::Counts;
 
 /// Adds three bits for each cell, and gives the sum's low and high bit.
 #[inline(always)]
@@ -30,17 +22,12 @@ where
 pub(super) struct Life;
 
 impl Formula for Life {
-    /// The work goes a vector at a time, so that it fits in sixteen registers.
     #[inline(always)]
-    fn step<S: Simd>(&self, Rows([a, b, c, d]): Rows<S>) -> Rows<S> {
-        let (first, last) = (Sum::across(a), Sum::across(d));
-        let (above, below) = (last.map(lower), first.map(raise));
-        let (second, third) = (Sum::across(b), Sum::across(c));
+    fn step<S: Simd>(&self, Rows([even, odd]): Rows<S>) -> Rows<S> {
+        let sums = [Sum::across(even), Sum::across(odd)];
         Rows([
-            life(a, [first, second], above),
-            life(b, [first, second], third),
-            life(c, [third, last], second),
-            life(d, [third, last], below),
+            life(even, sums, sums[1].map(above_even)),
+            life(odd, sums, sums[0].map(below_odd)),
         ])
     }
 }
@@ -48,13 +35,13 @@ impl Formula for Life {
 /// For each cell, how many of it and the two beside it are alive.
 #[derive(Clone, Copy)]
 struct Sum<S: Simd> {
-    low: u32x8<S>,
-    high: u32x8<S>,
+    low: u32x16<S>,
+    high: u32x16<S>,
 }
 
 impl<S: Simd> Sum<S> {
     #[inline(always)]
-    fn across(cells: u32x8<S>) -> Sum<S> {
+    fn across(cells: u32x16<S>) -> Sum<S> {
         cells.simd.vectorize(
             #[inline(always)]
             || {
@@ -65,7 +52,7 @@ impl<S: Simd> Sum<S> {
     }
 
     #[inline(always)]
-    fn map(self, shift: impl Fn(u32x8<S>) -> u32x8<S>) -> Sum<S> {
+    fn map(self, shift: impl Fn(u32x16<S>) -> u32x16<S>) -> Sum<S> {
         Sum {
             low: shift(self.low),
             high: shift(self.high),
@@ -78,7 +65,7 @@ impl<S: Simd> Sum<S> {
 /// The gates come from a search for the fewest. Four of them use only `a` and `b`, which two rows
 /// have in common, and so are computed once for both.
 #[inline(always)]
-fn life<S: Simd>(alive: u32x8<S>, [a, b]: [Sum<S>; 2], c: Sum<S>) -> u32x8<S> {
+fn life<S: Simd>(alive: u32x16<S>, [a, b]: [Sum<S>; 2], c: Sum<S>) -> u32x16<S> {
     alive.simd.vectorize(
         #[inline(always)]
         || {
@@ -153,71 +140,4 @@ impl Formula for Totalistic {
 #[inline(always)]
 fn choose<S: Simd>(condition: Rows<S>, set: Rows<S>, clear: Rows<S>) -> Rows<S> {
     clear ^ condition & (set ^ clear)
-}
-
-/// Any rule at all. The three cells above a cell and the three in its row pick one of 64 bytes,
-/// and the three below pick a bit of it.
-#[derive(Clone, Debug)]
-pub(super) struct Lookup([[u8; 16]; 4]);
-
-impl Lookup {
-    pub fn new(table: &Table) -> Lookup {
-        let mut bytes = [[0; 16]; 4];
-        for around in Neighbourhood::all().filter(|&around| table.lives(around)) {
-            // A neighbourhood has its first cell in its highest bit, and a row in its lowest.
-            let cells = usize::from(around.0.reverse_bits() >> 7);
-            bytes.as_flattened_mut()[cells % 64] |= 1 << (cells / 64);
-        }
-        Lookup(bytes)
-    }
-
-    /// For each byte of `upper` and `lower`, 0x80 if the cell lives and otherwise 0.
-    #[inline(always)]
-    fn look_up<S: Simd>(&self, upper: u8x32<S>, lower: u8x32<S>) -> u8x32<S> {
-        let (simd, nibble) = (upper.simd, upper & 15);
-        let (odd_part, high_half) = ((upper & 16).simd_eq(16), (upper & 32).simd_eq(32));
-        let [a, b, c, d] = &self.0;
-        let low = odd_part.select(pick(b, nibble), pick(a, nibble));
-        let high = odd_part.select(pick(d, nibble), pick(c, nibble));
-        let bit = pick(
-            &[1, 2, 4, 8, 16, 32, 64, 128, 0, 0, 0, 0, 0, 0, 0, 0],
-            lower,
-        );
-        let dies = (high_half.select(high, low) & bit).simd_eq(0);
-        dies.select(u8x32::splat(simd, 0), u8x32::splat(simd, 0x80))
-    }
-
-    /// Each round does one cell of every byte, and pushes the answer in from the byte's top.
-    #[inline(always)]
-    fn in_eight_rounds<S: Simd>(&self, mut cells: Rows<S>) -> Rows<S> {
-        let simd = cells.simd();
-        let mut next = Rows([u32x8::splat(simd, 0); 4]);
-        for _ in 0..8 {
-            let level = cells & Rows([u32x8::splat(simd, 0x0707_0707); 4]);
-            let (upper, lower) = (level.above() | level.left::<3>(), level.below());
-            next = next.right::<1>();
-            for i in 0..4 {
-                let lives = self.look_up(upper.0[i].to_bytes(), lower.0[i].to_bytes());
-                next.0[i] |= u32x8::from_bytes(lives);
-            }
-            cells = cells.right::<1>();
-        }
-        next.left::<1>()
-    }
-}
-
-impl Formula for Lookup {
-    #[inline(never)]
-    fn step<S: Simd>(&self, cells: Rows<S>) -> Rows<S> {
-        cells.simd().vectorize(
-            #[inline(always)]
-            || self.in_eight_rounds(cells),
-        )
-    }
-}
-
-#[inline(always)]
-fn pick<S: Simd>(table: &[u8; 16], indices: u8x32<S>) -> u8x32<S> {
-    let table = u8x16::load_array_ref(indices.simd, table);
-    u8x32::block_splat(table).swizzle_dyn_within_blocks(indices)
 }

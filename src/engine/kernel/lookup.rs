@@ -1,0 +1,123 @@
+//! The formula for any rule at all: byte shuffles that look each cell up in a table.
+//!
+//! Cells go in 2×2 squares, one square for each byte of a vector. All four cells have the square in
+//! their neighbourhood, so they share that part of the index. The square and the two cells beside
+//! it on a cell's own side pick one of 64 bytes, and the three cells above or below pick a bit of it.
+
+use fearless_simd::prelude::*;
+use fearless_simd::{u8x16, u32x16};
+
+use super::bitmap::{Rows, above_even, below_odd, has_wide_vectors};
+use super::formula::Formula;
+use crate::rule::{Neighbourhood, Table};
+
+/// The tables of deaths for the upper and the lower cell, of a square's left column and of its right column.
+///
+/// An index holds, from bit 0: the square's upper row, its lower row, the cell beside the upper
+/// row, and the cell beside the lower row.
+#[derive(Clone, Debug)]
+pub(super) struct Lookup(Box<[[[u8; 64]; 2]; 2]>);
+
+/// For the left and the right column, the bit that four cells above or below the square pick.
+const BITS: [[u8; 16]; 2] = [
+    [1, 2, 4, 8, 16, 32, 64, 128, 1, 2, 4, 8, 16, 32, 64, 128],
+    [1, 1, 2, 2, 4, 4, 8, 8, 16, 16, 32, 32, 64, 64, 128, 128],
+];
+
+impl Lookup {
+    pub fn new(table: &Table) -> Lookup {
+        let mut bytes = Box::new([[[0; 64]; 2]; 2]);
+        for around in Neighbourhood::all().filter(|&around| !table.lives(around)) {
+            // A neighbourhood has its first cell in its highest bit, and a row in its lowest.
+            let cells = usize::from(around.0.reverse_bits() >> 7);
+            let (above, level, below) = (cells % 8, cells / 8 % 8, cells / 64);
+            for (row, upper, lower, beyond) in [(0, level, below, above), (1, above, level, below)]
+            {
+                let left = upper >> 1 | lower >> 1 << 2 | (upper & 1) << 4 | (lower & 1) << 5;
+                let right = upper & 3 | (lower & 3) << 2 | upper >> 2 << 4 | lower >> 2 << 5;
+                bytes[0][row][left] |= 1 << beyond;
+                bytes[1][row][right] |= 1 << beyond;
+            }
+        }
+        Lookup(bytes)
+    }
+
+    /// One register at a time, since the work on one fills the sixteen that AVX2 has.
+    #[inline(always)]
+    fn step_by_registers<S: Simd>(&self, Rows([even, odd]): Rows<S>) -> Rows<S> {
+        let (simd, lanes) = (even.simd, S::u32s::LEN);
+        let (above, below) = (above_even(odd), below_odd(even));
+        let mut next = [u32x16::splat(simd, 0); 2];
+        for start in (0..16).step_by(lanes) {
+            let rows = [
+                S::u32s::from_slice(simd, &above.as_slice()[start..][..lanes]),
+                S::u32s::from_slice(simd, &even.as_slice()[start..][..lanes]),
+                S::u32s::from_slice(simd, &odd.as_slice()[start..][..lanes]),
+                S::u32s::from_slice(simd, &below.as_slice()[start..][..lanes]),
+            ];
+            for (next, bytes) in next.iter_mut().zip(self.middle_two(simd, rows)) {
+                let rows = bytes.bitcast::<S::u32s>() << 1;
+                rows.store_slice(&mut next.as_mut_slice()[start..][..lanes]);
+            }
+        }
+        Rows(next)
+    }
+
+    /// The fates of the middle two of four rows, each one bit lower than its cell. A round moves
+    /// a square to bits 1 and 2 of every byte, and pushes its fates in from the byte's bottom.
+    #[inline(always)]
+    fn middle_two<S: Simd>(&self, simd: S, rows: [S::u32s; 4]) -> [S::i8s; 2] {
+        let mut next = [S::i8s::splat(simd, 0); 2];
+        for shift in [6, 4, 2, 0] {
+            let (upper, lower) = (rows[1] >> shift, rows[2] >> shift);
+            let square = (upper >> 1 & 0x0303_0303 | lower << 1 & 0x0C0C_0C0C).bitcast();
+            for (column, beside) in [(1, 3), (0, 0)] {
+                for row in 0..2 {
+                    let beyond = (rows[3 * row] >> shift & 0x0F0F_0F0F).bitcast();
+                    let deaths =
+                        look_up(simd, &self.0[column][row], square, [upper, lower], beside);
+                    let lives = (deaths & pick(simd, &BITS[column], beyond)).simd_eq(0);
+                    next[row] = next[row] + next[row] - lives.to_vector().bitcast::<S::i8s>();
+                }
+            }
+        }
+        next
+    }
+}
+
+impl Formula for Lookup {
+    #[inline(never)]
+    fn step<S: Simd>(&self, cells: Rows<S>) -> Rows<S> {
+        cells.simd().vectorize(
+            #[inline(always)]
+            || self.step_by_registers(cells),
+        )
+    }
+}
+
+/// The bytes of `table` for each `square`, with the cells beside it in bit `beside` of its rows.
+#[inline(always)]
+fn look_up<S: Simd>(
+    simd: S,
+    table: &[u8; 64],
+    square: S::u8s,
+    [upper, lower]: [S::u32s; 2],
+    beside: u32,
+) -> S::u8s {
+    if has_wide_vectors::<S>() {
+        let beside = upper << (4 - beside) & 0x1010_1010 | lower << (5 - beside) & 0x2020_2020;
+        return S::u8s::from_slice(simd, table).swizzle_dyn(square | beside.bitcast::<S::u8s>());
+    }
+    let upper = (upper << (7 - beside)).bitcast::<S::i8s>().simd_lt(0);
+    let lower = (lower << (7 - beside)).bitcast::<S::i8s>().simd_lt(0);
+    let parts = table.as_chunks().0;
+    lower.select(
+        upper.select(pick(simd, &parts[3], square), pick(simd, &parts[2], square)),
+        upper.select(pick(simd, &parts[1], square), pick(simd, &parts[0], square)),
+    )
+}
+
+#[inline(always)]
+fn pick<S: Simd>(simd: S, table: &[u8; 16], indices: S::u8s) -> S::u8s {
+    S::u8s::block_splat(u8x16::load_array_ref(simd, table)).swizzle_dyn_within_blocks(indices)
+}

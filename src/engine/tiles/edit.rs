@@ -1,0 +1,102 @@
+//! Changing the cells or the rule.
+
+use super::epoch::refresh_ghosts;
+use super::layout::Key;
+use super::peek::Peek;
+use super::state::Tiles;
+use crate::block::{Block, Edit};
+use crate::engine::kernel::{Bitmap, Kernel};
+use crate::rule::Topology;
+use crate::{Cell, Rect};
+
+impl Tiles {
+    pub(super) fn change_rule(&mut self, kernel: Kernel, topology: Topology) {
+        self.pay_owed_generation();
+        self.escaped.note_change_in(Rect::PLANE);
+        (self.kernel, self.topology, self.tracks_sleep) = (kernel, topology, false);
+    }
+
+    pub fn flip(&mut self, cell: Cell) {
+        self.prepare_to_edit(Rect::new(cell, cell));
+        self.flip_stored(cell);
+    }
+
+    pub fn apply(&mut self, edit: Edit, block: &Block) {
+        if let Some(bounds) = block.bounds() {
+            self.prepare_to_edit(bounds);
+            self.apply_to_stored(edit, block);
+        }
+    }
+
+    /// Kills the stored cells outside `grid`.
+    pub(super) fn crop(&mut self, grid: Rect) {
+        for band in &mut self.bands {
+            for tile in 1..band.cells.len() {
+                let (columns, rows) = band.keys[tile].overlap(grid);
+                if columns & rows != u32::MAX && !band.cells[tile].is_empty() {
+                    let inside = Bitmap::crossing(columns, rows);
+                    let cells = band.cells[tile].zip(&inside, |cells, inside| cells & inside);
+                    band.replace(tile, cells, self.tracks_sleep);
+                }
+            }
+        }
+    }
+
+    /// Makes the stored cells the present generation, with every glider that is in `rect`.
+    fn prepare_to_edit(&mut self, rect: Rect) {
+        self.pay_owed_generation();
+        if self.escaped.len() > 0 {
+            self.escaped.note_change_in(rect);
+            for glider in self.escaped.take_gliders_in(rect) {
+                self.apply_to_stored(Edit::Add, &glider);
+            }
+        }
+    }
+
+    /// Steps the stored cells, if they are a generation behind.
+    pub(super) fn pay_owed_generation(&mut self) {
+        if !std::mem::take(&mut self.owes_generation) {
+            return;
+        }
+        self.escaped.clock += 1;
+        self.tracks_sleep = false;
+        for band in &mut self.bands {
+            band.extend_next();
+            let mut next = std::mem::take(&mut band.next);
+            self.kernel.run(Peek {
+                band,
+                walls: self.topology.walls(),
+                first: 1,
+                into: &mut next[1..],
+            });
+            band.next = std::mem::replace(&mut band.cells, next);
+        }
+        refresh_ghosts(&mut self.bands);
+    }
+
+    pub(super) fn flip_stored(&mut self, cell: Cell) {
+        let (key, x, y) = Key::locate(cell);
+        let mut incoming = Bitmap::EMPTY;
+        *incoming.row_mut(y) = 1 << x;
+        self.apply_to_tile(Edit::Flip, key, &incoming);
+    }
+
+    pub(super) fn apply_to_stored(&mut self, edit: Edit, block: &Block) {
+        for (key, incoming) in Key::cut(block) {
+            self.apply_to_tile(edit, key, &incoming);
+        }
+    }
+
+    fn apply_to_tile(&mut self, edit: Edit, key: Key, incoming: &Bitmap) {
+        self.schedule.awake += 1;
+        for band in self.bands.iter_mut().filter(|band| band.holds(key.row)) {
+            let tile = match band.find(key) {
+                Some(tile) => tile,
+                None if edit == Edit::Remove => continue,
+                None => band.add(key, 6),
+            };
+            let cells = band.cells[tile].zip(incoming, |old, new| edit.apply(old, new));
+            band.replace(tile, cells, self.tracks_sleep);
+        }
+    }
+}

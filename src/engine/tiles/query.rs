@@ -1,0 +1,130 @@
+//! Reading the cells of the present generation.
+
+use std::collections::BTreeMap;
+
+use super::band::Band;
+use super::layout::{Key, SIDE};
+use super::peek::{Peek, Population};
+use super::state::Tiles;
+use crate::block::Block;
+use crate::engine::kernel::Bitmap;
+use crate::{Cell, Rect};
+
+impl Tiles {
+    /// About how many blocks the cells make.
+    pub fn count_blocks(&self) -> u64 {
+        (self.len() + self.escaped.len()) as u64
+    }
+
+    pub fn population(&self) -> u128 {
+        let (walls, later) = (self.topology.walls(), self.owes_generation);
+        let count = |band| u128::from(self.kernel.run(Population { band, walls, later }));
+        self.bands.iter().map(count).sum::<u128>() + 5 * self.escaped.len() as u128
+    }
+
+    pub fn bounds(&self) -> Option<Rect> {
+        let gliders = self.gliders_in(Rect::PLANE);
+        let gliders = gliders.filter_map(|block| block.bounds());
+        self.own_tiles()
+            .fold(gliders.reduce(Rect::union), |bounds, (band, tile)| {
+                let key = band.keys[tile];
+                if bounds.is_some_and(|bounds| key.overlap(bounds) == (u32::MAX, u32::MAX)) {
+                    return bounds;
+                }
+                let own = self.block_of(band, tile).and_then(|block| block.bounds());
+                own.into_iter().chain(bounds).reduce(Rect::union)
+            })
+    }
+
+    pub fn contains(&self, cell: Cell) -> bool {
+        let (key, x, y) = Key::locate(cell);
+        self.find(key)
+            .is_some_and(|(band, tile)| self.cells_of(band, tile).row(y) >> x & 1 != 0)
+            || self.gliders_in(Rect::new(cell, cell)).next().is_some()
+    }
+
+    /// The live cells inside `rect`, in time that follows its area or the tiles, whichever is less.
+    pub fn blocks_in(&self, rect: Rect) -> impl Iterator<Item = Block> + '_ {
+        let places = (rect.width() / u128::from(SIDE) + 2) * (rect.height() / u128::from(SIDE) + 2);
+        let few_places = places < self.len() as u128;
+        let probed = few_places.then(|| Key::covering(rect).filter_map(|key| self.find(key)));
+        let overlaps = move |&(band, tile): &(&Band, usize)| {
+            !matches!(band.keys[tile].overlap(rect), (0, _) | (_, 0))
+        };
+        let scanned = (!few_places).then(|| self.own_tiles().filter(overlaps));
+        (probed.into_iter().flatten())
+            .chain(scanned.into_iter().flatten())
+            .filter_map(move |(band, tile)| Some(self.block_of(band, tile)?.clipped(rect)))
+            .chain(self.gliders_in(rect))
+    }
+
+    /// Every live cell, as rows of blocks from top to bottom, each from left to right.
+    ///
+    /// Escaped gliders are cut into tiles only as their rows come up.
+    pub fn strips(&self) -> impl Iterator<Item = Vec<Block>> + '_ {
+        let mut keys = Vec::with_capacity(self.len());
+        keys.extend(self.own_tiles().map(|(band, tile)| band.keys[tile]));
+        keys.sort_unstable();
+        let mut keys = keys.into_iter().peekable();
+        let mut gliders = self
+            .escaped
+            .blocks_from_top(self.owes_generation)
+            .peekable();
+        let mut pieces: BTreeMap<Key, Bitmap> = BTreeMap::new();
+        let first_row = |glider: &Block| Key::locate((0, glider.top as i64)).0.row;
+        std::iter::from_fn(move || {
+            let next_key = keys.peek().into_iter().chain(pieces.keys().next());
+            let rows = next_key.map(|key| key.row);
+            let row = rows.chain(gliders.peek().map(first_row)).min()?;
+            while let Some(glider) = gliders.next_if(|glider| first_row(glider) == row) {
+                for (key, cells) in Key::cut(&glider) {
+                    let piece = pieces.entry(key).or_insert(Bitmap::EMPTY);
+                    *piece = piece.union(&cells);
+                }
+            }
+            let mut strip = Vec::new();
+            while let Some(&key) = (keys.peek().into_iter().chain(pieces.keys().next()))
+                .min()
+                .filter(|key| key.row == row)
+            {
+                let tile = keys.next_if_eq(&key).and_then(|key| self.find(key));
+                let own = tile.map_or(Bitmap::EMPTY, |(band, tile)| self.cells_of(band, tile));
+                let cells = pieces.remove(&key).map_or(own, |piece| piece.union(&own));
+                strip.extend((!cells.is_empty()).then(|| key.block(&cells)));
+            }
+            Some(strip)
+        })
+    }
+
+    fn gliders_in(&self, rect: Rect) -> impl Iterator<Item = Block> + '_ {
+        self.escaped.blocks_in(rect, self.owes_generation)
+    }
+
+    /// A tile's cells, if it has any.
+    #[inline]
+    fn block_of(&self, band: &Band, tile: usize) -> Option<Block> {
+        let cells = self.cells_of(band, tile);
+        (!cells.is_empty()).then(|| band.keys[tile].block(&cells))
+    }
+
+    #[inline]
+    fn cells_of(&self, band: &Band, tile: usize) -> Bitmap {
+        if self.owes_generation {
+            self.peek(band, tile)
+        } else {
+            band.cells[tile]
+        }
+    }
+
+    /// A tile's cells one generation after the stored ones.
+    pub(super) fn peek(&self, band: &Band, tile: usize) -> Bitmap {
+        let mut cells = [Bitmap::EMPTY];
+        self.kernel.run(Peek {
+            band,
+            walls: self.topology.walls(),
+            first: tile,
+            into: &mut cells,
+        });
+        cells[0]
+    }
+}

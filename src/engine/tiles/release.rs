@@ -1,0 +1,131 @@
+//! Taking the gliders that have [escaped](super::escaped) out of the tiles, and putting them back.
+
+use std::collections::BinaryHeap;
+
+use super::escaped::{CLEAR_RADIUS, Glider, HEADINGS, Heading, SAFE_LEAD};
+use super::layout::Key;
+use super::state::Tiles;
+use crate::block::{Block, Edit};
+use crate::budget::{Budget, Halt};
+use crate::engine::kernel::Bitmap;
+use crate::{Cell, Rect};
+
+/// Finds the live cell with the greatest lead, again and again as cells are removed.
+struct Front {
+    heading: Heading,
+    /// The tiles that have not been looked into, by their lead in half tiles.
+    unopened: BinaryHeap<(i64, i64)>,
+    /// The others, by the lead of their front cell when it was last seen.
+    opened: BinaryHeap<(i128, Key)>,
+}
+
+impl Front {
+    fn new(tiles: &Tiles, heading: Heading) -> Front {
+        let (across, down) = (heading.0 as i64, heading.1 as i64);
+        let mut unopened = Vec::with_capacity(tiles.len());
+        let keys = tiles.own_tiles().map(|(band, tile)| band.keys[tile]);
+        keys.for_each(|key| unopened.push((across * key.column + 2 * down * key.row, key.row)));
+        Front {
+            heading,
+            unopened: unopened.into(),
+            opened: BinaryHeap::new(),
+        }
+    }
+
+    fn cell(&mut self, tiles: &Tiles) -> Option<Cell> {
+        let heading = self.heading;
+        loop {
+            let unopened = self.unopened.peek().map(|&(lead, row)| {
+                let column = (lead - 2 * heading.1 as i64 * row) * heading.0 as i64;
+                let key = Key { row, column };
+                (heading.leads(key.corner(), (32, 32)).1, key)
+            });
+            let (bound, key) = if unopened.as_ref() > self.opened.peek() {
+                self.unopened.pop().and(unopened)?
+            } else {
+                self.opened.pop()?
+            };
+            let cells = tiles.stored(key).filter(|cells| !cells.is_empty());
+            let outermost = |cells| key.block(cells).outermost(heading.0 > 0, heading.1 > 0);
+            if let Some(cell) = cells.and_then(outermost) {
+                self.opened.push((heading.lead(cell), key));
+                if heading.lead(cell) == bound {
+                    return Some(cell);
+                }
+            }
+        }
+    }
+}
+
+impl Tiles {
+    /// Takes the gliders that have escaped out of the tiles. None may be waiting to be recalled.
+    pub(super) fn release_gliders(&mut self, budget: &mut Budget) -> Result<(), Halt> {
+        for (fleet, heading) in HEADINGS.into_iter().enumerate() {
+            budget.poll()?;
+            let mut abreast = Vec::new();
+            let outcome = self.release_fleet(fleet, &mut abreast, budget);
+            for glider in abreast {
+                self.apply_to_stored(Edit::Add, &glider.block(heading, self.escaped.clock));
+            }
+            outcome?;
+        }
+        self.schedule.since_search = 0;
+        Ok(())
+    }
+
+    /// Takes gliders from the front. Those that fly `abreast` escape together, once the next cell is
+    /// far enough behind. Any that are left there have not escaped.
+    fn release_fleet(
+        &mut self,
+        fleet: usize,
+        abreast: &mut Vec<Glider>,
+        budget: &mut Budget,
+    ) -> Result<(), Halt> {
+        let heading = HEADINGS[fleet];
+        let (mut front, mut rear) = (Front::new(self, heading), i128::MAX);
+        for taken in 0.. {
+            budget.poll_at(taken)?;
+            let next = front.cell(self);
+            if next.is_none_or(|cell| heading.lead(cell) + SAFE_LEAD <= rear) {
+                self.escaped.add_to_rear(fleet, abreast);
+                rear = i128::MAX;
+            }
+            let Some((glider, cells)) = next.and_then(|cell| self.glider_at(cell, heading)) else {
+                break;
+            };
+            cells.into_iter().for_each(|cell| self.flip_stored(cell));
+            let block = glider.block(heading, self.escaped.clock);
+            rear = rear.min(heading.leads((block.left, block.top), (3, 3)).0);
+            abreast.push(glider);
+        }
+        Ok(())
+    }
+
+    /// Puts back the escaped gliders that the changes since the last advance might reach.
+    pub(super) fn recall_gliders(&mut self, budget: &mut Budget) -> Result<(), Halt> {
+        let mut recalled = 0;
+        while let Some(glider) = self.escaped.take_glider_in_reach() {
+            self.apply_to_stored(Edit::Add, &glider);
+            budget.check_memory(self.memory())?;
+            budget.poll_at(recalled)?;
+            recalled += 1;
+        }
+        Ok(())
+    }
+
+    /// The glider that `(x, y)` is part of, if it has this heading and nothing else is near.
+    fn glider_at(&self, (x, y): Cell, heading: Heading) -> Option<(Glider, [Cell; 5])> {
+        let corner = |by: i64| x.checked_add(by).zip(y.checked_add(by));
+        let around = Rect::new(corner(-CLEAR_RADIUS)?, corner(CLEAR_RADIUS)?);
+        let blocks = Key::covering(around)
+            .filter_map(|key| Some(key.block(self.stored(key)?).clipped(around)));
+        let cells: Vec<Cell> = blocks.flat_map(Block::cells).take(6).collect();
+        let cells = cells.try_into().ok()?;
+        let glider = Glider::recognise(&cells, heading, self.escaped.clock)?;
+        Some((glider, cells))
+    }
+
+    fn stored(&self, key: Key) -> Option<&Bitmap> {
+        self.find(key).map(|(band, tile)| &band.cells[tile])
+    }
+}

@@ -1,0 +1,78 @@
+//! What the tile engine holds, and what that costs.
+
+use super::band::Band;
+use super::escaped::Escaped;
+use super::layout::Key;
+use super::schedule::Schedule;
+use crate::engine::kernel::Kernel;
+use crate::rule::Topology;
+
+/// What one tile costs. Its lists and its entry in the map take 313 bytes, and a rebuild, which holds
+/// two copies of all but the largest list, takes 386.
+const BYTES_PER_TILE: usize = 400;
+/// Room for a small soup and its ash, so that those never grow their lists.
+const FIRST_TILES: usize = 28;
+
+/// A pattern as tiles.
+#[derive(Clone, Debug)]
+pub(crate) struct Tiles {
+    pub(super) kernel: Kernel,
+    pub(super) topology: Topology,
+    /// From top to bottom. Together they own every row.
+    pub(super) bands: Vec<Band>,
+    /// Whether the pattern is one generation ahead of the stored cells.
+    pub(super) owes_generation: bool,
+    /// Whether it is known which tiles are asleep. If not, no generation is owed, edits wake nothing,
+    /// and the next advance wakes every tile that sees a live cell.
+    pub(super) tracks_sleep: bool,
+    pub(super) escaped: Escaped,
+    pub(super) schedule: Schedule,
+}
+
+impl Tiles {
+    pub fn new(kernel: Kernel, topology: Topology) -> Tiles {
+        Tiles {
+            kernel,
+            topology,
+            bands: vec![Band::new(Band::ALL_ROWS, FIRST_TILES, FIRST_TILES)],
+            owes_generation: false,
+            tracks_sleep: false,
+            escaped: Escaped::default(),
+            schedule: Schedule::default(),
+        }
+    }
+
+    /// The number of tiles.
+    pub(super) fn len(&self) -> usize {
+        self.bands.iter().map(Band::len).sum()
+    }
+
+    pub fn memory(&self) -> usize {
+        Tiles::memory_for(self.len()) + self.escaped.memory()
+    }
+
+    /// The bytes that `count` tiles take.
+    pub fn memory_for(count: usize) -> usize {
+        count.saturating_mul(BYTES_PER_TILE)
+    }
+
+    /// The most tiles that fit in `memory`, beside the escaped gliders.
+    pub(super) fn most_tiles(&self, memory: usize) -> usize {
+        memory.saturating_sub(self.escaped.memory()) / BYTES_PER_TILE
+    }
+
+    /// The band that owns the tile at `key`, and the tile's number in it.
+    pub(super) fn find(&self, key: Key) -> Option<(&Band, usize)> {
+        let above = self
+            .bands
+            .partition_point(|band| *band.rows.end() < key.row);
+        let band = &self.bands[above];
+        Some((band, band.find(key)?))
+    }
+
+    /// Every tile that is not a ghost, as its band and its number in it.
+    pub(super) fn own_tiles(&self) -> impl Iterator<Item = (&Band, usize)> {
+        let bands = self.bands.iter();
+        bands.flat_map(|band| band.own_tiles().map(move |tile| (band, tile)))
+    }
+}
