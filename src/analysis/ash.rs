@@ -13,10 +13,10 @@ use super::runner::Runner;
 use super::space::Space;
 use super::zones::{RANGE, Zone, ZoneTree};
 use crate::board::algebra::{Partition, clusters};
-use crate::{Cell, Result};
+use crate::{Cell, Rect, Result};
 
 /// How far a failed group first reaches for its missing pieces: enough for a pulsar's.
-pub(super) const FIRST_REACH: u64 = 4;
+const FIRST_REACH: u64 = 4;
 /// A group that has reached further may take longer to repeat.
 pub(super) const PERIOD_PER_REACH: u64 = 16;
 
@@ -36,7 +36,9 @@ pub(super) fn prove_settled(
             if reach > FIRST_REACH.max(max_period / PERIOD_PER_REACH) {
                 return Ok(None);
             }
-            let merged = join_surroundings(runner, &groups, &survey.repeats, reach)?;
+            let (space, repeats) = (runner.space, survey.repeats);
+            let bounds = groups.iter().map(|group| space.extent(group));
+            let merged = join_surroundings(runner, bounds.zip(repeats), reach)?;
             reach *= 4;
             merged
         } else {
@@ -83,18 +85,19 @@ pub(super) fn groups_within(space: &Space, mut cells: Vec<Cell>, distance: u64) 
     partition.split(cells)
 }
 
-/// Joins each of the `groups` that does not repeat to those within `reach` of it.
+/// Joins each group that does not repeat to those within `reach` of it. Each is given by its bounds,
+/// and whether it repeats.
 pub(super) fn join_surroundings(
     runner: &mut Runner,
-    groups: &[Vec<Cell>],
-    repeats: &[bool],
+    groups: impl Iterator<Item = (Rect, bool)>,
     reach: u64,
 ) -> Result<Partition> {
-    let zone = |(group, &repeats): (&Vec<Cell>, &bool)| {
-        Zone::around(runner.space.extent(group), if repeats { 0 } else { reach })
+    let member = |(index, (bounds, repeats))| {
+        let margin = if repeats { 0 } else { reach };
+        ((index, Zone::around(bounds, margin)), repeats)
     };
-    let zones = groups.iter().zip(repeats).map(zone).enumerate().collect();
-    let mut merged = Partition::new(groups.len());
+    let (zones, repeats): (_, Vec<bool>) = groups.enumerate().map(member).unzip();
+    let mut merged = Partition::new(repeats.len());
     ZoneTree::new(runner, zones)?.for_each_overlap(runner, |one, other| {
         if !(repeats[one] && repeats[other]) {
             merged.join(one, other);
@@ -118,16 +121,16 @@ enum Encounters {
 
 /// What each group does when left to itself.
 #[derive(Default)]
-pub(super) struct Survey {
+struct Survey {
     /// For each group, whether it repeats.
-    pub repeats: Vec<bool>,
+    repeats: Vec<bool>,
     objects: Vec<Object>,
     /// For each object, the index of its group.
     owners: Vec<usize>,
 }
 
 impl Survey {
-    pub fn take(
+    fn take(
         runner: &mut Runner,
         catalogue: &mut Catalogue,
         groups: &[Vec<Cell>],

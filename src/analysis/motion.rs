@@ -59,6 +59,11 @@ pub struct Velocity {
 }
 
 impl Velocity {
+    pub(super) const REST: Velocity = Velocity {
+        generations: 1,
+        displacement: (0, 0),
+    };
+
     /// The `(dx, dy)` covered in [`generations`](Self::generations).
     pub fn displacement(self) -> (i64, i64) {
         self.displacement

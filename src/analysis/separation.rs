@@ -10,27 +10,37 @@ use crate::board::algebra::Partition;
 use crate::rule::{Neighbourhood, Table};
 use crate::{Cell, FxHashMap, FxHashSet, Result};
 
-/// The labels of the live cells around a cell, indexed by their bits in a [`Neighbourhood`].
+/// The live cells around a cell, and their labels, indexed by their bits.
 #[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
-struct View([Option<u32>; 9]);
+struct View {
+    around: u16,
+    labels: [u32; 9],
+}
 
 impl View {
-    fn labels(self) -> impl Iterator<Item = usize> {
-        self.0.into_iter().flatten().map(|label| label as usize)
+    fn bits(self) -> impl Iterator<Item = usize> {
+        let rest =
+            std::iter::successors(Some(self.around), |bits| Some(bits & bits.checked_sub(1)?));
+        rest.take_while(|&bits| bits != 0)
+            .map(|bits| bits.trailing_zeros() as usize)
+    }
+
+    fn labels(&self) -> impl Iterator<Item = usize> {
+        self.bits().map(|bit| self.labels[bit] as usize)
     }
 
     /// The neighbourhood that has only the cells whose labels are `kept`.
     fn only(self, kept: impl Fn(usize) -> bool) -> Neighbourhood {
-        let is_kept = |&bit: &usize| self.0[bit].is_some_and(|label| kept(label as usize));
-        Neighbourhood((0..9).filter(is_kept).map(|bit| 1 << bit).sum())
+        let bits = self.bits().filter(|&bit| kept(self.labels[bit] as usize));
+        Neighbourhood(bits.map(|bit| 1 << bit).sum())
     }
 
     /// The same view, with each cell labelled by its group's leader.
-    fn by_leader(self, groups: &mut Partition) -> View {
-        View(
-            self.0
-                .map(|label| Some(groups.leader(label? as usize) as u32)),
-        )
+    fn by_leader(mut self, groups: &mut Partition) -> View {
+        for bit in self.bits() {
+            self.labels[bit] = groups.leader(self.labels[bit] as usize) as u32;
+        }
+        self
     }
 }
 
@@ -45,7 +55,7 @@ pub(super) fn separate(
 ) -> Result<Option<Vec<Vec<Cell>>>> {
     let table = runner.space.rule.table();
     let mut groups = Partition::new(cells.len());
-    let mut living: FxHashMap<Cell, u32> = cells.iter().copied().zip(0..).collect();
+    let mut living: Vec<(Cell, u32)> = cells.iter().copied().zip(0..).collect();
     let mut views = FxHashMap::default();
     let mut contested = FxHashSet::default();
     for _ in 0..motion.period {
@@ -56,21 +66,24 @@ pub(super) fn separate(
         living.clear();
         for (index, (&cell, view)) in views.iter().enumerate() {
             runner.poll_at(index)?;
-            let around = view.only(|_| true);
+            let around = Neighbourhood(view.around);
             let Some(first) = view.labels().next() else {
                 continue;
             };
             if table.lives(around) {
-                living.insert(cell, groups.leader(first) as u32);
+                living.push((cell, groups.leader(first) as u32));
             }
             if table.lives(around) || around.centre_is_alive() {
-                view.labels().for_each(|label| groups.join(first, label));
+                let others = view.labels().filter(|&label| label != first);
+                others.for_each(|label| groups.join(first, label));
             } else if view.labels().any(|label| label != first) {
                 contested.insert(view.by_leader(&mut groups));
             }
         }
     }
 
+    drop(views);
+    let living = FxHashMap::from_iter(living);
     let (dx, dy) = motion.displacement;
     for (index, &(x, y)) in cells.iter().enumerate() {
         runner.poll_at(index)?;
@@ -88,7 +101,7 @@ pub(super) fn separate(
 /// Fills `views` with what each cell near the `living` sees, and returns whether they all fit.
 fn look_around(
     runner: &mut Runner,
-    living: &FxHashMap<Cell, u32>,
+    living: &[(Cell, u32)],
     views: &mut FxHashMap<Cell, View>,
 ) -> Result<bool> {
     runner.poll()?;
@@ -96,7 +109,7 @@ fn look_around(
     let topology = runner.space.rule.topology();
     let has_a_say = (runner.space.neighbours.iter())
         .fold(0, |bits, &(dx, dy)| bits | Neighbourhood::bit(dx, dy));
-    for (index, (&cell, &label)) in living.iter().enumerate() {
+    for (index, &(cell, label)) in living.iter().enumerate() {
         runner.poll_at(index)?;
         // A table that grows holds its old allocation and one of twice the size.
         if !runner.has_room_for(3 * views.allocation_size() as u128) {
@@ -107,7 +120,8 @@ fn look_around(
                 && let bit @ 1.. = Neighbourhood::bit(-dx, -dy) & has_a_say
             {
                 let view = views.entry((x as i64, y as i64)).or_default();
-                view.0[bit.trailing_zeros() as usize] = Some(label);
+                view.around |= bit;
+                view.labels[bit.trailing_zeros() as usize] = label;
             }
         }
     }

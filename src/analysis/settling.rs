@@ -33,8 +33,9 @@ pub(super) enum Outcome {
 pub(super) struct Settling {
     simulation: Simulation,
     limit: u64,
-    /// The longest period of a gun, rake or puffer to look for. A failed search takes thrice as long.
-    pub longest_source_period: u64,
+    /// The most that the period of a gun, rake or puffer times the population may be. A search that
+    /// fails takes time in proportion.
+    pub source_effort: u128,
     /// The generation and the population at the end of each stride.
     samples: Vec<(u64, u128)>,
     next_thorough_attempt: u64,
@@ -48,7 +49,7 @@ impl Settling {
             samples: vec![(simulation.generation(), simulation.population())],
             simulation,
             limit,
-            longest_source_period: Motion::LONGEST_PERIOD,
+            source_effort: u128::MAX,
             next_thorough_attempt: FIRST_THOROUGH_ATTEMPT,
             next_growth_attempt: FIRST_GROWTH_ATTEMPT,
         }
@@ -132,8 +133,10 @@ impl Settling {
         let has_doubled = self.samples[0].0 <= now / 2;
         // A large gun's population may swing by more than it has gained yet.
         let has_last_chance = is_last && !self.samples.windows(2).all(|two| two[1].1 <= two[0].1);
+        let affordable =
+            (self.source_effort / population.max(1)).min(Motion::LONGEST_PERIOD.into());
         (has_doubled && self.is_growing() || has_last_chance)
-            .then(|| (now / 3).min(self.longest_source_period))
+            .then(|| (now / 3).min(affordable as u64))
     }
 
     /// Whether the population is greater than at any time in the first half of the run.

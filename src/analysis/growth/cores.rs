@@ -29,7 +29,7 @@ pub(super) fn find_sites(
     later: &FxHashSet<Cell>,
     period: u64,
 ) -> Result<Option<Vec<Site>>> {
-    let active = Vec::from_iter(groups.iter().filter(|group| group.is_active));
+    let active = Vec::from_iter(groups.iter().filter(|group| group.is_active()));
     let zones = (active.iter()).map(|group| Zone::around(group.bounds, SITE_MARGIN));
     let mut near = Partition::new(active.len());
     ZoneTree::new(runner, zones.enumerate().collect())?

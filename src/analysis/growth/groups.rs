@@ -1,20 +1,30 @@
 //! Sorts a pattern's cells into groups that repeat by themselves, and *active* ones that do not.
 
-use crate::analysis::ash::{PERIOD_PER_REACH, Survey, groups_within, join_surroundings};
+use crate::analysis::ash::{PERIOD_PER_REACH, groups_within, join_surroundings};
 use crate::analysis::catalogue::Catalogue;
+use crate::analysis::object::Object;
 use crate::analysis::runner::Runner;
 use crate::analysis::zones::RANGE;
 use crate::{Cell, Rect, Result};
 
 /// How far an active group reaches for missing pieces, in turn. The last joins a Cordership's.
 const REACHES: [u64; 5] = [3, 5, 8, 12, 20];
-/// The longest period of a free object. Oscillators with longer ones go into cores.
-pub(super) const LONGEST_FREE_PERIOD: u64 = 12 * PERIOD_PER_REACH;
+/// The longest period of a free object: twice a Cordership's. Slower oscillators go into cores.
+pub(super) const LONGEST_FREE_PERIOD: u64 = 192;
+/// An active group that is longer than this is unlikely to be one reaction.
+const LONGEST_ENGINE: u128 = 64;
 
 pub(super) struct Group {
     pub cells: Vec<Cell>,
     pub bounds: Rect,
-    pub is_active: bool,
+    /// What it is made of, unless it is active.
+    pub objects: Vec<Object>,
+}
+
+impl Group {
+    pub fn is_active(&self) -> bool {
+        self.objects.is_empty()
+    }
 }
 
 pub(super) fn sort_into_groups(
@@ -22,33 +32,53 @@ pub(super) fn sort_into_groups(
     catalogue: &mut Catalogue,
     cells: Vec<Cell>,
 ) -> Result<Vec<Group>> {
-    let mut groups = groups_within(runner.space, cells, RANGE);
-    let patience = |reach: u64| (reach * PERIOD_PER_REACH).min(LONGEST_FREE_PERIOD);
-    let mut repeats = Survey::take(runner, catalogue, &groups, patience(RANGE))?.repeats;
+    let mut examine = |runner: &mut Runner, cells: Vec<Cell>, reach: u64| -> Result<Group> {
+        let patience = LONGEST_FREE_PERIOD.min(reach * PERIOD_PER_REACH);
+        let mut objects = Vec::new();
+        runner.poll()?;
+        if !catalogue.identify(runner, &cells, patience, &mut objects)? {
+            objects.clear();
+        }
+        let bounds = runner.space.extent(&cells);
+        Ok(Group {
+            cells,
+            bounds,
+            objects,
+        })
+    };
+    let mut groups = Vec::new();
+    for cells in groups_within(runner.space, cells, RANGE) {
+        groups.push(examine(runner, cells, RANGE)?);
+    }
+
+    // An object may be in pieces. Those that make none stay apart, to keep the cores small.
     for reach in REACHES {
-        let merged = join_surroundings(runner, &groups, &repeats, reach)?;
-        let lists = merged.split(groups.into_iter().zip(repeats));
-        (groups, repeats) = (Vec::new(), Vec::new());
-        for pieces in lists {
-            if pieces.iter().any(|&(_, repeats)| !repeats) {
-                let whole = Vec::from_iter(pieces.iter().flat_map(|(cells, _)| cells).copied());
-                if catalogue.identify(runner, &whole, patience(reach), &mut Vec::new())? {
+        let outlines = groups
+            .iter()
+            .map(|group| (group.bounds, !group.is_active()));
+        let merged = join_surroundings(runner, outlines, reach)?;
+        for pieces in merged.split(std::mem::take(&mut groups)) {
+            if pieces.iter().any(Group::is_active) {
+                let cells = pieces.iter().flat_map(|piece| &piece.cells).copied();
+                let whole = examine(runner, cells.collect(), reach)?;
+                if !whole.is_active() {
                     groups.push(whole);
-                    repeats.push(true);
                     continue;
                 }
             }
-            // Pieces that make no object stay apart, so that a core takes no more than it needs.
-            for piece in pieces {
-                groups.push(piece.0);
-                repeats.push(piece.1);
-            }
+            groups.extend(pieces);
         }
     }
-    let group = |(cells, repeats): (Vec<Cell>, bool)| Group {
-        bounds: runner.space.extent(&cells),
-        is_active: !repeats,
-        cells,
-    };
-    Ok(groups.into_iter().zip(repeats).map(group).collect())
+
+    // A dense trail, such as a row of blinkers, may be in one group with its puffer.
+    for group in Vec::from_iter(groups.extract_if(.., |group| group.is_active())) {
+        if group.bounds.width().max(group.bounds.height()) < LONGEST_ENGINE {
+            groups.push(group);
+            continue;
+        }
+        for cells in groups_within(runner.space, group.cells, 1) {
+            groups.push(examine(runner, cells, RANGE)?);
+        }
+    }
+    Ok(groups)
 }

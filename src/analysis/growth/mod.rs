@@ -19,16 +19,20 @@
 //! | `population` | Guesses the period |
 //! | `groups` | Finds the cells that do not repeat by themselves |
 //! | `cores` | Finds how those move, and cuts cores around them; shows 2 |
-//! | `trails` | Shows 3 and 4 |
+//! | `trails`, `paths` | Show 3 and 4 |
 //! | `source` | Splits the cores into sources, each with its least period |
 //! | `proof` | Tries ever larger cores until all of that holds |
+//! | `wick` | Has another proof, for a trail that is all of one piece |
 
 mod cores;
 mod groups;
+mod paths;
 mod population;
 mod proof;
 mod source;
 mod trails;
+mod wick;
 
-pub(super) use proof::{Growth, prove_growth};
+pub(super) use proof::prove_growth;
+pub(super) use source::Growth;
 pub use source::Source;

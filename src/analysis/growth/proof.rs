@@ -3,12 +3,12 @@
 use super::cores::{Core, Site, cut_cores, find_sites, is_found};
 use super::groups::{Group, LONGEST_FREE_PERIOD, sort_into_groups};
 use super::population::population_period;
-use super::source::{Source, split};
+use super::source::{Growth, split};
 use super::trails::{Emitter, FreeObjects, debris_if_clear};
+use super::wick::prove_wick;
 use crate::analysis::ash::prove_undisturbed;
 use crate::analysis::catalogue::Catalogue;
 use crate::analysis::motion::{Motion, common_period};
-use crate::analysis::object::Object;
 use crate::analysis::runner::Runner;
 use crate::{Cell, FxHashSet, Rect, Result, Simulation};
 
@@ -16,14 +16,6 @@ use crate::{Cell, FxHashSet, Rect, Result, Simulation};
 const MOST_POPULATION_PERIODS: u64 = 8;
 /// Within this box, no sum or difference of coordinates and distances overflows.
 const FARTHEST: i64 = (1 << 62) - (1 << 48);
-
-/// What a pattern will be for ever.
-pub(in crate::analysis) struct Growth {
-    /// By period, and then by displacement.
-    pub sources: Vec<Source>,
-    /// The objects that are neither part of a source nor its regular output.
-    pub debris: Vec<Object>,
-}
 
 /// The endless growth of `simulation`, if that can be shown with periods up to `max_period`.
 pub(in crate::analysis) fn prove_growth(
@@ -54,8 +46,18 @@ pub(in crate::analysis) fn prove_growth(
         let Some(later) = attempt.cells_after(period)? else {
             break;
         };
-        if let Some(sites) = find_sites(attempt.runner, &attempt.groups, &later, period)? {
-            return attempt.with_sites(sites, period, max_period);
+        let sites = find_sites(attempt.runner, &attempt.groups, &later, period)?;
+        drop(later);
+        let is_period = sites.is_some();
+        let mut growth = match sites {
+            Some(sites) => attempt.with_sites(sites, period, max_period)?,
+            None => None,
+        };
+        if growth.is_none() {
+            growth = prove_wick(attempt.runner, attempt.catalogue, &attempt.groups, period)?;
+        }
+        if growth.is_some() || is_period {
+            return Ok(growth);
         }
     }
     Ok(None)
@@ -81,7 +83,7 @@ impl Attempt<'_, '_> {
         site_period: u64,
         max_period: u64,
     ) -> Result<Option<Growth>> {
-        let period = self.period_with_companions(&sites, site_period)?;
+        let period = self.period_with_companions(&sites, site_period);
         if period > max_period || sites.is_empty() {
             return Ok(None);
         }
@@ -110,7 +112,7 @@ impl Attempt<'_, '_> {
     }
 
     /// `period`, lengthened to suit the objects that keep pace with a site, which a core may take in.
-    fn period_with_companions(&mut self, sites: &[Site], period: u64) -> Result<u64> {
+    fn period_with_companions(&self, sites: &[Site], period: u64) -> u64 {
         let velocity = |&Site { displacement, .. }| {
             let motion = Motion {
                 period,
@@ -119,17 +121,10 @@ impl Attempt<'_, '_> {
             motion.velocity()
         };
         let velocities = FxHashSet::from_iter(sites.iter().map(velocity));
-        let mut objects = Vec::new();
-        for (index, group) in self.groups.iter().enumerate() {
-            self.runner.poll_at(index)?;
-            if !group.is_active {
-                let (cells, most) = (&group.cells, LONGEST_FREE_PERIOD);
-                (self.catalogue).identify(self.runner, cells, most, &mut objects)?;
-            }
-        }
-        let motions = objects.iter().map(|object| object.species.motion);
+        let objects = self.groups.iter().flat_map(|group| &group.objects);
+        let motions = objects.map(|object| object.species.motion);
         let companions = motions.filter(|motion| velocities.contains(&motion.velocity()));
-        Ok(companions.fold(period, |all, one| common_period(all, one.period)))
+        companions.fold(period, |all, one| common_period(all, one.period))
     }
 
     /// The proof itself, with its cheapest steps first.

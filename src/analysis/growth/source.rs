@@ -1,6 +1,7 @@
 //! A gun, rake or puffer, and how to tell those in one core apart.
 
 use super::cores::{Core, is_found};
+use super::paths::{Course, may_meet};
 use super::trails::FreeObjects;
 use crate::analysis::catalogue::Catalogue;
 use crate::analysis::census::Census;
@@ -9,7 +10,16 @@ use crate::analysis::motion::{Motion, Velocity};
 use crate::analysis::object::Object;
 use crate::analysis::runner::Runner;
 use crate::analysis::separation::separate;
+use crate::board::algebra::Partition;
 use crate::{Cell, FxHashSet, Result};
+
+/// What a pattern will be for ever.
+pub(in crate::analysis) struct Growth {
+    /// By period, and then by displacement.
+    pub sources: Vec<Source>,
+    /// The objects that are neither part of a source nor its regular output.
+    pub debris: Vec<Object>,
+}
 
 /// A gun, rake or puffer: a part of a pattern that repeats, and adds something in every period.
 ///
@@ -60,6 +70,14 @@ impl Source {
         self.output.as_ref()
     }
 
+    pub(super) fn of_wick(motion: Motion) -> Source {
+        Source {
+            kind: Kind::Puffer,
+            motion,
+            output: None,
+        }
+    }
+
     /// The source that moves by `motion`, and makes `objects` in `generations`.
     fn new(motion: Motion, objects: &[Object], generations: u64) -> Source {
         let stays = |object: &Object| object.species.motion.is_stationary();
@@ -95,7 +113,7 @@ pub(super) fn split(
     let Some(parts) = separate(runner, &core.cells, motion)? else {
         return Ok(None);
     };
-    let mut sources = Vec::new();
+    let mut makers = Vec::new();
     for cells in parts {
         let part = Core { cells, ..*core };
         let output = part.output(runner)?;
@@ -104,13 +122,36 @@ pub(super) fn split(
         };
         if !indices.is_empty() {
             let objects = Vec::from_iter(indices.iter().map(|&at| free.objects[at].clone()));
-            let motion = least_motion(runner, &part.cells, motion)?;
-            sources.push(Source::new(motion, &objects, core.motion.period));
+            makers.push((part.cells, objects));
         } else if !catalogue.identify(runner, &part.cells, motion.period, debris)? {
             return Ok(None);
         }
     }
+
+    // Parts that fill one stream are one source, even if neither needs the other.
+    let mut joined = Partition::new(makers.len());
+    for (one, (_, ours)) in makers.iter().enumerate() {
+        runner.poll()?;
+        for (other, (_, theirs)) in makers[..one].iter().enumerate() {
+            let is_shared = |a| theirs.iter().any(|b| share_a_lane(a, b, motion.velocity()));
+            if ours.iter().any(is_shared) {
+                joined.join(one, other);
+            }
+        }
+    }
+    let mut sources = Vec::new();
+    for makers in joined.split(makers) {
+        let (cells, objects): (Vec<_>, Vec<_>) = makers.into_iter().unzip();
+        let motion = least_motion(runner, &cells.concat(), motion)?;
+        sources.push(Source::new(motion, &objects.concat(), core.motion.period));
+    }
     Ok(Some(sources))
+}
+
+fn share_a_lane(one: &Object, other: &Object, source: Velocity) -> bool {
+    let own = one.species.motion.velocity();
+    let course = Course { source, own };
+    own == other.species.motion.velocity() && may_meet((one.zone(), course), (other.zone(), course))
 }
 
 /// The shortest motion that `cells` and their output repeat with, given one that they do.
