@@ -40,7 +40,7 @@ impl Bitmap {
     }
 
     #[inline]
-    pub fn to_rows(self) -> [u32; 32] {
+    pub fn rows(&self) -> [u32; 32] {
         std::array::from_fn(|y| self.row(y))
     }
 
@@ -67,6 +67,14 @@ impl Bitmap {
             *row = combine(*row, other);
         }
         self
+    }
+
+    /// Kills the cells outside `columns` or `rows`.
+    #[inline]
+    pub fn crop(&mut self, (columns, rows): (u32, u32)) {
+        if columns & rows != u32::MAX {
+            *self = self.zip(&Bitmap::crossing(columns, rows), |own, inside| own & inside);
+        }
     }
 
     pub fn union(self, other: &Bitmap) -> Bitmap {
@@ -179,8 +187,8 @@ pub(super) fn above_even<S: Simd>(odd: u32x16<S>) -> u32x16<S> {
     odd.simd.vectorize(
         #[inline(always)]
         || {
-            if has_wide_vectors::<S>() {
-                return permute(odd, const { lanes_of_rows(31) });
+            if has_wide_vectors(odd.simd) {
+                return odd.swizzle_dyn(const { lanes_of_rows(31) });
             }
             let (b, d) = odd.split();
             slide::<S, 7>(d, d).combine(b)
@@ -194,8 +202,8 @@ pub(super) fn below_odd<S: Simd>(even: u32x16<S>) -> u32x16<S> {
     even.simd.vectorize(
         #[inline(always)]
         || {
-            if has_wide_vectors::<S>() {
-                return permute(even, const { lanes_of_rows(2) });
+            if has_wide_vectors(even.simd) {
+                return even.swizzle_dyn(const { lanes_of_rows(2) });
             }
             let (a, c) = even.split();
             c.combine(slide::<S, 1>(a, a))
@@ -204,7 +212,8 @@ pub(super) fn below_odd<S: Simd>(even: u32x16<S>) -> u32x16<S> {
 }
 
 /// Whether 64 bytes fit in one register, and one instruction can put them in any order.
-pub(super) const fn has_wide_vectors<S: Simd>() -> bool {
+#[inline(always)]
+pub(super) fn has_wide_vectors<S: Simd>(_: S) -> bool {
     S::u8s::LEN == 64
 }
 
@@ -217,11 +226,6 @@ const fn lanes_of_rows(distance: usize) -> [u8; 64] {
         i += 1;
     }
     bytes
-}
-
-#[inline(always)]
-fn permute<S: Simd>(rows: u32x16<S>, bytes: [u8; 64]) -> u32x16<S> {
-    rows.swizzle_dyn(bytes)
 }
 
 /// The eight lanes from `START` on, of `first` followed by `second`.

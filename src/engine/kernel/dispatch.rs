@@ -2,6 +2,7 @@
 
 use fearless_simd::{Level, dispatch};
 
+use super::bitmap::has_wide_vectors;
 use super::counts::{Life, Totalistic};
 use super::exceptions::WithExceptions;
 use super::formula::Job;
@@ -35,8 +36,11 @@ impl Kernel {
             AnyFormula::Life
         } else if let Some(counts) = table.counts() {
             AnyFormula::Totalistic(Totalistic::new(counts))
-        } else if let Some(nearly_totalistic) = WithExceptions::new(table) {
-            AnyFormula::WithExceptions(nearly_totalistic)
+        } else if let Some(nearly_life) = WithExceptions::new(table)
+            // With wide vectors, a lookup is faster than even a few exceptions.
+            && !is_wide(level)
+        {
+            AnyFormula::WithExceptions(nearly_life)
         } else {
             AnyFormula::Lookup(Lookup::new(table))
         };
@@ -61,6 +65,7 @@ impl Kernel {
             AnyFormula::Life => 1,
             AnyFormula::Totalistic(_) => 2,
             AnyFormula::WithExceptions(_) => 3,
+            AnyFormula::Lookup(_) if is_wide(self.level) => 3,
             AnyFormula::Lookup(_) => 5,
         }
     }
@@ -78,4 +83,8 @@ impl Kernel {
             AnyFormula::Lookup(formula) => dispatch!(self.level, simd => job.run(simd, formula)),
         }
     }
+}
+
+fn is_wide(level: Level) -> bool {
+    dispatch!(level, simd => has_wide_vectors(simd))
 }

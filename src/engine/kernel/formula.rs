@@ -19,3 +19,20 @@ pub(crate) trait Job {
     /// Must be `#[inline(always)]`, like all that it calls, to be compiled for `simd`.
     fn run<S: Simd>(self, simd: S, formula: &impl Formula) -> Self::Output;
 }
+
+/// Runs the body of a step that is not inlined.
+#[inline(always)]
+pub(super) fn out_of_line<S: Simd>(simd: S, step: impl FnOnce() -> Rows<S>) -> Rows<S> {
+    #[repr(align(64))]
+    struct Aligned;
+
+    simd.vectorize(
+        #[inline(always)]
+        || {
+            // Left to itself, the compiler spills vectors to a stack that is not aligned for them.
+            // Where one then lay across two pages, a step was measured to take a third longer.
+            std::hint::black_box(&mut (Aligned, 0_u8));
+            step()
+        },
+    )
+}

@@ -4,11 +4,13 @@
 //! their neighbourhood, so they share that part of the index. The square and the two cells beside
 //! it on a cell's own side pick one of 64 bytes, and the three cells above or below pick a bit of it.
 
+use std::hint::black_box;
+
 use fearless_simd::prelude::*;
 use fearless_simd::{u8x16, u32x16};
 
 use super::bitmap::{Rows, above_even, below_odd, has_wide_vectors};
-use super::formula::Formula;
+use super::formula::{Formula, out_of_line};
 use crate::rule::{Neighbourhood, Table};
 
 /// The tables of deaths for the upper and the lower cell, of a square's left column and of its right column.
@@ -56,30 +58,38 @@ impl Lookup {
                 S::u32s::from_slice(simd, &below.as_slice()[start..][..lanes]),
             ];
             for (next, bytes) in next.iter_mut().zip(self.middle_two(simd, rows)) {
-                let rows = bytes.bitcast::<S::u32s>() << 1;
+                let rows = bytes.bitcast::<S::u32s>() >> 1;
                 rows.store_slice(&mut next.as_mut_slice()[start..][..lanes]);
             }
         }
         Rows(next)
     }
 
-    /// The fates of the middle two of four rows, each one bit lower than its cell. A round moves
-    /// a square to bits 1 and 2 of every byte, and pushes its fates in from the byte's bottom.
+    /// The fates of the middle two of four rows, each one bit higher than its cell. A round does
+    /// the square in bits 5 and 6 of every byte, and then shifts the next one there.
     #[inline(always)]
-    fn middle_two<S: Simd>(&self, simd: S, rows: [S::u32s; 4]) -> [S::i8s; 2] {
+    fn middle_two<S: Simd>(&self, simd: S, mut rows: [S::u32s; 4]) -> [S::i8s; 2] {
         let mut next = [S::i8s::splat(simd, 0); 2];
-        for shift in [6, 4, 2, 0] {
-            let (upper, lower) = (rows[1] >> shift, rows[2] >> shift);
-            let square = (upper >> 1 & 0x0303_0303 | lower << 1 & 0x0C0C_0C0C).bitcast();
-            for (column, beside) in [(1, 3), (0, 0)] {
-                for row in 0..2 {
-                    let beyond = (rows[3 * row] >> shift & 0x0F0F_0F0F).bitcast();
+        // Unrolled, the rounds are mixed up with each other and no longer fit in the registers.
+        let rounds = if has_wide_vectors(simd) {
+            4
+        } else {
+            black_box(4)
+        };
+        for _ in 0..rounds {
+            let [above, upper, lower, below] = rows;
+            let square = (upper >> 5 & 0x0303_0303 | lower >> 3 & 0x0C0C_0C0C).bitcast();
+            for (row, beyond) in [above, below].into_iter().enumerate() {
+                let beyond: S::u8s = (beyond >> 4 & 0x0F0F_0F0F).bitcast();
+                for (column, beside) in [(1, 7), (0, 4)] {
                     let deaths =
                         look_up(simd, &self.0[column][row], square, [upper, lower], beside);
-                    let lives = (deaths & pick(simd, &BITS[column], beyond)).simd_eq(0);
+                    let bit = in_every_block(simd, &BITS[column]).swizzle_dyn_within_blocks(beyond);
+                    let lives = (deaths & bit).simd_eq(0);
                     next[row] = next[row] + next[row] - lives.to_vector().bitcast::<S::i8s>();
                 }
             }
+            rows = [above << 2, upper << 2, lower << 2, below << 2];
         }
         next
     }
@@ -88,7 +98,8 @@ impl Lookup {
 impl Formula for Lookup {
     #[inline(never)]
     fn step<S: Simd>(&self, cells: Rows<S>) -> Rows<S> {
-        cells.simd().vectorize(
+        out_of_line(
+            cells.simd(),
             #[inline(always)]
             || self.step_by_registers(cells),
         )
@@ -104,20 +115,39 @@ fn look_up<S: Simd>(
     [upper, lower]: [S::u32s; 2],
     beside: u32,
 ) -> S::u8s {
-    if has_wide_vectors::<S>() {
-        let beside = upper << (4 - beside) & 0x1010_1010 | lower << (5 - beside) & 0x2020_2020;
+    if has_wide_vectors(simd) {
+        let beside =
+            upper >> (beside - 4) & 0x1010_1010 | (lower >> (beside - 4)) << 1 & 0x2020_2020;
         return S::u8s::from_slice(simd, table).swizzle_dyn(square | beside.bitcast::<S::u8s>());
     }
-    let upper = (upper << (7 - beside)).bitcast::<S::i8s>().simd_lt(0);
-    let lower = (lower << (7 - beside)).bitcast::<S::i8s>().simd_lt(0);
+    let (upper, lower) = (upper << (7 - beside), lower << (7 - beside));
     let parts = table.as_chunks().0;
-    lower.select(
-        upper.select(pick(simd, &parts[3], square), pick(simd, &parts[2], square)),
-        upper.select(pick(simd, &parts[1], square), pick(simd, &parts[0], square)),
+    lower.bitcast::<S::i8s>().simd_lt(0).select(
+        pick_either(simd, upper.bitcast(), [&parts[2], &parts[3]], square),
+        pick_either(simd, upper.bitcast(), [&parts[0], &parts[1]], square),
     )
 }
 
+/// Picks from the second table where the top bit of `which` is set, and elsewhere from the first.
 #[inline(always)]
-fn pick<S: Simd>(simd: S, table: &[u8; 16], indices: S::u8s) -> S::u8s {
-    S::u8s::block_splat(u8x16::load_array_ref(simd, table)).swizzle_dyn_within_blocks(indices)
+fn pick_either<S: Simd>(
+    simd: S,
+    which: S::u8s,
+    [clear, set]: [&[u8; 16]; 2],
+    indices: S::u8s,
+) -> S::u8s {
+    let (clear, set) = (in_every_block(simd, clear), in_every_block(simd, set));
+    let if_set = set.swizzle_dyn_within_blocks(indices);
+    // AVX2 gives 0 for an index with its top bit set. A blend would compete with the shuffles.
+    #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
+    if simd.level().as_avx2().is_some() {
+        return if_set ^ (clear ^ set).swizzle_dyn_within_blocks(indices | which & 0x80);
+    }
+    let is_set = which.bitcast::<S::i8s>().simd_lt(0);
+    is_set.select(if_set, clear.swizzle_dyn_within_blocks(indices))
+}
+
+#[inline(always)]
+fn in_every_block<S: Simd>(simd: S, table: &[u8; 16]) -> S::u8s {
+    S::u8s::block_splat(u8x16::load_array_ref(simd, table))
 }

@@ -9,8 +9,8 @@
 //! A bitmap does not know what lies around it, so each generation spoils one more cell at every
 //! border. Callers keep a margin as wide as the number of generations that they run.
 //!
-//! There is a [`Formula`] for each kind of rule: Life, any B/S rule, a B/S rule with a few
-//! exceptions, and any table at all.
+//! There is a [`Formula`] for each kind of rule: Life, any B/S rule, Life with a few exceptions,
+//! and any table at all.
 
 mod bitmap;
 mod counts;
@@ -20,5 +20,6 @@ mod formula;
 mod lookup;
 
 pub(super) use bitmap::{Bitmap, Rows, slide};
+pub(crate) use counts::{Gates, Life, Sum, Totalistic};
 pub(crate) use dispatch::Kernel;
 pub(super) use formula::{Formula, Job};

@@ -32,10 +32,10 @@ impl Tiles {
     pub(super) fn crop(&mut self, grid: Rect) {
         for band in &mut self.bands {
             for tile in 1..band.cells.len() {
-                let (columns, rows) = band.keys[tile].overlap(grid);
-                if columns & rows != u32::MAX && !band.cells[tile].is_empty() {
-                    let inside = Bitmap::crossing(columns, rows);
-                    let cells = band.cells[tile].zip(&inside, |cells, inside| cells & inside);
+                let inside = band.keys[tile].overlap(grid);
+                if inside != (u32::MAX, u32::MAX) && !band.cells[tile].is_empty() {
+                    let mut cells = band.cells[tile];
+                    cells.crop(inside);
                     band.replace(tile, cells, self.tracks_sleep);
                 }
             }
@@ -82,9 +82,9 @@ impl Tiles {
     }
 
     pub(super) fn apply_to_stored(&mut self, edit: Edit, block: &Block) {
-        for (key, incoming) in Key::cut(block) {
-            self.apply_to_tile(edit, key, &incoming);
-        }
+        Key::cut(block, |key, incoming| {
+            self.apply_to_tile(edit, key, incoming)
+        });
     }
 
     fn apply_to_tile(&mut self, edit: Edit, key: Key, incoming: &Bitmap) {

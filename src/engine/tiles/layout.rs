@@ -81,28 +81,31 @@ impl Key {
     #[inline]
     pub fn block(self, cells: &Bitmap) -> Block {
         let (left, top) = self.corner();
-        let rows = cells.to_rows();
+        let rows = cells.rows();
         Block { left, top, rows }
     }
 
-    /// The tiles that own a live cell of `block`, each with those cells.
+    /// Calls `take` with each tile that owns a live cell of `block`, and with those cells.
     #[inline]
-    pub fn cut(block: &Block) -> impl Iterator<Item = (Key, Bitmap)> {
+    pub fn cut(block: &Block, mut take: impl FnMut(Key, &Bitmap)) {
         // The block between two empty ones, so that any tile's rows are a part of it.
         let mut padded = [0; 96];
         padded[32..64].copy_from_slice(&block.rows);
+        let (mut row, mut level) = (None, Bitmap::EMPTY);
         let keys = block.bounds().into_iter().flat_map(Key::covering);
-        let pieces = keys.map(move |key| {
+        keys.for_each(|key| {
             let (left, top) = key.corner();
-            let (right, down) = ((left - block.left) as i32, (top - block.top) as i32);
-            let level = Bitmap::from_rows(&padded[(32 + down) as usize..][..32]);
-            let (raise, lower) = ((-right).max(0), right.max(0));
-            (
-                key,
-                level.zip(&CORE, |row, own| row << raise >> lower & own),
-            )
+            if row.replace(key.row) != Some(key.row) {
+                level = Bitmap::from_rows(&padded[(32 + top - block.top) as usize..]);
+            }
+            let cells = match (left - block.left) as i32 {
+                ahead @ 0.. => level.zip(&CORE, |row, own| row >> ahead & own),
+                behind => level.zip(&CORE, |row, own| row << -behind & own),
+            };
+            if !cells.is_empty() {
+                take(key, &cells);
+            }
         });
-        pieces.filter(|(_, cells)| !cells.is_empty())
     }
 }
 

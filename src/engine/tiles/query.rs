@@ -31,7 +31,10 @@ impl Tiles {
                 if bounds.is_some_and(|bounds| key.overlap(bounds) == (u32::MAX, u32::MAX)) {
                     return bounds;
                 }
-                let own = self.block_of(band, tile).and_then(|block| block.bounds());
+                let cells = self.cells_of(band, tile);
+                let own = (!cells.is_empty())
+                    .then(|| key.block(&cells).bounds())
+                    .flatten();
                 own.into_iter().chain(bounds).reduce(Rect::union)
             })
     }
@@ -52,10 +55,19 @@ impl Tiles {
             !matches!(band.keys[tile].overlap(rect), (0, _) | (_, 0))
         };
         let scanned = (!few_places).then(|| self.own_tiles().filter(overlaps));
-        (probed.into_iter().flatten())
-            .chain(scanned.into_iter().flatten())
-            .filter_map(move |(band, tile)| Some(self.block_of(band, tile)?.clipped(rect)))
-            .chain(self.gliders_in(rect))
+        let mut tiles = (probed.into_iter().flatten()).chain(scanned.into_iter().flatten());
+        let mut gliders = self.gliders_in(rect);
+        // Passing blocks through adaptors would spend a third of the time on copying them.
+        std::iter::from_fn(move || {
+            for (band, tile) in tiles.by_ref() {
+                let (key, mut cells) = (band.keys[tile], self.cells_of(band, tile));
+                cells.crop(key.overlap(rect));
+                if !cells.is_empty() {
+                    return Some(key.block(&cells));
+                }
+            }
+            gliders.next()
+        })
     }
 
     /// Every live cell, as rows of blocks from top to bottom, each from left to right.
@@ -77,10 +89,10 @@ impl Tiles {
             let rows = next_key.map(|key| key.row);
             let row = rows.chain(gliders.peek().map(first_row)).min()?;
             while let Some(glider) = gliders.next_if(|glider| first_row(glider) == row) {
-                for (key, cells) in Key::cut(&glider) {
+                Key::cut(&glider, |key, cells| {
                     let piece = pieces.entry(key).or_insert(Bitmap::EMPTY);
-                    *piece = piece.union(&cells);
-                }
+                    *piece = piece.union(cells);
+                });
             }
             let mut strip = Vec::new();
             while let Some(&key) = (keys.peek().into_iter().chain(pieces.keys().next()))
@@ -98,13 +110,6 @@ impl Tiles {
 
     fn gliders_in(&self, rect: Rect) -> impl Iterator<Item = Block> + '_ {
         self.escaped.blocks_in(rect, self.owes_generation)
-    }
-
-    /// A tile's cells, if it has any.
-    #[inline]
-    fn block_of(&self, band: &Band, tile: usize) -> Option<Block> {
-        let cells = self.cells_of(band, tile);
-        (!cells.is_empty()).then(|| band.keys[tile].block(&cells))
     }
 
     #[inline]

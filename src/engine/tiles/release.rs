@@ -5,7 +5,7 @@ use std::collections::BinaryHeap;
 use super::escaped::{CLEAR_RADIUS, Glider, HEADINGS, Heading, SAFE_LEAD};
 use super::layout::Key;
 use super::state::Tiles;
-use crate::block::{Block, Edit};
+use crate::block::Edit;
 use crate::budget::{Budget, Halt};
 use crate::engine::kernel::Bitmap;
 use crate::{Cell, Rect};
@@ -20,14 +20,12 @@ struct Front {
 }
 
 impl Front {
-    fn new(tiles: &Tiles, heading: Heading) -> Front {
+    fn new(keys: &[Key], heading: Heading) -> Front {
         let (across, down) = (heading.0 as i64, heading.1 as i64);
-        let mut unopened = Vec::with_capacity(tiles.len());
-        let keys = tiles.own_tiles().map(|(band, tile)| band.keys[tile]);
-        keys.for_each(|key| unopened.push((across * key.column + 2 * down * key.row, key.row)));
+        let by_lead = |key: &Key| (across * key.column + 2 * down * key.row, key.row);
         Front {
             heading,
-            unopened: unopened.into(),
+            unopened: keys.iter().map(by_lead).collect(),
             opened: BinaryHeap::new(),
         }
     }
@@ -60,10 +58,16 @@ impl Front {
 impl Tiles {
     /// Takes the gliders that have escaped out of the tiles. None may be waiting to be recalled.
     pub(super) fn release_gliders(&mut self, budget: &mut Budget) -> Result<(), Halt> {
+        let mut keys = Vec::with_capacity(self.len());
+        let in_use = self
+            .own_tiles()
+            .filter(|&(band, tile)| !band.cells[tile].is_empty());
+        in_use.for_each(|(band, tile)| keys.push(band.keys[tile]));
         for (fleet, heading) in HEADINGS.into_iter().enumerate() {
             budget.poll()?;
             let mut abreast = Vec::new();
-            let outcome = self.release_fleet(fleet, &mut abreast, budget);
+            let outcome =
+                self.release_fleet(fleet, Front::new(&keys, heading), &mut abreast, budget);
             for glider in abreast {
                 self.apply_to_stored(Edit::Add, &glider.block(heading, self.escaped.clock));
             }
@@ -78,11 +82,11 @@ impl Tiles {
     fn release_fleet(
         &mut self,
         fleet: usize,
+        mut front: Front,
         abreast: &mut Vec<Glider>,
         budget: &mut Budget,
     ) -> Result<(), Halt> {
-        let heading = HEADINGS[fleet];
-        let (mut front, mut rear) = (Front::new(self, heading), i128::MAX);
+        let (heading, mut rear) = (front.heading, i128::MAX);
         for taken in 0.. {
             budget.poll_at(taken)?;
             let next = front.cell(self);
@@ -115,12 +119,25 @@ impl Tiles {
 
     /// The glider that `(x, y)` is part of, if it has this heading and nothing else is near.
     fn glider_at(&self, (x, y): Cell, heading: Heading) -> Option<(Glider, [Cell; 5])> {
+        // Most front cells belong to still lifes, and a glider's tile is awake.
+        let (band, tile) = self.find(Key::locate((x, y)).0)?;
+        if band.awake[tile] == 0 {
+            return None;
+        }
         let corner = |by: i64| x.checked_add(by).zip(y.checked_add(by));
         let around = Rect::new(corner(-CLEAR_RADIUS)?, corner(CLEAR_RADIUS)?);
-        let blocks = Key::covering(around)
-            .filter_map(|key| Some(key.block(self.stored(key)?).clipped(around)));
-        let cells: Vec<Cell> = blocks.flat_map(Block::cells).take(6).collect();
-        let cells = cells.try_into().ok()?;
+        let (mut cells, mut count) = ([(0, 0); 5], 0);
+        for key in Key::covering(around) {
+            let Some(&(mut near)) = self.stored(key) else {
+                continue;
+            };
+            near.crop(key.overlap(around));
+            for cell in key.block(&near).cells() {
+                *cells.get_mut(count)? = cell;
+                count += 1;
+            }
+        }
+        let cells = (count == cells.len()).then_some(cells)?;
         let glider = Glider::recognise(&cells, heading, self.escaped.clock)?;
         Some((glider, cells))
     }

@@ -55,7 +55,9 @@ fn fleets(length: i64) -> (Tiles, Board) {
         })
     });
     let blinker = [(0, 0), (1, 0), (2, 0)];
-    let (mut tiles, board) = pattern("B3/S23", gliders.into_iter().flatten().chain(blinker));
+    let (mut tiles, mut board) = pattern("B3/S23", gliders.into_iter().flatten().chain(blinker));
+    advance(&mut tiles, 4);
+    step(&mut board, 4);
     Budget::unlimited(|budget| {
         tiles.release_gliders(budget)?;
         tiles.rebuild(1, budget)
