@@ -5,7 +5,7 @@ use std::ops::{ControlFlow, Range};
 
 use proptest::prelude::*;
 use sparse_life::analysis::{Search, SearchSettings};
-use sparse_life::{ErrorKind, Rect, Soup, Symmetry, Threads};
+use sparse_life::{ByteSize, ErrorKind, Limits, Rect, Soup, Symmetry, Threads};
 
 use crate::common::config;
 
@@ -196,6 +196,124 @@ fn damage_is_refused_with_its_line() {
     for length in 0..SAVED.trim_end().len() {
         assert!(SAVED[..length].parse::<Search>().is_err());
     }
+}
+
+#[cfg(feature = "catagolue")]
+#[test]
+fn catagolues_soups_give_the_census_of_apgluxe_and_are_saved_with_any_root() {
+    let settings = |root| {
+        let soup = sparse_life::analysis::CatagolueSoup::new(root).unwrap();
+        SearchSettings::new().with_catagolue_soup(soup)
+    };
+    // What apgluxe 5.2 counts in the same soups.
+    let expected = BTreeMap::from([
+        ("xs4_33", 2119),
+        ("xp2_7", 1855),
+        ("xs6_696", 1109),
+        ("xq4_153", 602),
+        ("xs7_2596", 309),
+        ("xs5_253", 278),
+        ("xs6_356", 221),
+        ("xs8_6996", 71),
+        ("xs4_252", 55),
+        ("xs12_g8o653z11", 14),
+        ("xp2_7e", 14),
+        ("xs7_25ac", 13),
+        ("xs6_25a4", 8),
+        ("xp2_318c", 7),
+        ("xs14_g88m952z121", 6),
+        ("xs7_178c", 3),
+        ("xs8_69ic", 1),
+        ("xs14_69bqic", 1),
+    ]);
+    let mut search = searched(settings("k_test"), 0..300);
+    let found = (search.census().iter()).map(|(code, count)| (code.as_str(), count));
+    assert_eq!(found.collect::<BTreeMap<_, _>>(), expected);
+
+    for root in ["", "two words", "100%20\n\"é\u{1b}"] {
+        let other = searched(settings(root), 300..302);
+        let text = other.to_string();
+        assert!(text.starts_with("sparse-life census 1.1\n") && text.is_ascii());
+        assert_eq!(text.parse::<Search>().unwrap(), other);
+        let refusal = search.merge(&other).unwrap_err().to_string();
+        assert!(refusal.contains("seed-root \"k_test\""), "{refusal}");
+    }
+}
+
+#[test]
+fn rules_that_are_written_differently_merge() {
+    let life =
+        "MAPARYXfhZofugWaH7oaIDogBZofuhogOiAaIDogIAAgAAWaH7oaIDogGiA6ICAAIAAaIDogIAAgACAAIAAAAAAAA";
+    let mut search = searched(quick(), 0..5);
+    let other = searched(quick().with_rule(life.parse().unwrap()), 5..10);
+    assert!(other.to_string().contains("rule MAP"));
+    search.merge(&other).unwrap();
+    assert_eq!(search, searched(quick(), 0..10));
+}
+
+#[test]
+fn the_memory_cap_is_an_error_or_changes_nothing() {
+    // These soups fill the plane, and are given up on at 100,000 cells.
+    let settings = SearchSettings::new().with_rule("B2/S".parse().unwrap());
+    let capped = |cap, threads| {
+        let mut search = Search::new(settings);
+        search.set_limits(Limits::default().with_memory(cap));
+        search.set_threads(threads);
+        search.run(0..2).map(|()| search)
+    };
+    let error = capped(ByteSize::kib(64), Threads::ALL).unwrap_err();
+    assert_eq!(error.kind(), ErrorKind::OutOfMemory);
+    assert!(error.to_string().contains("64"), "{error}");
+    let roomy = searched(settings, 0..2);
+    assert_eq!(roomy.unsettled().len(), 2);
+    for cap in [8, 12].map(ByteSize::mib) {
+        assert_eq!(capped(cap, Threads::ALL).unwrap(), roomy);
+    }
+}
+
+fn released(name: &str) -> Search {
+    Search::load(format!(
+        "{}/tests/census/{name}.census",
+        env!("CARGO_MANIFEST_DIR")
+    ))
+    .unwrap()
+}
+
+#[test]
+fn released_searches_hold_what_their_seeds_give_today() {
+    for name in ["hex", "symmetric"] {
+        let old = released(name);
+        let new = searched(*old.settings(), old.seeds().next().unwrap());
+        assert_eq!(old.to_string(), new.to_string());
+        assert_eq!(old.to_string().parse::<Search>().unwrap(), new);
+    }
+    // The file has `xp2_3 728` and `xp2_12 325`, which are one object.
+    let hexagonal = released("hex");
+    let counts = ["xp2_3", "xp2_12"].map(|code| hexagonal.census().count(code));
+    assert_eq!(counts, [728 + 325, 0]);
+    assert!(
+        hexagonal
+            .to_string()
+            .starts_with("sparse-life census 1.1\n")
+    );
+}
+
+#[test]
+fn a_seed_that_was_unsettled_in_a_released_search_is_not_counted_again() {
+    let old = released("life");
+    assert!(old.unsettled().eq([4019]));
+    let (mut resumed, mut merged) = (old.clone(), old.clone());
+    resumed.run(4000..5020).unwrap();
+    merged
+        .merge(&searched(*old.settings(), 5000..5020))
+        .unwrap();
+    assert_eq!(resumed, merged);
+    assert!(resumed.unsettled().eq([4019]));
+    assert!(
+        merged
+            .merge(&searched(*old.settings(), 4019..4020))
+            .is_err()
+    );
 }
 
 proptest! {

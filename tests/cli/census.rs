@@ -1,8 +1,10 @@
 //! `sparse-life census`.
 
 use serde_json::json;
+use sparse_life::Board;
+use sparse_life::analysis::{CatagolueSoup, Search};
 
-use crate::{json, outputs, sparse_life};
+use crate::{BINARY, json, outputs, sparse_life};
 
 #[test]
 fn saved_ranges_merge_into_the_whole() {
@@ -62,7 +64,85 @@ fn senseless_settings_are_wrong_usage() {
         "--size 4x5 --symmetry C4",
         "--symmetry C3",
         "--first-seed 2^64-1",
+        "--symmetry D8_1",
+        "--seed-root k --symmetry D8",
+        "--seed-root k --size 8",
+        "--resume",
     ] {
         outputs(&mut sparse_life(&format!("census {flags}")), 2);
     }
+}
+
+#[test]
+fn a_seed_root_gives_catagolues_soups() {
+    let census = "census --seed-root k_test --symmetry d8_1";
+    let report = json(&mut sparse_life(&format!("{census} -n 5")));
+    assert_eq!(
+        [&report["seed_root"], &report["symmetry"], &report["size"]],
+        [&json!("k_test"), &json!("D8_1"), &json!([31, 31])]
+    );
+    let (soup, _) = outputs(&mut sparse_life(&format!("{census} --show-soup 3")), 0);
+    let expected = CatagolueSoup::new("k_test").unwrap().with_symmetry("D8_1");
+    assert_eq!(
+        soup.parse::<Board>().unwrap(),
+        expected.unwrap().generate(3)
+    );
+    assert!(soup.contains("Soup k_test3"), "{soup}");
+
+    let (summary, _) = outputs(&mut sparse_life("census -n 1 --seed-root a\u{1b}b"), 0);
+    assert!(summary.contains("seed root") && !summary.contains('\u{1b}'));
+}
+
+#[test]
+fn a_killed_search_resumes_to_the_result_of_an_unbroken_one() {
+    let folder = tempfile::tempdir().unwrap();
+    let (output, checkpoint) = (folder.path().join("a"), folder.path().join("a.checkpoint"));
+    let census = |words: &str| {
+        let mut command = sparse_life(&format!("census --resume {words} -o"));
+        command.arg(&output);
+        command
+    };
+    let mut endless = std::process::Command::new(BINARY);
+    endless.args("census --size 6 --first-seed 5 -n 1e15 --checkpoint 0 -o".split(' '));
+    let mut child = endless.arg(&output).spawn().unwrap();
+    while !checkpoint.exists() {
+        assert!(child.try_wait().unwrap().is_none());
+        std::thread::sleep(std::time::Duration::from_millis(5));
+    }
+    child.kill().and(child.wait()).unwrap();
+    let saved = std::fs::read_to_string(&checkpoint).unwrap();
+    let end = saved.parse::<Search>().unwrap().seeds().last().unwrap().end;
+
+    for (words, cause) in [
+        ("--size 7 --first-seed 5 -n 1e15", "other settings"),
+        ("--size 6 --first-seed 1e9 -n 10", "other seeds"),
+    ] {
+        let (_, error) = outputs(&mut census(words), 1);
+        assert!(error.contains(cause), "{error}");
+    }
+    let words = format!("--size 6 --first-seed 5 -n {}", end + 50);
+    let resumed = json(&mut census(&words));
+    assert!(!checkpoint.exists());
+    assert_eq!(
+        resumed,
+        json(&mut census(&format!("{words} --checkpoint 0.01")))
+    );
+
+    // A mark in the checkpoint shows that its soups are not run again.
+    let marked = saved.replace("\nend", "\nobject ov_p999 1 SEED\nend");
+    let seed = saved
+        .parse::<Search>()
+        .unwrap()
+        .seeds()
+        .next()
+        .unwrap()
+        .start;
+    std::fs::write(&checkpoint, marked.replace("SEED", &seed.to_string())).unwrap();
+    assert_eq!(json(&mut census(&words))["census"]["ov_p999"], 1);
+}
+
+#[test]
+fn a_soup_that_passes_the_memory_cap_is_an_error() {
+    let (_, error) = outputs(&mut sparse_life("census --rule B2/S -n 2 --memory 64K"), 1);
+    assert!(error.contains("memory cap of 64"), "{error}");
 }
