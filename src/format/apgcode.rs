@@ -21,6 +21,8 @@ const LONGEST_SIDE: u128 = 1 << 16;
 /// [`Analysis::apgcode`](crate::analysis::Analysis::apgcode) gives the canonical one, which is the
 /// same for every position, orientation and phase. Parsing checks the spelling and keeps it as it
 /// is. In a census, an object too large to spell out has a code such as `ov_p1024`, with no cells.
+/// In a [`Search`](crate::analysis::Search), so has a gun, rake or puffer: `ys`, its period, the longer
+/// and the shorter side of its displacement, and a hash of its output.
 ///
 /// ```
 /// use sparse_life::analysis::Apgcode;
@@ -41,7 +43,7 @@ impl Apgcode {
     /// The cells, from (0, 0), under Conway's Life. A code does not say which rule it is for.
     ///
     /// # Errors
-    /// If the code is that of an oversized object, or has more cells than the default [`Limits`].
+    /// If the code is that of an oversized object or a source, or has more cells than the default [`Limits`].
     pub fn to_board(&self) -> Result<Board> {
         decode(&self.0, &Limits::default())
     }
@@ -57,6 +59,25 @@ impl Apgcode {
             Some(spelling) => format!("x{letter}{number}_{spelling}").into(),
             None => format!("ov_{letter}{number}").into(),
         })
+    }
+
+    /// The code of a source of endless growth that makes `output` in each period.
+    pub(crate) fn of_source<'a>(
+        period: u64,
+        (dx, dy): Cell,
+        output: impl Iterator<Item = (&'a Apgcode, u64)>,
+    ) -> Apgcode {
+        // Codes are saved, so the hash must never change. It is 32-bit FNV-1a.
+        let lines = output.flat_map(|(code, count)| format!("{code} {count}\n").into_bytes());
+        let hash = lines.fold(0x811c_9dc5_u32, |hash, byte| {
+            (hash ^ u32::from(byte)).wrapping_mul(0x0100_0193)
+        });
+        let (long, short) = (dx.abs().max(dy.abs()), dx.abs().min(dy.abs()));
+        Apgcode(format!("ys{period}_{long}_{short}_{hash:08x}").into())
+    }
+
+    pub(crate) fn is_of_source(&self) -> bool {
+        is_of_source(&self.0)
     }
 }
 
@@ -82,7 +103,7 @@ impl FromStr for Apgcode {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Apgcode> {
-        if !is_oversized(text.trim()) {
+        if !is_oversized(text.trim()) && !is_of_source(text.trim()) {
             decode(text, &Limits::default())?;
         }
         Ok(Apgcode(text.trim().into()))
@@ -118,12 +139,21 @@ fn is_oversized(code: &str) -> bool {
     code.strip_prefix("ov_").and_then(parse_prefix).is_some()
 }
 
+fn is_of_source(code: &str) -> bool {
+    let is_number = |text: &str, radix| !text.is_empty() && text.chars().all(|c| c.is_digit(radix));
+    let fields = || code.strip_prefix("ys").unwrap_or_default().split('_');
+    fields().count() == 4
+        && (fields().zip([10, 10, 10, 16])).all(|(text, radix)| is_number(text, radix))
+}
+
 /// Whether `code` is one of those that name an object without spelling it out.
 fn holds_no_cells(code: &str) -> bool {
     let growth = code
         .strip_prefix("yl")
         .and_then(|rest| rest.split_once('_'));
-    is_oversized(code) || growth.is_some_and(|(period, _)| period.parse::<u64>().is_ok())
+    is_oversized(code)
+        || is_of_source(code)
+        || growth.is_some_and(|(period, _)| period.parse::<u64>().is_ok())
 }
 
 /// Whether `text` starts as an apgcode does, and as no other format can.
@@ -142,7 +172,7 @@ pub(crate) fn decode(text: &str, limits: &Limits) -> Result<Board> {
         Error::new(kind, cause).at(lines().count() as u64, column as u64 + 1)
     };
     if holds_no_cells(code) {
-        let cause = "an apgcode that starts with ov or yl does not hold its object's cells";
+        let cause = "an apgcode that starts with ov, yl or ys does not hold its object's cells";
         return Err(error(ErrorKind::Unsupported, 0, cause.into()));
     }
     let Some((prefix, spelling)) = split(code) else {

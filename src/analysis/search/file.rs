@@ -71,7 +71,7 @@ impl Display for Search {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let is_new = self.settings().catagolue_soup().is_some()
             || has_new_codes(self.settings().rule())
-            || (self.tally.samples.keys()).any(|code| code.as_str().starts_with('y'));
+            || (self.tally.samples.keys()).any(Apgcode::is_of_source);
         let version = if is_new { VERSION } else { FIRST_VERSION };
         writeln!(f, "{SIGNATURE} {version}")?;
         for line in self.settings().lines() {

@@ -6,9 +6,10 @@ mod file;
 mod migration;
 mod seeds;
 mod settings;
+mod sharing;
 mod state;
 mod tally;
-mod workers;
+mod worker;
 
 pub use catagolue::CatagolueSoup;
 pub use settings::SearchSettings;

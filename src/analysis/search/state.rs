@@ -3,8 +3,8 @@
 use std::ops::{ControlFlow, Range};
 
 use super::settings::SearchSettings;
+use super::sharing;
 use super::tally::Tally;
-use super::workers;
 use crate::analysis::census::Census;
 use crate::{Error, ErrorKind, Limits, Progress, Result, Threads};
 
@@ -88,7 +88,7 @@ impl Search {
     ) -> Result<()> {
         self.settings.check()?;
         let (settings, tally) = (&self.settings, &mut self.tally);
-        workers::run(
+        sharing::run(
             settings,
             seeds,
             self.threads,

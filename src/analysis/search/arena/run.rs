@@ -11,8 +11,7 @@ use crate::analysis::object::Object;
 use crate::analysis::runner::Runner;
 use crate::{Cell, Rect, Result, Rule};
 
-/// The engines take over a soup that lasts this long, since they can jump. Life's longest-lived
-/// soups have left the field well before.
+/// The engines take over a soup that lasts this long, since they can jump.
 const LAST_GENERATION: u64 = 1 << 15;
 /// Ships are looked for after every so many epochs. A glider's place in its blocks comes round after
 /// four, so an odd number sees them all.

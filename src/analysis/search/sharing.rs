@@ -1,31 +1,23 @@
-//! Shares soups out among threads, and runs them.
+//! Shares soups out among threads.
 
 use std::ops::Range;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Mutex, MutexGuard, PoisonError};
 
-use fearless_simd::Level;
-
-use super::arena::{Arena, Ending};
 use super::seeds::Seeds;
 use super::settings::SearchSettings;
 use super::tally::Tally;
-use crate::analysis::catalogue::Catalogue;
-use crate::analysis::object::Object;
+use super::worker::Worker;
 use crate::analysis::runner::Runner;
-use crate::analysis::settling::{Outcome, Settling};
 use crate::analysis::space::Space;
-use crate::analysis::species::Species;
 use crate::budget::{Budget, Watch};
-use crate::{Cell, ErrorKind, FxHashMap, Limits, Progress, Result, Threads};
+use crate::{ErrorKind, Limits, Progress, Result, Threads};
 
 /// The most seeds that a thread takes at a time: some milliseconds of work under Life, which is
 /// hundreds of times as long as it then holds the lock.
 const LARGEST_BATCH: u64 = 256;
 /// No more threads are started than have this many bytes of the cap each.
 const LEAST_SHARE: usize = 4 << 20;
-/// The arena does not count cells, so it is used only where the limit is far above what it holds.
-const LEAST_POPULATION_FOR_ARENA: u64 = 1 << 16;
 
 /// Runs those of `seeds` that `tally` lacks, and adds each soup that is finished to it.
 pub(super) fn run(
@@ -135,88 +127,5 @@ impl<'a> Job<'a> {
     fn take_batch(&self, threads: u64) -> Option<Range<u64>> {
         let pending = &mut self.shared().pending;
         pending.take((pending.len() / (4 * threads)).clamp(1, LARGEST_BATCH))
-    }
-}
-
-/// What one thread keeps from soup to soup.
-struct Worker<'a> {
-    settings: &'a SearchSettings,
-    arena: Option<Arena>,
-    catalogue: Catalogue,
-    cells: Vec<Cell>,
-    objects: Vec<Object>,
-    /// The objects of this batch, by their species' address, which is quicker to find than a code.
-    sightings: FxHashMap<*const Species, Sightings>,
-    /// The rest of this batch's results.
-    tally: Tally,
-}
-
-struct Sightings {
-    species: Arc<Species>,
-    count: u64,
-    first_seed: u64,
-}
-
-impl<'a> Worker<'a> {
-    fn new(settings: &'a SearchSettings, shapes_memory: usize) -> Worker<'a> {
-        let arena = Arena::new(
-            Level::new(),
-            settings.rule(),
-            settings.area(),
-            shapes_memory,
-        );
-        Worker {
-            settings,
-            arena: arena.filter(|_| settings.max_population() >= LEAST_POPULATION_FOR_ARENA),
-            catalogue: Catalogue::default(),
-            cells: Vec::new(),
-            objects: Vec::new(),
-            sightings: FxHashMap::default(),
-            tally: Tally::default(),
-        }
-    }
-
-    /// Runs one soup and notes its result, or else fails and notes nothing.
-    fn run(&mut self, runner: &mut Runner, seed: u64) -> Result<()> {
-        runner.poll()?;
-        self.cells.clear();
-        self.settings.add_cells(seed, &mut self.cells);
-        let (limit, catalogue) = (self.settings.generations(), &mut self.catalogue);
-        let soup = (&self.cells[..], self.settings.area());
-        let ending = match &mut self.arena {
-            Some(arena) => arena.run(runner, catalogue, soup, limit, &mut self.objects)?,
-            None => Ending::HandedOver {
-                cells: std::mem::take(&mut self.cells),
-                generation: 0,
-            },
-        };
-        if let Ending::HandedOver { cells, generation } = ending {
-            let mut simulation = runner.start(&runner.space.centred(cells));
-            simulation.set_generation(generation);
-            match Settling::new(simulation, limit).run_until(runner, catalogue, limit)? {
-                Outcome::Settled(objects) => self.objects = objects,
-                _ => _ = self.tally.unsettled.insert(seed),
-            }
-        }
-        for Object { species, .. } in self.objects.drain(..) {
-            let sightings = self.sightings.entry(Arc::as_ptr(&species));
-            let first = Sightings {
-                species,
-                count: 0,
-                first_seed: seed,
-            };
-            sightings.or_insert(first).count += 1;
-        }
-        Ok(())
-    }
-
-    /// The results since the last call, which are those of `seeds`.
-    fn take_tally(&mut self, seeds: Range<u64>) -> Tally {
-        let mut tally = std::mem::take(&mut self.tally);
-        tally.seeds.insert(seeds);
-        for (_, seen) in self.sightings.drain() {
-            tally.add(&seen.species.apgcode, seen.count, seen.first_seed);
-        }
-        tally
     }
 }
