@@ -19,7 +19,7 @@ impl Apgcode {
     /// # Ok::<(), sparse_life::Error>(())
     /// ```
     pub fn name(&self, rule: Rule) -> Option<&'static str> {
-        let &(_, name) = NAMES.iter().find(|(code, _)| *code == self.as_str())?;
+        let &(_, name) = (NAMES.iter().chain(SOURCES)).find(|(code, _)| *code == self.as_str())?;
         let table = rule.table();
         (*table == Table::LIFE || runs_as_in_life(self.to_board().ok()?, table)).then_some(name)
     }
@@ -40,6 +40,12 @@ fn runs_as_in_life(mut object: Board, table: &Table) -> bool {
 }
 
 const LONGEST_NAMED_PERIOD: u64 = 30;
+
+/// Their codes hold no cells to try under another rule, so they are named under Life alone.
+const SOURCES: &[(&str, &str)] = &[
+    ("ys288_24_24_ba0ec2fb", "block-laying switch engine"),
+    ("ys384_32_32_7fd5ce58", "glider-producing switch engine"),
+];
 
 const NAMES: &[(&str, &str)] = &[
     ("xs4_33", "block"),

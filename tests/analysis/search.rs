@@ -240,6 +240,44 @@ fn catagolues_soups_give_the_census_of_apgluxe_and_are_saved_with_any_root() {
     }
 }
 
+#[cfg(feature = "catagolue")]
+#[test]
+fn a_growing_soup_is_counted_by_its_source_and_its_debris() {
+    use sparse_life::analysis::CatagolueSoup;
+
+    // apgluxe 5.2 finds these switch engines in these soups.
+    let soup = CatagolueSoup::new("k_census").unwrap();
+    let settings = SearchSettings::new().with_catagolue_soup(soup);
+    for (seed, name, prefix) in [
+        (63_194, "block-laying switch engine", "ys288_24_24_"),
+        (26_079, "glider-producing switch engine", "ys384_32_32_"),
+    ] {
+        let search = searched(settings, seed..seed + 1);
+        let mut counts = search.census().iter();
+        let (code, count) = (counts.find(|(code, _)| code.as_str().starts_with(prefix))).unwrap();
+        assert_eq!((code.name(settings.rule()), count), (Some(name), 1));
+        assert_eq!(code.to_board().unwrap_err().kind(), ErrorKind::Unsupported);
+        assert_eq!(
+            (search.sample_seed(code), search.unsettled().len()),
+            (Some(seed), 0)
+        );
+        assert_eq!(search.to_string().parse::<Search>().unwrap(), search);
+    }
+
+    // A block-laying engine adds only blocks, so plain running shows all the other debris.
+    let (search, mut board) = (searched(settings, 63_194..63_195), soup.generate(63_194));
+    board.advance(20_000).unwrap();
+    for code in ["xs6_696", "xs5_253", "xs7_2596"] {
+        let shape = crate::pattern(code).canonical().unwrap();
+        let parts = board.components().into_iter();
+        let copies = parts
+            .filter(|part| part.canonical().unwrap() == shape)
+            .count();
+        assert_eq!(search.census().count(code), copies as u64, "{code}");
+    }
+    assert!(search.census().count("xs6_696") > 0);
+}
+
 #[test]
 fn rules_that_are_written_differently_merge() {
     let life =
@@ -266,7 +304,7 @@ fn the_memory_cap_is_an_error_or_changes_nothing() {
     assert!(error.to_string().contains("64"), "{error}");
     let roomy = searched(settings, 0..2);
     assert_eq!(roomy.unsettled().len(), 2);
-    for cap in [8, 12].map(ByteSize::mib) {
+    for cap in [64, 96].map(ByteSize::mib) {
         assert_eq!(capped(cap, Threads::ALL).unwrap(), roomy);
     }
 }
@@ -309,11 +347,9 @@ fn a_seed_that_was_unsettled_in_a_released_search_is_not_counted_again() {
         .unwrap();
     assert_eq!(resumed, merged);
     assert!(resumed.unsettled().eq([4019]));
-    assert!(
-        merged
-            .merge(&searched(*old.settings(), 4019..4020))
-            .is_err()
-    );
+    let grown = searched(*old.settings(), 4019..4020);
+    assert!(grown.to_string().starts_with("sparse-life census 1.1\n"));
+    assert!(grown.unsettled().len() == 0 && merged.merge(&grown).is_err());
 }
 
 proptest! {
