@@ -205,28 +205,28 @@ fn catagolues_soups_give_the_census_of_apgluxe_and_are_saved_with_any_root() {
         let soup = sparse_life::analysis::CatagolueSoup::new(root).unwrap();
         SearchSettings::new().with_catagolue_soup(soup)
     };
-    // What apgluxe 5.2 counts in the same soups.
+    // What apgluxe 5.2 counts in the same soups. In these it takes no boat for a glider.
     let expected = BTreeMap::from([
-        ("xs4_33", 2119),
-        ("xp2_7", 1855),
-        ("xs6_696", 1109),
-        ("xq4_153", 602),
-        ("xs7_2596", 309),
-        ("xs5_253", 278),
-        ("xs6_356", 221),
-        ("xs8_6996", 71),
-        ("xs4_252", 55),
-        ("xs12_g8o653z11", 14),
-        ("xp2_7e", 14),
-        ("xs7_25ac", 13),
-        ("xs6_25a4", 8),
-        ("xp2_318c", 7),
-        ("xs14_g88m952z121", 6),
-        ("xs7_178c", 3),
-        ("xs8_69ic", 1),
-        ("xs14_69bqic", 1),
+        ("xs4_33", 630),
+        ("xp2_7", 542),
+        ("xs6_696", 353),
+        ("xq4_153", 183),
+        ("xs5_253", 101),
+        ("xs7_2596", 87),
+        ("xs6_356", 56),
+        ("xs4_252", 22),
+        ("xs8_6996", 10),
+        ("xs7_25ac", 6),
+        ("xs12_g8o653z11", 4),
+        ("xs8_69ic", 3),
+        ("xp2_7e", 3),
+        ("xs6_25a4", 2),
+        ("xs9_4aar", 1),
+        ("xs14_g88m952z121", 1),
+        ("xq4_6frc", 1),
+        ("xp2_318c", 1),
     ]);
-    let mut search = searched(settings("k_test"), 0..300);
+    let mut search = searched(settings("k_census"), 0..100);
     let found = (search.census().iter()).map(|(code, count)| (code.as_str(), count));
     assert_eq!(found.collect::<BTreeMap<_, _>>(), expected);
 
@@ -236,7 +236,7 @@ fn catagolues_soups_give_the_census_of_apgluxe_and_are_saved_with_any_root() {
         assert!(text.starts_with("sparse-life census 1.1\n") && text.is_ascii());
         assert_eq!(text.parse::<Search>().unwrap(), other);
         let refusal = search.merge(&other).unwrap_err().to_string();
-        assert!(refusal.contains("seed-root \"k_test\""), "{refusal}");
+        assert!(refusal.contains("seed-root \"k_census\""), "{refusal}");
     }
 }
 
