@@ -19,8 +19,9 @@ use crate::{Cell, FxHashMap, Result};
 
 /// The arena does not count cells, so it is used only where the limit is far above what it holds.
 const LEAST_POPULATION_FOR_ARENA: u64 = 1 << 16;
-/// Four times that of Noah's ark, the longest that Life's soups commonly make.
-const LONGEST_SOURCE_PERIOD: u64 = 4 * 1344;
+/// Enough to find Noah's ark, of period 1,344, among 12,000 cells. More would go to waste on the soups
+/// that never repeat, such as HighLife's replicators.
+const SOURCE_EFFORT: u128 = 1 << 24;
 
 /// What one thread keeps from soup to soup.
 pub(super) struct Worker<'a> {
@@ -101,7 +102,7 @@ impl<'a> Worker<'a> {
         simulation.set_generation(generation);
         let limit = self.settings.generations();
         let mut settling = Settling::new(simulation, limit);
-        settling.longest_source_period = LONGEST_SOURCE_PERIOD;
+        settling.source_effort = SOURCE_EFFORT;
         runner.lacked_room = false;
         match settling.run_until(runner, &mut self.catalogue, limit)? {
             Outcome::Settled(objects) => self.objects = objects,
