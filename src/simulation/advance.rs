@@ -2,8 +2,8 @@
 
 use std::ops::ControlFlow;
 
+use super::auto::Contenders;
 use super::edge::EdgeWatch;
-use super::engine::Engine;
 use super::repeats::Repeats;
 use super::state::Simulation;
 use crate::budget::{Budget, Halt};
@@ -108,7 +108,7 @@ impl Simulation {
     /// - [`OutsideGrid`](ErrorKind::OutsideGrid) if a live cell lies outside a bounded rule's grid.
     /// - [`GenerationOverflow`](ErrorKind::GenerationOverflow), before any work is done.
     /// - [`OutOfMemory`](ErrorKind::OutOfMemory) if the work cannot fit under the memory cap.
-    /// - [`Unsupported`](ErrorKind::Unsupported) if HashLife is asked for on a bounded grid.
+    /// - [`Unsupported`](ErrorKind::Unsupported) if HashLife or StreamLife is asked for on a bounded grid.
     /// - [`Cancelled`](ErrorKind::Cancelled) if the [`canceller`](Self::canceller) was used.
     ///
     /// The simulation is then whole, at the generation that it reports, and can go on.
@@ -141,11 +141,18 @@ impl Simulation {
         mut watch: impl FnMut(Progress) -> ControlFlow<()>,
     ) -> Result<()> {
         let (canceller, total) = (self.canceller.clone(), generations);
-        let watch_or_cancel =
-            &mut |progress| match canceller.as_ref().is_some_and(Canceller::take_request) {
-                true => ControlFlow::Break(()),
-                false => watch(progress),
-            };
+        // An engine that is stopped after some progress may report that, so a stop stays in force.
+        let mut is_stopped = false;
+        let watch_or_cancel = &mut |progress| {
+            is_stopped = is_stopped
+                || canceller.as_ref().is_some_and(Canceller::take_request)
+                || watch(progress).is_break();
+            if is_stopped {
+                ControlFlow::Break(())
+            } else {
+                ControlFlow::Continue(())
+            }
+        };
         let budget = Budget::new(self.limits).with_threads(self.threads);
         self.run(
             generations,
@@ -169,7 +176,11 @@ impl Simulation {
     ) -> Result<()> {
         let end = later_generation(self.generation, total)?;
         let is_bounded = self.rule.grid().is_some();
-        if is_bounded && self.engine == Engine::HashLife {
+        if !self
+            .engine
+            .algorithm()
+            .is_none_or(|algorithm| algorithm.can_run(&self.rule))
+        {
             let cause = format!(
                 "HashLife cannot run the bounded grid of {}; use tiles",
                 self.rule
@@ -184,8 +195,10 @@ impl Simulation {
             budget.poll()?;
 
             let safe = edge.safe_generations(self, remaining, budget)?;
-            let is_hemmed_in = is_bounded || edge.is_in_the_way_of(self.forms.algorithm());
-            let most = match (is_bounded, is_hemmed_in) {
+            let algorithm = self.forms.algorithm();
+            let is_walled_in = is_bounded && !algorithm.is_on_tree();
+            let is_hemmed_in = is_walled_in || edge.is_in_the_way_of(algorithm);
+            let most = match (is_walled_in, is_hemmed_in) {
                 (true, _) => safe.min(repeats.until_next_sample(self.generation)),
                 (_, true) => repeats.end_at_sample(self.generation, safe),
                 _ => safe,
@@ -209,7 +222,11 @@ impl Simulation {
                 .convert_to(algorithm, &self.rule, budget)?
                 .advance(most, budget)?
                 .generations),
-            None => self.stride_by_choice(most, budget),
+            None => {
+                let (forms, rule) = (&mut self.forms, &self.rule);
+                self.policy
+                    .stride(&mut Contenders { forms, rule }, most, budget)
+            }
         }
     }
 }

@@ -41,7 +41,7 @@ impl EdgeWatch {
     /// Whether the edge keeps the engine from covering long distances at once. Only HashLife makes
     /// full use of a forecast.
     pub fn is_in_the_way_of(&self, algorithm: Algorithm) -> bool {
-        self.is_near && (algorithm != Algorithm::HashLife || self.longest_forecast < u64::MAX)
+        self.is_near && (!algorithm.is_on_tree() || self.longest_forecast < u64::MAX)
     }
 
     /// How many of the `wanted` generations cannot take a live cell off the plane: at least one.

@@ -1,8 +1,8 @@
 //! Changing a simulation's cells in place. Edits are neither capped nor cancelled.
 
+use super::auto::Policy;
 use super::engine::Algorithm;
 use super::form::Form;
-use super::ledger::Ledger;
 use super::pattern::Pattern;
 use super::state::Simulation;
 use crate::block::Edit;
@@ -133,7 +133,7 @@ impl Simulation {
         let is_on_grid = self.rule.grid().is_none_or(|grid| grid.union(area) == grid);
         let safe = if is_on_grid { area.clearance() } else { 0 };
         self.safe_generations = self.safe_generations.min(safe);
-        self.ledger = Ledger::default();
+        self.policy = Policy::default();
         self.forms
             .active_mut()
             .trim_to(self.limits.memory().as_usize());

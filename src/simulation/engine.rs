@@ -4,15 +4,15 @@ use std::fmt;
 use std::str::FromStr;
 
 use crate::cells::Cells;
-use crate::{Error, ErrorKind, Result};
+use crate::{Error, ErrorKind, Result, Rule};
 
 /// A way to advance a pattern. All give exactly the same cells.
 ///
-/// It prints as, and parses from, `auto`, `sparse`, `tiles` or `hashlife`.
+/// It prints as, and parses from, `auto`, `sparse`, `tiles`, `hashlife` or `streamlife`.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Engine {
-    /// Changes between tiles and HashLife while it runs, by what each is seen to cost. It keeps to
+    /// Changes between the faster engines while it runs, by what each is seen to cost. It keeps to
     /// the hash set only if neither fits under the memory cap.
     #[default]
     Auto,
@@ -23,6 +23,9 @@ pub enum Engine {
     /// A memoised quadtree, for regular patterns and huge numbers of generations. It cannot serve a
     /// bounded grid.
     HashLife,
+    /// HashLife for machines in which streams of gliders pass each other, which it steps apart. It is
+    /// up to three times slower on other patterns, uses one thread, and cannot serve a bounded grid.
+    StreamLife,
 }
 
 /// An engine that can hold cells: any but `Auto`.
@@ -31,9 +34,22 @@ pub(super) enum Algorithm {
     Sparse,
     Tiles,
     HashLife,
+    StreamLife,
 }
 
 impl Algorithm {
+    /// Whether it keeps the cells in a quadtree, and remembers futures.
+    pub fn is_on_tree(self) -> bool {
+        match self {
+            Algorithm::Sparse | Algorithm::Tiles => false,
+            Algorithm::HashLife | Algorithm::StreamLife => true,
+        }
+    }
+
+    pub fn can_run(self, rule: &Rule) -> bool {
+        !self.is_on_tree() || rule.grid().is_none()
+    }
+
     /// The engine whose form `cells` are in.
     pub fn holding(cells: &dyn Cells) -> Algorithm {
         match (cells.as_board(), cells.as_tree()) {
@@ -50,6 +66,7 @@ impl From<Algorithm> for Engine {
             Algorithm::Sparse => Engine::Sparse,
             Algorithm::Tiles => Engine::Tiles,
             Algorithm::HashLife => Engine::HashLife,
+            Algorithm::StreamLife => Engine::StreamLife,
         }
     }
 }
@@ -61,6 +78,7 @@ impl Engine {
             Engine::Sparse => Some(Algorithm::Sparse),
             Engine::Tiles => Some(Algorithm::Tiles),
             Engine::HashLife => Some(Algorithm::HashLife),
+            Engine::StreamLife => Some(Algorithm::StreamLife),
         }
     }
 
@@ -70,6 +88,7 @@ impl Engine {
             Engine::Sparse => "sparse",
             Engine::Tiles => "tiles",
             Engine::HashLife => "hashlife",
+            Engine::StreamLife => "streamlife",
         }
     }
 }
@@ -89,12 +108,14 @@ impl FromStr for Engine {
             Engine::Sparse,
             Engine::Tiles,
             Engine::HashLife,
+            Engine::StreamLife,
         ]
         .into_iter();
         all.find(|engine| engine.name().eq_ignore_ascii_case(text))
             .ok_or_else(|| {
-                let cause =
-                    format!("{text:?} is not an engine; use auto, sparse, tiles or hashlife");
+                let cause = format!(
+                    "{text:?} is not an engine; use auto, sparse, tiles, hashlife or streamlife"
+                );
                 Error::new(ErrorKind::Parse, cause)
             })
     }

@@ -4,7 +4,7 @@ use super::engine::Algorithm;
 use crate::block::Edit;
 use crate::budget::{Budget, Halt};
 use crate::cells::{Cells, send_blocks};
-use crate::engine::{HashLife, Kernel, Stepper, Tiles};
+use crate::engine::{HashLife, Kernel, Stepper, StreamLife, Tiles};
 use crate::quadtree::Quadtree;
 use crate::rule::Isometry;
 use crate::{Board, Rect, Result, Rule};
@@ -20,6 +20,7 @@ pub(super) enum Form {
     Set(Board),
     Tiles(Tiles),
     Tree(Box<HashLife>),
+    Streams(Box<StreamLife>),
 }
 
 impl Form {
@@ -32,6 +33,7 @@ impl Form {
             Algorithm::Sparse => Form::Set(Board::with_rule(rule)),
             Algorithm::Tiles => Form::Tiles(Tiles::new(Kernel::new(rule.table()), rule.topology())),
             Algorithm::HashLife => Form::of_tree(Quadtree::new(), rule),
+            Algorithm::StreamLife => Form::of_tree(Quadtree::new(), rule).on_same_tree(algorithm),
         }
     }
 
@@ -86,6 +88,20 @@ impl Form {
             Form::Set(_) => Algorithm::Sparse,
             Form::Tiles(_) => Algorithm::Tiles,
             Form::Tree(_) => Algorithm::HashLife,
+            Form::Streams(_) => Algorithm::StreamLife,
+        }
+    }
+
+    /// Hands a tree, with its futures, to `algorithm` if that runs on one. Other forms stay.
+    fn on_same_tree(self, algorithm: Algorithm) -> Form {
+        match (self, algorithm) {
+            (Form::Tree(life), Algorithm::StreamLife) => {
+                Form::Streams(Box::new(StreamLife::new(*life)))
+            }
+            (Form::Streams(streams), Algorithm::HashLife) => {
+                Form::Tree(Box::new(streams.into_hashlife()))
+            }
+            (form, _) => form,
         }
     }
 
@@ -94,6 +110,7 @@ impl Form {
             Form::Set(board) => board,
             Form::Tiles(tiles) => tiles,
             Form::Tree(life) => &**life,
+            Form::Streams(streams) => &**streams,
         }
     }
 
@@ -102,6 +119,7 @@ impl Form {
             Form::Set(board) => board,
             Form::Tiles(tiles) => tiles,
             Form::Tree(life) => &mut **life,
+            Form::Streams(streams) => &mut **streams,
         }
     }
 }
@@ -121,6 +139,10 @@ impl Forms {
 
     pub fn algorithm(&self) -> Algorithm {
         self.active.algorithm()
+    }
+
+    pub fn active_form(&self) -> &Form {
+        &self.active
     }
 
     pub fn active(&self) -> &dyn Stepper {
@@ -162,7 +184,9 @@ impl Forms {
 
     /// Takes other cells, under the same rule.
     pub fn replace(&mut self, form: Form) {
-        if let Form::Tree(life) = std::mem::replace(&mut self.active, form) {
+        if let Form::Tree(life) =
+            std::mem::replace(&mut self.active, form).on_same_tree(Algorithm::HashLife)
+        {
             self.idle = Some(life);
         }
     }
@@ -176,7 +200,11 @@ impl Forms {
         budget: &mut Budget,
     ) -> Result<&mut dyn Stepper, Halt> {
         if algorithm != self.algorithm() {
-            let form = self.converted(algorithm, *rule, budget)?;
+            let form = if algorithm.is_on_tree() && self.algorithm().is_on_tree() {
+                std::mem::replace(&mut self.active, Form::Set(Board::new())).on_same_tree(algorithm)
+            } else {
+                self.converted(algorithm, *rule, budget)?
+            };
             self.replace(form);
         }
         // The idle tree is a luxury, and goes as soon as memory gets short.
@@ -207,9 +235,9 @@ impl Forms {
         let cells = self.active().cells();
         let mut form = match (algorithm, idle) {
             (Algorithm::Sparse, _) => return Ok(Form::Set(cells.to_board(rule, budget)?)),
-            (Algorithm::HashLife, Some(mut idle)) => {
+            (_, Some(mut idle)) if algorithm.is_on_tree() => {
                 idle.clear();
-                Form::Tree(idle)
+                Form::Tree(idle).on_same_tree(algorithm)
             }
             _ => Form::empty(algorithm, rule),
         };

@@ -9,12 +9,12 @@ mod engine;
 mod find;
 mod form;
 mod iter;
-mod ledger;
 mod ops;
 mod pattern;
 mod repeats;
 mod snapshot;
 mod state;
+mod tube;
 
 pub use engine::Engine;
 pub use iter::LiveCells;

@@ -2,9 +2,9 @@
 
 use std::fmt;
 
+use super::auto::Policy;
 use super::engine::Engine;
 use super::form::{Form, Forms};
-use super::ledger::Ledger;
 use crate::budget::Budget;
 use crate::cells::Cells;
 use crate::{Board, Canceller, Cell, Limits, Rect, Result, Rule, Threads};
@@ -43,7 +43,7 @@ pub struct Simulation {
     pub(super) canceller: Option<Canceller>,
     /// For this many generations no cell is born off the plane. Unless it is 0, none is off the grid.
     pub(super) safe_generations: u64,
-    pub(super) ledger: Ledger,
+    pub(super) policy: Policy,
 }
 
 impl Simulation {
@@ -82,7 +82,7 @@ impl Simulation {
             threads: Threads::ALL,
             canceller: None,
             safe_generations: 0,
-            ledger: Ledger::default(),
+            policy: Policy::default(),
         }
     }
 

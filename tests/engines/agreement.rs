@@ -60,7 +60,7 @@ fn perform(action: Action, model: &mut ModelRule, board: &mut Board, simulation:
                 assert_eq!(simulation.toggle(cell), board.toggle(cell));
             }
         }
-        Action::Use(Engine::HashLife) if board.rule().grid().is_some() => {}
+        Action::Use(Engine::HashLife | Engine::StreamLife) if board.rule().grid().is_some() => {}
         Action::Use(engine) => simulation.set_engine(engine),
         Action::ChangeRule(rule) => {
             board.set_rule(rule.rule()).unwrap();
@@ -124,10 +124,11 @@ proptest! {
         let board: Board = cells.into_iter().collect();
         let mut simulations = FAST_ENGINES.map(|engine| on(engine, &board));
         for count in steps {
-            let [auto, tiles, hashlife] = simulations.each_mut().map(|simulation| {
+            let [auto, tiles, hashlife, streamlife] = simulations.each_mut().map(|simulation| {
                 simulation.advance(count).unwrap();
                 simulation.to_board().unwrap()
             });
+            prop_assert_eq!(&tiles, &streamlife);
             prop_assert_eq!(&tiles, &hashlife);
             prop_assert_eq!(&auto, &hashlife);
         }

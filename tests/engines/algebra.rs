@@ -6,11 +6,16 @@ use sparse_life::{Board, Cell, Engine, ErrorKind, Rect, Result, Simulation, Tran
 
 use crate::{common, glider_at, gun, on, stepped};
 
-const FORMS: [Engine; 3] = [Engine::Sparse, Engine::Tiles, Engine::HashLife];
+const FORMS: [Engine; 4] = [
+    Engine::Sparse,
+    Engine::Tiles,
+    Engine::HashLife,
+    Engine::StreamLife,
+];
 
 /// A pattern that has run on each engine, and the board that the step makes of it.
 #[derive(Clone, Debug)]
-struct Forms(Board, [Simulation; 3]);
+struct Forms(Board, [Simulation; 4]);
 
 impl Forms {
     fn after(start: &Board, generations: u64) -> Forms {
@@ -151,7 +156,7 @@ proptest! {
     ) {
         let mut target = Board::with_rule(format!("B3/S23{grid}").parse().unwrap());
         target.extend(patterns::get("block").unwrap());
-        for (engine, pattern) in [Engine::Tiles, Engine::Sparse, Engine::Tiles].into_iter().zip(simulations) {
+        for (engine, pattern) in [Engine::Tiles, Engine::Sparse, Engine::Tiles, Engine::Auto].into_iter().zip(simulations) {
             let (mut simulation, mut expected) = (on(engine, &target).advanced(1).unwrap(), stepped(&target, 1));
             let stamped = simulation.stamp(&pattern, offset);
             if stamped.is_err() {

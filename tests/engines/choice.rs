@@ -2,9 +2,9 @@
 
 use std::ops::ControlFlow;
 
-use sparse_life::{Board, ByteSize, Engine, Limits, Simulation};
+use sparse_life::{Board, ByteSize, Engine, Limits, Rect, Simulation, Transform, patterns};
 
-use crate::{ENGINES, common, gun, on, stepped};
+use crate::{ENGINES, common, glider_at, gun, on, stepped};
 
 fn after(generations: u64, simulation: &mut Simulation) -> Engine {
     simulation.advance(generations).unwrap();
@@ -77,5 +77,60 @@ fn a_tree_in_which_nothing_happens_does_not_crawl() {
         });
         outcome.unwrap();
         assert_eq!(simulation.to_board().unwrap(), stepped(&board, 2));
+    }
+}
+
+#[test]
+fn ships_and_debris_on_a_tube_go_any_distance() {
+    let (ship, block) = (
+        patterns::get("lwss").unwrap(),
+        patterns::get("block").unwrap(),
+    );
+    let (speed, _) = ship.analyze(4).unwrap().displacement().unwrap();
+    let glider_x = -40 * speed.signum();
+    let glider = |x: i64, y: i64| match speed {
+        ..0 => glider_at((x, y)),
+        _ => glider_at((-x, y)).transformed(Transform::FlipX).unwrap(),
+    };
+    for (height, transform) in [(64, Transform::Identity), (37, Transform::FlipDiagonal)] {
+        let rule = match transform {
+            Transform::Identity => format!("B3/S23:T0,{height}"),
+            _ => format!("B3/S23:T{height},0"),
+        };
+        // The ship and the glider fly apart, and the block stays between them.
+        let after = |periods: i64| {
+            let mut tube = Board::with_rule(rule.parse().unwrap());
+            let ship = ship.translated((speed * (periods + 20), 0)).unwrap();
+            for part in [
+                ship,
+                block.clone(),
+                glider(glider_x - speed.signum() * periods, periods),
+            ] {
+                tube.stamp(&part.transformed(transform).unwrap(), (0, 0))
+                    .unwrap();
+            }
+            tube
+        };
+        assert_eq!(stepped(&after(0), 400), after(100));
+        assert_eq!(after(0).advanced(1 << 40).unwrap(), after(1 << 38));
+    }
+}
+
+#[test]
+fn a_soup_on_a_tube_ends_as_it_does_on_the_tiles() {
+    for (seed, grid) in ["T0,20", "T33,0", "T0,64"].into_iter().enumerate() {
+        let mut tube = Board::with_rule(format!("B3/S23:{grid}").parse().unwrap());
+        tube.stamp(&common::soup(24 + 8 * seed as i64), (0, 0))
+            .unwrap();
+        let mut tree = on(Engine::HashLife, &Board::from_iter(&tube))
+            .advanced(1)
+            .unwrap();
+        tree.clear_rect(Rect::PLANE);
+        tree.set_rule(tube.rule()).unwrap();
+        tree.set_engine(Engine::Auto);
+        tree.extend(&tube);
+        assert_eq!(after(9, &mut tree), Engine::HashLife);
+        tree.advance(5000).unwrap();
+        assert_eq!(tree, on(Engine::Tiles, &tube).advanced(5009).unwrap());
     }
 }

@@ -14,13 +14,19 @@ mod undo;
 
 use sparse_life::{Board, Engine, Simulation};
 
-const ENGINES: [Engine; 4] = [
+const ENGINES: [Engine; 5] = [
     Engine::Auto,
     Engine::Sparse,
     Engine::Tiles,
     Engine::HashLife,
+    Engine::StreamLife,
 ];
-const FAST_ENGINES: [Engine; 3] = [Engine::Auto, Engine::Tiles, Engine::HashLife];
+const FAST_ENGINES: [Engine; 4] = [
+    Engine::Auto,
+    Engine::Tiles,
+    Engine::HashLife,
+    Engine::StreamLife,
+];
 
 fn on(engine: Engine, board: &Board) -> Simulation {
     let mut simulation = Simulation::from(board.clone());

@@ -45,11 +45,8 @@ impl Job {
         };
         for option in options.chunks(2) {
             match option {
-                ["--engine", "auto"] => job.engine = Some(Engine::Auto),
-                ["--engine", "sparse"] => job.engine = Some(Engine::Sparse),
-                ["--engine", "tiles"] => job.engine = Some(Engine::Tiles),
-                ["--engine", "hashlife"] => job.engine = Some(Engine::HashLife),
                 ["--engine", "step"] => job.engine = None,
+                ["--engine", name] => job.engine = Some(name.parse()?),
                 ["--threads", n] => job.threads = Threads::at_most(n.parse()?),
                 ["--memory", size] => job.limits = job.limits.with_memory(size.parse()?),
                 ["--calls", n] => job.calls = count(n)?,
