@@ -34,6 +34,9 @@ fn each_format(c: &mut Criterion) {
         Format::Plaintext,
         Format::Life106,
         Format::Macrocell,
+        Format::Json,
+        Format::Csv,
+        Format::Pbm,
     ] {
         let options = WriteOptions::new().with_format(format);
         let text = options.to_text(&board).unwrap();

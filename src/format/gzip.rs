@@ -1,54 +1,61 @@
 //! Gzip in both directions, within the limit on decompressed bytes.
 
-use std::io::{Cursor, Read};
-
 #[cfg(not(feature = "gzip"))]
-pub(super) use disabled::compress;
-#[cfg(not(feature = "gzip"))]
-use disabled::decompress;
+pub(super) use disabled::{compress, decompress};
 #[cfg(feature = "gzip")]
-pub(super) use enabled::compress;
-#[cfg(feature = "gzip")]
-use enabled::decompress;
+pub(super) use enabled::{compress, decompress};
 
-use crate::{ByteSize, Result};
-
-const MAGIC: [u8; 2] = [0x1f, 0x8b];
-
-/// The bytes of `input`, decompressed if they are gzip.
-pub(super) fn unwrap<'a>(mut input: impl Read + 'a, limit: ByteSize) -> Result<Box<dyn Read + 'a>> {
-    let mut start = Vec::new();
-    input.by_ref().take(2).read_to_end(&mut start)?;
-    let is_gzip = start == MAGIC;
-    let input = Box::new(Cursor::new(start).chain(input));
-    if is_gzip {
-        decompress(input, limit)
-    } else {
-        Ok(input)
-    }
-}
+pub(super) const MAGIC: [u8; 2] = [0x1f, 0x8b];
 
 #[cfg(feature = "gzip")]
 mod enabled {
     use std::io::{self, Cursor, Read, Write};
 
-    use flate2::{Compression, bufread::MultiGzDecoder, write::GzEncoder};
+    use flate2::bufread::{GzDecoder, MultiGzDecoder};
+    use flate2::{Compression, write::GzEncoder};
 
+    use super::MAGIC;
+    use crate::format::input::{CHUNK, Input};
+    use crate::format::parsed::Parsed;
+    use crate::format::warning::{Warning, WarningKind};
     use crate::{ByteSize, Error, ErrorKind, Result};
 
     /// Decompresses twice. The first pass keeps nothing, so a bomb or a damaged file costs little.
-    pub fn decompress(input: impl Read, limit: ByteSize) -> Result<Box<dyn Read>> {
-        let limit_bytes = limit.as_u64();
+    pub fn decompress<'a>(mut input: Input<'a>, parsed: &mut Parsed) -> Result<Input<'a>> {
+        let limit = parsed.limits.decompressed();
         // Far more than gzip ever adds to its data.
-        let most_packed = limit_bytes.saturating_mul(2).saturating_add(1 << 20);
-        let mut packed = Vec::new();
-        input.take(most_packed).read_to_end(&mut packed)?;
-
-        let mut trial = MultiGzDecoder::new(&packed[..]).take(limit_bytes.saturating_add(1));
-        if io::copy(&mut trial, &mut io::sink()).map_err(damaged)? > limit_bytes {
-            return Err(too_large(limit));
+        let most_packed = limit.as_u64().saturating_mul(2).saturating_add(1 << 20);
+        while (input.bytes.len() as u64) < most_packed && input.read_chunk()? {
+            parsed.check_memory(input.bytes.len())?;
         }
-        Ok(Box::new(MultiGzDecoder::new(Cursor::new(packed))))
+        let mut packed = std::mem::take(&mut input.bytes);
+        parsed.set_aside(packed.len());
+
+        let (mut rest, mut expanded) = (&packed[..], 0);
+        while rest.starts_with(&MAGIC) {
+            let mut member = GzDecoder::new(&mut rest);
+            let mut skip = || io::copy(&mut member.by_ref().take(CHUNK as u64), &mut io::sink());
+            loop {
+                parsed.poll()?;
+                match skip().map_err(damaged)? {
+                    0 => break,
+                    count => expanded += count,
+                }
+                if expanded > limit.as_u64() {
+                    return Err(too_large(limit));
+                }
+            }
+        }
+        // Tapes and some servers pad a file with zeros or a line end.
+        if rest
+            .iter()
+            .any(|&byte| byte != 0 && !byte.is_ascii_whitespace())
+        {
+            let cause = format!("the {} bytes after the gzip data were ignored", rest.len());
+            parsed.add_warning(Warning::new(WarningKind::SkippedText, cause));
+        }
+        packed.truncate(packed.len() - rest.len());
+        Ok(input.replaced_by(MultiGzDecoder::new(Cursor::new(packed))))
     }
 
     /// Compresses what `fill` writes, unless that is more than could be read back under `limit`.
@@ -103,11 +110,13 @@ mod enabled {
 
 #[cfg(not(feature = "gzip"))]
 mod disabled {
-    use std::io::{Read, Write};
+    use std::io::Write;
 
+    use crate::format::input::Input;
+    use crate::format::parsed::Parsed;
     use crate::{ByteSize, Error, ErrorKind, Result};
 
-    pub fn decompress(_: impl Read, _: ByteSize) -> Result<Box<dyn Read>> {
+    pub fn decompress<'a>(_: Input<'a>, _: &mut Parsed) -> Result<Input<'a>> {
         Err(missing())
     }
 

@@ -1,35 +1,55 @@
-//! Life 1.06: one `x y` pair for each live cell.
+//! Life 1.06: one `x y` pair for each live cell. Xlife's lists and pairs in brackets are read too.
 
-use std::io::{self, Write};
-
-use super::Pattern;
-use super::contents::{Contents, split_tag};
-use super::life105::read_hash_line;
-use super::text::Text;
+use super::document::Document;
+use super::grid::{Brackets, Item, starts_with_brackets};
+use super::life105::{add_cell, list_origin, read_hash_line};
+use super::output::Output;
+use super::parsed::Parsed;
+use super::row_order::for_each_run;
+use super::text::{Text, split_tag};
 use crate::Result;
 
-pub(super) fn read(text: &mut Text<'_>, contents: &mut Contents) -> Result<()> {
+pub(super) fn read(text: &mut Text<'_>, parsed: &mut Parsed) -> Result<()> {
+    if starts_with_brackets(text) {
+        return read_brackets(text, parsed);
+    }
+    let mut origin = (0, 0);
     while let Some(line) = text.next_line()? {
-        if line.text.starts_with('#') {
-            if split_tag(line.text).0 == Some('P') {
-                return Err(line.error(line.text, "Life 1.06 has no #P; its pairs are absolute"));
+        if !line.text.starts_with('#') {
+            if !line.text.is_empty() {
+                add_cell(line, origin, line.cell(line.text)?, parsed)?;
             }
-            read_hash_line(line, contents)?;
-        } else if !line.text.is_empty() {
-            let (x, y) = line.cell(line.text)?;
-            let added = contents.add_bits(x.into(), y.into(), 1);
-            added.map_err(|error| line.locate(line.text, error))?;
+        } else if split_tag(line.text).0 == Some('P') {
+            return Err(line.error(line.text, "Life 1.06 has no #P; its pairs are absolute"));
+        } else if let Some(start) = list_origin(line)? {
+            origin = start;
+        } else {
+            read_hash_line(line, parsed)?;
         }
     }
     Ok(())
 }
 
-pub(super) fn write(pattern: &impl Pattern, out: &mut impl Write) -> io::Result<()> {
-    writeln!(out, "#Life 1.06")?;
-    for run in pattern.cells().runs() {
-        for x in run.first..=run.last {
-            writeln!(out, "{x} {}", run.y)?;
+fn read_brackets(text: &mut Text<'_>, parsed: &mut Parsed) -> Result<()> {
+    let mut pair = Vec::new();
+    Brackets::default().read(text, parsed, |line, item, parsed| {
+        match (item, &pair[..]) {
+            (Item::Value(word), [] | [_]) => pair.push(line.coordinate(word)?),
+            (Item::RowEnd(_), &[x, y]) => {
+                add_cell(line, (0, 0), (x, y), parsed)?;
+                pair.clear();
+            }
+            (Item::Value(part) | Item::Row(part) | Item::RowEnd(part), _) => {
+                return Err(line.error(part, "expected two integers, x and y"));
+            }
         }
-    }
-    Ok(())
+        Ok(())
+    })
+}
+
+pub(super) fn write(document: &Document, out: &mut Output) -> Result<()> {
+    writeln!(out, "#Life 1.06")?;
+    for_each_run(document.cells, out, |run, out| {
+        (run.first..=run.last).try_for_each(|x| writeln!(out, "{x} {}", run.y))
+    })
 }

@@ -20,96 +20,44 @@
 //! ```
 
 pub(crate) mod apgcode;
+mod dblife;
+mod grid;
 mod life105;
 mod life106;
 mod macrocell;
-mod plaintext;
+mod mcell;
 mod rle;
 
 pub(crate) mod atomic;
-mod cell_log;
-mod contents;
 mod detect;
+mod document;
+mod guess;
 mod gzip;
+mod headers;
+mod input;
+mod kind;
+mod loaded;
+mod losses;
 mod metadata;
+mod output;
+mod packed_runs;
+mod parsed;
+mod placement;
 mod read;
+mod row_order;
 mod short_forms;
 mod text;
 mod warning;
 mod write;
 
-use std::fmt;
-use std::path::Path;
-
 pub use crate::simulation::Pattern;
-#[allow(unused_imports)]
-pub use atomic::*;
+pub use atomic::AtomicFile;
+pub use kind::Format;
+pub use loaded::Loaded;
 pub use metadata::Metadata;
-pub use read::{Loaded, ReadOptions};
+pub use read::ReadOptions;
 pub use warning::{Warning, WarningKind};
 pub use write::WriteOptions;
 
 #[cfg(doc)]
 use crate::{Board, Simulation};
-
-/// A way to write a pattern as text.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-pub enum Format {
-    /// Run-length encoding (`.rle`), the usual format.
-    Rle,
-    /// A picture of `.` and `O` (`.cells`), with no rule, position or generation.
-    Plaintext,
-    /// Pictures of `.` and `*`, each with a position. It is only read.
-    Life105,
-    /// One `x y` pair for each live cell (`.lif`), with no rule, generation or comments.
-    Life106,
-    /// Golly's quadtree (`.mc`), whose size follows a pattern's variety and not its population.
-    Macrocell,
-    /// The code of one object, such as `xq4_153`. It is only read.
-    Apgcode,
-}
-
-impl Format {
-    /// The format that saving to `path` picks: `.rle`, `.cells`, `.lif` or `.mc`, perhaps with `.gz`.
-    ///
-    /// ```
-    /// use sparse_life::format::Format;
-    ///
-    /// assert_eq!(Format::from_path("breeder.mc.gz"), Some(Format::Macrocell));
-    /// assert_eq!(Format::from_path("breeder.png"), None);
-    /// ```
-    pub fn from_path(path: impl AsRef<Path>) -> Option<Format> {
-        let name = lower_case_name(path.as_ref());
-        match name
-            .strip_suffix(".gz")
-            .unwrap_or(&name)
-            .rsplit_once('.')?
-            .1
-        {
-            "rle" => Some(Format::Rle),
-            "cells" => Some(Format::Plaintext),
-            "lif" | "life" => Some(Format::Life106),
-            "mc" => Some(Format::Macrocell),
-            _ => None,
-        }
-    }
-}
-
-impl fmt::Display for Format {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(match self {
-            Format::Rle => "RLE",
-            Format::Plaintext => "plaintext",
-            Format::Life105 => "Life 1.05",
-            Format::Life106 => "Life 1.06",
-            Format::Macrocell => "macrocell",
-            Format::Apgcode => "apgcode",
-        })
-    }
-}
-
-fn lower_case_name(path: &Path) -> String {
-    let name = path.file_name().unwrap_or_default();
-    name.to_string_lossy().to_ascii_lowercase()
-}

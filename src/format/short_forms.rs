@@ -3,13 +3,16 @@
 use std::path::Path;
 use std::str::FromStr;
 
-use super::{Loaded, ReadOptions, WriteOptions};
+use super::loaded::Loaded;
+use super::read::ReadOptions;
+use super::write::WriteOptions;
 use crate::{Board, Error, Result, Simulation};
 
 impl Board {
     /// Reads the cells, rule and generation of a file in any [`Format`](super::Format), gzipped or not.
     ///
     /// A file that is doubtful but readable, such as RLE that looks cut short, gives the cells that it has.
+    /// [`save`](Self::save) has an example.
     ///
     /// # Errors
     /// As [`ReadOptions::load`], which also gives the file's comments and any warnings.
@@ -17,8 +20,20 @@ impl Board {
         ReadOptions::new().load(path).map(Loaded::into_pattern)
     }
 
-    /// Writes a file, whole or not at all, in the format of its ending: `.rle`, `.cells`, `.lif` or
-    /// `.mc`, perhaps with `.gz`. Only `.rle` and `.mc` hold the rule and the generation.
+    /// Writes a file, whole or not at all, in the format of its ending: `.rle`, `.mc`, `.cells`,
+    /// `.lif`, `.json`, `.csv` or `.pbm`, perhaps with `.gz`. Only the first two hold the rule and the
+    /// generation.
+    ///
+    /// ```
+    /// use sparse_life::Board;
+    ///
+    /// # let folder = tempfile::tempdir()?;
+    /// # let path = folder.path().join("glider.rle");
+    /// let glider: Board = "bo$2bo$3o!".parse()?;
+    /// glider.save(&path)?;
+    /// assert_eq!(Board::load(&path)?, glider);
+    /// # Ok::<(), sparse_life::Error>(())
+    /// ```
     ///
     /// # Errors
     /// As [`WriteOptions::save`], which also takes comments and warns of what a format loses.
@@ -27,6 +42,12 @@ impl Board {
     }
 
     /// The cells, their position, the rule and the generation as RLE, which `parse` reads back.
+    ///
+    /// ```
+    /// let block = sparse_life::Board::from([(0, 0), (1, 0), (0, 1), (1, 1)]);
+    /// assert_eq!(block.to_rle()?, "x = 2, y = 2, rule = B3/S23\n2o$2o!\n");
+    /// # Ok::<(), sparse_life::Error>(())
+    /// ```
     ///
     /// # Errors
     /// As [`WriteOptions::to_text`].
@@ -37,6 +58,7 @@ impl Board {
 
 impl Simulation {
     /// As [`Board::load`], but the cells never pass through a set, so there may be far more.
+    /// [`save`](Self::save) has an example.
     ///
     /// # Errors
     /// As [`ReadOptions::load`].
@@ -47,13 +69,25 @@ impl Simulation {
     /// As [`Board::save`], under this simulation's limits. A `.mc` file holds any number of cells,
     /// and loading it continues the run exactly.
     ///
+    /// ```
+    /// use sparse_life::{Simulation, patterns};
+    ///
+    /// # let folder = tempfile::tempdir()?;
+    /// # let path = folder.path().join("gun.mc");
+    /// let mut gun = Simulation::from(patterns::get("gosper-glider-gun")?);
+    /// gun.advance(1 << 40)?;
+    /// gun.save(&path)?;
+    /// assert_eq!(Simulation::load(&path)?.population(), 183_251_938_004);
+    /// # Ok::<(), sparse_life::Error>(())
+    /// ```
+    ///
     /// # Errors
     /// As [`WriteOptions::save`].
     pub fn save(&self, path: impl AsRef<Path>) -> Result<()> {
         WriteOptions::new().save(self, path).map(drop)
     }
 
-    /// As [`Board::to_rle`].
+    /// As [`Board::to_rle`], which has an example.
     ///
     /// # Errors
     /// As [`WriteOptions::to_text`].
@@ -68,6 +102,7 @@ impl Simulation {
 /// use sparse_life::Board;
 ///
 /// assert_eq!("bo$2bo$3o!".parse::<Board>()?, ".O.\n..O\nOOO".parse()?);
+/// assert_eq!("bo$2bo$3o!".parse::<Board>()?, "[[0,1,0],[0,0,1],[1,1,1]]".parse()?);
 /// # Ok::<(), sparse_life::Error>(())
 /// ```
 impl FromStr for Board {

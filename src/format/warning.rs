@@ -2,6 +2,8 @@
 
 use std::fmt;
 
+use crate::{Error, ErrorKind};
+
 /// What a [`Warning`] is about, for a program to match on.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
@@ -14,9 +16,16 @@ pub enum WarningKind {
     RuleLost,
     /// The output format cannot hold the position, so the file will open at (0, 0).
     PositionLost,
+    /// The input could mean two things. The warning says which was taken.
+    Ambiguous,
+    /// Live cells lie outside the rectangle that was written.
+    CellsLost,
+    /// The file is right, but Golly would wrap its coordinates at 32 bits.
+    BeyondGolly,
 }
 
-/// A doubt about a file that could still be read or written.
+/// A doubt about a file that could still be read or written. [`ReadOptions`](super::ReadOptions) has
+/// an example.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Warning {
     kind: WarningKind,
@@ -47,6 +56,15 @@ impl Warning {
         self.line = Some(line);
         self
     }
+
+    /// What it becomes in strict reading.
+    pub(super) fn to_error(&self) -> Error {
+        let error = refused_as_strict(ErrorKind::Parse, &self.cause);
+        match self.line {
+            Some(line) => error.at(line, 1),
+            None => error,
+        }
+    }
 }
 
 impl fmt::Display for Warning {
@@ -56,4 +74,8 @@ impl fmt::Display for Warning {
         }
         f.write_str(&self.cause)
     }
+}
+
+pub(super) fn refused_as_strict(kind: ErrorKind, cause: &str) -> Error {
+    Error::new(kind, format!("strict mode refuses this: {cause}"))
 }

@@ -1,11 +1,22 @@
 //! The long form of writing.
 
-use std::io::{BufWriter, Write};
+use std::io::Write;
+use std::ops::ControlFlow;
 use std::path::Path;
 
-use super::{Format, Metadata, Pattern, Warning, WarningKind};
-use super::{atomic, gzip, life106, lower_case_name, macrocell, plaintext, rle};
-use crate::{Error, ErrorKind, Limits, Rect, Result, Rule};
+use super::document::Document;
+use super::kind::{Format, lower_case_name};
+use super::losses::{beyond_golly, holds_rule_and_generation, losses};
+use super::metadata::Metadata;
+use super::output::Output;
+use super::parsed::ALLOWANCE;
+use super::warning::{Warning, WarningKind, refused_as_strict};
+use super::{atomic, grid, gzip, life106, macrocell, rle};
+use crate::block::Edit;
+use crate::budget::{Budget, Watch};
+use crate::quadtree::Quadtree;
+use crate::simulation::Pattern;
+use crate::{Error, ErrorKind, Limits, Progress, Rect, Result};
 
 /// How to write a [`Board`](crate::Board) or a [`Simulation`](crate::Simulation).
 ///
@@ -24,6 +35,8 @@ pub struct WriteOptions {
     format: Option<Format>,
     gzip: Option<bool>,
     metadata: Metadata,
+    rect: Option<Rect>,
+    is_strict: bool,
 }
 
 impl WriteOptions {
@@ -54,10 +67,47 @@ impl WriteOptions {
         self
     }
 
-    /// Writes this name, author and comments, in every format but Life 1.06.
+    /// Writes this name, author and comments, as RLE, macrocell or plaintext. The other formats have
+    /// no place for them.
     #[must_use]
     pub fn with_metadata(mut self, metadata: Metadata) -> WriteOptions {
         self.metadata = metadata;
+        self
+    }
+
+    /// Writes just this rectangle, dead margins included, as JSON, CSV, PBM or plaintext. Without it
+    /// they cover the bounding box. The other formats always hold every cell.
+    ///
+    /// Live cells outside it are left out, with a warning.
+    ///
+    /// ```
+    /// use sparse_life::format::{Format, WriteOptions};
+    /// use sparse_life::{Board, Rect};
+    ///
+    /// let options = WriteOptions::new().with_format(Format::Csv).with_rect(Rect::new((0, 0), (2, 1)));
+    /// assert_eq!(options.to_text(&Board::from([(1, 1)]))?, "0,0,0\n0,1,0\n");
+    /// # Ok::<(), sparse_life::Error>(())
+    /// ```
+    #[must_use]
+    pub fn with_rect(mut self, rect: Rect) -> WriteOptions {
+        self.rect = Some(rect);
+        self
+    }
+
+    /// Refuses, with [`ErrorKind::Unsupported`] and before a byte is written, to drop the rule, the
+    /// position, the generation or a live cell.
+    ///
+    /// ```
+    /// use sparse_life::Board;
+    /// use sparse_life::format::{Format, WriteOptions};
+    ///
+    /// let strict = WriteOptions::new().with_format(Format::Plaintext).with_strict(true);
+    /// assert!(strict.to_text(&Board::from([(0, 0)])).is_ok());
+    /// assert!(strict.to_text(&Board::from([(5, 5)])).is_err());
+    /// ```
+    #[must_use]
+    pub fn with_strict(mut self, is_strict: bool) -> WriteOptions {
+        self.is_strict = is_strict;
         self
     }
 
@@ -65,40 +115,89 @@ impl WriteOptions {
     ///
     /// It goes through a temporary file, so a failure leaves any old file as it was.
     ///
+    /// ```
+    /// use sparse_life::Board;
+    /// use sparse_life::format::{ReadOptions, WarningKind, WriteOptions};
+    ///
+    /// # let folder = tempfile::tempdir()?;
+    /// # let path = folder.path().join("dot.json");
+    /// let warnings = WriteOptions::new().save(&Board::from([(5, 5)]), &path)?;
+    /// assert_eq!(warnings[0].kind(), WarningKind::PositionLost);
+    /// assert_eq!(ReadOptions::new().load::<Board>(&path)?.pattern(), &Board::from([(0, 0)]));
+    /// # Ok::<(), sparse_life::Error>(())
+    /// ```
+    ///
     /// # Errors
     /// As [`write`](Self::write), or if no format was chosen and the ending names none.
     pub fn save(&self, pattern: &impl Pattern, path: impl AsRef<Path>) -> Result<Vec<Warning>> {
-        let path = path.as_ref();
-        let save = || {
-            let format = self
-                .format
-                .or_else(|| Format::from_path(path))
-                .ok_or_else(unknown_ending)?;
-            let gzip = self
-                .gzip
-                .unwrap_or_else(|| lower_case_name(path).ends_with(".gz"));
-            let warnings = self.check(pattern, format)?;
-            atomic::replace(path, |file| self.send(pattern, format, gzip, file))?;
-            Ok(warnings)
-        };
-        save().map_err(|error: Error| error.in_file(path))
+        self.save_with(pattern, path, |_| ControlFlow::Continue(()))
+    }
+
+    /// As [`save`](Self::save), with a watcher like that of [`write_with`](Self::write_with), which has
+    /// an example. If it stops the save, any old file stays as it was.
+    ///
+    /// # Errors
+    /// As [`save`](Self::save), or [`ErrorKind::Cancelled`].
+    pub fn save_with(
+        &self,
+        pattern: &impl Pattern,
+        path: impl AsRef<Path>,
+        mut watch: impl FnMut(Progress) -> ControlFlow<()>,
+    ) -> Result<Vec<Warning>> {
+        let (path, limits) = (path.as_ref(), self.limits_for(pattern));
+        let saved = self.write_to(
+            Target::File(path),
+            self.document(pattern),
+            limits,
+            &mut watch,
+        );
+        saved.map_err(|error| error.in_file(path))
     }
 
     /// Writes to `out`, which needs no buffer of its own, and returns warnings of what the format
-    /// cannot hold.
+    /// cannot hold. The [module](super) has an example.
     ///
     /// # Errors
     /// If writing fails, the format is one that is only read, the output would be past one of the
     /// limits, or a live cell lies outside the rule's grid.
-    pub fn write(&self, pattern: &impl Pattern, mut out: impl Write) -> Result<Vec<Warning>> {
-        let format = self.format.unwrap_or(Format::Rle);
-        let warnings = self.check(pattern, format)?;
-        self.send(pattern, format, self.gzip == Some(true), &mut out)?;
-        out.flush()?;
-        Ok(warnings)
+    pub fn write(&self, pattern: &impl Pattern, out: impl Write) -> Result<Vec<Warning>> {
+        self.write_with(pattern, out, |_| ControlFlow::Continue(()))
     }
 
-    /// Writes to a string, never compressed, and without warnings.
+    /// As [`write`](Self::write), but calls `watch` every few milliseconds with the bytes written so
+    /// far, before any compression, and stops if it breaks. The progress has a total of 0, since that
+    /// is not known.
+    ///
+    /// ```
+    /// use std::io;
+    /// use std::ops::ControlFlow;
+    ///
+    /// use sparse_life::format::WriteOptions;
+    /// use sparse_life::{ErrorKind, Simulation, patterns};
+    ///
+    /// let mut gun = Simulation::from(patterns::get("gosper-glider-gun")?);
+    /// gun.advance(1_000_000)?;
+    /// let outcome = WriteOptions::new().write_with(&gun, io::sink(), |progress| match progress.done() {
+    ///     ..100_000 => ControlFlow::Continue(()),
+    ///     _ => ControlFlow::Break(()),
+    /// });
+    /// assert_eq!(outcome.unwrap_err().kind(), ErrorKind::Cancelled);
+    /// # Ok::<(), sparse_life::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// As [`write`](Self::write), or [`ErrorKind::Cancelled`].
+    pub fn write_with(
+        &self,
+        pattern: &impl Pattern,
+        mut out: impl Write,
+        mut watch: impl FnMut(Progress) -> ControlFlow<()>,
+    ) -> Result<Vec<Warning>> {
+        let (document, limits) = (self.document(pattern), self.limits_for(pattern));
+        self.write_to(Target::Stream(&mut out), document, limits, &mut watch)
+    }
+
+    /// Writes to a string, never compressed, and without warnings. [`WriteOptions`] has an example.
     ///
     /// # Errors
     /// As [`write`](Self::write).
@@ -108,87 +207,157 @@ impl WriteOptions {
         Ok(String::from_utf8_lossy(&bytes).into_owned())
     }
 
-    /// Refuses, before a byte is written, what would be too large or would not open again.
-    fn check(&self, pattern: &impl Pattern, format: Format) -> Result<Vec<Warning>> {
-        let (rule, bounds) = (pattern.rule(), pattern.cells().bounds());
-        if format != Format::Macrocell {
-            self.limits_for(pattern)
-                .check_live_cells(pattern.cells().population())?;
-        }
-        // An edit may have put a cell outside the grid.
-        pattern.cells().check_grid(rule.topology())?;
-        if let (Format::Plaintext, Some(bounds)) = (format, bounds) {
-            check_picture(bounds, self.limits_for(pattern))?;
-        }
-        Ok(losses(format, rule, bounds))
-    }
-
     fn limits_for(&self, pattern: &impl Pattern) -> Limits {
         self.limits.unwrap_or_else(|| pattern.limits())
     }
 
-    fn send(
-        &self,
-        pattern: &impl Pattern,
-        format: Format,
-        gzip: bool,
-        out: &mut dyn Write,
-    ) -> Result<()> {
-        if gzip {
-            gzip::compress(out, self.limits_for(pattern).decompressed(), |out| {
-                self.encode(pattern, format, out)
-            })
-        } else {
-            self.encode(pattern, format, out)
+    fn document<'a>(&'a self, pattern: &'a impl Pattern) -> Document<'a> {
+        Document {
+            cells: pattern.cells(),
+            rect: pattern.cells().bounds(),
+            rule: pattern.rule(),
+            generation: pattern.generation(),
+            metadata: &self.metadata,
         }
     }
 
-    fn encode(&self, pattern: &impl Pattern, format: Format, out: &mut dyn Write) -> Result<()> {
-        let mut out = BufWriter::with_capacity(1 << 16, out);
-        match format {
-            Format::Rle => rle::write(pattern, &self.metadata, &mut out)?,
-            Format::Plaintext => plaintext::write(pattern, &self.metadata, &mut out)?,
-            Format::Life106 => life106::write(pattern, &mut out)?,
-            Format::Macrocell => macrocell::write(pattern, &self.metadata, &mut out)?,
-            Format::Life105 | Format::Apgcode => {
-                let cause = format!("{format} can be read but not written");
-                return Err(Error::new(ErrorKind::Unsupported, cause));
-            }
+    fn write_to(
+        &self,
+        target: Target<'_>,
+        whole: Document<'_>,
+        limits: Limits,
+        watch: Watch<'_>,
+    ) -> Result<Vec<Warning>> {
+        let (format, is_gzip) = self.encoding(&target)?;
+        // The pattern itself may fill the cap, so the writers get only a share of the slack above it.
+        let memory = limits.memory().as_usize() / 16 + ALLOWANCE;
+        let budget = &mut Budget::new(limits).with_memory(memory).with_watch(watch);
+        budget.poll()?;
+        // An edit may have put a cell outside the grid.
+        whole.cells.check_grid(whole.rule.topology())?;
+
+        let (mut document, mut part) = (whole, Quadtree::new());
+        let chosen_rect = self.rect.filter(|_| format.is_array());
+        document.rect = chosen_rect.or(whole.rect);
+        check_area(format, document.rect, limits)?;
+        let mut warnings = losses(format, &document, chosen_rect.is_some());
+        if let Some((rect, bounds)) = chosen_rect.zip(whole.rect)
+            && rect.union(bounds) != rect
+        {
+            let budget = &mut budget
+                .part()
+                .with_memory(memory.max(limits.memory().as_usize() / 4));
+            whole
+                .cells
+                .send_within(rect, &mut part, Edit::Add, budget)?;
+            document.cells = &part;
+            let cause = format!("the live cells outside {rect} are left out");
+            warnings.push(Warning::new(WarningKind::CellsLost, cause));
         }
-        Ok(out.flush()?)
+        check_population(format, &document, limits)?;
+        if self.is_strict {
+            check_nothing_is_lost(format, &document, &warnings)?;
+        }
+        warnings.extend(document.rect.and_then(|rect| beyond_golly(format, rect)));
+
+        let mut send = |out: &mut dyn Write| {
+            if is_gzip {
+                gzip::compress(out, limits.decompressed(), |out| {
+                    encode(format, &document, out, budget)
+                })?;
+            } else {
+                encode(format, &document, out, budget)?;
+            }
+            Ok(out.flush()?)
+        };
+        match target {
+            Target::File(path) => atomic::replace(path, |file| send(file))?,
+            Target::Stream(out) => send(out)?,
+        }
+        Ok(warnings)
+    }
+
+    /// The format, and whether it is gzipped.
+    fn encoding(&self, target: &Target<'_>) -> Result<(Format, bool)> {
+        let (format, is_gzip) = match target {
+            Target::File(path) => (
+                Format::from_path(path),
+                lower_case_name(path).ends_with(".gz"),
+            ),
+            Target::Stream(_) => (Some(Format::Rle), false),
+        };
+        let cause = match self.format.or(format) {
+            Some(format) if format.is_writable() => {
+                return Ok((format, self.gzip.unwrap_or(is_gzip)));
+            }
+            Some(format) => format!("{format} can be read but not written"),
+            None => {
+                "the ending names no format; use .rle, .mc, .cells, .lif, .json, .csv or .pbm, \
+                     perhaps with .gz"
+                    .into()
+            }
+        };
+        Err(Error::new(ErrorKind::Unsupported, cause))
     }
 }
 
-fn check_picture(bounds: Rect, limits: Limits) -> Result<()> {
-    let (width, height, limit) = (bounds.width(), bounds.height(), limits.array_cells());
-    if bounds.area() <= limit.into() {
-        return Ok(());
+enum Target<'a> {
+    File(&'a Path),
+    Stream(&'a mut dyn Write),
+}
+
+fn encode(
+    format: Format,
+    document: &Document,
+    out: &mut dyn Write,
+    budget: &mut Budget,
+) -> Result<()> {
+    let out = &mut Output::new(out, budget);
+    match format {
+        Format::Rle => rle::write(document, out)?,
+        Format::Macrocell => macrocell::write(document, out)?,
+        Format::Life106 => life106::write(document, out)?,
+        array => grid::write(array, document, out)?,
     }
+    out.send()
+}
+
+fn check_area(format: Format, rect: Option<Rect>, limits: Limits) -> Result<()> {
+    let limit = limits.array_cells();
+    let Some(rect) = rect.filter(|rect| format.is_array() && rect.area() > limit.into()) else {
+        return Ok(());
+    };
     let cause = format!(
-        "a plaintext picture of {width}×{height} cells is more than the limit of {limit}; \
-             save it as .rle or .mc"
+        "{format} spells out every cell, and {}×{} are more than the limit of {limit}; RLE (.rle) and \
+         macrocell (.mc) skip the dead ones",
+        rect.width(),
+        rect.height()
     );
     Err(Error::new(ErrorKind::LimitExceeded, cause))
 }
 
-fn losses(format: Format, rule: Rule, bounds: Option<Rect>) -> Vec<Warning> {
-    let mut warnings = Vec::new();
-    if matches!(format, Format::Plaintext | Format::Life106) && rule != Rule::LIFE {
-        let cause =
-            format!("{format} cannot hold the rule {rule}, so the file will open as B3/S23");
-        warnings.push(Warning::new(WarningKind::RuleLost, cause));
+fn check_population(format: Format, document: &Document, limits: Limits) -> Result<()> {
+    let limit = limits.live_cells();
+    if format == Format::Macrocell || document.cells.population() <= limit.into() {
+        return Ok(());
     }
-    let corner = bounds.map_or((0, 0), Rect::min);
-    if format == Format::Plaintext && corner != (0, 0) {
-        let cause = format!(
-            "{format} cannot hold the position {corner:?}, so the file will open at (0, 0)"
-        );
-        warnings.push(Warning::new(WarningKind::PositionLost, cause));
-    }
-    warnings
+    let cause = format!(
+        "{format} lists every live cell, and {} are more than the limit of {limit}; macrocell (.mc) \
+         holds any number",
+        document.cells.population()
+    );
+    Err(Error::new(ErrorKind::LimitExceeded, cause))
 }
 
-fn unknown_ending() -> Error {
-    let cause = "the ending names no format; use .rle, .cells, .lif or .mc, perhaps with .gz";
-    Error::new(ErrorKind::Unsupported, cause)
+fn check_nothing_is_lost(format: Format, document: &Document, losses: &[Warning]) -> Result<()> {
+    let generation = document.generation;
+    // This is no warning, since most pictures are of a later generation and meant to be.
+    let cause = match losses.first() {
+        Some(loss) => loss.to_string(),
+        None if generation != 0 && !holds_rule_and_generation(format) => {
+            format!("{format} cannot hold the generation {generation}")
+        }
+        None => return Ok(()),
+    };
+    Err(refused_as_strict(ErrorKind::Unsupported, &cause))
 }

@@ -1,79 +1,126 @@
-//! The small inputs in `forms/`, against the readings in `forms/expected.tsv`.
+//! The small inputs in `forms/` and `homemade/`, against the readings in each one's `expected.tsv`.
 //!
 //! The readings are model-labelled, and cross-checked with Golly where it reads the file.
 
 use std::path::{Path, PathBuf};
 
-use sparse_life::{Board, Cell, Simulation};
+use sparse_life::format::ReadOptions;
+use sparse_life::{Board, Simulation};
 
 pub struct Form {
     pub path: PathBuf,
-    /// The rule, the generation and the cells, or `None` for a file that must be refused.
-    reading: Option<(String, u64, Vec<Cell>)>,
-    note: String,
+    /// `ok`, `quiet` (with no warning), `warn` (not in silence) or `error`.
+    outcome: &'static str,
+    /// The rule, the generation and the cells.
+    reading: [&'static str; 3],
+    /// It may name a line, say `any position`, or give a word that a message `says`.
+    note: &'static str,
 }
 
 pub fn forms() -> Vec<Form> {
-    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/formats/forms");
-    let rows = include_str!("forms/expected.tsv").lines().skip(1);
-    let all = rows.map(|row| {
-        let [file, outcome, rule, generation, cells, note] =
-            row.split('\t').collect::<Vec<_>>()[..]
-        else {
-            panic!("{row}");
-        };
-        let cells = cells
+    let tables = [
+        ("forms", include_str!("forms/expected.tsv")),
+        ("homemade", include_str!("homemade/expected.tsv")),
+    ];
+    let mut forms = Vec::new();
+    for (folder, table) in tables {
+        let folder = Path::new(env!("CARGO_MANIFEST_DIR"))
+            .join("tests/formats")
+            .join(folder);
+        for row in table.lines().skip(1) {
+            let [file, outcome, rule, generation, cells, note] =
+                Vec::from_iter(row.split('\t'))[..]
+            else {
+                panic!("{row}");
+            };
+            let (path, reading) = (folder.join(file), [rule, generation, cells]);
+            forms.push(Form {
+                path,
+                outcome,
+                reading,
+                note,
+            });
+        }
+    }
+    assert_eq!(forms.len(), 72 + 37);
+    forms.retain(|form| cfg!(feature = "gzip") || form.path.extension().unwrap() != "gz");
+    forms
+}
+
+impl Form {
+    fn check_board(&self, board: &Board) {
+        let [rule, generation, cells] = self.reading;
+        let pairs = cells
             .split_whitespace()
             .map(|pair| pair.split_once(',').unwrap());
-        let cells = cells.map(|(x, y)| (x.parse().unwrap(), y.parse().unwrap()));
-        Form {
-            path: folder.join(file),
-            reading: (outcome == "ok")
-                .then(|| (rule.into(), generation.parse().unwrap(), cells.collect())),
-            note: note.into(),
-        }
-    });
-    let forms: Vec<_> = all.collect();
-    assert_eq!(forms.len(), 72);
-    let is_readable =
-        |form: &Form| cfg!(feature = "gzip") || form.path.extension().unwrap() != "gz";
-    forms.into_iter().filter(is_readable).collect()
+        let expected: Board = pairs
+            .map(|(x, y)| (x.parse().unwrap(), y.parse().unwrap()))
+            .collect();
+        let [found, expected] = [board, &expected].map(|board| {
+            let is_anywhere = self.note.contains("any position");
+            let (left, top) = board
+                .bounds()
+                .filter(|_| is_anywhere)
+                .map_or((0, 0), |rect| rect.min());
+            Vec::from_iter(board.iter_sorted().map(|(x, y)| (x - left, y - top)))
+        });
+        assert_eq!(
+            (
+                found,
+                &*board.rule().to_string(),
+                &*board.generation().to_string()
+            ),
+            (expected, rule, generation),
+            "{:?}",
+            self.path
+        );
+    }
+
+    fn check_message(&self, message: &str) {
+        let word = self
+            .note
+            .split_once("says \"")
+            .and_then(|(_, rest)| rest.split('"').next());
+        let message = message.replace(self.path.to_str().unwrap(), "");
+        assert!(
+            message.contains(word.unwrap_or("")),
+            "{:?}: {message}",
+            self.path
+        );
+    }
 }
 
 #[test]
 fn every_form_gets_its_reading_as_a_board_and_as_a_simulation() {
-    for Form {
-        path,
-        reading,
-        note,
-    } in forms()
-    {
-        let simulated = Simulation::load(&path).and_then(|simulation| simulation.to_board());
-        for outcome in [Board::load(&path), simulated] {
-            match (outcome, &reading) {
-                (Ok(board), Some((rule, generation, cells))) => {
-                    let mut found: Vec<Cell> = board.iter().collect();
-                    found.sort();
-                    assert_eq!(&found, cells, "{path:?}");
-                    assert_eq!(
-                        (&board.rule().to_string(), &board.generation()),
-                        (rule, generation),
-                        "{path:?}"
-                    );
-                }
-                (Err(error), None) => {
-                    let line = note
-                        .strip_prefix("line ")
-                        .map(|rest| rest.split_once(':').unwrap().0);
-                    assert_eq!(
-                        error.line(),
-                        line.map(|line| line.parse().unwrap()),
-                        "{error}"
-                    );
-                    assert_eq!(error.path(), Some(&*path));
-                }
-                (outcome, _) => panic!("{path:?} ({note}) gave {outcome:?}"),
+    for form in forms() {
+        let (path, note) = (&form.path, form.note);
+        let simulated = Simulation::load(path).and_then(|simulation| simulation.to_board());
+        match (
+            form.outcome,
+            ReadOptions::new().load::<Board>(path),
+            simulated,
+        ) {
+            ("ok" | "quiet", Ok(loaded), Ok(simulated)) => {
+                form.check_board(loaded.pattern());
+                form.check_board(&simulated);
+                form.check_message(&format!("{:?}", loaded.warnings()));
+                assert!(
+                    form.outcome == "ok" || loaded.warnings().is_empty(),
+                    "{path:?}"
+                );
             }
+            ("warn", Ok(loaded), Ok(_)) => assert_ne!(loaded.warnings(), [], "{path:?}"),
+            ("error", Err(error), Err(other)) => {
+                if let Some(rest) = note.strip_prefix("line ") {
+                    let line = rest.split_once(':').unwrap().0.parse().unwrap();
+                    assert_eq!(error.line(), Some(line), "{error}");
+                } else if note.starts_with("no line") {
+                    assert_eq!(error.line(), None, "{error}");
+                }
+                form.check_message(&error.to_string());
+                assert_eq!((error.path(), error.line()), (Some(&**path), other.line()));
+            }
+            (_, outcome, _) => panic!("{path:?} ({note}) gave {outcome:?}"),
         }
     }
 }

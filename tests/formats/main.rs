@@ -3,14 +3,20 @@
 #[path = "../common/mod.rs"]
 mod common;
 
+mod arrays;
 mod forms;
+mod grids;
 mod limits;
 mod macrocell;
+mod older;
+mod options;
 mod pictures;
 mod properties;
+mod released;
 mod rle;
 mod saving;
 mod text;
+mod watching;
 
 use sparse_life::format::{Format, Loaded, ReadOptions, Warning, WarningKind, WriteOptions};
 use sparse_life::{Board, Cell, Error, ErrorKind};
@@ -21,6 +27,8 @@ const WRITTEN_FORMATS: [Format; 4] = [
     Format::Life106,
     Format::Macrocell,
 ];
+
+const ARRAY_FORMATS: [Format; 4] = [Format::Plaintext, Format::Json, Format::Csv, Format::Pbm];
 
 fn glider() -> Board {
     Board::from([(1, 0), (2, 1), (0, 2), (1, 2), (2, 2)])
@@ -61,6 +69,19 @@ fn assert_refused(input: &str, kind: ErrorKind, (line, column): (u64, u64), caus
         "{error} in {input:?}"
     );
     assert!(error.to_string().contains(cause), "{error}");
+}
+
+/// Checks the cells, and that the warnings are of just these kinds.
+#[track_caller]
+fn assert_read(input: &str, expected: &Board, warnings: &[WarningKind]) {
+    let loaded = read(input);
+    let found = (loaded.pattern(), &*kinds(loaded.warnings()));
+    assert_eq!(
+        found,
+        (expected, warnings),
+        "{input:?}: {:?}",
+        loaded.warnings()
+    );
 }
 
 fn kinds(warnings: &[Warning]) -> Vec<WarningKind> {

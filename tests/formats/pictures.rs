@@ -49,6 +49,11 @@ fn a_chosen_format_overrules_the_content() {
         Format::Life106,
         Format::Macrocell,
         Format::Apgcode,
+        Format::Json,
+        Format::Csv,
+        Format::Pbm,
+        Format::MCell,
+        Format::DbLife,
     ] {
         for text in ["", "#C only a comment\n"] {
             assert!(
@@ -65,7 +70,6 @@ fn a_chosen_format_overrules_the_content() {
 #[test]
 fn other_kinds_of_file_are_refused_by_name() {
     assert_refused("\n<html><pre>\nx = 1, y = 1\no!", Parse, (2, 1), "HTML");
-    assert_refused("#MCell 4.20\n#L .A$A", Unsupported, (1, 1), "MCell");
     assert_refused("PK\x03\x04\0\0", Unsupported, (1, 1), "zip");
     assert!(
         refusal(b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR")
@@ -84,7 +88,7 @@ fn other_kinds_of_file_are_refused_by_name() {
 
 #[test]
 fn doubtful_rows_are_refused() {
-    assert_refused(" O\n  O\nOOO", Parse, (2, 3), "indented unevenly");
+    assert_refused(".O\n  .O\nOOO", Parse, (2, 3), "indented unevenly");
     assert_refused("O.O\nO O", Parse, (2, 2), "' '");
     assert_refused(".O.\n#.#", Parse, (2, 1), "'#'");
     assert_refused(

@@ -1,8 +1,7 @@
 //! The numbered nodes of a macrocell file, which go into a quadtree as they are read.
 
-use crate::budget::Budget;
 use crate::quadtree::{PICTURE_LEVEL, Part, Quadtree};
-use crate::{Error, ErrorKind, Limits, Result};
+use crate::{Error, ErrorKind, Result};
 
 struct Node {
     level: u32,
@@ -14,11 +13,10 @@ struct Node {
 pub(super) struct Nodes {
     nodes: Vec<Node>,
     tree: Quadtree,
-    limits: Limits,
 }
 
 impl Nodes {
-    pub fn new(limits: Limits) -> Nodes {
+    pub fn new() -> Nodes {
         let empty = Node {
             level: PICTURE_LEVEL,
             square: Part::EMPTY,
@@ -27,7 +25,6 @@ impl Nodes {
         Nodes {
             nodes: vec![empty],
             tree: Quadtree::new(),
-            limits,
         }
     }
 
@@ -36,14 +33,23 @@ impl Nodes {
         self.nodes.len() == 1
     }
 
-    pub fn push(&mut self, level: u32, square: Part) -> Result<()> {
+    pub fn push(&mut self, level: u32, square: Part) {
         self.nodes.push(Node {
             level,
             square,
             is_used: false,
         });
-        let memory = size_of_val(&self.nodes[..]) + self.tree.memory();
-        Ok(Budget::new(self.limits).check_memory(memory)?)
+    }
+
+    pub fn memory(&self) -> usize {
+        size_of_val(&self.nodes[..]) + self.tree.memory()
+    }
+
+    /// Notes that the file has a use for node `number`, though the root may not.
+    pub fn mark_used(&mut self, number: usize) {
+        if let Some(node) = self.nodes.get_mut(number) {
+            node.is_used = true;
+        }
     }
 
     /// Node `number`, if it can be a quarter of this `level`.

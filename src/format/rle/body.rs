@@ -2,7 +2,7 @@
 
 use std::hint::select_unpredictable;
 
-use crate::format::contents::Contents;
+use crate::format::parsed::Parsed;
 use crate::format::text::Line;
 use crate::{Cell, Error, ErrorKind, Result};
 
@@ -52,37 +52,34 @@ impl Body {
         self.y.abs_diff(self.origin.1.into()) + u128::from(self.x != self.origin.0.into())
     }
 
-    pub fn read_line(
-        &mut self,
-        line: Line<'_>,
-        cells: &str,
-        contents: &mut Contents,
-    ) -> Result<()> {
+    pub fn read_line(&mut self, line: Line<'_>, cells: &str, parsed: &mut Parsed) -> Result<()> {
         let mut rest = cells;
         while !self.closed {
-            rest = self.read_short_items(line, rest, contents)?;
+            rest = self.read_short_items(line, rest, parsed)?;
             let mut characters = rest.chars();
             let Some(character) = characters.next() else {
                 break;
             };
             if !self
-                .read(character, contents)
+                .read(character, parsed)
                 .map_err(|error| line.locate(rest, error))?
             {
                 return Err(line.unexpected(rest, "a count, b, o, $ or !"));
             }
             rest = characters.as_str();
         }
-        if self.count.is_some() || self.prefix.is_some() {
+        if self.closed {
+            parsed.pass_over(line, rest.trim_start());
+        } else if self.count.is_some() || self.prefix.is_some() {
             self.loose_end = (line.number, line.column(&cells[cells.len()..]));
         }
         Ok(())
     }
 
-    pub fn finish(&mut self, contents: &mut Contents) -> Result<()> {
+    pub fn finish(&mut self, parsed: &mut Parsed) -> Result<()> {
         let (line, column) = self.loose_end;
         if self.prefix.take().is_some() {
-            self.add_cells(true, contents)
+            self.add_cells(true, parsed)
                 .map_err(|error| error.at(line, column))?;
         }
         if self.count.is_some() && !self.closed {
@@ -97,7 +94,7 @@ impl Body {
         &mut self,
         line: Line<'_>,
         mut rest: &'a str,
-        contents: &mut Contents,
+        parsed: &mut Parsed,
     ) -> Result<&'a str> {
         // Near the edge, the slow way finds the exact item at fault.
         while self.count.is_none()
@@ -105,7 +102,7 @@ impl Body {
             && self.x.max(self.y) < i128::from(i64::MAX - 64)
         {
             let items = ShortItems::at_start_of(rest.as_bytes());
-            contents
+            parsed
                 .add_bits(self.x, self.y, items.bits)
                 .map_err(|error| line.locate(rest, error))?;
             self.x += i128::from(items.width);
@@ -119,20 +116,20 @@ impl Body {
 
     /// Returns whether RLE has such a character.
     #[inline]
-    fn read(&mut self, character: char, contents: &mut Contents) -> Result<bool> {
+    fn read(&mut self, character: char, parsed: &mut Parsed) -> Result<bool> {
         if self.prefix.is_some() && !matches!(character, 'A'..='X') && !character.is_whitespace() {
             self.prefix = None;
-            self.add_cells(true, contents)?;
+            self.add_cells(true, parsed)?;
         }
         match character {
             '0'..='9' => self.add_digit(character as u8 - b'0')?,
-            'b' | '.' => self.add_cells(false, contents)?,
-            'o' | 'z' => self.add_cells(true, contents)?,
+            'b' | '.' => self.add_cells(false, parsed)?,
+            'o' | 'z' => self.add_cells(true, parsed)?,
             'p'..='y' => self.prefix = Some(character as u8),
             'A'..='X' => {
                 let block = self.prefix.take().map_or(0, |prefix| prefix - b'o');
                 let state = u64::from(block) * LETTERS + u64::from(character as u8 - b'A') + 1;
-                self.add_cells(contents.is_alive(state)?, contents)?;
+                self.add_cells(parsed.is_alive(state)?, parsed)?;
             }
             '$' => {
                 self.y += i128::from(self.take_count()?);
@@ -154,10 +151,10 @@ impl Body {
     }
 
     #[inline]
-    fn add_cells(&mut self, alive: bool, contents: &mut Contents) -> Result<()> {
+    fn add_cells(&mut self, alive: bool, parsed: &mut Parsed) -> Result<()> {
         let length = self.take_count()?;
         if alive {
-            contents.add_run(self.x, self.y, length)?;
+            parsed.add_run(self.x, self.y, length)?;
         }
         self.x += i128::from(length);
         Ok(())
@@ -206,4 +203,13 @@ impl ShortItems {
             length,
         }
     }
+}
+
+/// Where a long line may be cut: before its last cell. Only a line that plainly is cells is cut,
+/// since the later parts of a comment would turn into them.
+pub(super) fn end_of_part(line: &str) -> Option<usize> {
+    let is_cell = |c| matches!(c, 'b' | 'o' | '.' | 'A' | '$');
+    let mut start = line.chars().take(80);
+    let first = start.find(|c| !c.is_ascii_digit() && !c.is_whitespace())?;
+    line.rfind(is_cell).filter(|_| is_cell(first))
 }

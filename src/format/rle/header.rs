@@ -1,9 +1,13 @@
 //! What stands above the cells of an RLE file: `#` lines, and the line `x = 3, y = 3, rule = B3/S23`.
 
-use crate::format::contents::{Contents, is_directive, split_tag};
-use crate::format::detect::strip_prefix_in_any_case;
-use crate::format::text::{Line, is_separator};
-use crate::{Cell, Result};
+use crate::format::headers::is_rle_header;
+use crate::format::parsed::Parsed;
+use crate::format::text::{
+    Line, is_directive, is_separator, split_tag, strip_prefix_in_any_case, value_of,
+};
+use crate::format::warning::WarningKind;
+use crate::rule::States;
+use crate::{Cell, Result, Rule};
 
 const EXTENSION: &str = "#CXRLE";
 
@@ -12,80 +16,110 @@ pub(super) struct Header {
     pub position: Option<Cell>,
     /// As stated, which is often wrong.
     pub size: Option<(u128, u128)>,
-}
-
-pub(in crate::format) fn is_header(text: &str) -> bool {
-    value_of(text, "x").is_some()
+    /// Whether there was a `rule =`, which wins over `#r` as in Golly.
+    has_rule: bool,
+    /// The number of a `#r` line and its rule, until it is known whether that counts.
+    hash_rule: Option<(u64, Result<(Rule, States)>)>,
 }
 
 impl Header {
     /// Reads a line that comes before any cells, and returns the part of it that is cells.
-    pub fn read_line<'a>(&mut self, line: Line<'a>, contents: &mut Contents) -> Result<&'a str> {
+    pub fn read_line<'a>(&mut self, line: Line<'a>, parsed: &mut Parsed) -> Result<&'a str> {
         if line.text.starts_with('#') {
-            self.read_hash_line(line, contents).map(|()| "")
-        } else if self.size.is_none() && is_header(line.text) {
+            self.read_hash_line(line, parsed).map(|()| "")
+        } else if self.size.is_none() && is_rle_header(line.text) {
             let (width, rest) = read_side(line, line.text, "x")?;
             let (height, rest) = read_side(line, rest, "y")?;
             self.size = Some((width, height));
-            read_rule(line, rest, contents)
+            self.read_fields(line, rest, parsed)
         } else if value_of(line.text, "rule").is_some() {
-            read_rule(line, line.text, contents)
+            self.read_fields(line, line.text, parsed)
         } else {
             Ok(line.text)
         }
     }
 
-    fn read_hash_line(&mut self, line: Line<'_>, contents: &mut Contents) -> Result<()> {
-        if let Some(fields) = strip_prefix_in_any_case(line.text, EXTENSION) {
-            return self.read_extension(line, fields, contents);
-        }
-        let (tag, rest) = split_tag(line.text);
-        match (tag, rest.trim_start()) {
-            (Some('P' | 'R' | 'r'), "") => {}
-            (Some('R'), rule) if rule.contains(|c: char| c == '/' || c.is_alphabetic()) => {
-                contents.set_rule(line, rule)?
+    /// Takes the rule of any `#r`, or warns that the header has overruled it.
+    #[inline]
+    pub fn settle_rule(&mut self, parsed: &mut Parsed) -> Result<()> {
+        match self.hash_rule.take() {
+            Some((_, rule)) if !self.has_rule => parsed.take_rule(rule)?,
+            Some((line, rule)) if !rule.as_ref().is_ok_and(|own| own.0 == parsed.file_rule) => {
+                let cause = "this rule is ignored, since the header has another";
+                parsed.warn(WarningKind::SkippedText, line, cause);
             }
-            (Some('P' | 'R'), position) => self.position = Some(line.cell(position)?),
-            (Some('r'), rule) => contents.set_rule(line, rule)?,
-            _ => contents.add_hash_comment(line),
+            _ => {}
         }
         Ok(())
     }
 
-    /// Reads Golly's `Pos=x,y Gen=n`. Other keys are for other programs.
-    fn read_extension(
+    /// Reads a `#` line that comes among the cells, where it is too late to place them or set the rule.
+    pub fn read_late_comment(&mut self, line: Line<'_>, parsed: &mut Parsed) -> Result<()> {
+        if is_directive(line.text) && !(self.has_rule && split_tag(line.text).0 == Some('r')) {
+            let cause = "a position, rule or generation must come before the cells";
+            return Err(line.error(line.text, cause));
+        }
+        self.read_hash_line(line, parsed)
+    }
+
+    fn read_hash_line(&mut self, line: Line<'_>, parsed: &mut Parsed) -> Result<()> {
+        if let Some(fields) = strip_prefix_in_any_case(line.text, EXTENSION) {
+            return self.read_extension(line, fields, parsed);
+        }
+        let (tag, rest) = split_tag(line.text);
+        let has_rule = tag == Some('r') || rest.contains(|c: char| c == '/' || c.is_alphabetic());
+        match (tag, rest.trim_start()) {
+            (Some('P' | 'R' | 'r'), "") => {}
+            (Some('R' | 'r'), name) if has_rule => {
+                let rule = Rule::parse_with_states(name).map_err(|error| line.locate(name, error));
+                self.hash_rule = Some((line.number, rule));
+            }
+            (Some('P' | 'R'), position) => self.position = Some(line.cell(position)?),
+            _ => parsed.add_hash_comment(line),
+        }
+        Ok(())
+    }
+
+    /// Reads the header's fields after its sizes. Returns the cells that follow them, if a paste has
+    /// joined the lines.
+    fn read_fields<'a>(
         &mut self,
         line: Line<'_>,
-        fields: &str,
-        contents: &mut Contents,
-    ) -> Result<()> {
+        mut text: &'a str,
+        parsed: &mut Parsed,
+    ) -> Result<&'a str> {
+        while !text.is_empty() && !has_cells(text) {
+            let expected = || line.error(text, "expected `rule =` or the end of the header");
+            let (key, value) = split_key(text).ok_or_else(expected)?;
+            let (value, rest) = split_value(value);
+            if key.eq_ignore_ascii_case("rule") || key.eq_ignore_ascii_case("r") {
+                if !value.is_empty() {
+                    parsed.set_rule(line, value)?;
+                    self.has_rule = true;
+                }
+            } else if !self.has_rule && value.contains('/') {
+                // A misspelt key must not leave the pattern under the wrong rule.
+                return Err(expected());
+            } else {
+                let cause = format!("the header's field {key:?} is unknown, and is ignored");
+                parsed.warn(WarningKind::SkippedText, line.number, cause);
+            }
+            text = rest;
+        }
+        Ok(text)
+    }
+
+    /// Reads Golly's `Pos=x,y Gen=n`. Other keys are for other programs.
+    fn read_extension(&mut self, line: Line<'_>, fields: &str, parsed: &mut Parsed) -> Result<()> {
         for (start, _) in fields.char_indices() {
             if let Some(value) = value_of(&fields[start..], "pos") {
                 self.position = Some(line.cell(up_to_next_key(value))?);
             } else if let Some(value) = value_of(&fields[start..], "gen") {
-                contents.generation = line.generation(up_to_next_key(value))?;
+                parsed.generation = line.generation(up_to_next_key(value))?;
             }
         }
         Ok(())
     }
-}
-
-/// Reads a `#` line that comes among the cells, where it is too late to place them or set the rule.
-pub(super) fn read_late_comment(line: Line<'_>, contents: &mut Contents) -> Result<()> {
-    if is_directive(line.text) {
-        return Err(line.error(
-            line.text,
-            "a position, rule or generation must come before the cells",
-        ));
-    }
-    contents.add_hash_comment(line);
-    Ok(())
-}
-
-/// What follows `key =` at the start of `text`.
-fn value_of<'a>(text: &'a str, key: &str) -> Option<&'a str> {
-    let rest = strip_prefix_in_any_case(text, key)?.trim_start();
-    Some(rest.strip_prefix('=')?.trim_start())
 }
 
 /// The first word of `text`, and any later ones that do not start with a letter.
@@ -109,22 +143,26 @@ fn read_side<'a>(line: Line<'_>, text: &'a str, key: &str) -> Result<(u128, &'a 
     }
 }
 
-/// Reads any `rule = ...`, and returns the cells that follow it if a paste has joined the lines.
-fn read_rule<'a>(line: Line<'_>, text: &'a str, contents: &mut Contents) -> Result<&'a str> {
-    let has_cells = |text: &str| text.contains(['$', '!']) && !text.contains('=');
-    let Some(value) = value_of(text, "rule") else {
-        if text.is_empty() || has_cells(text) {
-            return Ok(text);
-        }
-        return Err(line.error(text, "expected `rule =` or the end of the header"));
-    };
-    let (rule, cells) = match value.split_once(char::is_whitespace) {
-        Some((rule, cells)) if has_cells(cells) => (rule, cells),
-        _ => (value, ""),
-    };
-    match rule.trim_end_matches(is_separator) {
-        "" => {}
-        rule => contents.set_rule(line, rule)?,
-    }
-    Ok(cells)
+fn has_cells(text: &str) -> bool {
+    !text.contains('=') && text.contains(['$', '!'])
+}
+
+/// Splits `key = rest`.
+fn split_key(text: &str) -> Option<(&str, &str)> {
+    let rest = text.trim_start_matches(|c: char| c.is_ascii_alphanumeric() || c == '_');
+    let value = rest.trim_start().strip_prefix('=')?;
+    (text.starts_with(char::is_alphabetic))
+        .then(|| (&text[..text.len() - rest.len()], value.trim_start()))
+}
+
+/// Splits a value, which may hold commas and spaces, from the next field or the cells.
+fn split_value(text: &str) -> (&str, &str) {
+    let gaps = text.match_indices(is_separator);
+    let mut ends = gaps.map(|(start, gap)| (gap, start + gap.len()));
+    // A rule's name has few gaps, and each look for cells may read the rest of a long line.
+    let end = ends.by_ref().take(16).find(|&(gap, end)| {
+        split_key(&text[end..]).is_some() || gap.trim().is_empty() && has_cells(&text[end..])
+    });
+    let (value, rest) = text.split_at(end.map_or(text.len(), |(_, end)| end));
+    (value.trim_end_matches(is_separator), rest)
 }

@@ -1,22 +1,20 @@
 //! Writes RLE as Golly does: short lines of whole items, and no trailing dead cells.
 
-use std::io::{self, Write};
-
+use crate::Result;
+use crate::format::document::Document;
 use crate::format::metadata::Prefixes;
-use crate::format::{Metadata, Pattern};
+use crate::format::output::Output;
+use crate::format::row_order::for_each_run;
 
 const LINE_LENGTH: usize = 70;
 
-pub(in crate::format) fn write(
-    pattern: &impl Pattern,
-    metadata: &Metadata,
-    out: &mut impl Write,
-) -> io::Result<()> {
-    let (rule, generation, bounds) = (
-        pattern.rule(),
-        pattern.generation(),
-        pattern.cells().bounds(),
-    );
+pub fn write(document: &Document, out: &mut Output) -> Result<()> {
+    let Document {
+        rule,
+        generation,
+        rect: bounds,
+        ..
+    } = *document;
     let (left, top) = bounds.map_or((0, 0), |bounds| bounds.min());
     // Golly looks for this on the first line only. Without it, a bounded rule would centre the cells.
     if generation != 0 {
@@ -24,46 +22,47 @@ pub(in crate::format) fn write(
     } else if (left, top) != (0, 0) || rule.grid().is_some() {
         writeln!(out, "#CXRLE Pos={left},{top}")?;
     }
-    metadata.write(&Prefixes::HASH, out)?;
+    document.metadata.write(&Prefixes::HASH, out)?;
     let (width, height) = bounds.map_or((0, 0), |bounds| (bounds.width(), bounds.height()));
     writeln!(out, "x = {width}, y = {height}, rule = {rule}")?;
 
-    let mut items = Items { out, column: 0 };
+    let mut items = Items { column: 0 };
     let (mut x, mut y) = (left, top);
-    for run in pattern.cells().runs() {
+    for_each_run(document.cells, out, |run, out| {
         if run.y != y {
-            items.write(run.y.abs_diff(y), b'$')?;
+            items.write(run.y.abs_diff(y), b'$', out)?;
             (x, y) = (left, run.y);
         }
-        items.write(run.first.abs_diff(x), b'b')?;
-        items.write(run.last.abs_diff(run.first) + 1, b'o')?;
+        items.write(run.first.abs_diff(x), b'b', out)?;
+        items.write(run.last.abs_diff(run.first) + 1, b'o', out)?;
         x = run.last.saturating_add(1);
-    }
-    items.write(1, b'!')?;
-    writeln!(out)
+        Ok(())
+    })?;
+    items.write(1, b'!', out)?;
+    out.push(b"\n")
 }
 
-struct Items<'a, W> {
-    out: &'a mut W,
+struct Items {
     column: usize,
 }
 
-impl<W: Write> Items<'_, W> {
-    fn write(&mut self, count: u64, letter: u8) -> io::Result<()> {
+impl Items {
+    #[inline]
+    fn write(&mut self, count: u64, letter: u8, out: &mut Output) -> Result<()> {
         let digits = match count {
             0 => return Ok(()),
             1 => 0,
             _ => count.ilog10() as usize + 1,
         };
         if self.column + digits + 1 > LINE_LENGTH {
-            self.out.write_all(b"\n")?;
+            out.push(b"\n")?;
             self.column = 0;
         }
         self.column += digits + 1;
         match digits {
-            0 => self.out.write_all(&[letter]),
-            1 => self.out.write_all(&[b'0' + count as u8, letter]),
-            _ => write!(self.out, "{count}{}", char::from(letter)),
+            0 => out.push(&[letter]),
+            1 => out.push(&[b'0' + count as u8, letter]),
+            _ => write!(out, "{count}{}", char::from(letter)),
         }
     }
 }

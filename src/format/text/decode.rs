@@ -1,8 +1,7 @@
 //! From bytes in any likely encoding to UTF-8 whose lines end in `\n`.
 
-use std::io::{self, Read};
-
-const CHUNK: u64 = 1 << 16;
+use crate::Result;
+use crate::format::input::Input;
 
 /// The characters of Windows-1252 from 0x80 to 0x9f. Its others are Unicode's.
 const WINDOWS_1252: &str = "€\u{fffd}‚ƒ„…†‡ˆ‰Š‹Œ\u{fffd}Ž\u{fffd}\u{fffd}‘’“”•–—˜™š›œ\u{fffd}žŸ";
@@ -42,18 +41,16 @@ impl Encoding {
 }
 
 pub(super) struct Decoder<'a> {
-    input: Box<dyn Read + 'a>,
-    bytes: Vec<u8>,
+    input: Input<'a>,
     encoding: Option<Encoding>,
     after_carriage_return: bool,
     finished: bool,
 }
 
 impl<'a> Decoder<'a> {
-    pub fn new(input: Box<dyn Read + 'a>) -> Decoder<'a> {
+    pub fn new(input: Input<'a>) -> Decoder<'a> {
         Decoder {
             input,
-            bytes: Vec::new(),
             encoding: None,
             after_carriage_return: false,
             finished: false,
@@ -61,13 +58,12 @@ impl<'a> Decoder<'a> {
     }
 
     /// Decodes one more chunk onto the end of `text`, or returns false if there is none.
-    pub fn append_to(&mut self, text: &mut String) -> io::Result<bool> {
+    pub fn append_to(&mut self, text: &mut String) -> Result<bool> {
         if self.finished {
             return Ok(false);
         }
-        let mut bytes = std::mem::take(&mut self.bytes);
-        let count = self.input.by_ref().take(CHUNK).read_to_end(&mut bytes)?;
-        self.finished = (count as u64) < CHUNK;
+        self.finished = !self.input.read_chunk()?;
+        let mut bytes = std::mem::take(&mut self.input.bytes);
 
         let encoding = *self.encoding.get_or_insert_with(|| Encoding::of(&bytes));
         let ready = if self.finished {
@@ -80,7 +76,7 @@ impl<'a> Decoder<'a> {
             Encoding::Utf16(unit) => self.append_utf16(&bytes[..ready], unit, text),
         }
         bytes.drain(..ready);
-        self.bytes = bytes;
+        self.input.bytes = bytes;
         Ok(true)
     }
 

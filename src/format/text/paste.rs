@@ -28,14 +28,17 @@ pub fn before_closer(text: &str) -> Option<&str> {
     if !text.bytes().fold(false, |any, byte| any | is_mark(byte)) {
         return None;
     }
-    let (before, rest) = text.split_at(text.bytes().position(is_mark)?);
-    let closes = rest.starts_with("```")
-        || rest.starts_with("~~~")
-        || rest.starts_with('`') && rest.ends_with('`')
-        || rest[1..]
-            .strip_prefix('/')
-            .is_some_and(starts_with_tag_name);
-    closes.then(|| before.trim_end())
+    let closes = |rest: &str| {
+        rest.starts_with("```")
+            || rest.starts_with("~~~")
+            || rest.starts_with('`') && rest.ends_with('`')
+            || rest[1..]
+                .strip_prefix('/')
+                .is_some_and(starts_with_tag_name)
+    };
+    let mut bytes = text.bytes().enumerate();
+    let (end, _) = bytes.find(|&(at, byte)| is_mark(byte) && closes(&text[at..]))?;
+    Some(text[..end].trim_end())
 }
 
 fn strip_fence(text: &str) -> Option<&str> {

@@ -1,16 +1,16 @@
 //! The live cells of a file, packed into less room than their text took.
 //!
-//! A few bytes of RLE can describe millions of cells. Readers only log them, and nothing is built
-//! until the whole file has proved to be valid and within the limits.
+//! A few bytes of RLE can describe millions of cells. Readers only pack them, and they are sent on
+//! as a [`CellSource`] once the whole file has proved to be valid and within the limits.
 //!
-//! Each piece is logged as varints: its offset from the piece before, and then its bits, or else 0
+//! Each piece is stored as varints: its offset from the piece before, and then its bits, or else 0
 //! and the length of its run. The offsets wrap, and adding them up again wraps back.
 
 use crate::block::Edit;
 use crate::budget::{Budget, Halt};
 use crate::cells::{CellSink, CellSource, Gatherer};
 use crate::geometry::Run;
-use crate::{Cell, Limits, Result};
+use crate::{Cell, Rect};
 
 /// Some live cells of one row.
 #[derive(Clone, Copy)]
@@ -32,34 +32,48 @@ impl Piece {
             Piece::Run(run) => run,
         }
     }
+
+    /// The cells that lie in `rect`.
+    fn clipped(self, rect: Rect) -> Option<Piece> {
+        let Run { y, first, last } = self.span();
+        let kept = Rect::new((first, y), (last, y)).intersection(rect)?;
+        let (left, right) = (kept.min().0, kept.max().0);
+        let Piece::Bits(_, bits) = self else {
+            let (first, last) = (left, right);
+            return Some(Piece::Run(Run { y, first, last }));
+        };
+        let bits = bits >> (left - first) & u64::MAX >> (63 - (right - left));
+        let dead = (bits != 0).then(|| bits.trailing_zeros())?;
+        Some(Piece::Bits((left + i64::from(dead), y), bits >> dead))
+    }
 }
 
-pub(super) struct CellLog {
+#[derive(Default)]
+pub(super) struct PackedRuns {
     bytes: Vec<u8>,
+    /// Where the first piece's offset counts from.
     origin: Cell,
     latest: Cell,
     count: u128,
-    limits: Limits,
+    bounds: Option<Rect>,
 }
 
-impl CellLog {
-    pub fn new(limits: Limits) -> CellLog {
-        CellLog {
-            bytes: Vec::new(),
-            origin: (0, 0),
-            latest: (0, 0),
-            count: 0,
-            limits,
-        }
-    }
-
-    /// The number of cells, counting twice any that was logged twice.
+impl PackedRuns {
+    /// The number of cells, counting twice any that was pushed twice.
     pub fn count(&self) -> u128 {
         self.count
     }
 
-    /// Fails once there are more cells than the limit.
-    pub fn push(&mut self, piece: Piece) -> Result<()> {
+    pub fn bounds(&self) -> Option<Rect> {
+        self.bounds
+    }
+
+    pub fn memory(&self) -> usize {
+        self.bytes.len()
+    }
+
+    #[inline]
+    pub fn push(&mut self, piece: Piece) {
         let Run { y, first, last } = piece.span();
         self.push_varint(zigzag(first.wrapping_sub(self.latest.0)));
         self.push_varint(zigzag(y.wrapping_sub(self.latest.1)));
@@ -72,7 +86,8 @@ impl CellLog {
             self.push_varint(last.abs_diff(first));
             self.count += u128::from(last.abs_diff(first)) + 1;
         }
-        self.limits.check_live_cells(self.count)
+        let span = Rect::new((first, y), (last, y));
+        self.bounds = Some(self.bounds.map_or(span, |bounds| bounds.union(span)));
     }
 
     fn push_varint(&mut self, mut number: u64) {
@@ -83,12 +98,27 @@ impl CellLog {
         self.bytes.push(number as u8);
     }
 
-    /// Moves the cells so that (0, 0) lands on `origin`. They must all stay on the plane.
-    pub fn place_at(&mut self, origin: Cell) {
-        self.origin = origin;
+    /// Moves every cell, by a shift that wraps as the offsets do. They must all stay on the plane.
+    pub fn translate(&mut self, (dx, dy): (i64, i64)) {
+        let moved = |(x, y): Cell| (x.wrapping_add(dx), y.wrapping_add(dy));
+        (self.origin, self.latest) = (moved(self.origin), moved(self.latest));
+        self.bounds = (self.bounds).map(|rect| Rect::new(moved(rect.min()), moved(rect.max())));
     }
 
-    /// The pieces, in the order that they were logged.
+    /// The cells inside `rect`, packed afresh.
+    pub fn cropped(&self, rect: Rect, budget: &mut Budget) -> Result<PackedRuns, Halt> {
+        let mut cropped = PackedRuns::default();
+        for (index, piece) in self.pieces().enumerate() {
+            if let Some(piece) = piece.clipped(rect) {
+                cropped.push(piece);
+            }
+            budget.check_memory(self.memory() + cropped.memory())?;
+            budget.poll_at(index)?;
+        }
+        Ok(cropped)
+    }
+
+    /// The pieces, in the order that they were pushed.
     pub fn pieces(&self) -> impl Iterator<Item = Piece> + '_ {
         let mut bytes = self.bytes.iter().copied();
         let (mut first, mut y) = self.origin;
@@ -107,7 +137,7 @@ impl CellLog {
     }
 }
 
-impl CellSource for CellLog {
+impl CellSource for PackedRuns {
     fn send_to(
         &self,
         sink: &mut dyn CellSink,

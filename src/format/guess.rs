@@ -1,0 +1,125 @@
+//! Tells the format of cells that have no header.
+
+use super::dblife;
+use super::grid::Sample;
+use super::kind::Format;
+use super::text::{Line, fields, is_comment, is_integer, is_pair, split_tag};
+
+/// The format of `lines`, and any doubt about it. `above` ends with the first of them.
+pub(super) fn guess_format<'a>(
+    above: impl Iterator<Item = &'a str> + Clone,
+    lines: impl Iterator<Item = Line<'a>>,
+) -> (Format, Option<&'static str>) {
+    let has_comment = |start: &str| above.clone().any(|text| text.starts_with(start));
+    let lines: Vec<Line> = lines.filter(|line| !line.text.is_empty()).collect();
+    let is_row = |line: &&Line| !line.text.starts_with(['#', '!']);
+    let rows: Vec<Line> = lines.iter().filter(is_row).copied().collect();
+    let Some(first) = rows.first().map(|row| row.text) else {
+        return (Format::Plaintext, None);
+    };
+    let has_blocks = || {
+        let mut comments = lines
+            .iter()
+            .map(|line| line.text)
+            .filter(|text| is_comment(text));
+        comments.any(|text| split_tag(text).0 == Some('P'))
+    };
+    let format = if has_comment("!") {
+        dblife::looks_like(&rows).then_some(Format::DbLife)
+    } else if fields(first).next() == Some("P1") {
+        Some(Format::Pbm)
+    } else if let Some(sample) = Sample::of(rows.iter().copied()) {
+        return sample.format();
+    } else if are_coordinates(&rows) {
+        // Xlife may go on with pictures.
+        let is_xlife = (has_comment("#R") || has_comment("#A")) && has_blocks();
+        let format = if is_xlife {
+            Format::Life105
+        } else {
+            Format::Life106
+        };
+        return (format, doubt_about_pairs(&rows));
+    } else if is_rle(&rows, has_comment("#CXRLE")) {
+        Some(Format::Rle)
+    } else if dblife::looks_like(&rows) {
+        Some(Format::DbLife)
+    } else {
+        let is_picture = first.chars().all(|c| ".*Oo".contains(c));
+        (is_picture && (has_comment("#P") || has_comment("#R"))).then_some(Format::Life105)
+    };
+    (format.unwrap_or(Format::Plaintext), None)
+}
+
+/// Whether the rows start as pairs, and are not a size above a grid, or a grid with gaps in it.
+fn are_coordinates(rows: &[Line]) -> bool {
+    let could_be_cells = |row: &Line| !row.text.contains(|c| ('2'..='9').contains(&c));
+    let is_listed = |row: &Line| is_pair(row.text);
+    let is_packed =
+        |row: &Line| fields(row.text).any(|word| word.len() > 1 && word.starts_with('0'));
+    let has_gap = |row: &Line| {
+        let filled = row.text.trim_end_matches([',', ';']);
+        filled.starts_with([',', ';'])
+            || [",,", ";;", "\t\t"].iter().any(|gap| filled.contains(gap))
+    };
+    // The last line of a long head may be cut short.
+    let whole_rows = &rows[..rows.len() - usize::from(rows.len() > 1000)];
+    let is_grid = || {
+        let has_only_ones = || !rows.iter().any(|row| row.text.contains(['0', '-']));
+        rows.iter().all(could_be_cells)
+            && (!whole_rows.iter().all(is_listed) || has_only_ones() && rows.iter().any(has_gap))
+    };
+    let is_below_size = |row: &Line| could_be_cells(row) && (!is_listed(row) || is_packed(row));
+    is_listed(&rows[0]) && !rows.get(1).is_some_and(is_below_size) && !is_grid()
+}
+
+fn doubt_about_pairs(rows: &[Line]) -> Option<&'static str> {
+    let all = |rows: &[Line], is_cells: fn(&str) -> bool| {
+        rows.iter().all(|row| fields(row.text).all(is_cells))
+    };
+    // The first may be a size.
+    let is_array = all(&rows[usize::from(rows.len() > 2)..], |word| {
+        matches!(word, "0" | "1")
+    });
+    if is_array {
+        Some("these pairs were read as x and y; name the input format csv to read them as an array")
+    } else {
+        let doubt = "these pairs were read as x and y; name the input format cells to read them as a picture";
+        all(rows, |word| word.bytes().all(|byte| byte == b'1')).then_some(doubt)
+    }
+}
+
+/// Whether there is real evidence of RLE: its letters, with a count, a `$` or a `!`. Without that,
+/// each line is a row.
+fn is_rle(rows: &[Line], has_extension: bool) -> bool {
+    let is_letter = |c| matches!(c, 'b' | 'o' | 'A'..='N' | 'p'..='z');
+    let is_valid = |&c: &char| is_letter(c) || c.is_ascii_digit() || ".$! ".contains(c);
+    let characters = rows.iter().flat_map(|row| row.text.chars().chain([' ']));
+    let body: String = characters.take_while(is_valid).collect();
+    let body = body.split_inclusive('!').next().unwrap_or_default();
+    let first = rows[0].text;
+
+    let has_letters = body.contains(is_letter);
+    let has_mark = body.contains(['$', '!']);
+    let has_count = || {
+        let is_item = |item: &str| {
+            let letter = item.trim_start_matches(|c: char| c.is_ascii_digit());
+            item.starts_with(|c| ('1'..='9').contains(&c)) && !letter.trim().is_empty()
+        };
+        // `3x3` is a size, and `1.0E0` a number.
+        let is_size = first.contains('x') && first.split('x').map(str::trim).all(is_integer);
+        !is_size
+            && body.contains(|c| is_letter(c) && c != 'E')
+            && body
+                .split_inclusive(|c: char| !c.is_ascii_digit())
+                .any(is_item)
+    };
+    let is_one_row =
+        rows.len() == 1 && first.contains(['b', 'A']) && first.chars().all(|c| "bo.A".contains(c));
+    let has_inner_mark =
+        first.trim_end_matches('$').contains('$') && first.contains(char::is_alphabetic);
+    let is_empty = has_mark && !body.contains(['0', '1']) && (body.ends_with('!') || has_extension);
+    has_letters && (has_mark || has_extension || has_count())
+        || is_one_row
+        || has_inner_mark
+        || is_empty
+}

@@ -1,0 +1,149 @@
+//! The lines of an input, decoded as they are asked for.
+
+use std::ops::Range;
+use std::str::Lines;
+
+use super::decode::Decoder;
+use super::line::{Line, unwrapped};
+use crate::format::input::Input;
+use crate::{ByteSize, Error, ErrorKind, Result};
+
+/// The length past which a line is handed over in parts, if its format allows.
+const LONG_LINE: usize = 1 << 20;
+
+pub(in crate::format) struct Text<'a> {
+    decoder: Decoder<'a>,
+    buffer: String,
+    cap: ByteSize,
+    /// Where the next line starts in `buffer`.
+    next: usize,
+    lines_read: u64,
+    first_line: u64,
+    closed: bool,
+    end_of_part: fn(&str) -> Option<usize>,
+    /// How many characters of the next line have been handed over already.
+    split_off: u64,
+}
+
+impl<'a> Text<'a> {
+    /// `cap` is the memory cap of the whole reading.
+    pub fn new(input: Input<'a>, cap: ByteSize) -> Text<'a> {
+        Text {
+            decoder: Decoder::new(input),
+            buffer: String::new(),
+            cap,
+            next: 0,
+            lines_read: 0,
+            first_line: 1,
+            closed: false,
+            end_of_part: |_| None,
+            split_off: 0,
+        }
+    }
+
+    /// The most text that is held at once: an eighth of the cap, and enough for any usual line.
+    pub fn room(&self) -> usize {
+        self.cap.as_usize() / 8 + 4 * LONG_LINE
+    }
+
+    /// The start of the text, before any line is read: `length` bytes or more, unless there are fewer.
+    pub fn head(&mut self, length: usize) -> Result<&str> {
+        while self.buffer.len() < length && self.decoder.append_to(&mut self.buffer)? {}
+        Ok(&self.buffer)
+    }
+
+    /// The pattern's lines in the head, which are still to be read. The last may be cut short.
+    pub fn preview(&self) -> impl Iterator<Item = Line<'_>> {
+        let mut lines = self.buffer.lines();
+        lines
+            .by_ref()
+            .take(self.first_line as usize - 1)
+            .for_each(drop);
+        lines_from(lines, self.first_line)
+    }
+
+    /// Passes over the lines above this one, except for `#` comments.
+    pub fn start_at(&mut self, line: u64) {
+        self.first_line = line;
+    }
+
+    pub fn first_line(&self) -> u64 {
+        self.first_line
+    }
+
+    /// Hands a long line over in parts, each of which ends where `end_of_part` says.
+    pub fn split_long_lines(&mut self, end_of_part: fn(&str) -> Option<usize>) {
+        self.end_of_part = end_of_part;
+    }
+
+    /// The next line of the pattern, which ends with the input or at a closing fence or tag.
+    pub fn next_line(&mut self) -> Result<Option<Line<'_>>> {
+        while !self.closed {
+            let earlier_parts = self.split_off;
+            let Some(range) = self.next_range()? else {
+                break;
+            };
+            self.lines_read += u64::from(earlier_parts == 0);
+            let number = self.lines_read;
+            if number >= self.first_line || unwrapped(&self.buffer[range.clone()]).starts_with('#')
+            {
+                let (mut line, closes) =
+                    Line::new(&self.buffer[range], number, number <= self.first_line);
+                (line.earlier_parts, self.closed) = (earlier_parts, closes);
+                return Ok((!closes || !line.text.is_empty()).then_some(line));
+            }
+        }
+        Ok(None)
+    }
+
+    /// The lines that follow the last one that was read, as far as the next `length` bytes.
+    pub fn rest(&mut self, length: usize) -> Result<impl Iterator<Item = Line<'_>>> {
+        self.head(self.next + length)?;
+        let lines = (self.lines_read + u64::from(self.split_off == 0)..)
+            .zip(self.buffer[self.next..].lines());
+        Ok(lines.map(|(number, whole)| Line::new(whole, number, true).0))
+    }
+
+    fn next_range(&mut self) -> Result<Option<Range<usize>>> {
+        let (mut searched, mut long) = (self.next, LONG_LINE);
+        loop {
+            if let Some(offset) = self.buffer[searched..].find('\n') {
+                let range = self.next..searched + offset;
+                (self.next, self.split_off) = (range.end + 1, 0);
+                return Ok(Some(range));
+            }
+            self.buffer.drain(..self.next);
+            (self.next, searched) = (0, self.buffer.len());
+            if searched >= long {
+                if let Some(end @ 1..) = (self.end_of_part)(&self.buffer) {
+                    self.next = end;
+                    self.split_off += self.buffer[..end].chars().count() as u64;
+                    return Ok(Some(0..end));
+                }
+                long = searched.saturating_mul(2);
+            }
+            if searched > self.room() {
+                let cause = format!("this line is too long for the memory cap of {}", self.cap);
+                let line = self.lines_read + u64::from(self.split_off == 0);
+                return Err(Error::new(ErrorKind::OutOfMemory, cause).at(line, 1));
+            }
+            if !self.decoder.append_to(&mut self.buffer)? {
+                self.next = searched;
+                return Ok((searched > 0).then_some(0..searched));
+            }
+        }
+    }
+}
+
+/// `lines`, of which the first has the number `first`, up to any closing fence or tag.
+pub(in crate::format) fn lines_from(
+    lines: Lines<'_>,
+    first: u64,
+) -> impl Iterator<Item = Line<'_>> + Clone {
+    (first..)
+        .zip(lines)
+        .scan(false, move |closed, (number, whole)| {
+            let (line, closes) = Line::new(whole, number, number == first);
+            (!std::mem::replace(closed, closes)).then_some(line)
+        })
+}
