@@ -2,8 +2,10 @@
 
 mod common;
 
+use std::hint::black_box;
+
 use criterion::{Criterion, criterion_group, criterion_main};
-use sparse_life::{Board, Engine, Simulation, Threads, patterns};
+use sparse_life::{Board, Engine, Rect, Simulation, Threads, patterns};
 
 use common::{acorn, bench_changing, soup, under};
 
@@ -64,12 +66,19 @@ fn threads(c: &mut Criterion) {
 
 fn short_calls(c: &mut Criterion) {
     let mut group = c.benchmark_group("short calls");
-    let game_loop = |s: &mut Simulation| (0..5206).for_each(|_| s.advance(1).unwrap());
+    // The soup is still burning at the end, and every frame reads it.
+    let (viewport, board) = (Rect::new((0, 0), (319, 179)), soup(512));
+    let frames = |s: &mut Simulation| {
+        for _ in 0..1000 {
+            s.step().unwrap();
+            black_box((s.population(), s.cells_in(viewport).count()));
+        }
+    };
     bench_changing(
         &mut group,
-        "acorn by ones to 5206",
-        || Simulation::from(acorn()),
-        game_loop,
+        "1000 frames of soup 512",
+        || Simulation::from(board.clone()),
+        frames,
     );
     bench_changing(
         &mut group,
@@ -79,5 +88,34 @@ fn short_calls(c: &mut Criterion) {
     );
 }
 
-criterion_group!(name = benches; config = common::brief(); targets = advance, threads, short_calls);
+/// The cost should follow the cells, whatever their order.
+fn extend(c: &mut Criterion) {
+    for side in [1414, 4472] {
+        let (board, empty) = (soup(side), Simulation::new);
+        let sorted: Vec<_> = board.iter_sorted().collect();
+        let mut group = c.benchmark_group(format!(
+            "extend by {} million cells",
+            (side * side + 1_000_000) / 2_000_000
+        ));
+        bench_changing(&mut group, "a board's order", empty, |s| s.extend(&board));
+        bench_changing(&mut group, "row order", empty, |s| s.extend(&sorted));
+    }
+}
+
+/// The cost should follow the logarithm of the generations.
+fn near_the_edge(c: &mut Criterion) {
+    let block = patterns::get("block")
+        .unwrap()
+        .translated((i64::MIN + 10, 0));
+    let board = patterns::get("glider").unwrap() | block.unwrap();
+    let mut group = c.benchmark_group("a glider, and a block near the edge");
+    for generations in [1 << 40, 10 << 40] {
+        let start = || Simulation::from(board.clone());
+        bench_changing(&mut group, &generations.to_string(), start, |s| {
+            s.advance(generations).unwrap()
+        });
+    }
+}
+
+criterion_group!(name = benches; config = common::brief(); targets = advance, threads, short_calls, extend, near_the_edge);
 criterion_main!(benches);

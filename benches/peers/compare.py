@@ -16,11 +16,14 @@ import sys
 from pathlib import Path
 
 import install
+import large
+import sections
 from contestants import Failed
 from measure import Disagreement, Referee
 from report import Targets
-from sections import SECTIONS
-from workloads import INPUTS, input_file
+from workloads import INPUTS, LARGE_FILES, add_large_inputs, input_file
+
+SECTIONS = sections.SECTIONS | large.SECTIONS
 
 
 def arguments():
@@ -31,13 +34,14 @@ def arguments():
         "sections",
         nargs="*",
         metavar="SECTION",
-        help=f"any of {', '.join(SECTIONS)} (default: all), or setup, which only installs",
+        help=f"any of {', '.join(SECTIONS)} (default: all); gemini, which takes minutes; "
+        "or setup, which only installs",
     )
     parser.add_argument(
         "-w",
         "--workload",
         action="append",
-        choices=INPUTS,
+        choices=[*INPUTS, *LARGE_FILES],
         metavar="NAME",
         help=f"only this one, and may be repeated: {', '.join(INPUTS)}",
     )
@@ -48,8 +52,23 @@ def arguments():
         default=3,
         help="the least number of rounds; short runs get more (default: 3)",
     )
+    parser.add_argument(
+        "--large",
+        type=Path,
+        metavar="FOLDER",
+        help="a folder with the largest patterns as .mc.gz files, named as in the repository "
+        "das67333/gol_engines; without it they are skipped",
+    )
+    parser.add_argument(
+        "--collection",
+        action="append",
+        default=[],
+        type=Path,
+        metavar="FOLDER",
+        help="more patterns for the survey, such as LifeWiki's; Golly's are always in it",
+    )
     options = parser.parse_args()
-    for section in set(options.sections) - {"setup", *SECTIONS}:
+    for section in set(options.sections) - {*SECTIONS, *ONLY_WHEN_ASKED}:
         parser.error(f"unknown section {section}")
     return options
 
@@ -61,17 +80,22 @@ def setup(referee, targets):
         print(build(), file=sys.stderr)
 
 
+ONLY_WHEN_ASKED = large.ONLY_WHEN_ASKED | {"setup": setup}
+
+
 def main():
     options = arguments()
     install.debian_packages()
+    if options.large:
+        add_large_inputs(options.large)
     processor = re.search(r"model name\s*: (.*)", Path("/proc/cpuinfo").read_text())
     print(
         f"Measured on {processor[1] if processor else os.uname().machine}, {os.cpu_count()} cores.\n"
     )
-    referee, targets = Referee(options.rounds, options.workload), Targets()
+    referee, targets = Referee(options.rounds, options.workload, options.collection), Targets()
     try:
         for name in options.sections or SECTIONS:
-            (setup if name == "setup" else SECTIONS[name])(referee, targets)
+            (SECTIONS | ONLY_WHEN_ASKED)[name](referee, targets)
     except (Disagreement, Failed) as error:
         sys.exit(f"error: {error}")
     finally:

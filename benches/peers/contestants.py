@@ -9,7 +9,7 @@ from typing import Callable
 
 import install
 
-PATIENCE = 120
+PATIENCE = 1200
 
 
 class Failed(Exception):
@@ -100,18 +100,32 @@ def run_quicklife_by_ones(workload, patience=PATIENCE):
     return replace(QUICKLIFE.run(workload, patience), seconds=seconds)
 
 
+def run_quicklife_counting(workload, patience=PATIENCE):
+    """A process that prints the population of every generation, less its start."""
+    output, *costs = execute(bgolly("QuickLife", workload, "-i", 1), patience)
+    start = execute(bgolly("QuickLife", workload.to(0), "-i", 1), patience)[-1]
+    return Run(costs[-1] - start, int(output.split()[-1].replace(",", "")), *costs)
+
+
 OURS = ours("ours")
 STEP = ours("Board::step", "--engine", "step")
+STREAMLIFE = ours("our StreamLife", "--engine", "streamlife")
 TILES = ours("our tiles", "--engine", "tiles")
 HASHLIFE = ours("our HashLife", "--engine", "hashlife")
 
 QUICKLIFE = golly("QuickLife", "QuickLife")
 QUICKLIFE_BY_ONES = Contestant("QuickLife", run_quicklife_by_ones)
+QUICKLIFE_COUNTING = Contestant("QuickLife", run_quicklife_counting)
 GOLLY_HASHLIFE = golly("Golly's HashLife", "HashLife")
 LIFELIB_TILES = driver("lifelib's tiles", install.lifelib, "tiles")
 LIFELIB_HASHLIFE = driver("lifelib's HashLife", install.lifelib, "hashlife")
 LIFE_BACKEND = driver("life-backend", install.rivals, "life-backend")
 # Its table has a fixed size, and the smallest that holds the work is usually the fastest.
 GOL_ENGINES = [
-    driver(f"{mib} MiB table", install.rivals, "gol_engines", mib) for mib in (512, 256, 128, 64)
+    driver(f"{mib} MiB table", install.rivals, "hashlife", mib) for mib in (512, 256, 128, 64)
 ]
+LIFELIB_STREAMLIFE = driver("lifelib's StreamLife", install.lifelib, "streamlife")
+
+
+def gol_engines_streamlife(mib):
+    return driver("gol_engines' StreamLife", install.rivals, "streamlife", mib)

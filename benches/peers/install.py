@@ -24,7 +24,7 @@ def debian_packages():
         call(*sudo, "apt-get", "install", "-y", "--no-install-recommends", *missing)
 
 
-def cargo_build(binary, profile, flags):
+def cargo_build(binary, feature, profile, flags):
     call(
         "cargo",
         "build",
@@ -35,7 +35,7 @@ def cargo_build(binary, profile, flags):
         TARGET,
         "--no-default-features",
         "--features",
-        binary,
+        feature,
         "--example",
         binary,
         RUSTFLAGS=flags,
@@ -45,12 +45,17 @@ def cargo_build(binary, profile, flags):
 
 @functools.cache
 def ours():
-    return cargo_build("ours", "release", "")
+    return cargo_build("ours", "ours", "release", "")
+
+
+@functools.cache
+def survey():
+    return cargo_build("survey", "ours", "release", "")
 
 
 @functools.cache
 def rivals():
-    return cargo_build("rivals", "rivals", "-C target-cpu=native")
+    return cargo_build("rivals", "rivals", "rivals", "-C target-cpu=native")
 
 
 @functools.cache

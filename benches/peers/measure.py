@@ -5,6 +5,7 @@ import statistics
 import sys
 
 from contestants import PATIENCE, Failed, Run
+from workloads import INPUTS
 
 # Short runs are noisy and cheap, so they get extra rounds, up to this many or this long.
 MOST_ROUNDS = 21
@@ -16,13 +17,15 @@ class Disagreement(Exception):
 
 
 class Referee:
-    def __init__(self, rounds, names):
+    def __init__(self, rounds, names, collections):
         self.rounds = rounds
+        self.collections = collections
         self.names = names
 
     def chosen(self, workloads):
-        """Those of `workloads` that the user asked for."""
-        return [workload for workload in workloads if not self.names or workload.name in self.names]
+        """Those of `workloads` that the user asked for, and has the file of."""
+        names = INPUTS.keys() & (self.names or INPUTS)
+        return [workload for workload in workloads if workload.name in names]
 
     def race(self, workload, *contestants):
         """Each contestant's median time and highest peak, over rounds in which they take turns."""

@@ -1,6 +1,7 @@
 """The comparisons. Each prints a table and adds its verdicts. A ratio above 1× is in our favour."""
 
 import contestants as c
+import install
 import workloads as w
 from measure import fastest
 from report import cost, duration, table, times
@@ -139,7 +140,7 @@ def threads(referee, targets):
         c.ours("two threads", "--threads", 2),
         c.ours("threads allowed", "--threads", 0),
     )
-    for soup, floor in [(w.SOUP_1024, 1.4), (w.SOUP_4096, 1.6)]:
+    for soup, floor in [(w.SOUP_1024, 1.4), (w.SOUP_4096, 1.7)]:
         floor_on_each(f"Two threads on {soup.name}", [soup], two, one, floor)(referee, targets)
     small = [w.ACORN, w.LIDKA, w.SOUP_256, w.SMALL_SOUPS, w.GUN]
     floor_on_each("Small patterns with threads allowed", small, allowed, one, SAME_SPEED)(
@@ -198,6 +199,15 @@ def rules(referee, targets):
         floor_on_each(f"{name} against QuickLife", [w.Workload(name, 1_000)], c.OURS, golly, 1)(
             referee, targets
         )
+    far = [w.Workload(f"far-rule-{n + 1}", 1_000) for n in range(len(w.FAR_RULES))]
+    floor_on_each("Far rules against QuickLife", far, c.OURS, c.QUICKLIFE, 2)(referee, targets)
+
+
+def algebra(referee, targets):
+    workloads = [w.Workload("metapixel-galaxy", 0), w.Workload("pi", 0)]
+    for job, title in [("cut", "Cut and paste"), ("turn", "Rotate, shift and join")]:
+        ours, lifelib = c.ours("ours", "--job", job), c.driver("lifelib", install.lifelib, job)
+        floor_on_each(title, workloads, ours, lifelib, 1.5)(referee, targets)
 
 
 SECTIONS = {
@@ -219,13 +229,14 @@ SECTIONS = {
     ),
     "auto": auto,
     "threads": threads,
-    "loop": floor_on_each(
-        "100,000 calls of advance(1) against QuickLife",
-        [w.ACORN.to(100_000, 633)],
-        c.ours("ours", "--calls", 100_000),
-        c.QUICKLIFE_BY_ONES,
-        2,
+    "frames": floor_on_each(
+        "A game's frames against QuickLife, which draws nothing",
+        [w.Workload("golly-ticker", 20_000, 8_801)],
+        c.ours("ours", "--job", "frames"),
+        c.QUICKLIFE_COUNTING,
+        1,
     ),
+    "algebra": algebra,
     "scaling": scaling,
     "loading": loading,
     "memory": memory,

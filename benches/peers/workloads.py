@@ -61,7 +61,17 @@ def pattern(source):
     return (".mc", unpack) if ".mc" in source.suffixes else (".rle", convert)
 
 
+# Each is more than 20 neighbourhoods from every B/S rule. The last three explode.
+FAR_RULES = [
+    "B2ein3cijn4cnrwy5cnq6e/S1c2-ai3acny4anqy5c6ek8",
+    "B2-ac3ai/S1c2-n3-aky4a",
+    "B2ak3nr4iy/S3-nr4ent5er",
+    "B2aei3r4kn5jnr6k/S2ai3k4iknqr5r6ai",
+    "MAPKZpDsx0rPq8Hc1vN7wYtE4uLbXo9aJf2GkS5hRiC3eWmUyA6lOdT+gIjBnMzVF/Qp0Zs8Dx1qHr4cNw7vYtKEg",
+]
+
 INPUTS = {
+    **{f"far-rule-{n}": soup(1024, rule) for n, rule in enumerate(FAR_RULES, 1)},
     "acorn": pattern("Life/Methuselahs/acorn.lif"),
     "lidka": pattern("Life/Methuselahs/lidka-predecessor.rle"),
     "soup-256": soup(256),
@@ -83,6 +93,19 @@ INPUTS = {
     "unlimited-novelty": pattern("HashLife/unlimited-novelty.mc"),
     "demonoid": pattern("HashLife/demonoid-c512-hashlife-friendly.mc.gz"),
 }
+
+
+LARGE_FILES = {
+    "0hd-demonoid": "0hd-demonoid-p438852",
+    "linear-propagator": "linear-propagator-p237228340",
+    "camelship": "camelship-p3948264",
+    **{name: name for name in ["gemini", "pi", "caterpillar", "centipede", "hydra"]},
+}
+
+
+def add_large_inputs(folder):
+    for name, stem in LARGE_FILES.items():
+        INPUTS[name] = pattern(folder.resolve() / f"{stem}.mc.gz")
 
 
 def input_file(name):
@@ -148,4 +171,19 @@ ASTRONOMICAL = [
     SETTLED_SOUP,
     GUN.to(2**40, 183_251_938_004),
     BREEDER.to(2**30, 1_501_200_785_119_337),
+]
+
+STREAMS = [
+    Workload("0hd-demonoid", 2**19, 27_599),
+    Workload("linear-propagator", 2**28, 580_726),
+]
+MACHINES = [
+    Workload("gemini", 2**18, 847_143),
+    Workload("camelship", 2**24, 258_669),
+    Workload("pi", 2**30),
+]
+WIDE = [
+    Workload("caterpillar", 2**8, 11_976_812),
+    Workload("centipede", 2**10, 634_549),
+    Workload("hydra", 2**14, 64_686),
 ]

@@ -4,10 +4,12 @@
 #include <chrono>
 #include <fstream>
 #include <iostream>
+#include <map>
 #include <string>
 #include <vector>
 
 #include "pattern2.h"
+#include "streamlife.h"
 #include "upattern.h"
 
 struct Outcome {
@@ -56,21 +58,59 @@ uint64_t population(apg::pattern &pattern) {
     return by_high + high * ((by_low + low - by_high % low) % low);
 }
 
-Outcome hashlife(const std::string &path, uint64_t generations) {
+template <typename Tree> Outcome advance(const std::string &path, uint64_t generations) {
     Outcome outcome;
-    apg::lifetree<uint32_t, 1> tree(8000);
+    Tree tree(8000);
     apg::pattern pattern(&tree, path);
     outcome.seconds = timed([&] { pattern = pattern[generations]; });
     outcome.population = population(pattern);
     return outcome;
 }
 
+using HashLife = apg::lifetree<uint32_t, 1>;
+
+// The tasks of the same names in tasks.rs.
+Outcome cut(const std::string &path, uint64_t) {
+    HashLife tree(8000);
+    apg::pattern pattern(&tree, path);
+    int64_t box[4];
+    pattern.getrect(box);
+    Outcome outcome;
+    outcome.seconds = timed([&] {
+        apg::pattern part = pattern.subrect(box[0], box[1], box[2] / 2, box[3] / 2);
+        pattern -= part;
+        pattern |= part.shift(7, 3);
+    });
+    outcome.population = population(pattern);
+    return outcome;
+}
+
+Outcome turn(const std::string &path, uint64_t) {
+    // The shift is found in another tree, so that the timed one remembers nothing of it.
+    int64_t box[4], turned[4];
+    HashLife tree(8000), scratch(8000);
+    apg::pattern pattern(&tree, path);
+    pattern.getrect(box);
+    apg::pattern(&scratch, path).transform("rcw", 0, 0).getrect(turned);
+    int64_t dx = box[0] + 12345 - turned[0], dy = box[1] + 678 - turned[1];
+    Outcome outcome;
+    outcome.seconds = timed([&] { pattern |= pattern.transform("rcw", dx, dy); });
+    outcome.population = population(pattern);
+    return outcome;
+}
+
 int main(int count, char **arguments) {
-    if (count != 4) {
-        std::cerr << "usage: lifelib FILE GENERATIONS tiles|hashlife\n";
+    const std::map<std::string, Outcome (*)(const std::string &, uint64_t)> jobs = {
+        {"tiles", tiles},
+        {"hashlife", advance<HashLife>},
+        {"streamlife", advance<apg::streamtree<uint32_t, 1>>},
+        {"cut", cut},
+        {"turn", turn},
+    };
+    if (count != 4 || !jobs.count(arguments[3])) {
+        std::cerr << "usage: lifelib FILE GENERATIONS tiles|hashlife|streamlife|cut|turn\n";
         return 2;
     }
-    auto engine = std::string(arguments[3]) == "tiles" ? tiles : hashlife;
-    Outcome outcome = engine(arguments[1], std::stoull(arguments[2]));
+    Outcome outcome = jobs.at(arguments[3])(arguments[1], std::stoull(arguments[2]));
     std::cout << "{\"seconds\": " << outcome.seconds << ", \"population\": " << outcome.population << "}\n";
 }

@@ -1,22 +1,32 @@
 //! Times sparse-life on one input, and prints the result as a line of JSON.
 
-use std::error::Error;
+mod tasks;
+
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 use std::time::{Duration, Instant};
 
 use sparse_life::{Engine, Limits, Simulation, Threads};
-
-type Result<T> = std::result::Result<T, Box<dyn Error>>;
+use tasks::{
+    Result, Task, advance, analyze, come_back, cut_and_paste, frames, snapshots, timed,
+    turn_and_join,
+};
 
 const USAGE: &str = "\
-usage: ours INPUT GENERATIONS [--engine auto|sparse|tiles|hashlife|step] [--threads N]
-            [--memory 64M] [--calls N] [--repeat K]
+usage: ours INPUT GENERATIONS [--engine NAME|step] [--threads N]
+            [--memory 64M] [--job frames|cut|turn|snapshots|analyze|return] [--repeat K]
 
 INPUT is a file, or the name of one that `compare.py setup` has put in target/inputs.
 A .list file holds one pattern on each line. GENERATIONS may be written 2^30.
 --engine step times Board::step. --threads is 1 by default, and 0 means all.
---calls N reaches GENERATIONS in N equal calls of advance.";
+
+The job is one advance, or:
+  frames     a game's loop: one generation, the population, and a picture of 640×360 cells
+  cut        cut out the top left quarter, and paste it a little way off
+  turn       rotate a copy, shift it, and join it to the original
+  snapshots  after the advance, which is not timed, 100 snapshots a generation apart
+  analyze    find the period, which must be GENERATIONS
+  return     one advance, after which the cells must be those of the start, moved";
 
 struct Job {
     input: PathBuf,
@@ -25,7 +35,7 @@ struct Job {
     engine: Option<Engine>,
     threads: Threads,
     limits: Limits,
-    calls: u64,
+    task: Task,
     repeat: u32,
 }
 
@@ -40,7 +50,7 @@ impl Job {
             engine: Some(Engine::Auto),
             threads: Threads::ONE,
             limits: Limits::default(),
-            calls: 1,
+            task: advance,
             repeat: 1,
         };
         for option in options.chunks(2) {
@@ -49,13 +59,15 @@ impl Job {
                 ["--engine", name] => job.engine = Some(name.parse()?),
                 ["--threads", n] => job.threads = Threads::at_most(n.parse()?),
                 ["--memory", size] => job.limits = job.limits.with_memory(size.parse()?),
-                ["--calls", n] => job.calls = count(n)?,
+                ["--job", "frames"] => job.task = frames,
+                ["--job", "cut"] => job.task = cut_and_paste,
+                ["--job", "turn"] => job.task = turn_and_join,
+                ["--job", "snapshots"] => job.task = snapshots,
+                ["--job", "analyze"] => job.task = analyze,
+                ["--job", "return"] => job.task = come_back,
                 ["--repeat", n] => job.repeat = n.parse()?,
                 _ => return Err(USAGE.into()),
             }
-        }
-        if job.generations.checked_rem(job.calls) != Some(0) {
-            return Err("--calls must divide GENERATIONS".into());
         }
         Ok(job)
     }
@@ -87,26 +99,19 @@ impl Job {
         Ok(())
     }
 
-    /// The time of the advance alone, with any change of engine, and the final population.
+    /// The time of the task alone, with any change of engine, and the final population.
     fn simulate(&self, mut simulation: Simulation) -> Result<(Duration, u128)> {
         let Some(engine) = self.engine else {
             let mut board = simulation.to_board()?;
-            let time = repeated(self.generations, || board.step())?;
+            let time = timed(|| (0..self.generations).try_for_each(|_| board.step()))?;
             return Ok((time, board.population() as u128));
         };
         simulation.set_engine(engine);
         simulation.set_threads(self.threads);
         simulation.set_limits(self.limits);
-        let stride = self.generations / self.calls;
-        let time = repeated(self.calls, || simulation.advance(stride))?;
+        let time = (self.task)(&mut simulation, self.generations)?;
         Ok((time, simulation.population()))
     }
-}
-
-fn repeated(times: u64, mut call: impl FnMut() -> sparse_life::Result<()>) -> Result<Duration> {
-    let start = Instant::now();
-    (0..times).try_for_each(|_| call())?;
-    Ok(start.elapsed())
 }
 
 fn find(input: &str) -> PathBuf {

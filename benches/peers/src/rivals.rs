@@ -3,12 +3,12 @@
 use std::error::Error;
 use std::time::{Duration, Instant};
 
-use gol_engines::{GoLEngine, HashLifeEngineSync, Pattern, Topology};
+use gol_engines::{GoLEngine, HashLifeEngineSync, Pattern, StreamLifeEngineSync, Topology};
 use life_backend::{Board, Game, Position};
 
 type Result<T> = std::result::Result<T, Box<dyn Error>>;
 
-const USAGE: &str = "usage: rivals FILE GENERATIONS life-backend | gol_engines MIB";
+const USAGE: &str = "usage: rivals FILE GENERATIONS life-backend | hashlife MIB | streamlife MIB";
 
 fn life_backend(file: &str, generations: u64) -> Result<(Duration, String)> {
     let pattern = life_backend::format::open(file)?;
@@ -20,13 +20,12 @@ fn life_backend(file: &str, generations: u64) -> Result<(Duration, String)> {
     Ok((start.elapsed(), game.board().iter().count().to_string()))
 }
 
-/// Its one-thread HashLife, which beats its StreamLife on every workload. Allocating its table is
-/// left out of the time.
-fn gol_engines(file: &str, generations: u64, mib: u32) -> Result<(Duration, String)> {
+/// One of its one-thread engines. Allocating its table is left out of the time.
+fn gol_engines<E: GoLEngine>(file: &str, generations: u64, mib: u32) -> Result<(Duration, String)> {
     if !generations.is_power_of_two() {
         return Err("gol_engines advances only by powers of two".into());
     }
-    let mut engine = HashLifeEngineSync::new(mib);
+    let mut engine = E::new(mib);
     engine.load_pattern(&Pattern::from_file(file)?, Topology::Unbounded)?;
     let start = Instant::now();
     engine.update(generations.ilog2())?;
@@ -40,7 +39,12 @@ fn main() -> Result<()> {
     let arguments: Vec<String> = std::env::args().skip(1).collect();
     let (time, population) = match arguments.iter().map(String::as_str).collect::<Vec<_>>()[..] {
         [file, n, "life-backend"] => life_backend(file, n.parse()?)?,
-        [file, n, "gol_engines", mib] => gol_engines(file, n.parse()?, mib.parse()?)?,
+        [file, n, "hashlife", mib] => {
+            gol_engines::<HashLifeEngineSync>(file, n.parse()?, mib.parse()?)?
+        }
+        [file, n, "streamlife", mib] => {
+            gol_engines::<StreamLifeEngineSync>(file, n.parse()?, mib.parse()?)?
+        }
         _ => return Err(USAGE.into()),
     };
     println!(

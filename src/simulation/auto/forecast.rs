@@ -2,18 +2,13 @@
 //!
 //! The numbers were chosen on the tuning half of the survey in `benches/peers`.
 
-/// The change of population, from one sample to the next, of a machine. Soups lose more than this
-/// until they are nearly ash.
-const STEADY: std::ops::Range<f64> = 0.95..1.12;
-/// Between samples, the tiles' work per generation doubles for a rake and stays level for chaos.
-const GROWING: f64 = 1.4;
-/// About a millisecond, which no user misses.
-const SLACK: f64 = 40_000.0;
-/// What a trial may lose on any pattern, as a share of the tiles' whole run. Over 5% shows in chaotic
-/// runs, and with much less a gun would not get to HashLife.
-const SHARE_IN_DOUBT: f64 = 0.06;
-/// The same for a machine. HashLife wins on nearly all of them, but only after it has lost this much.
-const SHARE_OF_MACHINE: f64 = 0.5;
+/// The change of a machine's population from one sample to the next. Soups lose more than this until
+/// they are ash.
+const STEADY: std::ops::Range<f64> = 0.94..1.12;
+/// The population of a machine with fewer blocks than this swings too much to tell anything.
+const FEW_BLOCKS: f64 = 128.0;
+/// About a millisecond, in which HashLife learns most oscillators and guns.
+const SLACK: f64 = 55_000.0;
 /// A pattern that comes in a tree was most likely made by HashLife. It counts as a machine that has
 /// run for this many generations.
 const PAST_OF_A_TREE: f64 = 1024.0;
@@ -24,9 +19,8 @@ pub(super) enum Trend {
     #[default]
     Fading,
     Erratic,
+    /// It has kept its population at two samples in a row, as a machine does.
     Steady,
-    /// The tiles' work per generation has grown at two samples in a row.
-    Growing,
 }
 
 /// Work is in the units of [`Budget::work`](crate::budget::Budget::work).
@@ -38,11 +32,11 @@ pub(super) struct Forecast {
     done: f64,
     spared: f64,
     /// The work of one generation.
-    rate: f64,
+    pub rate: f64,
     /// The size of the pattern, in blocks.
     pub blocks: f64,
     pub trend: Trend,
-    has_grown: bool,
+    was_steady: bool,
     latest: Sample,
 }
 
@@ -74,6 +68,7 @@ impl Forecast {
     pub fn begin_on_tree(&mut self, population: u128, blocks: u64, rate: f64) {
         (self.blocks, self.rate) = (blocks as f64, blocks as f64 * rate);
         (self.done, self.trend) = (self.rate * PAST_OF_A_TREE, Trend::Steady);
+        self.was_steady = true;
         self.begin(population);
     }
 
@@ -118,21 +113,24 @@ impl Forecast {
         let growth = (population as f64).max(1.0) / self.latest.population;
         let more = self.rate * (growth - 1.0).max(0.0) * (self.age - self.latest.age) as f64 / 2.0;
         self.spared += more;
+        let trend = self.trend;
         self.sample(population, self.rate * growth, self.blocks * growth);
+        if trend == Trend::Steady && self.blocks < FEW_BLOCKS {
+            self.trend = trend;
+        }
         more
     }
 
     fn sample(&mut self, population: u128, rate: f64, blocks: f64) {
         let population = (population as f64).max(1.0);
         let change = population / self.latest.population;
-        let has_grown = self.rate > 0.0 && rate > GROWING * self.rate;
+        let is_steady = STEADY.contains(&change);
         self.trend = match change {
-            _ if STEADY.contains(&change) => Trend::Steady,
-            ..1.0 => Trend::Fading,
-            _ if has_grown && self.has_grown => Trend::Growing,
+            _ if is_steady && self.was_steady => Trend::Steady,
+            _ if change < STEADY.start => Trend::Fading,
             _ => Trend::Erratic,
         };
-        (self.rate, self.blocks, self.has_grown) = (rate, blocks, has_grown);
+        (self.rate, self.blocks, self.was_steady) = (rate, blocks, is_steady);
         self.latest = Sample {
             age: self.age,
             done: self.done,
@@ -143,24 +141,17 @@ impl Forecast {
     /// How much more than the tiles another engine may have taken in all, with `remaining`
     /// generations to go.
     pub fn tolerance(&self, remaining: u64) -> f64 {
-        let (past, remaining) = (self.done + self.spared, remaining as f64);
-        let level = self.rate * remaining;
-        let whole_run = past
-            + match self.trend {
-                Trend::Fading => 0.0,
-                Trend::Erratic | Trend::Steady => level,
-                Trend::Growing => level * (1.0 + remaining / self.age as f64 / 2.0),
-            };
-        let in_doubt = SHARE_IN_DOUBT * whole_run;
-        let of_machine = in_doubt.max(SHARE_OF_MACHINE * (whole_run - SLACK));
-        // Any pattern may die tomorrow, so the past bounds the loss too.
-        match self.trend {
-            // Chaos costs HashLife less than 8 times the tiles' work, so a machine can go on learning.
-            Trend::Steady => of_machine.min(8.0 * past),
-            // Growth is only guessed at on a tree, so what was spared does not count.
-            Trend::Growing => of_machine.min(4.0 * self.done),
-            // A fifth, with the conversions, stays within the 1.3 times that Auto aims at.
-            Trend::Erratic | Trend::Fading => in_doubt.min(8.0 * past).min(past / 5.0 + SLACK),
-        }
+        let past = self.done + self.spared;
+        let whole_run = past + self.rate * remaining as f64;
+        // A share of the whole run bounds the loss if the forecast holds, and the past if it does not.
+        let (share, times_past) = match self.trend {
+            Trend::Fading => return 0.0,
+            // Chaos that ends tomorrow must not have cost much more than on the tiles.
+            Trend::Erratic => (0.16, 0.5),
+            // Learning costs HashLife less than 10 times the tiles' work, so a machine goes on to the
+            // share, which with the conversions stays within the 1.3 times that Auto aims at.
+            Trend::Steady => (0.25, 10.0),
+        };
+        (share * whole_run).min(times_past * past + SLACK)
     }
 }

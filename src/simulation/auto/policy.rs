@@ -10,7 +10,10 @@ const CONVERSION: f64 = 12.0;
 /// What a jump costs even if all its futures are known: about a microsecond.
 const JUMP_OVERHEAD: f64 = 40.0;
 /// With less than this, HashLife could not learn even a glider gun.
-const LEAST_TRIAL: f64 = 4000.0;
+const LEAST_TRIAL: f64 = 8000.0;
+/// A tree that is within this factor of the tiles' speed stays, whatever it has lost, since it is
+/// still learning and they are not.
+const NEARLY_LEVEL: f64 = 1.4;
 /// Asking which tree engine suits the pattern takes up to 4 ms, so it is done only after this much
 /// work, some 25 ms, and then whenever the work has grown by a quarter.
 const FIRST_REVIEW: f64 = 1e6;
@@ -148,8 +151,8 @@ impl Policy {
         );
         let is_worthwhile = allowance > self.next_trial.max(LEAST_TRIAL + 2.0 * conversions);
         if is_worthwhile {
-            // Each trial is as large as all before it, so that few are made.
-            self.next_trial = allowance + self.loss.max(0.0);
+            // Each trial is half as large as all before it, so that few are made.
+            self.next_trial = (allowance + self.loss.max(0.0)) / 2.0;
             (self.loss, self.jump_rate) = (self.loss + conversions, 0.0);
         }
         is_worthwhile
@@ -169,13 +172,17 @@ impl Policy {
             self.loss -= self.forecast.sample_tree(engines.population());
         }
         // Leaving would cost a conversion, so that much is better spent on staying.
-        let allowance = self.allowance(budget.horizon) + CONVERSION * self.forecast.blocks;
+        let mut allowance = self.allowance(budget.horizon) + CONVERSION * self.forecast.blocks;
+        let level_rate = NEARLY_LEVEL * self.forecast.rate;
+        if self.jump_rate > 0.0 && self.jump_rate < level_rate {
+            allowance = allowance.max(level_rate * self.forecast.age as f64 / 2.0);
+        }
         // A jump that is not finished earns nothing, so it should take well under the allowance.
         let affordable = (allowance / 2.0 / self.jump_rate) as u64;
         let longest = affordable
             .min(self.forecast.age.saturating_mul(16))
             .max(FIRST_JUMP);
-        let granted = (allowance + LEAST_TRIAL / 2.0) as u64;
+        let granted = (allowance + LEAST_TRIAL / 4.0) as u64;
         if granted == 0 {
             return Err(Halt::OutOfWork);
         }

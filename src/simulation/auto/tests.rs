@@ -104,21 +104,21 @@ fn a_machine_goes_to_hashlife_at_once_and_stays_while_it_learns() {
         |_| 1e4,
         &[
             (Tiles, |t| 300.0 * t),
-            (HashLife, |t| 1500.0 * t.min(300.0)),
+            (HashLife, |t| 1500.0 * t.min(400.0)),
         ],
     );
-    assert!(machine.ratio_at(3000) < 1.05);
+    assert!(machine.ratio_at(10_000) < 1.05);
     assert_eq!(machine.active, HashLife);
 }
 
 #[test]
-fn chaos_that_ends_long_before_the_run_does_costs_little_more_than_on_tiles() {
+fn chaos_that_ends_long_before_the_run_does_costs_a_bounded_share_of_its_past() {
     let costs: [(Algorithm, Curve); 2] = [
         (Tiles, |t| 50.0 * t.min(4e4)),
         (HashLife, |t| 400.0 * t.min(4e4)),
     ];
     let ratio = Model::new(|t| 9.0 * (t.min(4e4) + 1.0).powf(0.6), &costs).ratio_at(1 << 50);
-    assert!(ratio < 1.3, "{ratio}");
+    assert!(ratio < 1.6, "{ratio}");
 }
 
 #[test]
@@ -129,7 +129,7 @@ fn a_machine_that_is_never_learnt_costs_a_bounded_share() {
     );
     let ratio = machine.ratio_at(100_000);
     assert!(
-        (1.1..1.6).contains(&ratio) && machine.active == Tiles,
+        (1.1..1.3).contains(&ratio) && machine.active == Tiles,
         "{ratio}"
     );
 }
