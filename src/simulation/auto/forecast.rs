@@ -2,11 +2,17 @@
 //!
 //! The numbers were chosen on the tuning half of the survey in `benches/peers`.
 
+use crate::engine::Stride;
+
 /// The change of a machine's population from one sample to the next. Soups lose more than this until
 /// they are ash.
 const STEADY: std::ops::Range<f64> = 0.94..1.12;
 /// The population of a machine with fewer blocks than this swings too much to tell anything.
 const FEW_BLOCKS: f64 = 128.0;
+/// A population that grows by this factor between samples fills an area, whose border lengthens.
+const FILLING: f64 = 3.0;
+/// The first few thousand cells that a pattern gains are mostly ash, which costs the tiles nothing.
+const ASH: f64 = 4000.0;
 /// About a millisecond, in which HashLife learns most oscillators and guns.
 const SLACK: f64 = 55_000.0;
 /// A pattern that comes in a tree was most likely made by HashLife. It counts as a machine that has
@@ -31,20 +37,18 @@ pub(super) struct Forecast {
     /// The work that the tiles did for them, and the work that another engine spared them.
     done: f64,
     spared: f64,
-    /// The work of one generation.
+    /// The work of one generation, and how much that rises with each.
     pub rate: f64,
+    acceleration: f64,
     /// The size of the pattern, in blocks.
     pub blocks: f64,
     pub trend: Trend,
     was_steady: bool,
-    latest: Sample,
-}
-
-#[derive(Clone, Copy, Debug, Default)]
-struct Sample {
-    age: u64,
-    done: f64,
+    /// The age and the population at the last sample.
+    sampled_at: u64,
     population: f64,
+    /// What the tiles have done since then.
+    unsampled: Stride,
 }
 
 impl Forecast {
@@ -53,37 +57,32 @@ impl Forecast {
     const BEGINNING: u64 = 32;
 
     pub fn has_begun(&self) -> bool {
-        self.latest.population > 0.0
+        self.population > 0.0
     }
 
     fn begin(&mut self, population: u128) {
-        self.latest = Sample {
-            age: self.age,
-            done: self.done,
-            population: (population as f64).max(1.0),
-        };
+        (self.sampled_at, self.population) = (self.age, (population as f64).max(1.0));
+        self.was_steady = true;
     }
 
     /// Supposes that all of a tree's `blocks` would be awake, at `rate` each.
     pub fn begin_on_tree(&mut self, population: u128, blocks: u64, rate: f64) {
         (self.blocks, self.rate) = (blocks as f64, blocks as f64 * rate);
         (self.done, self.trend) = (self.rate * PAST_OF_A_TREE, Trend::Steady);
-        self.was_steady = true;
         self.begin(population);
     }
 
     /// The generations until the next sample, which is 0 once it is due.
     pub fn until_sample(&self) -> u64 {
-        self.latest
-            .age
-            .saturating_mul(2)
-            .max(Forecast::BEGINNING)
-            .saturating_sub(self.age)
+        let due = self.sampled_at.saturating_mul(2).max(Forecast::BEGINNING);
+        due.saturating_sub(self.age)
     }
 
-    pub fn record_tiles(&mut self, generations: u64, work: u64) {
-        self.age = self.age.saturating_add(generations);
-        self.done += work as f64;
+    pub fn record_tiles(&mut self, stride: Stride) {
+        self.age = self.age.saturating_add(stride.generations);
+        self.done += stride.work as f64;
+        self.unsampled.generations += stride.generations;
+        self.unsampled.work += stride.work;
     }
 
     /// Records generations that another engine ran, and gives the work that they spared the tiles.
@@ -94,55 +93,54 @@ impl Forecast {
         work
     }
 
-    /// Starts a new interval between samples, for tiles that take over.
-    pub fn restart_sample(&mut self) {
-        (self.latest.age, self.latest.done) = (self.age, self.done);
-    }
-
     pub fn sample_tiles(&mut self, population: u128, blocks: u64) {
-        if !self.has_begun() {
-            return self.begin(population);
+        let Stride { generations, work } = std::mem::take(&mut self.unsampled);
+        (self.rate, self.blocks) = (work as f64 / generations.max(1) as f64, blocks as f64);
+        if self.has_begun() {
+            self.sample(population);
+        } else {
+            self.begin(population);
         }
-        let rate = (self.done - self.latest.done) / (self.age - self.latest.age).max(1) as f64;
-        self.sample(population, rate, blocks as f64);
     }
 
     /// Supposes that the tiles' work follows the population. Gives the work that they were spared
     /// since the last sample, beyond what was recorded.
     pub fn sample_tree(&mut self, population: u128) -> f64 {
-        let growth = (population as f64).max(1.0) / self.latest.population;
-        let more = self.rate * (growth - 1.0).max(0.0) * (self.age - self.latest.age) as f64 / 2.0;
+        let growth = (population as f64 + ASH) / (self.population + ASH);
+        let more = self.rate * (growth - 1.0).max(0.0) * (self.age - self.sampled_at) as f64 / 2.0;
         self.spared += more;
-        let trend = self.trend;
-        self.sample(population, self.rate * growth, self.blocks * growth);
-        if trend == Trend::Steady && self.blocks < FEW_BLOCKS {
-            self.trend = trend;
+        (self.rate, self.blocks) = (self.rate * growth, self.blocks * growth);
+        let is_small_machine = self.trend == Trend::Steady && self.blocks < FEW_BLOCKS;
+        self.sample(population);
+        if is_small_machine {
+            self.trend = Trend::Steady;
         }
         more
     }
 
-    fn sample(&mut self, population: u128, rate: f64, blocks: f64) {
+    fn sample(&mut self, population: u128) {
         let population = (population as f64).max(1.0);
-        let change = population / self.latest.population;
+        let change = population / self.population;
         let is_steady = STEADY.contains(&change);
         self.trend = match change {
             _ if is_steady && self.was_steady => Trend::Steady,
             _ if change < STEADY.start => Trend::Fading,
             _ => Trend::Erratic,
         };
-        (self.rate, self.blocks, self.was_steady) = (rate, blocks, is_steady);
-        self.latest = Sample {
-            age: self.age,
-            done: self.done,
-            population,
+        self.acceleration = if change > FILLING {
+            self.rate / self.age as f64
+        } else {
+            0.0
         };
+        (self.sampled_at, self.population, self.was_steady) = (self.age, population, is_steady);
     }
 
     /// How much more than the tiles another engine may have taken in all, with `remaining`
     /// generations to go.
     pub fn tolerance(&self, remaining: u64) -> f64 {
         let past = self.done + self.spared;
-        let whole_run = past + self.rate * remaining as f64;
+        let remaining = remaining as f64;
+        let whole_run = past + (self.rate + self.acceleration * remaining / 2.0) * remaining;
         // A share of the whole run bounds the loss if the forecast holds, and the past if it does not.
         let (share, times_past) = match self.trend {
             Trend::Fading => return 0.0,

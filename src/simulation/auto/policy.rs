@@ -52,6 +52,8 @@ pub(in crate::simulation) struct Policy {
     loss: f64,
     /// The next trial needs at least this allowance.
     next_trial: f64,
+    /// Whether the tiles have been sampled since the last trial, as they must be before the next.
+    may_try: bool,
     /// The work of one generation in the last jump.
     jump_rate: f64,
     /// The work on the tree so far, and at the last review of its engine.
@@ -84,7 +86,7 @@ impl Policy {
     fn stride_on_tiles_or_tree(
         &mut self,
         engines: &mut impl Engines,
-        most: u64,
+        mut most: u64,
         budget: &mut Budget,
     ) -> Result<u64, Halt> {
         let is_on_tree = engines.active().is_on_tree();
@@ -95,14 +97,22 @@ impl Policy {
                 engines.rate_per_block(),
             );
         }
-        if is_on_tree || self.begin_trial(budget.horizon) {
-            let halt = match self.stride_on_tree(engines, most, budget) {
-                Err(halt @ (Halt::OutOfWork | Halt::OutOfMemory(_))) => halt,
+        let mut uses_tree = is_on_tree;
+        if !is_on_tree && self.is_worth_a_trial(budget.horizon) {
+            // An odd jump costs as much as a round one and teaches little, so the tiles make it.
+            match most % FIRST_JUMP {
+                odd @ 1.. if most > FIRST_JUMP => most = odd,
+                _ => {
+                    self.begin_trial(budget.horizon);
+                    uses_tree = true;
+                }
+            }
+        }
+        if uses_tree {
+            match self.stride_on_tree(engines, most, budget) {
+                Err(Halt::OutOfWork) => {}
+                Err(Halt::OutOfMemory(_)) => return self.stride_on_tiles(engines, most, budget),
                 outcome => return outcome,
-            };
-            self.forecast.restart_sample();
-            if halt != Halt::OutOfWork {
-                return self.stride_on_tiles(engines, most, budget);
             }
         }
         match self.stride_on_tiles(engines, most, budget) {
@@ -129,9 +139,10 @@ impl Policy {
             most.min(forecast.until_sample().max(1)),
             budget,
         )?;
-        forecast.record_tiles(stride.generations, stride.work);
+        forecast.record_tiles(stride);
         if forecast.until_sample() == 0 {
             forecast.sample_tiles(engines.population(), engines.count_blocks());
+            self.may_try = true;
         }
         Ok(stride.generations)
     }
@@ -140,22 +151,21 @@ impl Policy {
         self.forecast.tolerance(remaining) - self.loss
     }
 
-    /// Whether a trial is worth making now. If so, it is charged for the way to the tree and back.
-    fn begin_trial(&mut self, remaining: u64) -> bool {
-        if remaining < FIRST_JUMP || self.forecast.trend == Trend::Fading {
-            return false;
-        }
-        let (allowance, conversions) = (
-            self.allowance(remaining),
-            2.0 * CONVERSION * self.forecast.blocks,
-        );
-        let is_worthwhile = allowance > self.next_trial.max(LEAST_TRIAL + 2.0 * conversions);
-        if is_worthwhile {
-            // Each trial is half as large as all before it, so that few are made.
-            self.next_trial = (allowance + self.loss.max(0.0)) / 2.0;
-            (self.loss, self.jump_rate) = (self.loss + conversions, 0.0);
-        }
-        is_worthwhile
+    fn is_worth_a_trial(&self, remaining: u64) -> bool {
+        // Each conversion, there and back, should leave as much again for learning.
+        let least = LEAST_TRIAL + 4.0 * CONVERSION * self.forecast.blocks;
+        self.may_try
+            && remaining >= FIRST_JUMP
+            && self.forecast.trend != Trend::Fading
+            && self.allowance(remaining) > least.max(self.next_trial)
+    }
+
+    /// Charges for the way to the tree and back.
+    fn begin_trial(&mut self, remaining: u64) {
+        // Each trial is half as large as all before it, so that few are made.
+        self.next_trial = (self.allowance(remaining) + self.loss.max(0.0)) / 2.0;
+        self.loss += 2.0 * CONVERSION * self.forecast.blocks;
+        (self.may_try, self.jump_rate) = (false, 0.0);
     }
 
     fn stride_on_tree(
