@@ -19,18 +19,21 @@
 //!
 //! | To | See |
 //! |---|---|
+//! | Learn from whole programs: arrays, a game loop, a search | [`guide`] |
 //! | Step a bounded array, or convert one | [`grid`], [`Board::from_grid`], [`Board::to_grid`] |
 //! | Read and write RLE, macrocell and other files | [`Board::load`], [`Board::save`], [`mod@format`] |
 //! | Run another rule, or on a torus | [`Rule`] |
 //! | Cap memory, watch a run or stop it | [`Limits`], [`Simulation::advance_with`], [`Canceller`] |
-//! | Build a pattern from parts | [`patterns`], [`Transform`], [`Soup`], the operators of [`Board`] |
+//! | Build a pattern from parts | [`patterns`], [`Transform`], [`Soup`], the operators of [`Board`] and [`Simulation`] |
+//! | Undo | [`Simulation::snapshot`] |
 //! | Ask what a pattern is, or search soups | [`analysis`] |
 //! | Draw a view of the plane | [`render`] |
 //!
 //! x grows to the right and y downward. No input makes the library panic, print or wrap a
 //! coordinate: it returns an [`Error`] that names the cause.
 //!
-//! The features `gzip` and `threads` are on by default. `serde` and `ndarray` are optional, and `cli`
+//! The features `gzip` and `threads` are on by default. `serde`, `ndarray` and `catagolue` are optional,
+//! and `cli`
 //! builds the `sparse-life` command.
 
 mod budget;
@@ -57,6 +60,7 @@ mod simulation;
 pub mod format;
 
 pub mod analysis;
+pub mod guide;
 mod interop;
 pub mod patterns;
 pub mod render;
@@ -76,10 +80,6 @@ use hash::{FxHashMap, FxHashSet};
 #[cfg(doctest)]
 #[doc = include_str!("../README.md")]
 struct Readme;
-
-#[cfg(doctest)]
-#[doc = include_str!("../docs/guide.md")]
-struct Guide;
 
 #[cfg(doctest)]
 #[doc = include_str!("../docs/rules.md")]

@@ -9,6 +9,12 @@ use crate::engine::Stride;
 const STEADY: std::ops::Range<f64> = 0.94..1.12;
 /// The population of a machine with fewer blocks than this swings too much to tell anything.
 const FEW_BLOCKS: f64 = 128.0;
+/// Fewer cells than this keep their number by chance.
+const FEW_CELLS: f64 = 100.0;
+/// Between samples, the tiles' work per generation doubles for a rake and stays level for chaos.
+const GROWING: f64 = 1.4;
+/// Chaos from a small seed seldom spreads over more blocks than this.
+const MANY_BLOCKS: f64 = 512.0;
 /// A population that grows by this factor between samples fills an area, whose border lengthens.
 const FILLING: f64 = 3.0;
 /// The first few thousand cells that a pattern gains are mostly ash, which costs the tiles nothing.
@@ -25,8 +31,8 @@ pub(super) enum Trend {
     #[default]
     Fading,
     Erratic,
-    /// It has kept its population at two samples in a row, as a machine does.
-    Steady,
+    /// It has kept its population at two samples in a row, or is large and takes ever more work.
+    Machine,
 }
 
 /// Work is in the units of [`Budget::work`](crate::budget::Budget::work).
@@ -68,7 +74,7 @@ impl Forecast {
     /// Supposes that all of a tree's `blocks` would be awake, at `rate` each.
     pub fn begin_on_tree(&mut self, population: u128, blocks: u64, rate: f64) {
         (self.blocks, self.rate) = (blocks as f64, blocks as f64 * rate);
-        (self.done, self.trend) = (self.rate * PAST_OF_A_TREE, Trend::Steady);
+        (self.done, self.trend) = (self.rate * PAST_OF_A_TREE, Trend::Machine);
         self.begin(population);
     }
 
@@ -95,11 +101,15 @@ impl Forecast {
 
     pub fn sample_tiles(&mut self, population: u128, blocks: u64) {
         let Stride { generations, work } = std::mem::take(&mut self.unsampled);
-        (self.rate, self.blocks) = (work as f64 / generations.max(1) as f64, blocks as f64);
-        if self.has_begun() {
-            self.sample(population);
-        } else {
-            self.begin(population);
+        let rate = work as f64 / generations.max(1) as f64;
+        let has_grown = rate > GROWING * self.rate;
+        (self.rate, self.blocks) = (rate, blocks as f64);
+        if !self.has_begun() {
+            return self.begin(population);
+        }
+        self.sample(population);
+        if has_grown && self.blocks > MANY_BLOCKS && self.trend != Trend::Fading {
+            (self.trend, self.acceleration) = (Trend::Machine, rate / self.age as f64);
         }
     }
 
@@ -110,10 +120,10 @@ impl Forecast {
         let more = self.rate * (growth - 1.0).max(0.0) * (self.age - self.sampled_at) as f64 / 2.0;
         self.spared += more;
         (self.rate, self.blocks) = (self.rate * growth, self.blocks * growth);
-        let is_small_machine = self.trend == Trend::Steady && self.blocks < FEW_BLOCKS;
+        let is_small_machine = self.trend == Trend::Machine && self.blocks < FEW_BLOCKS;
         self.sample(population);
         if is_small_machine {
-            self.trend = Trend::Steady;
+            self.trend = Trend::Machine;
         }
         more
     }
@@ -121,9 +131,9 @@ impl Forecast {
     fn sample(&mut self, population: u128) {
         let population = (population as f64).max(1.0);
         let change = population / self.population;
-        let is_steady = STEADY.contains(&change);
+        let is_steady = STEADY.contains(&change) && population > FEW_CELLS;
         self.trend = match change {
-            _ if is_steady && self.was_steady => Trend::Steady,
+            _ if is_steady && self.was_steady => Trend::Machine,
             _ if change < STEADY.start => Trend::Fading,
             _ => Trend::Erratic,
         };
@@ -148,7 +158,7 @@ impl Forecast {
             Trend::Erratic => (0.16, 0.5),
             // Learning costs HashLife less than 10 times the tiles' work, so a machine goes on to the
             // share, which with the conversions stays within the 1.3 times that Auto aims at.
-            Trend::Steady => (0.25, 10.0),
+            Trend::Machine => (0.25, 10.0),
         };
         (share * whole_run).min(times_past * past + SLACK)
     }
