@@ -129,6 +129,7 @@ proptest! {
             advance(&mut tiles, count);
             (0..count).for_each(|_| board.step().unwrap());
             prop_assert_eq!(&board_of(rule, tiles.blocks_in(Rect::PLANE)), &board);
+            prop_assert_eq!(tiles.population(), board.population() as u128);
         }
     }
 }

@@ -14,17 +14,27 @@ const fn lane(y: usize) -> usize {
     y / 2 % 2 * 8 + y / 4
 }
 
+/// Bit `y` in row `y`.
+const ROW_BITS: Bitmap = {
+    let (mut bitmap, mut y) = (Bitmap::EMPTY, 0);
+    while y < 32 {
+        *bitmap.row_mut(y) = 1 << y;
+        y += 1;
+    }
+    bitmap
+};
+
 impl Bitmap {
     pub const EMPTY: Bitmap = Bitmap([[0; 16]; 2]);
 
     /// The bitmap that is alive wherever one of `columns` crosses one of `rows`.
     #[inline(always)]
     pub const fn crossing(columns: u32, rows: u32) -> Bitmap {
-        let mut bitmap = Bitmap::EMPTY;
-        let mut y = 0;
-        while y < 32 {
-            *bitmap.row_mut(y) = columns * (rows >> y & 1);
-            y += 1;
+        let (mut bitmap, mut i) = (Bitmap::EMPTY, 0);
+        while i < 32 {
+            let is_chosen = rows & ROW_BITS.0[i / 16][i % 16] != 0;
+            bitmap.0[i / 16][i % 16] = if is_chosen { columns } else { 0 };
+            i += 1;
         }
         bitmap
     }
@@ -73,8 +83,13 @@ impl Bitmap {
     #[inline]
     pub fn crop(&mut self, (columns, rows): (u32, u32)) {
         if columns & rows != u32::MAX {
-            *self = self.zip(&Bitmap::crossing(columns, rows), |own, inside| own & inside);
+            *self = self.intersection(&Bitmap::crossing(columns, rows));
         }
+    }
+
+    #[inline]
+    pub fn intersection(self, other: &Bitmap) -> Bitmap {
+        self.zip(other, |own, other| own & other)
     }
 
     pub fn union(self, other: &Bitmap) -> Bitmap {

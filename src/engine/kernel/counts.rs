@@ -4,7 +4,7 @@ use fearless_simd::prelude::*;
 use fearless_simd::u32x16;
 
 use super::bitmap::{Rows, above_even, below_odd};
-use super::formula::{Formula, out_of_line};
+use super::formula::Formula;
 use crate::rule::Counts;
 
 /// For each cell, a number from 0 to 3.
@@ -142,13 +142,9 @@ impl Totalistic {
 }
 
 impl Formula for Totalistic {
-    #[inline(never)]
+    #[inline(always)]
     fn step<S: Simd>(&self, cells: Rows<S>) -> Rows<S> {
-        out_of_line(
-            cells.simd(),
-            #[inline(always)]
-            || step_by(self, cells),
-        )
+        step_by(self, cells)
     }
 }
 

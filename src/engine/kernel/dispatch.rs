@@ -1,11 +1,14 @@
 //! Picking the formula for a rule, and the instruction set for the processor.
 
-use fearless_simd::{Level, dispatch};
+use std::hint::black_box;
 
-use super::bitmap::has_wide_vectors;
+use fearless_simd::prelude::*;
+use fearless_simd::{Level, dispatch, u64x8};
+
+use super::bitmap::{Bitmap, Rows, has_wide_vectors};
 use super::counts::{Life, Totalistic};
 use super::exceptions::WithExceptions;
-use super::formula::Job;
+use super::formula::{Formula, Job};
 use super::lookup::Lookup;
 use crate::rule::Table;
 
@@ -14,12 +17,13 @@ use crate::rule::Table;
 pub(crate) struct Kernel {
     level: Level,
     table: Table,
-    formula: AnyFormula,
+    /// `None` stands for Life.
+    other: Option<OtherFormula>,
 }
 
+/// The formulas that are long enough for a call not to matter, so one copy of a job serves them all.
 #[derive(Clone, Debug)]
-enum AnyFormula {
-    Life,
+enum OtherFormula {
     Totalistic(Totalistic),
     WithExceptions(WithExceptions),
     Lookup(Lookup),
@@ -32,22 +36,20 @@ impl Kernel {
     }
 
     pub fn at_level(level: Level, table: &Table) -> Kernel {
-        let formula = if *table == Table::LIFE {
-            AnyFormula::Life
-        } else if let Some(counts) = table.counts() {
-            AnyFormula::Totalistic(Totalistic::new(counts))
-        } else if let Some(nearly_life) = WithExceptions::new(table)
+        let other = (*table != Table::LIFE).then(|| {
+            if let Some(counts) = table.counts() {
+                OtherFormula::Totalistic(Totalistic::new(counts))
             // With wide vectors, a lookup is faster than even a few exceptions.
-            && !is_wide(level)
-        {
-            AnyFormula::WithExceptions(nearly_life)
-        } else {
-            AnyFormula::Lookup(Lookup::new(table))
-        };
+            } else if let Some(near) = WithExceptions::new(table).filter(|_| !is_wide(level)) {
+                OtherFormula::WithExceptions(near)
+            } else {
+                OtherFormula::Lookup(Lookup::new(table))
+            }
+        });
         Kernel {
             level,
             table: *table,
-            formula,
+            other,
         }
     }
 
@@ -56,33 +58,68 @@ impl Kernel {
     }
 
     pub fn is_life(&self) -> bool {
-        matches!(self.formula, AnyFormula::Life)
+        self.other.is_none()
     }
 
-    /// About how many times longer than under Life a pass over a tile takes.
+    /// About how many times longer than under Life a pass over a tile takes, as measured on soups.
     pub fn cost(&self) -> u64 {
-        match self.formula {
-            AnyFormula::Life => 1,
-            AnyFormula::Totalistic(_) => 2,
-            AnyFormula::WithExceptions(_) => 3,
-            AnyFormula::Lookup(_) if is_wide(self.level) => 3,
-            AnyFormula::Lookup(_) => 5,
+        match self.other {
+            None => 1,
+            Some(OtherFormula::Totalistic(_)) => 2,
+            Some(OtherFormula::Lookup(_)) if !is_wide(self.level) => 5,
+            Some(OtherFormula::Lookup(_) | OtherFormula::WithExceptions(_)) => 3,
         }
     }
 
     #[inline]
     pub fn run<J: Job>(&self, job: J) -> J::Output {
-        match &self.formula {
-            AnyFormula::Life => dispatch!(self.level, simd => job.run(simd, &Life)),
-            AnyFormula::Totalistic(formula) => {
-                dispatch!(self.level, simd => job.run(simd, formula))
-            }
-            AnyFormula::WithExceptions(formula) => {
-                dispatch!(self.level, simd => job.run(simd, formula))
-            }
-            AnyFormula::Lookup(formula) => dispatch!(self.level, simd => job.run(simd, formula)),
+        match &self.other {
+            None => dispatch!(self.level, simd => job.run(simd, &Life)),
+            Some(formula) => dispatch!(self.level, simd => job.run(simd, formula)),
         }
     }
+
+    /// The live cells in all of `bitmaps`.
+    pub fn population(&self, bitmaps: &[Bitmap]) -> u64 {
+        dispatch!(self.level, simd => count_cells(simd, bitmaps))
+    }
+}
+
+impl Formula for OtherFormula {
+    #[inline(always)]
+    fn step<S: Simd>(&self, cells: Rows<S>) -> Rows<S> {
+        match self {
+            OtherFormula::Totalistic(formula) => step_out_of_line(formula, cells),
+            OtherFormula::WithExceptions(formula) => step_out_of_line(formula, cells),
+            OtherFormula::Lookup(formula) => step_out_of_line(formula, cells),
+        }
+    }
+}
+
+#[inline(never)]
+fn step_out_of_line<S: Simd>(formula: &impl Formula, cells: Rows<S>) -> Rows<S> {
+    #[repr(align(64))]
+    struct Aligned;
+
+    cells.simd().vectorize(
+        #[inline(always)]
+        || {
+            // Left to itself, the compiler spills vectors to a stack that is not aligned for them,
+            // and a spill across two pages stalls every step.
+            black_box(&mut (Aligned, 0_u8));
+            formula.step(cells)
+        },
+    )
+}
+
+#[inline(always)]
+fn count_cells<S: Simd>(simd: S, bitmaps: &[Bitmap]) -> u64 {
+    let mut counts = u64x8::splat(simd, 0);
+    for bitmap in bitmaps {
+        let Rows([even, odd]) = bitmap.load(simd);
+        counts += even.bitcast::<u64x8<S>>().count_ones() + odd.bitcast::<u64x8<S>>().count_ones();
+    }
+    counts.reduce_sum()
 }
 
 fn is_wide(level: Level) -> bool {

@@ -5,7 +5,7 @@ use fearless_simd::u32x8;
 
 use super::bitmap::Rows;
 use super::counts::Life;
-use super::formula::{Formula, out_of_line};
+use super::formula::Formula;
 use crate::rule::{Neighbourhood, Table};
 
 /// With more exceptions than this, looking up every cell was faster with AVX2.
@@ -25,9 +25,11 @@ impl WithExceptions {
             .collect();
         (exceptions.len() <= MOST_EXCEPTIONS).then_some(WithExceptions(exceptions))
     }
+}
 
+impl Formula for WithExceptions {
     #[inline(always)]
-    fn life_with_flips<S: Simd>(&self, cells: Rows<S>) -> Rows<S> {
+    fn step<S: Simd>(&self, cells: Rows<S>) -> Rows<S> {
         // For each of the eight values of a row of three cells, where it is found.
         let (simd, left, right) = (cells.simd(), cells.left::<1>(), cells.right::<1>());
         let mut found = [[u32x8::splat(simd, 0); 6]; 8];
@@ -44,17 +46,6 @@ impl WithExceptions {
             next = next ^ Rows::from_quarters([flips(0), flips(1), flips(2), flips(3)]);
         }
         next
-    }
-}
-
-impl Formula for WithExceptions {
-    #[inline(never)]
-    fn step<S: Simd>(&self, cells: Rows<S>) -> Rows<S> {
-        out_of_line(
-            cells.simd(),
-            #[inline(always)]
-            || self.life_with_flips(cells),
-        )
     }
 }
 

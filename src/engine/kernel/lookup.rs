@@ -4,21 +4,35 @@
 //! their neighbourhood, so they share that part of the index. The square and the two cells beside
 //! it on a cell's own side pick one of 64 bytes, and the three cells above or below pick a bit of it.
 
+use std::array::from_fn;
 use std::hint::black_box;
 
 use fearless_simd::prelude::*;
 use fearless_simd::{u8x16, u32x16};
 
 use super::bitmap::{Rows, above_even, below_odd, has_wide_vectors};
-use super::formula::{Formula, out_of_line};
+use super::formula::Formula;
 use crate::rule::{Neighbourhood, Table};
 
-/// The tables of deaths for the upper and the lower cell, of a square's left column and of its right column.
-///
+/// The tables for the upper and the lower cell, of a square's left column and of its right column.
+#[derive(Clone, Debug)]
+pub(super) struct Lookup(Box<[[Deaths; 2]; 2]>);
+
 /// An index holds, from bit 0: the square's upper row, its lower row, the cell beside the upper
 /// row, and the cell beside the lower row.
 #[derive(Clone, Debug)]
-pub(super) struct Lookup(Box<[[[u8; 64]; 2]; 2]>);
+struct Deaths {
+    bytes: [u8; 64],
+    /// For either state of the last of those, how the cell beside the upper row changes the bytes.
+    changes: [[u8; 16]; 2],
+}
+
+impl Deaths {
+    fn new(bytes: [u8; 64]) -> Deaths {
+        let changes = [0, 32].map(|start| from_fn(|i| bytes[start + i] ^ bytes[start + 16 + i]));
+        Deaths { bytes, changes }
+    }
+}
 
 /// For the left and the right column, the bit that four cells above or below the square pick.
 const BITS: [[u8; 16]; 2] = [
@@ -28,7 +42,7 @@ const BITS: [[u8; 16]; 2] = [
 
 impl Lookup {
     pub fn new(table: &Table) -> Lookup {
-        let mut bytes = Box::new([[[0; 64]; 2]; 2]);
+        let mut bytes = [[[0; 64]; 2]; 2];
         for around in Neighbourhood::all().filter(|&around| !table.lives(around)) {
             // A neighbourhood has its first cell in its highest bit, and a row in its lowest.
             let cells = usize::from(around.0.reverse_bits() >> 7);
@@ -41,12 +55,42 @@ impl Lookup {
                 bytes[1][row][right] |= 1 << beyond;
             }
         }
-        Lookup(bytes)
+        Lookup(Box::new(bytes.map(|column| column.map(Deaths::new))))
     }
 
+    /// The fates of the middle two of four rows, each one bit higher than its cell. A round does
+    /// the square in bits 5 and 6 of every byte, and then shifts the next one there.
+    #[inline(always)]
+    fn middle_two<S: Simd>(&self, simd: S, mut rows: [S::u32s; 4]) -> [S::i8s; 2] {
+        let mut next = [S::i8s::splat(simd, 0); 2];
+        for _ in 0..4 {
+            // With few registers, the compiler must not keep the tables from one round to the next.
+            let tables = match has_wide_vectors(simd) {
+                true => &*self.0,
+                false => black_box(&*self.0),
+            };
+            let [above, upper, lower, below] = rows;
+            let square = (upper >> 5 & 0x0303_0303 | lower >> 3 & 0x0C0C_0C0C).bitcast();
+            for (row, beyond) in [above, below].into_iter().enumerate() {
+                let beyond: S::u8s = (beyond >> 4 & 0x0F0F_0F0F).bitcast();
+                for (column, beside) in [(1, 7), (0, 4)] {
+                    let deaths =
+                        look_up(simd, &tables[column][row], square, [upper, lower], beside);
+                    let bit = pick(simd, &BITS[column], beyond);
+                    let lives = (deaths & bit).simd_eq(0);
+                    next[row] = next[row] + next[row] - lives.to_vector().bitcast::<S::i8s>();
+                }
+            }
+            rows = [above << 2, upper << 2, lower << 2, below << 2];
+        }
+        next
+    }
+}
+
+impl Formula for Lookup {
     /// One register at a time, since the work on one fills the sixteen that AVX2 has.
     #[inline(always)]
-    fn step_by_registers<S: Simd>(&self, Rows([even, odd]): Rows<S>) -> Rows<S> {
+    fn step<S: Simd>(&self, Rows([even, odd]): Rows<S>) -> Rows<S> {
         let (simd, lanes) = (even.simd, S::u32s::LEN);
         let (above, below) = (above_even(odd), below_odd(even));
         let mut next = [u32x16::splat(simd, 0); 2];
@@ -64,53 +108,13 @@ impl Lookup {
         }
         Rows(next)
     }
-
-    /// The fates of the middle two of four rows, each one bit higher than its cell. A round does
-    /// the square in bits 5 and 6 of every byte, and then shifts the next one there.
-    #[inline(always)]
-    fn middle_two<S: Simd>(&self, simd: S, mut rows: [S::u32s; 4]) -> [S::i8s; 2] {
-        let mut next = [S::i8s::splat(simd, 0); 2];
-        // Unrolled, the rounds are mixed up with each other and no longer fit in the registers.
-        let rounds = if has_wide_vectors(simd) {
-            4
-        } else {
-            black_box(4)
-        };
-        for _ in 0..rounds {
-            let [above, upper, lower, below] = rows;
-            let square = (upper >> 5 & 0x0303_0303 | lower >> 3 & 0x0C0C_0C0C).bitcast();
-            for (row, beyond) in [above, below].into_iter().enumerate() {
-                let beyond: S::u8s = (beyond >> 4 & 0x0F0F_0F0F).bitcast();
-                for (column, beside) in [(1, 7), (0, 4)] {
-                    let deaths =
-                        look_up(simd, &self.0[column][row], square, [upper, lower], beside);
-                    let bit = in_every_block(simd, &BITS[column]).swizzle_dyn_within_blocks(beyond);
-                    let lives = (deaths & bit).simd_eq(0);
-                    next[row] = next[row] + next[row] - lives.to_vector().bitcast::<S::i8s>();
-                }
-            }
-            rows = [above << 2, upper << 2, lower << 2, below << 2];
-        }
-        next
-    }
-}
-
-impl Formula for Lookup {
-    #[inline(never)]
-    fn step<S: Simd>(&self, cells: Rows<S>) -> Rows<S> {
-        out_of_line(
-            cells.simd(),
-            #[inline(always)]
-            || self.step_by_registers(cells),
-        )
-    }
 }
 
 /// The bytes of `table` for each `square`, with the cells beside it in bit `beside` of its rows.
 #[inline(always)]
 fn look_up<S: Simd>(
     simd: S,
-    table: &[u8; 64],
+    table: &Deaths,
     square: S::u8s,
     [upper, lower]: [S::u32s; 2],
     beside: u32,
@@ -118,36 +122,39 @@ fn look_up<S: Simd>(
     if has_wide_vectors(simd) {
         let beside =
             upper >> (beside - 4) & 0x1010_1010 | (lower >> (beside - 4)) << 1 & 0x2020_2020;
-        return S::u8s::from_slice(simd, table).swizzle_dyn(square | beside.bitcast::<S::u8s>());
+        return S::u8s::from_slice(simd, &table.bytes)
+            .swizzle_dyn(square | beside.bitcast::<S::u8s>());
     }
     let (upper, lower) = (upper << (7 - beside), lower << (7 - beside));
-    let parts = table.as_chunks().0;
     lower.bitcast::<S::i8s>().simd_lt(0).select(
-        pick_either(simd, upper.bitcast(), [&parts[2], &parts[3]], square),
-        pick_either(simd, upper.bitcast(), [&parts[0], &parts[1]], square),
+        look_up_half(simd, table, 1, square, upper.bitcast()),
+        look_up_half(simd, table, 0, square, upper.bitcast()),
     )
 }
 
-/// Picks from the second table where the top bit of `which` is set, and elsewhere from the first.
+/// The same in one half of the table, with the cell beside the upper row in the top bit of `upper`.
 #[inline(always)]
-fn pick_either<S: Simd>(
+fn look_up_half<S: Simd>(
     simd: S,
-    which: S::u8s,
-    [clear, set]: [&[u8; 16]; 2],
-    indices: S::u8s,
+    table: &Deaths,
+    half: usize,
+    square: S::u8s,
+    upper: S::u8s,
 ) -> S::u8s {
-    let (clear, set) = (in_every_block(simd, clear), in_every_block(simd, set));
-    let if_set = set.swizzle_dyn_within_blocks(indices);
-    // AVX2 gives 0 for an index with its top bit set. A blend would compete with the shuffles.
+    let if_alive = pick(simd, &table.bytes.as_chunks().0[2 * half + 1], square);
+    // AVX2 picks 0 for an index with its top bit set. A blend would compete with the shuffles.
     #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
     if simd.level().as_avx2().is_some() {
-        return if_set ^ (clear ^ set).swizzle_dyn_within_blocks(indices | which & 0x80);
+        return if_alive ^ pick(simd, &table.changes[half], square | upper & 0x80);
     }
-    let is_set = which.bitcast::<S::i8s>().simd_lt(0);
-    is_set.select(if_set, clear.swizzle_dyn_within_blocks(indices))
+    let is_alive = upper.bitcast::<S::i8s>().simd_lt(0);
+    is_alive.select(
+        if_alive,
+        if_alive ^ pick(simd, &table.changes[half], square),
+    )
 }
 
 #[inline(always)]
-fn in_every_block<S: Simd>(simd: S, table: &[u8; 16]) -> S::u8s {
-    S::u8s::block_splat(u8x16::load_array_ref(simd, table))
+fn pick<S: Simd>(simd: S, table: &[u8; 16], indices: S::u8s) -> S::u8s {
+    S::u8s::block_splat(u8x16::load_array_ref(simd, table)).swizzle_dyn_within_blocks(indices)
 }

@@ -75,8 +75,6 @@ impl Tiles {
 
     /// Gets ready for `passes` more, in this call and later ones. Afterwards there are no more bands
     /// than threads.
-    ///
-    /// Rebuilds stay on this thread, since allocators keep what each thread has freed for it alone.
     fn prepare(&mut self, passes: u64, budget: &mut Budget) -> Result<(), Halt> {
         budget.check_memory(self.memory())?;
         self.recall_gliders(budget)?;

@@ -98,6 +98,11 @@ impl Band {
         (1..self.keys.len()).filter(|&tile| self.owns(self.keys[tile].row))
     }
 
+    pub fn ghosts(&self) -> impl Iterator<Item = usize> + '_ {
+        let tiles = self.near_ends.iter().map(|&tile| tile as usize);
+        tiles.filter(|&tile| !self.owns(self.keys[tile].row))
+    }
+
     pub fn count_awake(&self) -> u64 {
         self.awake[1..].iter().map(|&flag| u64::from(flag)).sum()
     }

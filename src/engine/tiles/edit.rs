@@ -2,7 +2,7 @@
 
 use super::epoch::refresh_ghosts;
 use super::layout::Key;
-use super::peek::Peek;
+use super::pass::peek;
 use super::state::Tiles;
 use crate::block::{Block, Edit};
 use crate::engine::kernel::{Bitmap, Kernel};
@@ -63,12 +63,7 @@ impl Tiles {
         for band in &mut self.bands {
             band.extend_next();
             let mut next = std::mem::take(&mut band.next);
-            self.kernel.run(Peek {
-                band,
-                walls: self.topology.walls(),
-                first: 1,
-                into: &mut next[1..],
-            });
+            peek(&self.kernel, self.topology.walls(), band, 1, &mut next[1..]);
             band.next = std::mem::replace(&mut band.cells, next);
         }
         refresh_ghosts(&mut self.bands);

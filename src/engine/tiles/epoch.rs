@@ -1,7 +1,7 @@
 //! Running the bands side by side.
 
 use super::band::Band;
-use super::pass::{Open, Passes};
+use super::pass::Passes;
 use crate::Rect;
 use crate::engine::kernel::Kernel;
 
@@ -56,21 +56,12 @@ impl Epoch<'_> {
     }
 
     fn run_band(&self, band: &mut Band) -> Load {
-        let (count, most_tiles, walls) = (self.passes, self.most_tiles, self.walls);
-        let (passes, steps) = match walls {
-            None => self.kernel.run(Passes {
-                band,
-                count,
-                most_tiles,
-                walls: Open,
-            }),
-            Some(_) => self.kernel.run(Passes {
-                band,
-                count,
-                most_tiles,
-                walls,
-            }),
-        };
+        let (passes, steps) = self.kernel.run(Passes {
+            band,
+            count: self.passes,
+            most_tiles: self.most_tiles,
+            walls: self.walls,
+        });
         Load {
             passes,
             steps,

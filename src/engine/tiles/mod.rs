@@ -28,7 +28,6 @@ mod epoch;
 mod escaped;
 mod layout;
 mod pass;
-mod peek;
 mod query;
 mod rebuild;
 mod release;

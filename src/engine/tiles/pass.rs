@@ -1,4 +1,4 @@
-//! The hot loop: two generations of every tile that is awake.
+//! The hot loops: two generations of every tile that is awake, and a look one generation ahead.
 
 use std::hint::select_unpredictable;
 
@@ -8,7 +8,7 @@ use fearless_simd::{u8x64, u32x16};
 use super::band::{Band, Links, NOWHERE, count_missing};
 use super::layout::{CORE, HALF, Key, SIDE, Spread};
 use crate::Rect;
-use crate::engine::kernel::{Bitmap, Formula, Job, Rows};
+use crate::engine::kernel::{Bitmap, Formula, Job, Kernel, Rows};
 
 /// Short loops let the processor overlap several tiles, and this many stay in the nearest cache.
 const BATCH: usize = 32;
@@ -16,52 +16,27 @@ const BATCH: usize = 32;
 /// Waking at once stalls the processor, and made a soup a tenth slower.
 const LAG: usize = 3;
 
-/// What a rule's grid does to a tile's window after each generation.
-pub(super) trait Walls: Copy {
-    fn confine<S: Simd>(self, cells: Rows<S>, keys: &[Key], tile: usize) -> Rows<S>;
-}
-
-/// The walls of a plane that has none.
-#[derive(Clone, Copy)]
-pub(super) struct Open;
-
-impl Walls for Open {
-    #[inline(always)]
-    fn confine<S: Simd>(self, cells: Rows<S>, _: &[Key], _: usize) -> Rows<S> {
-        cells
-    }
-}
-
-impl Walls for Option<Rect> {
-    #[inline(always)]
-    fn confine<S: Simd>(self, cells: Rows<S>, keys: &[Key], tile: usize) -> Rows<S> {
-        match self.map(|grid| keys[tile].overlap(grid)) {
-            None | Some((u32::MAX, u32::MAX)) => cells,
-            Some((columns, rows)) => cells & Bitmap::crossing(columns, rows).load(cells.simd()),
-        }
-    }
-}
-
 /// Runs `count` passes over a band, or as many as leave it with no more than `most_tiles`. Gives
 /// their number, and the tiles that they stepped.
-pub(super) struct Passes<'a, W> {
+pub(super) struct Passes<'a> {
     pub band: &'a mut Band,
     pub count: u64,
     pub most_tiles: usize,
-    pub walls: W,
+    pub walls: Option<Rect>,
 }
 
-impl<W: Walls> Job for Passes<'_, W> {
+impl Job for Passes<'_> {
     type Output = (u64, u64);
 
     #[inline(always)]
     fn run<S: Simd>(self, simd: S, formula: &impl Formula) -> (u64, u64) {
         let (changes, mut steps) = (&mut [u32x16::splat(simd, 0); BATCH], 0);
+        let masks = &mut Vec::new();
         for passes in 0..self.count {
             self.band.extend_next();
             list_awake(simd, self.band);
             steps += self.band.queue.len() as u64;
-            step_listed(simd, formula, self.band, self.walls, changes);
+            step_listed(simd, formula, self.band, self.walls, masks, changes);
             if !self.band.finish_pass(self.most_tiles) {
                 return (passes, steps);
             }
@@ -93,7 +68,8 @@ fn step_listed<S: Simd>(
     simd: S,
     formula: &impl Formula,
     band: &mut Band,
-    walls: impl Walls,
+    walls: Option<Rect>,
+    masks: &mut Vec<Bitmap>,
     changes: &mut [u32x16<S>; BATCH],
 ) {
     let tiles = band.cells.len();
@@ -102,16 +78,17 @@ fn step_listed<S: Simd>(
     for batch in band.queue.chunks(BATCH) {
         for tile in batch.iter().map(|&tile| tile as usize) {
             let window = surround(cells[tile].load(simd), cells, &links[tile]);
-            next[tile] = walls
-                .confine(formula.step(window), &band.keys, tile)
-                .store();
+            next[tile] = formula.step(window).store();
+        }
+        if let Some(grid) = walls {
+            confine(grid, batch, &band.keys, next, masks);
         }
         for (place, tile) in batch.iter().map(|&tile| tile as usize).enumerate() {
             if let Some(earlier) = place.checked_sub(LAG) {
                 wake(batch[earlier], changes[earlier % BATCH], links, awake);
             }
-            let after = walls.confine(formula.step(next[tile].load(simd)), &band.keys, tile);
-            let after = after & CORE.load(simd);
+            let own = masks.get(place).unwrap_or(&CORE).load(simd);
+            let after = formula.step(next[tile].load(simd)) & own;
             changes[place % BATCH] = (after ^ cells[tile].load(simd)).pairs();
             next[tile] = after.store();
         }
@@ -128,6 +105,21 @@ fn step_listed<S: Simd>(
         }
     }
     awake[tiles] = 0;
+}
+
+/// Kills a batch's cells beyond the walls. Lists in `masks` the own cells within the walls of each
+/// tile, up to the last that has any beyond them.
+fn confine(grid: Rect, batch: &[u32], keys: &[Key], cells: &mut [Bitmap], masks: &mut Vec<Bitmap>) {
+    masks.clear();
+    for (place, tile) in batch.iter().map(|&tile| tile as usize).enumerate() {
+        let (columns, rows) = keys[tile].overlap(grid);
+        if columns & rows != u32::MAX {
+            let inside = Bitmap::crossing(columns, rows);
+            cells[tile] = cells[tile].intersection(&inside);
+            masks.resize(place, CORE);
+            masks.push(CORE.intersection(&inside));
+        }
+    }
 }
 
 /// Wakes the tiles that see a change. If one is missing, that wakes `NOWHERE`.
@@ -147,7 +139,7 @@ fn wake<S: Simd>(tile: u32, changed: u32x16<S>, links: &[Links], awake: &mut [u8
 
 /// Fills a tile's margin from its six neighbours. Margins are stored empty, so no mask is needed.
 #[inline(always)]
-pub(super) fn surround<S: Simd>(own: Rows<S>, cells: &[Bitmap], links: &Links) -> Rows<S> {
+fn surround<S: Simd>(own: Rows<S>, cells: &[Bitmap], links: &Links) -> Rows<S> {
     let simd = own.simd();
     let [up_left, up_right, left, right, down_left, down_right] = *links;
     let beside = cells[left as usize].load(simd).right::<SIDE>()
@@ -162,4 +154,40 @@ pub(super) fn surround<S: Simd>(own: Rows<S>, cells: &[Bitmap], links: &Links) -
         *ends.row_mut(30 + y) = across(down_left, down_right, 2 + y);
     }
     own | beside | ends.load(simd)
+}
+
+/// Fills `into` with the next generation of a band's tiles from number `first` on.
+#[inline]
+pub(super) fn peek(
+    kernel: &Kernel,
+    walls: Option<Rect>,
+    band: &Band,
+    first: usize,
+    into: &mut [Bitmap],
+) {
+    kernel.run(Peek { band, first, into });
+    if let Some(grid) = walls {
+        for (cells, key) in into.iter_mut().zip(&band.keys[first..]) {
+            cells.crop(key.overlap(grid));
+        }
+    }
+}
+
+struct Peek<'a> {
+    band: &'a Band,
+    first: usize,
+    into: &'a mut [Bitmap],
+}
+
+impl Job for Peek<'_> {
+    type Output = ();
+
+    #[inline(always)]
+    fn run<S: Simd>(self, simd: S, formula: &impl Formula) {
+        let Band { cells, links, .. } = self.band;
+        for (tile, next) in (self.first..).zip(self.into) {
+            let window = surround(cells[tile].load(simd), cells, &links[tile]);
+            *next = (formula.step(window) & CORE.load(simd)).store();
+        }
+    }
 }

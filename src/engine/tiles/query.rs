@@ -4,11 +4,14 @@ use std::collections::BTreeMap;
 
 use super::band::Band;
 use super::layout::{Key, SIDE};
-use super::peek::{Peek, Population};
+use super::pass::peek;
 use super::state::Tiles;
 use crate::block::Block;
 use crate::engine::kernel::Bitmap;
 use crate::{Cell, Rect};
+
+/// The tiles to step at a time for a count: enough to overlap, and few to clear.
+const COUNTED_TOGETHER: usize = 16;
 
 impl Tiles {
     /// About how many blocks the cells make.
@@ -17,9 +20,25 @@ impl Tiles {
     }
 
     pub fn population(&self) -> u128 {
-        let (walls, later) = (self.topology.walls(), self.owes_generation);
-        let count = |band| u128::from(self.kernel.run(Population { band, walls, later }));
-        self.bands.iter().map(count).sum::<u128>() + 5 * self.escaped.len() as u128
+        let counts = self.bands.iter().map(|band| self.population_of(band));
+        counts.map(u128::from).sum::<u128>() + 5 * self.escaped.len() as u128
+    }
+
+    fn population_of(&self, band: &Band) -> u64 {
+        let (kernel, end) = (&self.kernel, band.cells.len());
+        let with_ghosts = if self.owes_generation {
+            let (walls, mut room) = (self.topology.walls(), [Bitmap::EMPTY; COUNTED_TOGETHER]);
+            let counts = (1..end).step_by(COUNTED_TOGETHER).map(|first| {
+                let cells = &mut room[..COUNTED_TOGETHER.min(end - first)];
+                peek(kernel, walls, band, first, cells);
+                kernel.population(cells)
+            });
+            counts.sum()
+        } else {
+            kernel.population(&band.cells)
+        };
+        let count = |ghost| kernel.population(&[self.cells_of(band, ghost)]);
+        with_ghosts - band.ghosts().map(count).sum::<u64>()
     }
 
     pub fn bounds(&self) -> Option<Rect> {
@@ -124,12 +143,7 @@ impl Tiles {
     /// A tile's cells one generation after the stored ones.
     pub(super) fn peek(&self, band: &Band, tile: usize) -> Bitmap {
         let mut cells = [Bitmap::EMPTY];
-        self.kernel.run(Peek {
-            band,
-            walls: self.topology.walls(),
-            first: tile,
-            into: &mut cells,
-        });
+        peek(&self.kernel, self.topology.walls(), band, tile, &mut cells);
         cells[0]
     }
 }

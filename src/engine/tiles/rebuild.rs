@@ -1,5 +1,7 @@
 //! Rebuilding: one operation that frees empty tiles, sorts the rest, and shares them out among bands.
 
+use std::sync::Mutex;
+
 use super::band::Band;
 use super::layout::Key;
 use super::state::Tiles;
@@ -8,6 +10,8 @@ use crate::memory::discard;
 
 /// The most tiles to sort between two polls, which takes some 5 ms.
 const MOST_TO_SORT: usize = 1 << 17;
+/// A rebuild is due a little after the tiles have doubled, and an epoch may overshoot that.
+const SPARE_ROOM: usize = 256;
 
 /// A tile that survives a rebuild.
 struct Survivor {
@@ -18,8 +22,8 @@ struct Survivor {
 }
 
 impl Tiles {
-    /// Lays the tiles out afresh in at most `bands` bands, with about as many awake in each. The old
-    /// bands stay whole until the end, in case it is halted.
+    /// Lays the tiles out afresh in at most `bands` bands, with about as many awake in each, and
+    /// a thread for each. The old bands stay whole until the end, in case it is halted.
     pub(in crate::engine) fn rebuild(
         &mut self,
         bands: usize,
@@ -28,29 +32,45 @@ impl Tiles {
         self.bands.iter_mut().for_each(Band::discard_next);
         let mut survivors = self.survivors(budget)?;
         sort(&mut survivors, budget)?;
-        let (mut rebuilt, mut first_row) = (Vec::new(), *Band::ALL_ROWS.start());
+        let (mut unfilled, mut first_row) = (Vec::new(), *Band::ALL_ROWS.start());
         for last_row in last_rows(&survivors, bands.min(u16::MAX.into())) {
             let start = survivors.partition_point(|tile| tile.key.row < first_row - 1);
             let end = survivors.partition_point(|tile| tile.key.row <= last_row + 1);
             // There is room for all the growth until the next rebuild, and untouched room is free.
-            let mut band = Band::new(first_row..=last_row, end - start, 2 * (end - start) + 256);
-            for survivor in &survivors[start..end] {
-                // In row order, only the neighbours above and to the left exist so far.
-                let tile = band.add(survivor.key, 3);
-                band.cells[tile] =
-                    self.bands[usize::from(survivor.band)].cells[survivor.tile as usize];
-                band.awake[tile] = survivor.awake;
-                budget.poll_at(tile)?;
-            }
-            rebuilt.push(band);
+            let band = Band::new(
+                first_row..=last_row,
+                end - start,
+                2 * (end - start) + SPARE_ROOM,
+            );
+            unfilled.push((band, &survivors[start..end]));
             first_row = last_row + 1;
         }
+        // Only this thread allocates, since allocators keep what each thread has freed for it alone.
+        let (count, unfilled) = (unfilled.len(), Mutex::new(unfilled));
+        let mut rebuilt = budget.share(count, |_, budget| {
+            let next = unfilled.lock().ok().and_then(|mut bands| bands.pop());
+            let (band, tiles) = next.expect("there is a band for each thread");
+            self.fill(band, tiles, budget)
+        })?;
+        rebuilt.sort_unstable_by_key(|band| *band.rows.start());
+        drop(unfilled);
         discard(survivors);
         let old = std::mem::replace(&mut self.bands, rebuilt);
         old.into_iter().for_each(Band::discard);
         self.schedule.record_rebuild(self.len());
         self.schedule.cannot_split = bands > 1 && self.bands.len() == 1;
         Ok(())
+    }
+
+    fn fill(&self, mut band: Band, tiles: &[Survivor], budget: &mut Budget) -> Result<Band, Halt> {
+        for survivor in tiles {
+            // In row order, only the neighbours above and to the left exist so far.
+            let tile = band.add(survivor.key, 3);
+            band.cells[tile] = self.bands[usize::from(survivor.band)].cells[survivor.tile as usize];
+            band.awake[tile] = survivor.awake;
+            budget.poll_at(tile)?;
+        }
+        Ok(band)
     }
 
     /// The tiles that are awake or hold a live cell in either generation.

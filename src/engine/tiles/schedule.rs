@@ -15,11 +15,12 @@ const HARMLESS_GROWTH: usize = 64;
 /// Two threads save nearly half of the work, which repays a rebuild well before this many times its
 /// cost, even if the pattern dies down meanwhile.
 const WORTH_SPLITTING: u64 = 8;
-/// The fewest tiles that must be awake in a band, under Life, for an epoch to outlast a meeting of
-/// the threads by ten times.
+/// The fewest tiles that must be awake in a band, under Life, for its thread to pay. An epoch then
+/// takes some 30 µs, and a meeting of the threads a few.
 const AWAKE_PER_BAND: u64 = 128;
 
-/// A search for gliders costs about 20 steps, and one for each tile. These are some 16 times that.
+/// The steps between two searches for gliders: a fixed number, and so many for each tile. Searching
+/// then takes up to a fifth of a small soup's time, and spares it the steps of gliders in flight.
 const BETWEEN_SEARCHES: (u64, u64) = (384, 16);
 /// A large pattern takes longer to get clear of, so the steps for each tile go up by one with every so
 /// many tiles, to at most this.
