@@ -20,11 +20,13 @@ const WORTH_SHARING: u64 = 1 << 14;
 /// which from a lone tile, with its six, reaches 22 others.
 const GROWTH_PER_OPEN_SIDE: usize = 4;
 
-/// What is left of one call's work.
-#[derive(Clone, Copy)]
+/// One call's work.
 struct Slice {
+    /// Those that are left.
     passes: u64,
+    /// Those so far.
     steps: u64,
+    most_steps: u64,
     most_tiles: usize,
     is_shared: bool,
 }
@@ -49,15 +51,18 @@ impl Tiles {
         self.prepare(generations.max(budget.horizon) / 2, budget)?;
         let (owed, cost) = (u64::from(self.owes_generation), self.kernel.cost());
         let passes = generations / 2 + (generations & owed);
-        let steps = SLICE * self.bands.len() as u64 / cost;
         let mut slice = Slice {
             passes,
-            steps,
+            steps: 0,
+            most_steps: SLICE * self.bands.len() as u64 / cost,
             most_tiles: self.most_tiles(budget.memory),
             is_shared: self.bands.len() > 1
                 && passes.saturating_mul(self.schedule.awake * cost) >= WORTH_SHARING,
         };
         if passes > 0 {
+            for band in &mut self.bands {
+                band.extend_next_by_parts(budget)?;
+            }
             in_pool(slice.is_shared, || self.run_epochs(&mut slice));
             if slice.passes == passes {
                 return Err(budget.out_of_memory());
@@ -69,7 +74,7 @@ impl Tiles {
                 0 => generations,
                 left => 2 * (passes - left) - owed,
             },
-            work: (steps - slice.steps) * cost,
+            work: slice.steps * cost,
         })
     }
 
@@ -135,7 +140,7 @@ impl Tiles {
     /// Runs until the slice is over, a pass does not fit, or there is something to prepare.
     fn run_epochs(&mut self, slice: &mut Slice) {
         loop {
-            let affordable = slice.steps / self.schedule.awake.max(1);
+            let affordable = (slice.most_steps - slice.steps) / self.schedule.awake.max(1);
             let epoch = Epoch {
                 kernel: &self.kernel,
                 walls: self.topology.walls(),
@@ -159,10 +164,10 @@ impl Tiles {
             self.escaped.clock += 2 * i128::from(passes);
             self.schedule.since_search += steps;
             slice.passes -= passes;
-            slice.steps = slice.steps.saturating_sub(steps);
+            slice.steps += steps;
             if is_cut_short
                 || slice.passes == 0
-                || slice.steps < EPOCH * self.schedule.awake
+                || slice.steps + EPOCH * self.schedule.awake >= slice.most_steps
                 || self.schedule.is_rebuild_due(self.len())
                 || self.is_search_due()
                 || self.bands.len() > 1 && self.is_crowded(slice.most_tiles)

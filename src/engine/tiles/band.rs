@@ -6,6 +6,7 @@ use std::ops::RangeInclusive;
 use hashbrown::HashTable;
 
 use super::layout::{Key, Spread};
+use crate::budget::{Budget, Halt};
 use crate::engine::kernel::Bitmap;
 use crate::hash::FxBuildHasher;
 use crate::memory::{discard, enlarge, list_with_room};
@@ -15,6 +16,9 @@ pub(super) type Links = [u32; 6];
 
 /// The index of a tile that stays empty, and stands in for every missing one.
 pub(super) const NOWHERE: u32 = 0;
+
+/// The most tiles to copy to fresh memory between two polls, which is 4 MiB.
+const MOST_TO_COPY: usize = 1 << 15;
 
 /// Some tiles' cells, on their way to another band.
 pub(super) type EdgeRow = Vec<(Key, Bitmap)>;
@@ -124,6 +128,21 @@ impl Band {
         Some(*tile as usize)
     }
 
+    /// Makes room for `more` tiles in a large band, and polls meanwhile, as [`Band::add`] cannot.
+    pub fn reserve(&mut self, more: usize, budget: &mut Budget) -> Result<(), Halt> {
+        let needed = self.cells.len() + more;
+        if self.cells.len() > MOST_TO_COPY && needed > self.cells.capacity() {
+            self.discard_next();
+            let mut larger = list_with_room(2 * needed);
+            for part in self.cells.chunks(MOST_TO_COPY) {
+                larger.extend_from_slice(part);
+                budget.poll()?;
+            }
+            discard(std::mem::replace(&mut self.cells, larger));
+        }
+        Ok(())
+    }
+
     /// Adds an empty, sleeping tile, and links it with the tiles that it has in the first `directions`.
     pub fn add(&mut self, key: Key, directions: usize) -> usize {
         let tile = self.keys.len();
@@ -190,11 +209,26 @@ impl Band {
     #[inline]
     pub fn extend_next(&mut self) {
         if self.next.len() < self.cells.len() {
-            if self.next.capacity() < self.cells.len() {
-                enlarge(&mut self.next, self.cells.capacity());
-            }
-            self.next.extend_from_slice(&self.cells[self.next.len()..]);
+            self.extend_next_to(self.cells.len());
         }
+    }
+
+    /// Does all of [`Band::extend_next`] but a last short part, and polls meanwhile.
+    #[inline]
+    pub fn extend_next_by_parts(&mut self, budget: &mut Budget) -> Result<(), Halt> {
+        while self.next.len() + MOST_TO_COPY < self.cells.len() {
+            self.extend_next_to(self.next.len() + MOST_TO_COPY);
+            budget.poll()?;
+        }
+        Ok(())
+    }
+
+    fn extend_next_to(&mut self, end: usize) {
+        if self.next.capacity() < end {
+            enlarge(&mut self.next, self.cells.capacity());
+        }
+        self.next
+            .extend_from_slice(&self.cells[self.next.len()..end]);
     }
 
     /// Makes the cells that a pass wrote the band's own, unless it might then have more than

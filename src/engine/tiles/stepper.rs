@@ -9,6 +9,9 @@ use crate::engine::kernel::Kernel;
 use crate::geometry::Run;
 use crate::{Cell, Rect, Result, Rule};
 
+/// A block lies across at most three rows of three tiles.
+const MOST_TILES_PER_BLOCK: usize = 9;
+
 impl Stepper for Tiles {
     fn cells(&self) -> &dyn Cells {
         self
@@ -42,6 +45,9 @@ impl CellSink for Tiles {
         blocks: &[Block],
         budget: &mut Budget,
     ) -> Result<(), Halt> {
+        for band in &mut self.bands {
+            band.reserve(blocks.len() * MOST_TILES_PER_BLOCK, budget)?;
+        }
         blocks.iter().for_each(|block| self.apply(edit, block));
         budget.check_memory(self.memory())
     }

@@ -56,12 +56,11 @@ fn fleets(length: i64) -> (Tiles, Board) {
     });
     let blinker = [(0, 0), (1, 0), (2, 0)];
     let (mut tiles, mut board) = pattern("B3/S23", gliders.into_iter().flatten().chain(blinker));
-    advance(&mut tiles, 4);
+    advance(&mut tiles, 2);
+    Budget::unlimited(|budget| tiles.release_gliders(budget));
+    advance(&mut tiles, 2);
+    Budget::unlimited(|budget| tiles.rebuild(1, budget));
     step(&mut board, 4);
-    Budget::unlimited(|budget| {
-        tiles.release_gliders(budget)?;
-        tiles.rebuild(1, budget)
-    });
     assert_eq!(tiles.escaped.len() as i64, 4 * length);
     (tiles, board)
 }
@@ -146,11 +145,8 @@ fn no_pass_takes_the_tiles_past_the_cap() {
 
 #[test]
 fn an_advance_that_is_halted_at_any_poll_leaves_the_cells_as_they_were() {
-    let (mut tiles, mut board) = fleets(300);
-    for cell in [(40_000, 0), (-40_000, 0)] {
-        tiles.flip(cell);
-        board.toggle(cell);
-    }
+    let (mut tiles, board) = fleets(300);
+    tiles.set_rule(Rule::LIFE).unwrap();
     tiles.schedule.since_search = u64::MAX / 2;
     let mut later = board.clone();
     step(&mut later, 4);
@@ -169,6 +165,7 @@ fn an_advance_that_is_halted_at_any_poll_leaves_the_cells_as_they_were() {
         let budget = &mut Budget::new(Limits::default()).with_watch(watch);
         let Err(halt) = tiles.advance(4, budget) else {
             assert!(polls >= 8, "{polls} polls");
+            assert_eq!(tiles.escaped.len(), 1200);
             break;
         };
         assert_eq!(halt, Halt::Cancelled);
