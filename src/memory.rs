@@ -11,7 +11,7 @@ pub(crate) fn list_with_room<T>(capacity: usize) -> Vec<T> {
 
 /// Gives `list` room for `capacity` items in all, without ever holding two whole copies of it.
 #[cold]
-pub(crate) fn enlarge<T: Copy>(list: &mut Vec<T>, capacity: usize) {
+pub(crate) fn enlarge<T>(list: &mut Vec<T>, capacity: usize) {
     // An allocator moves a very large block without copying it, unless it is unusually aligned.
     if size_of_val(&list[..]) > 16 * HUGE_PAGE && align_of::<T>() <= 16 {
         list.reserve_exact(capacity - list.len());
@@ -25,6 +25,23 @@ pub(crate) fn enlarge<T: Copy>(list: &mut Vec<T>, capacity: usize) {
         list.extend(old.drain(old.len() - piece..).rev());
         pages::give_back(&mut old.spare_capacity_mut()[..piece]);
     }
+}
+
+/// Adds default items until there are `len`. Most of the time goes into the system's clearing of new
+/// pages, so up to `threads` threads take a huge page or more each.
+pub(crate) fn lengthen<T: Default + Send>(list: &mut Vec<T>, len: usize, threads: usize) {
+    let more = len - list.len();
+    let threads = threads.min(more * size_of::<T>() / HUGE_PAGE);
+    if threads > 1 {
+        // Only rayon's own iterators fill a list from several threads without `unsafe`.
+        #[cfg(feature = "threads")]
+        {
+            use rayon::prelude::*;
+            let places = (0..more).into_par_iter().with_min_len(more / threads);
+            list.par_extend(places.map(|_| T::default()));
+        }
+    }
+    list.resize_with(len, T::default);
 }
 
 /// Frees a list's spare room. An allocator may keep what is freed, which was measured to take peak

@@ -6,6 +6,12 @@ use super::node::NodeId;
 use super::tree::{Counted, LEAF_LEVEL, Quadtree};
 use super::walk::Node;
 use crate::FxHashMap;
+use crate::memory::discard;
+
+/// A remembered count from this up is that much more than a place among the large counts.
+const FIRST_LARGE: u32 = 1 << 31;
+/// Fewer blocks are quick to count again, and scattered cells make a great many such squares.
+const FEWEST_REMEMBERED_BLOCKS: u64 = 8;
 
 /// Counts live cells, and remembers the counts until the next garbage collection.
 pub(crate) struct Populations<'a> {
@@ -24,23 +30,25 @@ impl Populations<'_> {
         if node == NodeId::EMPTY {
             return 0;
         } else if level == LEAF_LEVEL {
-            return self.tree.leaves.items[node.index()].population().into();
-        } else if let known @ 1.. = self.known.small[node.index()] {
-            return known.into();
-        } else if level >= u32::BITS / 2
-            && let Some(&known) = self.known.large.get(&node)
-        {
-            return u128::from_ne_bytes(known);
+            return self.tree.cells_of(node).population().into();
+        }
+        match self.known.small[node.index()] {
+            0 => {}
+            small @ ..FIRST_LARGE => return small.into(),
+            large => return self.known.large[(large - FIRST_LARGE) as usize],
         }
         let children = self
             .tree
             .children(node)
             .map(|child| self.count(child, level - 1));
         let population = children.into_iter().fold(0, u128::saturating_add);
-        match population.try_into() {
-            Ok(small) => self.known.small[node.index()] = small,
-            Err(_) => _ = self.known.large.insert(node, population.to_ne_bytes()),
-        }
+        let Counted { small, large } = &mut *self.known;
+        small[node.index()] = if population < FIRST_LARGE.into() {
+            population as u32
+        } else {
+            large.push(population);
+            FIRST_LARGE + (large.len() - 1) as u32
+        };
         population
     }
 }
@@ -50,7 +58,7 @@ impl Quadtree {
         let (mut known, branches) = (self.counted(), self.branches.len());
         if known.small.len() < branches {
             // New zeros cost nothing until they are touched, and copying would touch them all.
-            known.small = Vec::new();
+            discard(std::mem::take(&mut *known).small);
             known.small = vec![0; branches + branches / 2];
         }
         Populations { tree: self, known }
@@ -82,7 +90,7 @@ impl Quadtree {
             .children(node)
             .map(|child| self.count_blocks_under(child, level - 1, known));
         let count = counts.into_iter().fold(0, u64::saturating_add);
-        if is_remembered {
+        if is_remembered && count >= FEWEST_REMEMBERED_BLOCKS {
             known.insert(node, count);
         }
         count

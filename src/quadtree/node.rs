@@ -1,14 +1,17 @@
-//! Nodes' numbers and hashes, and the nodes above the leaves.
+//! Nodes' numbers and hashes.
 
-/// Something that is stored once for each key.
-pub(crate) trait Interned: Copy {
-    type Key: Copy;
+/// Something that is stored once for each key. It is made of atomics, so that a thread can fill in a
+/// vacant one among those that others read. The default has the empty key.
+pub(crate) trait Interned: Clone + Default + Send + Sync {
+    type Key: Copy + PartialEq;
 
-    /// The item that is always at index 0.
-    const EMPTY: Self;
+    /// The key of the item at index 0, and of vacant items.
+    const EMPTY: Self::Key;
 
-    fn new(key: Self::Key) -> Self;
-    fn key(&self) -> &Self::Key;
+    /// Makes it a new item with this key.
+    fn fill(&self, key: &Self::Key);
+    fn key(&self) -> Self::Key;
+    /// Compares without branching.
     fn has(&self, key: &Self::Key) -> bool;
     fn hash(key: &Self::Key) -> u32;
 }
@@ -30,11 +33,15 @@ impl NodeId {
     /// The empty square of any level.
     pub const EMPTY: NodeId = NodeId(0);
     /// Stands for a future that has not been worked out.
-    pub(crate) const UNKNOWN: NodeId = NodeId(u32::MAX);
+    pub(crate) const UNKNOWN: NodeId = NodeId(!NodeId::SPARE_BIT);
     /// Stands for a future that is being worked out.
-    pub(crate) const CLAIMED: NodeId = NodeId(u32::MAX - 1);
+    pub(crate) const CLAIMED: NodeId = NodeId(!NodeId::SPARE_BIT - 1);
     /// Set in a leaf's number, so that branches of different levels never have equal children.
     const LEAF_BIT: u32 = 1 << 31;
+    /// Set in no number.
+    pub(super) const SPARE_BIT: u32 = 1 << 30;
+    /// The most nodes of one kind whose numbers leave those bits and the stand-ins free.
+    pub(super) const MOST: usize = NodeId::SPARE_BIT as usize - 2;
 
     #[inline(always)]
     pub(crate) fn of_leaf(index: u32) -> NodeId {
@@ -47,6 +54,19 @@ impl NodeId {
         (self.0 & !NodeId::LEAF_BIT) as usize
     }
 
+    /// The node of the same kind at another place.
+    #[inline(always)]
+    pub(crate) fn with_index(self, index: usize) -> NodeId {
+        NodeId(self.0 & NodeId::LEAF_BIT | index as u32)
+    }
+
+    /// Whether it is a node, and does not just stand for one.
+    #[inline(always)]
+    pub(crate) fn is_known(self) -> bool {
+        self < NodeId::CLAIMED
+    }
+
+    #[inline(always)]
     pub(crate) fn is_leaf(self) -> bool {
         self.0 & NodeId::LEAF_BIT != 0
     }
@@ -54,46 +74,3 @@ impl NodeId {
 
 /// A node's north-west, north-east, south-west and south-east quarters.
 pub(crate) type Quarters = [NodeId; 4];
-
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Branch {
-    pub children: Quarters,
-    /// The centre, after as many generations as a quarter of the side.
-    pub future: NodeId,
-}
-
-#[inline(always)]
-fn numbers(&[a, b, c, d]: &Quarters) -> [u32; 4] {
-    [a.0, b.0, c.0, d.0]
-}
-
-impl Interned for Branch {
-    type Key = Quarters;
-
-    const EMPTY: Branch = Branch {
-        children: [NodeId::EMPTY; 4],
-        future: NodeId::EMPTY,
-    };
-
-    #[inline(always)]
-    fn new(children: Quarters) -> Branch {
-        let future = NodeId::UNKNOWN;
-        Branch { children, future }
-    }
-
-    #[inline(always)]
-    fn key(&self) -> &Quarters {
-        &self.children
-    }
-
-    /// Plain numbers compare all at once.
-    #[inline(always)]
-    fn has(&self, children: &Quarters) -> bool {
-        numbers(&self.children) == numbers(children)
-    }
-
-    #[inline(always)]
-    fn hash(children: &Quarters) -> u32 {
-        mix(numbers(children), 0) as u32
-    }
-}

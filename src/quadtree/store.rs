@@ -1,63 +1,85 @@
 //! Interning: a list of distinct items, and a flat hash table that finds an item's place in it.
 
-use std::hint::select_unpredictable;
+use std::ops::Range;
+use std::sync::atomic::Ordering::Relaxed;
+use std::sync::atomic::{AtomicU32, AtomicUsize};
 
+use super::interner::{Full, Interner, Sharing};
 use super::node::{Interned, NodeId};
 use crate::budget::{Budget, Halt};
-use crate::memory::{discard, enlarge, list_with_room, prefetch};
+use crate::memory::{discard, enlarge, lengthen, list_with_room, prefetch, shrink};
 
-/// The most keys that [`Store::intern_all`] takes at once.
-pub(crate) const MOST_AT_ONCE: usize = 80;
-/// Well below the point at which an index would run into a leaf's mark.
-const MOST_ITEMS: usize = 1 << 30;
+/// The items that a thread goes through between two polls, in a millisecond or two. Unit tests take
+/// fewer, so that small trees are shared too.
+pub(super) const PIECE: usize = if cfg!(test) { 1 << 8 } else { 1 << 16 };
+/// The bytes that a thread clears between two polls, in about as long.
+const CLEARED_AT_ONCE: usize = 8 << 20;
+
+/// Tables smaller than this get twice the slots where memory is plentiful. That shortens the probes,
+/// which take more of the time than misses while a table fits in the cache.
+const SMALL_TABLE: usize = 1 << 16;
+/// A list's capacity grows by as much as this. Untouched capacity costs nothing, and moving does.
+const MOST_GROWTH: f64 = 8.0;
+
+/// The threads to go through so many `items` with.
+pub(super) fn threads_for(items: usize, budget: &Budget) -> usize {
+    match items / PIECE {
+        0 | 1 => 1,
+        pieces => budget.threads.count().min(pieces),
+    }
+}
 
 /// Items stay in the order of their making, which keeps related ones in the same cache lines.
-#[derive(Clone, Debug)]
+///
+/// Threads add to it through an [`Interner`] each, but only its one owner can make room.
+#[derive(Debug)]
 pub(crate) struct Store<T> {
-    pub items: Vec<T>,
-    /// A power of two of them, probed in sequence. A slot is 0 if vacant. Otherwise its low bits
-    /// are an item's index, and its spare high bits are those of the item's hash, which saves
-    /// visiting most wrong items.
-    slots: Vec<u32>,
-    /// The items before this one are in the slots. It lags while a new table is being filled, and
-    /// is 0 while that is being cleared.
-    indexed: usize,
+    /// The first has the empty key. So have the vacant ones, which are not in the table.
+    items: Vec<T>,
+    /// The items from this one on are the room that is left.
+    taken: AtomicUsize,
+    /// The table, as [`Interner`] describes it. It is shorter than its capacity while it is cleared.
+    slots: Vec<AtomicU32>,
+    /// The items that a new table still lacks.
+    unindexed: Range<usize>,
 }
 
 impl<T: Interned> Store<T> {
     pub fn new() -> Store<T> {
-        Store::from_items(vec![T::EMPTY])
+        Store::from_items(vec![T::default()])
     }
 
-    /// A store of distinct `items`, which start with the empty one.
-    pub fn from_items(items: Vec<T>) -> Store<T> {
+    fn from_items(items: Vec<T>) -> Store<T> {
         Store {
-            items,
+            taken: AtomicUsize::new(items.len()),
+            unindexed: 0..items.len(),
             slots: Vec::new(),
-            indexed: 0,
+            items,
         }
     }
 
-    pub fn into_items(self) -> Vec<T> {
-        discard(self.slots);
-        self.items
+    /// Keeps the first `len` items, which may have been rewritten, and frees the table.
+    pub fn truncate(&mut self, len: usize) {
+        let mut items = std::mem::take(&mut self.items);
+        items.truncate(len);
+        shrink(&mut items);
+        discard(std::mem::replace(self, Store::from_items(items)).slots);
     }
 
+    /// One more than the highest index.
     pub fn len(&self) -> usize {
-        self.items.len()
+        self.taken.load(Relaxed)
     }
 
-    /// The slots that keep the table at most 5/8 full.
-    fn slots_for(items: usize) -> usize {
-        (items / 5 * 8 + 64).next_power_of_two()
+    /// The items by index, with vacant ones among them and after them.
+    #[inline(always)]
+    pub fn items(&self) -> &[T] {
+        &self.items
     }
 
-    /// The bytes in use once there are `more` items.
-    pub fn memory_with(&self, more: usize) -> usize {
-        match self.len() + more {
-            items if items > MOST_ITEMS => usize::MAX / 4,
-            items => items * size_of::<T>() + 4 * Self::slots_for(items).max(self.slots.len()),
-        }
+    #[inline(always)]
+    pub fn get(&self, index: usize) -> &T {
+        &self.items[index]
     }
 
     #[inline(always)]
@@ -65,123 +87,157 @@ impl<T: Interned> Store<T> {
         prefetch(self.items.as_ptr().wrapping_add(index));
     }
 
-    /// The index of the item with this key, which is added if it is new.
-    pub fn intern(&mut self, key: T::Key) -> u32 {
-        self.ensure_room(1);
-        self.find_or_add(&key, T::hash(&key))
+    /// Interns many keys while other threads may do the same. Each passes its own range of `vacant`
+    /// items, which starts empty. There must have been a call of [`Store::make_room`].
+    #[inline]
+    pub fn try_intern_all(
+        &self,
+        keys: &[T::Key],
+        indices: &mut [NodeId],
+        sharing: Sharing,
+        vacant: &mut Range<usize>,
+    ) -> Result<(), Full> {
+        debug_assert!(self.is_indexed());
+        self.interner(sharing, vacant).intern_all(keys, indices)
     }
 
-    /// Interns many keys in stages, so that their cache misses overlap. The first stages guess the
-    /// answers, and have no branch to mispredict.
     #[inline(always)]
+    fn interner<'a>(&'a self, sharing: Sharing, vacant: &'a mut Range<usize>) -> Interner<'a, T> {
+        Interner::new(&self.items, &self.slots, &self.taken, sharing, vacant)
+    }
+
+    /// The index of the item with this key, which is added if it is new.
+    pub fn intern(&mut self, key: &T::Key) -> u32 {
+        self.ensure_room(1);
+        let index = self.interner(Sharing::ALONE, &mut (0..0)).intern(key);
+        index.expect("there is room")
+    }
+
+    /// Interns many keys at once, which is faster since their cache misses overlap.
     pub fn intern_all(&mut self, keys: &[T::Key], indices: &mut [NodeId]) {
         self.ensure_room(keys.len());
-        let (slots, items) = (&self.slots[..], &self.items[..]);
-        let mask = slots.len() - 1;
-        let mut hashes = [0; MOST_AT_ONCE];
-        for (hash, key) in hashes.iter_mut().zip(keys) {
-            *hash = T::hash(key);
-            prefetch(slots.as_ptr().wrapping_add(*hash as usize & mask));
-        }
-        for (guess, &hash) in indices.iter_mut().zip(&hashes) {
-            let (home, tag) = (hash as usize, hash & !(mask as u32));
-            let index = (slots[home & mask] ^ tag).min(slots[(home + 1) & mask] ^ tag);
-            guess.0 = select_unpredictable((index as usize) < items.len(), index, 0);
-            self.prefetch(guess.0 as usize);
-        }
-        let (mut wrong, mut wrong_count) = ([0_u8; MOST_AT_ONCE], 0);
-        for (i, (&guess, key)) in indices.iter().zip(keys).enumerate() {
-            wrong[wrong_count] = i as u8;
-            wrong_count += usize::from(!items[guess.0 as usize].has(key));
-        }
-        for i in wrong[..wrong_count].iter().map(|&i| usize::from(i)) {
-            indices[i].0 = self.find_or_add(&keys[i], hashes[i]);
-        }
-    }
-
-    #[inline(always)]
-    fn find_or_add(&mut self, key: &T::Key, hash: u32) -> u32 {
-        if T::EMPTY.has(key) {
-            return 0;
-        }
-        let mask = self.slots.len() - 1;
-        let (mut position, tag) = (hash as usize & mask, hash & !(mask as u32));
-        loop {
-            let slot = self.slots[position];
-            if slot == 0 {
-                let index = self.len() as u32;
-                self.slots[position] = tag | index;
-                self.items.push(T::new(*key));
-                self.indexed += 1;
-                return index;
-            }
-            let index = slot ^ tag;
-            if index as usize <= mask && self.items[index as usize].has(key) {
-                return index;
-            }
-            position = (position + 1) & mask;
-        }
-    }
-
-    /// Makes room for `more` items. With millions of items that takes a while, so it polls.
-    ///
-    /// A list that must grow does so by `factor`: untouched room costs nothing, and growing does.
-    pub fn prepare(&mut self, more: usize, factor: f64, budget: &mut Budget) -> Result<(), Halt> {
-        if self.len() + more > self.items.capacity() {
-            let capacity = (self.len() as f64 * factor) as usize + 2 * more;
-            enlarge(&mut self.items, capacity);
-        }
-        while self.catch_up(more) {
-            budget.poll()?;
-        }
-        Ok(())
+        let interned = self.try_intern_all(keys, indices, Sharing::ALONE, &mut (0..0));
+        interned.expect("there is room");
     }
 
     /// For edits, which come unprepared.
-    #[inline(always)]
+    #[inline]
     fn ensure_room(&mut self, more: usize) {
-        if self.indexed < self.len() || 4 * (self.len() + more) > 3 * self.slots.len() {
-            while self.catch_up(more) {}
+        if self.len() + more > self.items.len() || !self.is_indexed() {
+            // Clearing a page or two at a time touches no memory before it is needed.
+            let room = self.len() + more + 256;
+            Budget::unlimited(|budget| self.make_room(room, 2.0, budget));
         }
     }
 
-    /// Does a few milliseconds' work towards a table with every item and room for `more`, and
-    /// returns whether there is any left.
+    #[inline]
+    pub fn is_indexed(&self) -> bool {
+        self.unindexed.is_empty()
+    }
+
+    /// The slots that keep the table at most 5/8 full, above which probes grow long.
+    fn slots_for(items: usize) -> usize {
+        (items.div_ceil(5) * 8).next_power_of_two()
+    }
+
+    /// The items to have room for, so that from half of `more` to all of it can be added. Within
+    /// that range it does the least: nothing, or else nothing to the table.
+    pub fn room_for(&self, more: usize) -> usize {
+        let (least, most) = (self.len() + more.div_ceil(2), self.len() + more);
+        let limits = [self.items.len(), most.min(self.slots.capacity() / 8 * 5)];
+        let enough = limits.into_iter().find(|&limit| limit >= least);
+        enough.unwrap_or(most)
+    }
+
+    /// The bytes in use, with the table even if it is yet to be made.
+    pub fn memory(&self) -> usize {
+        let slots = Self::slots_for(self.items.len()).max(self.slots.capacity());
+        size_of_val(&self.items[..]) + size_of::<u32>() * slots
+    }
+
+    /// The bytes in use once there is `room` for so many items, or `None` if they are too many.
+    pub fn memory_with(&self, room: usize) -> Option<usize> {
+        let items = room.checked_mul(size_of::<T>());
+        let items = items.filter(|&bytes| room <= NodeId::MOST && bytes <= isize::MAX as usize)?;
+        items.checked_add(size_of::<u32>() * Self::slots_for(room).max(self.slots.capacity()))
+    }
+
+    /// Makes `room` for so many items in all. If it is halted, the next call goes on from there.
+    ///
+    /// `headroom` says how many times over the memory in use would fit under the cap.
     #[cold]
-    fn catch_up(&mut self, more: usize) -> bool {
-        const PIECE: usize = 1 << 17;
-        let needed = Self::slots_for(self.len() + more);
+    pub fn make_room(
+        &mut self,
+        room: usize,
+        headroom: f64,
+        budget: &mut Budget,
+    ) -> Result<(), Halt> {
+        let room = room.max(self.items.len());
+        let (needed, threads) = (Self::slots_for(room), threads_for(room, budget));
         if needed > self.slots.capacity() {
             // The old table goes first, so that the two never take memory together.
             discard(std::mem::take(&mut self.slots));
-            (self.slots, self.indexed) = (list_with_room(needed), 0);
+            let is_generous = needed < SMALL_TABLE && headroom >= MOST_GROWTH;
+            self.slots = list_with_room(needed << u32::from(is_generous));
+            self.unindexed = 0..self.len();
         }
-        if self.indexed == 0 {
-            let all = 1 << self.slots.capacity().ilog2();
-            self.slots.resize(all.min(self.slots.len() + 16 * PIECE), 0);
-            if self.slots.len() < all {
-                return true;
-            }
-            self.indexed = 1;
+        let slots = 1 << self.slots.capacity().ilog2();
+        lengthen_polling(&mut self.slots, slots, threads, budget)?;
+        self.index(threads, budget)?;
+        if room > self.items.capacity() {
+            let most = isize::MAX as usize / size_of::<T>();
+            // No list needs the capacity for more than its present share of the cap.
+            let capacity = (room as f64 * headroom.clamp(1.1, MOST_GROWTH)) as usize;
+            enlarge(&mut self.items, capacity.min(most));
         }
-        self.index_up_to(self.len().min(self.indexed + PIECE));
-        self.indexed < self.len()
+        lengthen_polling(&mut self.items, room, threads, budget)
     }
 
-    #[inline(never)]
-    fn index_up_to(&mut self, end: usize) {
-        let mask = self.slots.len() - 1;
-        for index in self.indexed..end {
-            if let Some(later) = self.items.get(index + 24) {
-                prefetch(&self.slots[T::hash(later.key()) as usize & mask]);
-            }
-            let hash = T::hash(self.items[index].key());
-            let mut position = hash as usize & mask;
-            while self.slots[position] != 0 {
-                position = (position + 1) & mask;
-            }
-            self.slots[position] = hash & !(mask as u32) | index as u32;
+    /// Puts the items that the table lacks into it, on `count` threads.
+    fn index(&mut self, count: usize, budget: &mut Budget) -> Result<(), Halt> {
+        if self.is_indexed() {
+            return Ok(());
         }
-        self.indexed = end;
+        let (next, end) = (AtomicUsize::new(self.unindexed.start), self.unindexed.end);
+        let outcome = budget.share(count, |thread, budget| {
+            let vacant = &mut (0..0);
+            let interner = self.interner(Sharing { thread, count }, vacant);
+            loop {
+                let start = next.fetch_add(PIECE, Relaxed);
+                interner.index(start..end.min(start + PIECE));
+                if start + PIECE >= end {
+                    return Ok(());
+                }
+                budget.poll()?;
+            }
+        });
+        // A piece that was taken was also finished.
+        self.unindexed.start = next.into_inner();
+        outcome.map(drop)
+    }
+}
+
+fn lengthen_polling<T: Default + Send>(
+    list: &mut Vec<T>,
+    len: usize,
+    threads: usize,
+    budget: &mut Budget,
+) -> Result<(), Halt> {
+    loop {
+        let piece = CLEARED_AT_ONCE / size_of::<T>() * threads;
+        lengthen(list, len.min(list.len() + piece), threads);
+        if list.len() == len {
+            return Ok(());
+        }
+        budget.poll()?;
+    }
+}
+
+impl<T: Interned> Clone for Store<T> {
+    /// The copy makes its own table when it needs one.
+    fn clone(&self) -> Store<T> {
+        let mut items = list_with_room(self.len());
+        items.extend_from_slice(&self.items[..self.len()]);
+        Store::from_items(items)
     }
 }

@@ -2,10 +2,11 @@
 
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
-use super::leaf::Leaf;
-use super::node::{Branch, NodeId, Quarters};
-use super::store::{MOST_AT_ONCE, Store};
-use crate::{FxHashMap, Rect};
+use super::branch::Branch;
+use super::leaf::{Leaf, StoredLeaf};
+use super::node::{Interned, NodeId, Quarters};
+use super::store::Store;
+use crate::Rect;
 
 /// The level of a leaf.
 pub(crate) const LEAF_LEVEL: u32 = 4;
@@ -67,17 +68,16 @@ impl Square {
 /// The populations of the branches that have been counted since the last collection.
 #[derive(Debug, Default)]
 pub(super) struct Counted {
-    /// By the branch's number, and 0 if it is unknown or too large.
+    /// By the branch's number: 0 if it is unknown, the population, or a place among the large ones.
     pub small: Vec<u32>,
-    /// As bytes, which take less room than a `u128` with its alignment.
-    pub large: FxHashMap<NodeId, [u8; 16]>,
+    pub large: Vec<u128>,
 }
 
 /// A pattern as a quadtree, among other nodes that may come in useful.
 #[derive(Debug)]
 pub(crate) struct Quadtree {
     pub branches: Store<Branch>,
-    pub leaves: Store<Leaf>,
+    pub leaves: Store<StoredLeaf>,
     /// Filled in by queries, which only have `&self`.
     pub(super) counted: Mutex<Counted>,
     pub(super) root: NodeId,
@@ -105,17 +105,10 @@ impl Quadtree {
     }
 
     pub fn memory(&self) -> usize {
-        self.memory_with(0)
-    }
-
-    /// The most bytes in use on the way to `more` nodes.
-    pub fn memory_with(&self, more: usize) -> usize {
         let Counted { small, large } = &*self.counted();
+        // The room for branches that are yet to be made has not been touched.
         let counts = size_of::<u32>() * small.len().min(self.branches.len());
-        self.branches.memory_with(more)
-            + self.leaves.memory_with(more / 8)
-            + counts
-            + large.allocation_size()
+        self.branches.memory() + self.leaves.memory() + counts + size_of_val(&large[..])
     }
 
     pub(super) fn counted(&self) -> MutexGuard<'_, Counted> {
@@ -124,23 +117,17 @@ impl Quadtree {
 
     /// The leaf with these rows, from the top. Bit 0 of a row is its leftmost cell.
     pub fn leaf(&mut self, rows: [u16; 16]) -> NodeId {
-        NodeId::of_leaf(self.leaves.intern(Leaf::from_rows(rows)))
+        NodeId::of_leaf(self.leaves.intern(&Leaf::from_rows(rows)))
     }
 
     /// The node with these children, which must all be of one level.
     pub fn join(&mut self, children: Quarters) -> NodeId {
-        NodeId(self.branches.intern(children))
+        NodeId(self.branches.intern(&children))
     }
 
     /// Joins many families at once, which is faster since their cache misses overlap.
-    #[inline(never)]
     pub fn join_all(&mut self, families: &[Quarters], nodes: &mut [NodeId]) {
-        for (families, nodes) in families
-            .chunks(MOST_AT_ONCE)
-            .zip(nodes.chunks_mut(MOST_AT_ONCE))
-        {
-            self.branches.intern_all(families, nodes);
-        }
+        self.branches.intern_all(families, nodes);
     }
 
     /// Starts loading a branch or a leaf into the cache.
@@ -153,31 +140,31 @@ impl Quadtree {
         }
     }
 
+    #[inline(always)]
+    pub fn cells_of(&self, leaf: NodeId) -> Leaf {
+        self.leaves.get(leaf.index()).key()
+    }
+
     /// A leaf's rows, from the top.
     pub fn rows(&self, leaf: NodeId) -> [u16; 16] {
-        self.leaves.items[leaf.index()].rows()
+        self.cells_of(leaf).rows()
     }
 
     /// The children of a node that is not a leaf.
     #[inline(always)]
     pub fn children(&self, branch: NodeId) -> Quarters {
-        self.branches.items[branch.0 as usize].children
+        self.branches.get(branch.0 as usize).key()
     }
 
     /// The future of a branch, which may be [`NodeId::UNKNOWN`].
     #[inline(always)]
     pub fn future(&self, branch: NodeId) -> NodeId {
-        self.branches.items[branch.0 as usize].future
-    }
-
-    #[inline(always)]
-    pub fn set_future(&mut self, branch: NodeId, future: NodeId) {
-        self.branches.items[branch.0 as usize].future = future;
+        self.branches.get(branch.0 as usize).future()
     }
 
     pub fn forget_futures(&mut self) {
-        for branch in &mut self.branches.items[1..] {
-            branch.future = NodeId::UNKNOWN;
+        for branch in &self.branches.items()[1..] {
+            branch.set_future(NodeId::UNKNOWN);
         }
     }
 

@@ -1,111 +1,327 @@
-//! Working out whole futures, which is where HashLife spends its time.
+//! The recursion that works out futures, which is where HashLife spends its time.
 //!
 //! Done one node at a time, nearly all of that time is spent waiting for one cache miss after
 //! another. So the unknown nodes of a level go through each stage of the recursion together.
 
-use super::attempt::{Attempt, LARGEST_BATCH};
-use super::state::{fourths, ninths, straddling};
-use crate::budget::Halt;
-use crate::quadtree::{Interned, LEAF_LEVEL, Leaf, NodeId};
+use super::leaves::Centres;
+use super::near::{NODE, near_key};
+use super::parts::{fourths, middle, ninths, straddling_of};
+use super::scratch::Stack;
+use super::step::Step;
+use super::worker::{Stop, Worker};
+use crate::memory::prefetch;
+use crate::quadtree::{Branch, Interned, LEAF_LEVEL, NodeId, Quarters};
 
-impl Attempt<'_, '_> {
-    /// Makes sure that the futures of `nodes`, which are all of one level, are known.
-    pub fn find_futures(&mut self, nodes: &[NodeId], level: u32) -> Result<(), Halt> {
-        let (mut batch, mut len) = ([NodeId::EMPTY; LARGEST_BATCH], 0);
-        let mut rest = nodes.iter();
-        loop {
-            for &node in rest.by_ref() {
-                // A claim keeps a node that comes up twice out of the batch the second time.
-                let future = &mut self.life.tree.branches.items[node.0 as usize].future;
-                if *future == NodeId::UNKNOWN {
-                    (*future, batch[len]) = (NodeId::CLAIMED, node);
-                    len += 1;
-                    if len == self.batch_size {
-                        break;
-                    }
-                }
-            }
-            let batch = &batch[..std::mem::take(&mut len)];
-            if batch.is_empty() {
-                return Ok(());
-            } else if let Err(halt) = self.work_out(batch, level) {
-                batch
-                    .iter()
-                    .for_each(|&node| self.life.tree.set_future(node, NodeId::UNKNOWN));
-                self.pin(nodes);
-                return Err(halt);
-            }
-            self.got_further = true;
+/// A list this short is not worth splitting between two threads.
+const FEWEST_SPLIT: usize = 8;
+/// A few microseconds, in which a low node's owner has often finished. Helping at once takes its cache
+/// lines away, and measured 5 to 10% slower.
+const SPINS_BEFORE_HELPING: usize = 128;
+
+impl Worker<'_, '_> {
+    /// Finds the `centres` of `nodes`. If it is stopped, the nodes are pinned.
+    #[inline(always)]
+    pub fn find_centres(
+        &mut self,
+        nodes: &[NodeId],
+        step: Step,
+        centres: &mut [NodeId],
+        stack: Stack,
+    ) -> Result<(), Stop> {
+        if step.is_whole() {
+            self.find_futures(nodes, step, centres, stack)
+        } else {
+            self.find_near_futures(nodes, step, centres, stack)
+        }
+        .inspect_err(|_| self.pinned.extend(nodes))
+    }
+
+    /// Where the futures of this step are kept.
+    #[inline(always)]
+    fn table(&self, step: Step) -> &[Branch] {
+        if step.is_whole() {
+            self.life.tree.branches.items()
+        } else {
+            self.life.near_futures.items()
         }
     }
 
-    fn work_out(&mut self, batch: &[NodeId], level: u32) -> Result<(), Halt> {
-        self.pay(batch.len())?;
-        if level == LEAF_LEVEL + 1 {
-            self.work_out_leaves(batch);
-            return Ok(());
+    #[inline(never)]
+    fn find_near_futures(
+        &mut self,
+        nodes: &[NodeId],
+        step: Step,
+        centres: &mut [NodeId],
+        mut stack: Stack,
+    ) -> Result<(), Stop> {
+        if step.generations == 0 {
+            let families = stack.list(nodes.iter().map(|&node| self.life.tree.children(node)));
+            return self.find_middles(families, step.level, centres, stack);
         }
+        let entries = stack.take(nodes.len());
+        let keys = nodes.iter().map(|&node| near_key(node, step.generations));
+        self.intern_near(stack.rest().list(keys), entries)?;
+        self.find_futures(entries, step, centres, stack)
+    }
 
-        // Nine overlapping parts of each node go through the first half of the time.
-        for &node in batch {
-            for child in self.life.tree.children(node) {
-                self.life.tree.prefetch(child);
+    /// Finds the `futures` of `entries` of the step's table.
+    fn find_futures(
+        &mut self,
+        entries: &[NodeId],
+        step: Step,
+        futures: &mut [NodeId],
+        mut stack: Stack,
+    ) -> Result<(), Stop> {
+        let table = self.table(step);
+        let (unknown, mut len) = (stack.take(entries.len()), 0);
+        for (future, &entry) in futures.iter_mut().zip(entries) {
+            (*future, unknown[len]) = (table[entry.0 as usize].future(), entry);
+            len += usize::from(!future.is_known());
+        }
+        let first_young = self.life.first_young;
+        if first_young != NodeId::EMPTY && step.is_whole() {
+            for &entry in entries {
+                table[entry.0 as usize].note_use(entry < first_young);
             }
         }
-        for (families, &node) in self.families.as_chunks_mut().0.iter_mut().zip(batch) {
-            *families = straddling(&self.life.tree, self.life.tree.children(node));
-        }
-        let straddling = &mut [[NodeId::EMPTY; 5]; LARGEST_BATCH][..batch.len()];
-        self.join_families(straddling.as_flattened_mut());
-        let first = &mut [[NodeId::EMPTY; 9]; LARGEST_BATCH][..batch.len()];
-        for ((parts, &node), &straddling) in first.iter_mut().zip(batch).zip(&*straddling) {
-            *parts = ninths(self.life.tree.children(node), straddling);
-        }
-        self.find_futures(first.as_flattened(), level - 1)?;
-
-        // Four squares made of their centres go through the second half.
-        for (families, parts) in self.families.as_chunks_mut().0.iter_mut().zip(&*first) {
-            *families = fourths(self.life.futures(parts));
-        }
-        let second = &mut [[NodeId::EMPTY; 4]; LARGEST_BATCH][..batch.len()];
-        self.join_families(second.as_flattened_mut());
-        self.find_futures(second.as_flattened(), level - 1)
-            .inspect_err(|_| self.pin(first.as_flattened()))?;
-
-        for (family, parts) in self.families.iter_mut().zip(&*second) {
-            *family = self.life.futures(parts);
-        }
-        let futures = &mut [NodeId::EMPTY; LARGEST_BATCH][..batch.len()];
-        self.join_families(futures);
-        for (&node, &future) in batch.iter().zip(&*futures) {
-            self.life.tree.set_future(node, future);
+        if len > 0 {
+            self.work_out_all(&mut unknown[..len], step, stack)?;
+            let table = self.table(step);
+            for (future, &entry) in futures.iter_mut().zip(entries) {
+                *future = table[entry.0 as usize].future();
+            }
         }
         Ok(())
     }
 
-    #[inline(never)]
-    fn work_out_leaves(&mut self, batch: &[NodeId]) {
-        for &node in batch {
-            for leaf in self.life.tree.children(node) {
-                self.life.tree.leaves.prefetch(leaf.index());
+    /// Works out the `unknown` entries that it can claim, and then helps with the others.
+    #[inline(always)]
+    fn work_out_all(
+        &mut self,
+        unknown: &mut [NodeId],
+        step: Step,
+        mut stack: Stack,
+    ) -> Result<(), Stop> {
+        let sharing = self.sharing;
+        if sharing.thread != 0 {
+            // Threads that start far apart seldom need each other's nodes.
+            unknown.rotate_left(unknown.len() / sharing.count * sharing.thread);
+        }
+        let batch = stack.take(self.batch_size.min(unknown.len()));
+        let (mut rest, mut is_contested) = (&*unknown, false);
+        while !rest.is_empty() {
+            // Half is left for a thread that has nothing of its own to do.
+            let offered = if self.is_anyone_idle() {
+                unknown.len().div_ceil(2).max(FEWEST_SPLIT)
+            } else {
+                usize::MAX
+            };
+            let (table, mut len, mut seen) = (self.table(step), 0, 0);
+            for &entry in rest.iter().take(offered) {
+                // A claim also keeps a node that comes up twice out of the batch the second time.
+                batch[len] = entry;
+                len += usize::from(table[entry.0 as usize].claim(sharing));
+                seen += 1;
+                if len == batch.len() {
+                    break;
+                }
+            }
+            (rest, is_contested) = (&rest[seen..], is_contested || len < seen);
+            if len > 0 {
+                let was_idle = self.set_idle(false);
+                self.work_out_claimed(&batch[..len], step, stack.rest())?;
+                self.set_idle(was_idle);
             }
         }
-        let centres = &mut [Leaf::EMPTY; LARGEST_BATCH][..batch.len()];
-        for (centre, &node) in centres.iter_mut().zip(batch) {
-            *centre = self.life.step_leaves(node, 8);
+        if is_contested && !sharing.is_alone() {
+            self.help_with(unknown, step, stack)?;
         }
-        let indices = &mut [NodeId::EMPTY; LARGEST_BATCH][..batch.len()];
-        self.life.tree.leaves.intern_all(centres, indices);
-        for (&node, &index) in batch.iter().zip(&*indices) {
-            self.life.tree.set_future(node, NodeId::of_leaf(index.0));
+        Ok(())
+    }
+
+    /// Works on those of `entries` that other threads have claimed and not finished.
+    #[inline(never)]
+    fn help_with(
+        &mut self,
+        mut entries: &mut [NodeId],
+        step: Step,
+        mut stack: Stack,
+    ) -> Result<(), Stop> {
+        loop {
+            let table = self.table(step);
+            let is_unfinished = |entry: NodeId| !table[entry.0 as usize].future().is_known();
+            entries = retain(entries, is_unfinished);
+            let Some(&last) = entries.last() else {
+                return Ok(());
+            };
+            for _ in (0..SPINS_BEFORE_HELPING).take_while(|_| is_unfinished(last)) {
+                std::hint::spin_loop();
+            }
+            let (len, mut previous) = (entries.len().min(self.batch_size), NodeId::EMPTY);
+            entries[..len].sort_unstable();
+            let batch = retain(&mut entries[..len], |entry| {
+                std::mem::replace(&mut previous, entry) != entry && is_unfinished(entry)
+            });
+            if !batch.is_empty() {
+                let was_idle = self.set_idle(true);
+                self.work_out(batch, step, stack.rest())?;
+                self.set_idle(was_idle);
+            }
         }
     }
 
-    /// Finds the branches for as many of the families as `nodes` has room for.
-    #[inline(never)]
-    fn join_families(&mut self, nodes: &mut [NodeId]) {
-        self.life
-            .tree
-            .join_all(&self.families[..nodes.len()], nodes);
+    /// Pays for a batch and works it out, or else gives up the claims on it.
+    #[inline(always)]
+    fn work_out_claimed(&mut self, batch: &[NodeId], step: Step, stack: Stack) -> Result<(), Stop> {
+        let paid = self.pay(batch.len());
+        let outcome = (paid.map_err(Stop::from)).and_then(|()| self.work_out(batch, step, stack));
+        if outcome.is_err() {
+            let (table, sharing) = (self.table(step), self.sharing);
+            let released = (batch.iter()).filter(|entry| table[entry.0 as usize].release(sharing));
+            let unfinished = released.count();
+            self.refund(if paid.is_ok() { unfinished } else { 0 });
+        }
+        outcome
     }
+
+    /// Works out the futures of a batch of entries, and writes them down.
+    fn work_out(&mut self, batch: &[NodeId], step: Step, mut stack: Stack) -> Result<(), Stop> {
+        self.poll_before(batch.len())?;
+        let (table, tree) = (self.table(step), &self.life.tree);
+        let keys = batch.iter().map(|entry| table[entry.0 as usize].key());
+        let families = if step.is_whole() {
+            stack.list(keys)
+        } else {
+            stack.list(keys.map(|key| tree.children(key[NODE])))
+        };
+        let futures = stack.take(batch.len());
+        if step.level == LEAF_LEVEL + 1 {
+            self.step_leaves(families, step.generations, futures)?;
+        } else {
+            self.step_branches(families, step, futures, stack)?;
+        }
+        let table = self.table(step);
+        for (entry, &future) in batch.iter().zip(&*futures) {
+            table[entry.0 as usize].set_future(future);
+        }
+        Ok(())
+    }
+
+    /// Finds the `centres` of families of branches, after at least one generation.
+    #[inline(always)]
+    fn step_branches(
+        &mut self,
+        families: &[Quarters],
+        step: Step,
+        centres: &mut [NodeId],
+        mut stack: Stack,
+    ) -> Result<(), Stop> {
+        let (branches, len, [first, second]) = (
+            self.life.tree.branches.items(),
+            families.len(),
+            step.halves(),
+        );
+        for child in families.as_flattened() {
+            prefetch(branches.as_ptr().wrapping_add(child.0 as usize));
+        }
+
+        // Nine overlapping parts of each node go through the first half of the time.
+        let halfway = stack.take(9 * len);
+        let joined = &mut halfway[..5 * len];
+        let keys = &mut stack.rest();
+        let keys = keys.take(20 * len).as_chunks_mut().0;
+        for (keys, &family) in keys.as_chunks_mut().0.iter_mut().zip(families) {
+            *keys = straddling_of(family, |child| branches[child.0 as usize].key());
+        }
+        self.join_all(keys, joined)?;
+        let parts = families.iter().zip(joined.as_chunks().0);
+        let nine = stack
+            .list(parts.map(|(&family, &joined)| ninths(family, joined)))
+            .as_flattened();
+        self.find_centres(nine, first, halfway, stack.rest())?;
+
+        self.finish_branches(halfway.as_chunks().0, second, centres, stack)
+            .inspect_err(|_| self.pinned.extend(nine))
+    }
+
+    /// Takes branches from `halfway`, the centres of their nine parts, through the second `step`.
+    #[inline(always)]
+    fn finish_branches(
+        &mut self,
+        halfway: &[[NodeId; 9]],
+        step: Step,
+        centres: &mut [NodeId],
+        mut stack: Stack,
+    ) -> Result<(), Stop> {
+        // Four squares made of those centres go through the second half of the time.
+        let (four, quarters) = (stack.take(4 * halfway.len()), stack.take(4 * halfway.len()));
+        let mut passing = stack.rest();
+        let keys = passing.take(16 * halfway.len()).as_chunks_mut().0;
+        for (keys, &nine) in keys.as_chunks_mut().0.iter_mut().zip(halfway) {
+            *keys = fourths(nine);
+        }
+        if step.generations == 0 {
+            self.find_middles(keys, step.level, quarters, passing)?;
+            return self.join_all(quarters.as_chunks().0, centres);
+        }
+        self.join_all(keys, four)?;
+        self.find_centres(four, step, quarters, stack)?;
+        let joined = self.join_all(quarters.as_chunks().0, centres);
+        joined.inspect_err(|_| self.pinned.extend(&*four))
+    }
+
+    /// Finds the present `centres` of the squares of this `level` that `families` make.
+    #[inline(never)]
+    fn find_middles(
+        &mut self,
+        families: &[Quarters],
+        level: u32,
+        centres: &mut [NodeId],
+        mut stack: Stack,
+    ) -> Result<(), Stop> {
+        if level == LEAF_LEVEL + 1 {
+            let size = self.batch_size;
+            let mut batches = families.chunks(size).zip(centres.chunks_mut(size));
+            return batches
+                .try_for_each(|(families, centres)| self.step_leaves(families, 0, centres));
+        }
+        let tree = &self.life.tree;
+        let keys = stack.list(families.iter().map(|&family| middle(tree, family)));
+        self.join_all(keys, centres)
+    }
+
+    /// Finds the `centres` of a batch of families of leaves, after up to 8 generations.
+    #[inline(never)]
+    fn step_leaves(
+        &mut self,
+        families: &[Quarters],
+        generations: u64,
+        centres: &mut [NodeId],
+    ) -> Result<(), Stop> {
+        let leaves = self.life.tree.leaves.items();
+        let room = std::mem::take(&mut self.cells);
+        let (stepped, cells) = room.split_at_mut(families.len());
+        for (cells, leaf) in cells.iter_mut().zip(families.as_flattened()) {
+            *cells = leaves[leaf.index()].key();
+        }
+        self.life.kernel.run(Centres {
+            families: cells.as_chunks().0,
+            generations,
+            centres: stepped,
+        });
+        let outcome = self.intern_leaves(stepped, centres);
+        self.cells = room;
+        outcome
+    }
+}
+
+/// Moves the `wanted` entries to the front, and gives those.
+#[inline(always)]
+fn retain(entries: &mut [NodeId], mut wanted: impl FnMut(NodeId) -> bool) -> &mut [NodeId] {
+    let mut len = 0;
+    for place in 0..entries.len() {
+        entries[len] = entries[place];
+        len += usize::from(wanted(entries[len]));
+    }
+    &mut entries[..len]
 }

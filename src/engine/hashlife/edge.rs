@@ -4,9 +4,12 @@
 //! goes only into the squares that lie across an edge, and looks at every generation of their leaves.
 
 use super::attempt::Attempt;
-use super::state::{HashLife, fourths, ninths, straddling};
+use super::leaves::Centres;
+use super::parts::{fourths, ninths, straddling};
+use super::state::HashLife;
+use super::step::Step;
 use crate::budget::{Budget, Halt};
-use crate::quadtree::{LEAF_LEVEL, NodeId, Square};
+use crate::quadtree::{LEAF_LEVEL, Leaf, NodeId, Square};
 use crate::rule::in_plane;
 use crate::{FxHashMap, Rect};
 
@@ -79,7 +82,7 @@ impl Attempt<'_, '_> {
         let first = if level == LEAF_LEVEL + 1 {
             self.crossing_in_leaves(square, generations)
         } else {
-            let halfway = u128::from(generations).min(1 << (level - 3)) as u64;
+            let halfway = Step { level, generations }.halves()[0].generations;
             let children = self.life.tree.children(node);
             let straddling =
                 straddling(&self.life.tree, children).map(|family| self.life.tree.join(family));
@@ -128,8 +131,16 @@ impl Attempt<'_, '_> {
     }
 
     fn crossing_in_leaves(&self, square: Square, generations: u64) -> Option<Crossing> {
+        let HashLife { tree, kernel, .. } = &*self.life;
+        let family = (tree.children(square.node)).map(|leaf| tree.cells_of(leaf));
         (1..=generations).find_map(|generation| {
-            let rows = self.life.step_leaves(square.node, generation).rows();
+            let centres = &mut [Leaf::EMPTY];
+            kernel.run(Centres {
+                families: &[family],
+                generations: generation,
+                centres,
+            });
+            let rows = centres[0].rows();
             let columns = (0..16).flat_map(|x| (0..16).map(move |y| (x, y)));
             let live = columns.filter(|&(x, y): &(u8, u8)| rows[usize::from(y)] >> x & 1 != 0);
             let mut positions = live.map(|(x, y)| {

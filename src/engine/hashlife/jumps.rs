@@ -3,7 +3,9 @@
 //! One jump would cost the least, but report no progress and lose it all when cancelled. Jumps that
 //! grow with the distance covered cost hardly more, since each finds the futures of the last.
 
-/// Shorter jumps spend most of their time above the leaves, in the slower recursion for near futures.
+use crate::budget::Halt;
+
+/// Shorter jumps spend most of their time above the leaves, on near futures that are seldom used again.
 pub(crate) const FIRST_JUMP: u64 = 64;
 /// After a jump with less work than this, some 20 ms, the distance covered grows sixteenfold, and not
 /// twofold.
@@ -20,20 +22,35 @@ pub(crate) fn rounded_jump(distance: u64, longest: u64) -> u64 {
 pub(crate) struct JumpLengths {
     covered: u64,
     longest: u64,
+    /// Whether a jump has been too long for the cap or for the caller's patience.
+    is_wary: bool,
 }
 
 impl Default for JumpLengths {
     fn default() -> JumpLengths {
-        JumpLengths::starting_at(FIRST_JUMP)
+        JumpLengths {
+            covered: 0,
+            longest: FIRST_JUMP,
+            is_wary: false,
+        }
     }
 }
 
 impl JumpLengths {
-    pub fn starting_at(longest: u64) -> JumpLengths {
-        JumpLengths {
-            covered: 0,
-            longest,
+    /// Learns from a jump that was halted, and returns whether to try a shorter one at once.
+    pub fn record_halt(&mut self, jump: u64, halt: Halt) -> bool {
+        let was_too_long = match halt {
+            Halt::OutOfWork => return false,
+            // A shorter jump holds fewer nodes at once.
+            Halt::OutOfMemory(_) => true,
+            // A game cancels in every frame, which only matters if no jump fits in between.
+            Halt::Cancelled => self.covered == 0,
+        };
+        if was_too_long {
+            self.longest = jump.div_ceil(4);
         }
+        (self.covered, self.is_wary) = (0, true);
+        halt != Halt::Cancelled && jump > 1
     }
 
     pub fn towards(&self, distance: u64) -> u64 {
@@ -42,7 +59,11 @@ impl JumpLengths {
 
     pub fn record(&mut self, jump: u64, work: u64) {
         self.covered = self.covered.saturating_add(jump);
-        let growth = if work < QUICK { 16 } else { 2 };
-        self.longest = self.longest.max(self.covered.saturating_mul(growth));
+        let earned = match (self.is_wary, work) {
+            (true, _) => self.covered / 2,
+            (false, ..QUICK) => self.covered.saturating_mul(16),
+            (false, _) => self.covered.saturating_mul(2),
+        };
+        self.longest = self.longest.max(earned);
     }
 }

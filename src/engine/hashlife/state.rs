@@ -1,20 +1,33 @@
 //! A tree, and all that is known of its futures under one rule.
 
 use super::jumps::JumpLengths;
-use super::leaves::Centre;
+use super::near::NODE;
+use super::scratch::Scratch;
 use crate::budget::{Budget, Halt};
 use crate::engine::kernel::Kernel;
-use crate::quadtree::{Keep, Leaf, Marks, NodeId, Quadtree, Quarters};
-use crate::{FxHashMap, FxHashSet};
+use crate::quadtree::{Branch, Interned, Keep, Marks, NodeId, Quadtree, Store};
+use crate::{FxHashSet, Limits};
+
+/// Uses of futures are noted once a collection is in sight: when the tree would not fit this many times
+/// under the cap.
+const NOTING_HEADROOM: f64 = 3.0;
+/// The newest of so many branches is young.
+const YOUNG_SHARE: usize = 8;
 
 /// A pattern as a quadtree, with all the futures that are known so far.
 #[derive(Clone, Debug)]
 pub(crate) struct HashLife {
     pub tree: Quadtree,
     pub kernel: Kernel,
-    /// Centres after fewer generations than a branch's own future.
-    pub(super) near_futures: FxHashMap<(NodeId, u64), NodeId>,
+    /// See [`near`](super::near).
+    pub(super) near_futures: Store<Branch>,
     pub(super) jumps: JumpLengths,
+    /// For each thread that has worked on it.
+    pub(super) scratch: Vec<Scratch>,
+    /// A use of an earlier branch's future is noted, for the next collection. Nearly every future is
+    /// used again at once, by its neighbours, so only a later use says that it will be wanted.
+    pub(super) first_young: NodeId,
+    was_collection_cancelled: bool,
 }
 
 impl HashLife {
@@ -23,96 +36,115 @@ impl HashLife {
         HashLife {
             tree,
             kernel,
-            near_futures: FxHashMap::default(),
+            near_futures: Store::new(),
             jumps: JumpLengths::default(),
+            scratch: Vec::new(),
+            first_young: NodeId::EMPTY,
+            was_collection_cancelled: false,
         }
     }
 
-    /// The most bytes in use on the way to `more` nodes. The map holds two tables while it grows.
-    pub(super) fn memory_with(&self, more: usize) -> usize {
-        self.tree.memory_with(more) + 2 * self.near_futures.allocation_size()
+    pub(super) fn bytes(&self) -> usize {
+        let scratch: usize = self.scratch.iter().map(Scratch::memory).sum();
+        self.tree.memory() + self.near_futures.memory() + scratch
     }
 
-    /// Collects garbage. Only the near futures of `pinned` nodes stay: the others are few, and quick
-    /// to work out again.
+    /// Collects garbage. A cancelled collection loses its work, so the next one cannot be cancelled:
+    /// otherwise a game that cancels in every frame would never get past it.
     pub fn collect(
+        &mut self,
+        pinned: Vec<NodeId>,
+        keep: Keep,
+        budget: &mut Budget,
+    ) -> Result<Marks, Halt> {
+        let outcome = if self.was_collection_cancelled {
+            let unwatched = &mut Budget::new(Limits::default()).with_threads(budget.threads);
+            self.try_collect(pinned, keep, unwatched)
+        } else {
+            self.try_collect(pinned, keep, budget)
+        };
+        self.was_collection_cancelled = outcome.is_err();
+        outcome
+    }
+
+    /// Only the near futures of `pinned` nodes stay: the others are quick to work out again.
+    fn try_collect(
         &mut self,
         mut pinned: Vec<NodeId>,
         keep: Keep,
         budget: &mut Budget,
     ) -> Result<Marks, Halt> {
         let wanted: FxHashSet<NodeId> = pinned.iter().copied().collect();
-        let near = self
-            .near_futures
-            .iter()
-            .filter(|((node, _), _)| wanted.contains(node));
-        let near: Vec<_> = near.map(|(&key, &centre)| (key, centre)).collect();
+        let mut near = Vec::new();
+        for (index, entry) in self.near_futures.items().iter().enumerate() {
+            if wanted.contains(&entry.key()[NODE]) && entry.future().is_known() {
+                near.push((entry.key(), entry.future()));
+            }
+            budget.poll_at(index)?;
+        }
         pinned.extend(near.iter().map(|&(_, centre)| centre));
         let marks = self.tree.collect(&pinned, keep, budget)?;
-        let renumbered = |((node, generations), centre)| {
-            ((marks.renumber(node), generations), marks.renumber(centre))
-        };
-        self.near_futures = near.into_iter().map(renumbered).collect();
+        self.near_futures.truncate(1);
+        (self.scratch, self.first_young) = (Vec::new(), NodeId::EMPTY);
+        for (mut key, centre) in near {
+            key[NODE] = marks.renumber(key[NODE]);
+            let index = self.near_futures.intern(&key) as usize;
+            (self.near_futures.get(index)).set_future(marks.renumber(centre));
+        }
         Ok(marks)
     }
 
-    #[inline(always)]
-    pub(super) fn futures<const N: usize>(&self, branches: &[NodeId; N]) -> [NodeId; N] {
-        let mut futures = *branches;
-        for node in &mut futures {
-            *node = self.tree.future(*node);
+    /// Whether every store has its table.
+    #[inline]
+    pub(super) fn is_indexed(&self) -> bool {
+        self.tree.branches.is_indexed()
+            && self.tree.leaves.is_indexed()
+            && self.near_futures.is_indexed()
+    }
+
+    /// Makes room for a round of work on so many `threads`, if that and `beside` fit under the cap.
+    pub(super) fn make_room(
+        &mut self,
+        beside: usize,
+        threads: usize,
+        budget: &mut Budget,
+    ) -> Result<(), Halt> {
+        let elsewhere = self.bytes().saturating_add(beside);
+        let (tree, near) = (&mut self.tree, &mut self.near_futures);
+        let (branches, leaves) = (&mut tree.branches, &mut tree.leaves);
+        let elsewhere = elsewhere - branches.memory() - leaves.memory() - near.memory();
+        // Close to the cap, the rounds get shorter.
+        let plan = [1, 4, 16].into_iter().find_map(|fraction| {
+            let more = |len| round_length(len, threads) / fraction;
+            let rooms = [
+                branches.room_for(more(branches.len())),
+                leaves.room_for(more(leaves.len())),
+                near.room_for(more(near.len())),
+            ];
+            let memory = elsewhere
+                .checked_add(branches.memory_with(rooms[0])?)?
+                .checked_add(leaves.memory_with(rooms[1])?)?
+                .checked_add(near.memory_with(rooms[2])?)?;
+            (memory <= budget.memory).then_some((rooms, memory))
+        });
+        let (rooms, memory) = plan.ok_or(budget.out_of_memory())?;
+        let headroom = budget.memory as f64 / memory as f64;
+        if headroom < NOTING_HEADROOM {
+            self.first_young = NodeId((branches.len() - branches.len() / YOUNG_SHARE) as u32);
         }
-        futures
-    }
-
-    /// The centre of a branch of leaves, after up to 8 generations.
-    #[inline(always)]
-    pub(super) fn step_leaves(&self, node: NodeId, generations: u64) -> Leaf {
-        let ([a, b, c, d], leaves) = (self.tree.children(node), &self.tree.leaves.items);
-        let quarters = [
-            &leaves[a.index()],
-            &leaves[b.index()],
-            &leaves[c.index()],
-            &leaves[d.index()],
-        ];
-        self.kernel.run(Centre {
-            quarters,
-            generations,
-        })
-    }
-
-    pub(super) fn leaf_after(&mut self, node: NodeId, generations: u64) -> NodeId {
-        let leaf = self.step_leaves(node, generations);
-        NodeId::of_leaf(self.tree.leaves.intern(leaf))
+        branches.make_room(rooms[0], headroom, budget)?;
+        leaves.make_room(rooms[1], headroom, budget)?;
+        near.make_room(rooms[2], headroom, budget)
     }
 }
 
-/// The nine overlapping squares of half a node's side, in reading order.
-#[inline(always)]
-pub(crate) fn ninths(
-    [nw, ne, sw, se]: Quarters,
-    [north, west, middle, east, south]: [NodeId; 5],
-) -> [NodeId; 9] {
-    [nw, north, ne, west, middle, east, sw, south, se]
-}
-
-/// The families of the four squares that a 3×3 grid of nodes holds.
-#[inline(always)]
-pub(crate) fn fourths([a, b, c, d, e, f, g, h, i]: [NodeId; 9]) -> [Quarters; 4] {
-    [[a, b, d, e], [b, c, e, f], [d, e, g, h], [e, f, h, i]]
-}
-
-/// The families of the five squares that straddle a node's children: north, west, middle, east
-/// and south.
-#[inline(always)]
-pub(crate) fn straddling(tree: &Quadtree, [nw, ne, sw, se]: Quarters) -> [Quarters; 5] {
-    let (a, b) = (tree.children(nw), tree.children(ne));
-    let (c, d) = (tree.children(sw), tree.children(se));
-    [
-        [a[1], b[0], a[3], b[2]],
-        [a[2], a[3], c[0], c[1]],
-        [a[3], b[2], c[1], d[0]],
-        [b[2], b[3], d[0], d[1]],
-        [c[1], d[0], c[3], d[2]],
-    ]
+/// The items to add to a store of `len` before making room again.
+///
+/// Room is cleared in advance, so too much of it wastes memory and cache. But each time that several
+/// threads run out of it, they must stop and start the recursion afresh, which takes up to a millisecond.
+fn round_length(len: usize, threads: usize) -> usize {
+    match threads {
+        1 => (len / 8 + 256).min(1 << 13),
+        _ => (len / 2 + 256).min(len / 8 + (threads << 16)),
+    }
 }

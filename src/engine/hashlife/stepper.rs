@@ -8,7 +8,7 @@ use crate::cells::{CellSink, Cells};
 use crate::engine::contract::{Stepper, Stride};
 use crate::engine::kernel::Kernel;
 use crate::quadtree::{Keep, Quadtree};
-use crate::{Result, Rule};
+use crate::{Limits, Result, Rule};
 
 impl Stepper for HashLife {
     fn cells(&self) -> &dyn Cells {
@@ -16,22 +16,19 @@ impl Stepper for HashLife {
     }
 
     fn memory(&self) -> usize {
-        self.memory_with(0)
+        self.bytes()
     }
 
     fn trim_to(&mut self, memory: usize) {
-        let for_near_futures = self.memory() - self.tree.memory();
-        if self
-            .tree
-            .has_outgrown(memory.saturating_sub(for_near_futures))
-        {
-            Budget::unlimited(|budget| self.collect(Vec::new(), Keep::PinnedFutures, budget));
-        }
+        let budget = &mut Budget::new(Limits::default()).with_memory(memory);
+        self.trim(budget)
+            .expect("nothing halts a collection that has no watcher");
     }
 
     fn set_rule(&mut self, rule: Rule) -> Result<()> {
         self.kernel = Kernel::new(rule.table());
-        (self.near_futures, self.jumps) = Default::default();
+        self.near_futures.truncate(1);
+        self.jumps = JumpLengths::default();
         self.tree.forget_futures();
         Ok(())
     }
@@ -45,10 +42,7 @@ impl Stepper for HashLife {
                     self.jumps.record(generations, work);
                     return Ok(Stride { generations, work });
                 }
-                // A shorter jump holds fewer nodes at once.
-                Err(Halt::OutOfMemory(_)) if generations > 1 => {
-                    self.jumps = JumpLengths::starting_at(generations.div_ceil(4));
-                }
+                Err(halt) if self.jumps.record_halt(generations, halt) => {}
                 Err(halt) => return Err(halt),
             }
         }
@@ -62,9 +56,21 @@ impl HashLife {
         self.jumps = JumpLengths::default();
     }
 
-    fn after_edit(&mut self, budget: &Budget) -> Result<(), Halt> {
+    /// Frees what the pattern does not need, if the tree has outgrown the cap.
+    fn trim(&mut self, budget: &mut Budget) -> Result<(), Halt> {
+        let beside_tree = self.bytes() - self.tree.memory();
+        if self
+            .tree
+            .has_outgrown(budget.memory.saturating_sub(beside_tree))
+        {
+            self.collect(Vec::new(), Keep::PinnedFutures, budget)?;
+        }
+        Ok(())
+    }
+
+    fn after_edit(&mut self, budget: &mut Budget) -> Result<(), Halt> {
         self.jumps = JumpLengths::default();
-        self.trim_to(budget.memory);
+        self.trim(budget)?;
         budget.check_memory(self.tree.memory_kept())
     }
 }

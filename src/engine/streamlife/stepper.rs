@@ -176,10 +176,7 @@ impl Stepper for StreamLife {
                     self.jumps.record(generations, work);
                     return Ok(Stride { generations, work });
                 }
-                // A shorter jump holds fewer nodes at once.
-                Err(Halt::OutOfMemory(_)) if generations > 1 => {
-                    self.jumps = JumpLengths::starting_at(generations.div_ceil(4));
-                }
+                Err(halt) if self.jumps.record_halt(generations, halt) => {}
                 // One layer takes less room than two.
                 Err(Halt::OutOfMemory(_)) => return self.plain().advance(most, budget),
                 Err(halt) => return Err(halt),

@@ -1,0 +1,103 @@
+//! The nodes above the leaves.
+
+use std::sync::atomic::AtomicU32;
+use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
+
+use super::interner::Sharing;
+use super::node::{Interned, NodeId, Quarters, mix};
+
+/// Set beside a future that has come in useful long after it was worked out.
+const REUSED: u32 = NodeId::SPARE_BIT;
+
+/// Four children, which are its key, and a future.
+#[derive(Debug, Default)]
+pub(crate) struct Branch {
+    children: [AtomicU32; 4],
+    future: AtomicU32,
+}
+
+impl Branch {
+    #[inline(always)]
+    pub fn child(&self, place: usize) -> NodeId {
+        NodeId(self.children[place].load(Relaxed))
+    }
+
+    /// The centre after as many generations as a quarter of the side, if that is known.
+    #[inline(always)]
+    pub fn future(&self) -> NodeId {
+        NodeId(self.future.load(Acquire) & !REUSED)
+    }
+
+    #[inline(always)]
+    pub fn set_future(&self, future: NodeId) {
+        self.future.store(future.0, Release);
+    }
+
+    /// Asks the next collection to keep a known future, if the branch `is_old`.
+    #[inline(always)]
+    pub fn note_use(&self, is_old: bool) {
+        let future = self.future.load(Acquire);
+        // A known future never changes, so a race can at worst lose the mark. Few calls get this far.
+        if is_old & (future & REUSED == 0) & NodeId(future).is_known() {
+            self.future.store(future | REUSED, Release);
+        }
+    }
+
+    #[inline(always)]
+    pub(super) fn is_reused(&self) -> bool {
+        self.future.load(Relaxed) & REUSED != 0
+    }
+
+    /// Marks an unknown future as being worked out, and returns whether this call did so.
+    #[inline(always)]
+    pub fn claim(&self, sharing: Sharing) -> bool {
+        self.future() == NodeId::UNKNOWN
+            && sharing.replace(&self.future, NodeId::UNKNOWN.0, NodeId::CLAIMED.0)
+    }
+
+    /// Gives up a claim, and returns whether the future was still unknown.
+    pub fn release(&self, sharing: Sharing) -> bool {
+        self.future() == NodeId::CLAIMED
+            && sharing.replace(&self.future, NodeId::CLAIMED.0, NodeId::UNKNOWN.0)
+    }
+}
+
+impl Clone for Branch {
+    #[inline]
+    fn clone(&self) -> Branch {
+        Branch {
+            children: self.key().map(|child| child.0.into()),
+            future: self.future().0.into(),
+        }
+    }
+}
+
+impl Interned for Branch {
+    type Key = Quarters;
+
+    const EMPTY: Quarters = [NodeId::EMPTY; 4];
+
+    #[inline(always)]
+    fn fill(&self, children: &Quarters) {
+        for (word, child) in self.children.iter().zip(children) {
+            word.store(child.0, Relaxed);
+        }
+        self.future.store(NodeId::UNKNOWN.0, Relaxed);
+    }
+
+    #[inline(always)]
+    fn key(&self) -> Quarters {
+        [self.child(0), self.child(1), self.child(2), self.child(3)]
+    }
+
+    #[inline(always)]
+    fn has(&self, children: &Quarters) -> bool {
+        let differs = |place: usize| self.children[place].load(Relaxed) ^ children[place].0;
+        differs(0) | differs(1) | differs(2) | differs(3) == 0
+    }
+
+    #[inline(always)]
+    fn hash(&[a, b, c, d]: &Quarters) -> u32 {
+        mix([a.0, b.0, c.0, d.0], 0) as u32
+    }
+}
