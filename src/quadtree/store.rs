@@ -125,8 +125,19 @@ impl<T: Interned> Store<T> {
     fn ensure_room(&mut self, more: usize) {
         if self.len() + more > self.items.len() || !self.is_indexed() {
             // Clearing a page or two at a time touches no memory before it is needed.
-            let room = self.len() + more + 256;
-            Budget::unlimited(|budget| self.make_room(room, 2.0, budget));
+            self.make_room_unasked(self.len() + more + 256);
+        }
+    }
+
+    /// This knows of no cap, so it lets the table get 3/4 full. By then a job that has a cap has had
+    /// the chance to collect garbage instead.
+    #[cold]
+    fn make_room_unasked(&mut self, room: usize) {
+        const GROWTH: f64 = 2.0;
+        if self.is_indexed() && room <= self.slots.len() / 4 * 3 {
+            Budget::unlimited(|budget| self.lengthen_items(room, GROWTH, 1, budget));
+        } else {
+            Budget::unlimited(|budget| self.make_room(room, GROWTH, budget));
         }
     }
 
@@ -151,7 +162,10 @@ impl<T: Interned> Store<T> {
 
     /// The bytes in use, with the table even if it is yet to be made.
     pub fn memory(&self) -> usize {
-        let slots = Self::slots_for(self.items.len()).max(self.slots.capacity());
+        let slots = match self.slots.capacity() {
+            0 => Self::slots_for(self.items.len()),
+            slots => slots,
+        };
         size_of_val(&self.items[..]) + size_of::<u32>() * slots
     }
 
@@ -184,6 +198,16 @@ impl<T: Interned> Store<T> {
         let slots = 1 << self.slots.capacity().ilog2();
         lengthen_polling(&mut self.slots, slots, threads, budget)?;
         self.index(threads, budget)?;
+        self.lengthen_items(room, headroom, threads, budget)
+    }
+
+    fn lengthen_items(
+        &mut self,
+        room: usize,
+        headroom: f64,
+        threads: usize,
+        budget: &mut Budget,
+    ) -> Result<(), Halt> {
         if room > self.items.capacity() {
             let most = isize::MAX as usize / size_of::<T>();
             // No list needs the capacity for more than its present share of the cap.

@@ -6,7 +6,7 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 use super::scratch::Scratch;
 use super::state::HashLife;
 use super::step::Step;
-use super::worker::{Access, BETWEEN_POLLS, Stop, Worker};
+use super::worker::{Access, Stop, Worker};
 use crate::Threads;
 use crate::budget::{Budget, Halt};
 use crate::quadtree::{NodeId, Quadtree, Sharing};
@@ -91,7 +91,7 @@ impl Attempt<'_, '_> {
         let left = (self.budget.work).checked_sub(futures as u64 * WORK_PER_FUTURE);
         self.budget.work = left.ok_or(Halt::OutOfWork)?;
         self.since_poll += futures as u64;
-        if self.since_poll >= BETWEEN_POLLS as u64 {
+        if self.since_poll >= self.life.futures_between_polls() as u64 {
             self.look()?;
         }
         Ok(())

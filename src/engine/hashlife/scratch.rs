@@ -34,7 +34,8 @@ impl Scratch {
             5 * batch_size,
         );
         if self.nodes.len() < nodes {
-            self.nodes = vec![NodeId::EMPTY; nodes];
+            // Plain zeros come from the system untouched, and most of this room is never used.
+            self.nodes = vec![0; nodes].into_iter().map(NodeId).collect();
         }
         if self.leaves.len() < leaves {
             self.leaves = vec![Leaf::EMPTY; leaves];

@@ -94,6 +94,12 @@ impl HashLife {
         Ok(marks)
     }
 
+    /// About 0.2 ms of work, but less on a small tree, whose room is soon used up.
+    #[inline(always)]
+    pub(super) fn futures_between_polls(&self) -> usize {
+        (self.tree.branches.items().len() / 64 + 8).min(1024)
+    }
+
     /// Whether every store has its table.
     #[inline]
     pub(super) fn is_indexed(&self) -> bool {

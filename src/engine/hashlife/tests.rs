@@ -102,16 +102,18 @@ fn many_threads_keep_to_tiny_caps() {
 
 #[test]
 fn many_threads_go_on_after_being_cancelled_anywhere() {
-    for (patience, memory) in [(3, usize::MAX), (11, 400_000)] {
+    for (patience, memory) in [(1, usize::MAX), (3, 400_000)] {
         let mut halts = 0;
         let (_, is_shared) = in_large_pool(|mut budget| {
-            let mut polls = 0;
+            // It waits a little longer each time, so that the work is sure to end.
+            let (mut polls, mut patience) = (0, patience);
             let watch = &mut |_| {
                 polls += 1;
-                match polls % patience {
-                    0 => ControlFlow::Break(()),
-                    _ => ControlFlow::Continue(()),
+                if polls < patience {
+                    return ControlFlow::Continue(());
                 }
+                (polls, patience) = (0, patience + 1);
+                ControlFlow::Break(())
             };
             run(
                 &mut budget.part().with_memory(memory).with_watch(watch),

@@ -13,8 +13,6 @@ use crate::quadtree::{Full, Interned, LEAF_LEVEL, Leaf, NodeId, Quarters, Sharin
 const LARGEST_BATCH: usize = 256;
 /// Enough for a tree that fits in the cache. It grows by one for every thousand nodes.
 const SMALL_BATCH: usize = 16;
-/// The futures to work out between two polls, in about 0.2 ms.
-pub(super) const BETWEEN_POLLS: usize = 1024;
 /// The futures that a thread takes from the allowance beyond what it needs at once.
 const PAID_AHEAD: u64 = 256;
 
@@ -218,7 +216,7 @@ impl<'a, 'b> Worker<'a, 'b> {
     #[inline(always)]
     pub fn poll_before(&mut self, futures: usize) -> Result<(), Halt> {
         self.since_poll += futures;
-        if self.since_poll >= BETWEEN_POLLS {
+        if self.since_poll >= self.life.futures_between_polls() {
             self.since_poll = 0;
             self.budget.poll()?;
         }
