@@ -20,6 +20,8 @@ const FIRST_THOROUGH_ATTEMPT: u64 = 4096;
 const FIRST_GROWTH_ATTEMPT: u64 = 480;
 /// More cells than this take seconds to look through, so that is not done on the off chance.
 const MOST_CELLS_ON_A_CHANCE: u128 = 1 << 22;
+/// Uneven growth is mostly that of replicators, which never repeat and would use up all the effort.
+const EFFORT_DIVISOR_IF_UNEVEN: u128 = 16;
 
 pub(super) enum Outcome {
     /// From the simulation's generation on, there are only these objects.
@@ -133,10 +135,23 @@ impl Settling {
         let has_doubled = self.samples[0].0 <= now / 2;
         // A large gun's population may swing by more than it has gained yet.
         let has_last_chance = is_last && !self.samples.windows(2).all(|two| two[1].1 <= two[0].1);
-        let affordable =
-            (self.source_effort / population.max(1)).min(Motion::LONGEST_PERIOD.into());
+        let effort = match self.has_gained_evenly() {
+            true => self.source_effort,
+            false => self.source_effort / EFFORT_DIVISOR_IF_UNEVEN,
+        };
+        let affordable = (effort / population.max(1)).min(Motion::LONGEST_PERIOD.into());
         (has_doubled && self.is_growing() || has_last_chance)
             .then(|| (now / 3).min(affordable as u64))
+    }
+
+    /// Whether the population has gained alike in two equal spans that end now. It has if they are
+    /// whole periods of a source.
+    fn has_gained_evenly(&self) -> bool {
+        let (now, population) = (self.generation(), self.simulation.population());
+        self.samples.iter().any(|&(middle, then)| {
+            let start = (middle.checked_sub(now - middle)).zip((2 * then).checked_sub(population));
+            then < population && start.is_some_and(|start| self.samples.contains(&start))
+        })
     }
 
     /// Whether the population is greater than at any time in the first half of the run.

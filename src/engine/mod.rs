@@ -12,6 +12,6 @@ mod tiles;
 
 pub(crate) use contract::{Stepper, Stride};
 pub(crate) use hashlife::{Crossing, FIRST_JUMP, HashLife, rounded_jump};
-pub(crate) use kernel::Kernel;
+pub(crate) use kernel::{Gates, Kernel, Life, Sum, Totalistic};
 pub(crate) use streamlife::{StreamLife, share_of_opposing_streams};
 pub(crate) use tiles::Tiles;

@@ -3,7 +3,7 @@
 use proptest::prelude::*;
 use proptest::sample::select;
 use sparse_life::analysis::Apgcode;
-use sparse_life::{Board, ErrorKind, Rule, Transform};
+use sparse_life::{Board, ErrorKind, Transform};
 
 use crate::common::{cells, config, picture, positions};
 use crate::{analyzed, pattern, placed, under};

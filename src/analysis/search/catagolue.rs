@@ -6,7 +6,7 @@
 use std::fmt;
 use std::io::Write;
 
-use crate::{Board, Cell, Error, ErrorKind, Rect, Result};
+use crate::{Board, Cell, Error, ErrorKind, Rect, Result, Symmetry};
 
 /// The root is held in place, so that [`SearchSettings`](super::SearchSettings) can be `Copy`.
 const LONGEST_ROOT: usize = u8::MAX as usize;
@@ -42,24 +42,12 @@ enum Layout {
     /// The cells as they are, in rows of this width.
     Oblong(i64),
     /// The 16×16 cells, and copies of them that start so many cells to the right and so many above.
-    Square(Group, i64, i64),
-}
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Group {
-    C1,
-    C2,
-    C4,
-    D2Orthogonal,
-    D2Diagonal,
-    D4Orthogonal,
-    D4Diagonal,
-    D8,
+    Square(Symmetry, i64, i64),
 }
 
 const SYMMETRIES: [(&str, Layout); 20] = {
-    use Group::*;
     use Layout::*;
+    use Symmetry::*;
     [
         ("C1", Square(C1, 0, 0)),
         ("C2_1", Square(C2, 15, 15)),
@@ -169,11 +157,11 @@ impl CatagolueSoup {
         let mut seed = Vec::with_capacity(root.len() + 20);
         _ = write!(seed, "{root}{n}");
         let digest = sha256(&seed);
-        let (group, right, up) = match self.layout {
+        let (symmetry, right, up) = match self.layout {
             Layout::Oblong(width) => return for_each_cell(digest, width, |cell| cells.push(cell)),
-            Layout::Square(group, right, up) => (group, right, up),
+            Layout::Square(symmetry, right, up) => (symmetry, right, up),
         };
-        // Catagolue mirrors these, unless the root marks them as from its older searcher.
+        // Catagolue mirrors these, but for the roots that start so.
         let is_mirrored = self.name == "C2_2" && !root.starts_with("l_");
         let mirror = |(x, y): Cell| (15 - y, 15 - x);
         let beside = |(x, y): Cell| (15 + right - x, y);
@@ -191,20 +179,20 @@ impl CatagolueSoup {
             let mut add = |own: &[Cell]| {
                 cells.extend(own.iter().map(|&(x, y)| (left + x, bottom - 15 + y)));
             };
-            match group {
-                Group::C1 => add(&[cell]),
-                Group::C2 => add(&[cell, opposite(cell)]),
-                Group::C4 => add(&[cell, opposite(cell), beside(twin), above(twin)]),
-                Group::D2Orthogonal => add(&[cell, above(cell)]),
-                Group::D4Orthogonal => add(&[cell, opposite(cell), beside(cell), above(cell)]),
-                Group::D2Diagonal if is_upper => add(&[cell, twin]),
-                Group::D8 if is_upper => {
+            match symmetry {
+                Symmetry::C1 => add(&[cell]),
+                Symmetry::C2 => add(&[cell, opposite(cell)]),
+                Symmetry::C4 => add(&[cell, opposite(cell), beside(twin), above(twin)]),
+                Symmetry::D2Orthogonal => add(&[cell, above(cell)]),
+                Symmetry::D4Orthogonal => add(&[cell, opposite(cell), beside(cell), above(cell)]),
+                Symmetry::D2Diagonal if is_upper => add(&[cell, twin]),
+                Symmetry::D8 if is_upper => {
                     for cell in [cell, twin] {
                         add(&[cell, opposite(cell), beside(cell), above(cell)]);
                     }
                 }
-                Group::D2Diagonal | Group::D8 => {}
-                Group::D4Diagonal => {
+                Symmetry::D2Diagonal | Symmetry::D8 => {}
+                Symmetry::D4Diagonal => {
                     if is_upper {
                         add(&[cell, twin, opposite(cell), opposite(twin)]);
                     }

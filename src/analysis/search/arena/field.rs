@@ -6,7 +6,7 @@
 //! and needs no stepping. When nothing is awake, that is proven of the whole field.
 
 use super::blocks::{BLOCKS, BlockMap, BlockSet, Patch, Place, span, spread};
-use super::window::{Stepper, Strip, Strips, Window};
+use super::window::{Strip, Strips, Window, WindowKernel};
 use crate::{Cell, Rect};
 
 /// The generations in an epoch.
@@ -15,7 +15,7 @@ pub(super) const EPOCH: u64 = 8;
 pub(super) const SIDE: i64 = 8 * BLOCKS as i64;
 
 pub(super) struct Field {
-    stepper: Stepper,
+    kernel: WindowKernel,
     strips: Box<Strips>,
     /// For each row of blocks, those that hold a live cell.
     occupied: [u64; BLOCKS],
@@ -27,9 +27,9 @@ pub(super) struct Field {
 }
 
 impl Field {
-    pub fn new(stepper: Stepper) -> Field {
+    pub fn new(kernel: WindowKernel) -> Field {
         Field {
-            stepper,
+            kernel,
             strips: Box::new([Strip([[0; _]; _]); _]),
             occupied: [0; BLOCKS],
             awake: Box::new(BlockMap::EMPTY),
@@ -52,7 +52,7 @@ impl Field {
     pub fn advance<'a>(&mut self, room: &'a mut Vec<Window>, wakes: bool) -> &'a [Window] {
         self.reached = self.reach();
         let next = wakes.then_some(&mut *self.spare);
-        let windows = (self.stepper).step(&self.strips, &mut self.awake, EPOCH, room, next);
+        let windows = (self.kernel).step(&self.strips, &mut self.awake, EPOCH, room, next);
         std::mem::swap(&mut self.awake, &mut self.spare);
         self.overwrite(windows);
         windows
@@ -67,12 +67,12 @@ impl Field {
     pub fn window(&mut self, corner: Place, generations: u64, room: &mut Vec<Window>) -> Window {
         let first_of_interior = 1 << 9;
         self.spare.add(corner, first_of_interior);
-        (self.stepper).step(&self.strips, &mut self.spare, generations, room, None)[0]
+        (self.kernel).step(&self.strips, &mut self.spare, generations, room, None)[0]
     }
 
     /// Overwrites the cells in the interiors of `windows`, and wakes nothing.
     pub fn overwrite(&mut self, windows: &[Window]) {
-        (self.stepper).store(windows, &mut self.strips, &mut self.occupied);
+        (self.kernel).store(windows, &mut self.strips, &mut self.occupied);
     }
 
     /// Whether `bounds` is far enough from the border for cells to be inserted there.

@@ -5,7 +5,7 @@ use fearless_simd::Level;
 use super::field::{EPOCH, Field, SIDE};
 use super::shapes::Shapes;
 use super::ships::Ships;
-use super::window::{Stepper, Window};
+use super::window::{Window, WindowKernel};
 use crate::analysis::catalogue::Catalogue;
 use crate::analysis::object::Object;
 use crate::analysis::runner::Runner;
@@ -16,6 +16,8 @@ const LAST_GENERATION: u64 = 1 << 15;
 /// Ships are looked for after every so many epochs. A glider's place in its blocks comes round after
 /// four, so an odd number sees them all.
 const EPOCHS_PER_SEARCH: u64 = 5;
+/// With every block awake, this many take some milliseconds.
+const EPOCHS_PER_POLL: u64 = 128;
 /// More ships than this mean a gun, and each one costs time in every epoch.
 const MOST_SHIPS: usize = 128;
 /// A soup seems periodic when the changes of this many epochs have all been seen before, in order.
@@ -45,7 +47,7 @@ impl Arena {
     pub fn new(level: Level, rule: Rule, area: Rect, memory: usize) -> Option<Arena> {
         let counts = rule.table().counts().filter(|_| rule.grid().is_none())?;
         (area.width().max(area.height()) <= SIDE as u128 / 2).then(|| Arena {
-            field: Field::new(Stepper::new(level, counts)),
+            field: Field::new(WindowKernel::new(level, counts)),
             ships: Ships::default(),
             shapes: Shapes::new(memory),
             windows: Vec::new(),
@@ -88,7 +90,9 @@ impl Arena {
             if !fits || ships.len() > MOST_SHIPS || self.seems_periodic() {
                 break;
             }
-            runner.poll_at(self.history.len() * 16 - 1)?;
+            if generation.is_multiple_of(EPOCHS_PER_POLL * EPOCH) {
+                runner.poll()?;
+            }
         }
         Ok(self.hand_over(generation, []))
     }

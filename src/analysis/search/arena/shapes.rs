@@ -10,7 +10,7 @@ use crate::{Cell, FxHashMap, Result};
 
 /// The longest period that is looked for. What repeats after an epoch has none longer.
 const LONGEST_PERIOD: u64 = super::field::EPOCH;
-/// What a shape and its objects take, roughly. Life's ash measures 1 to 2 KiB.
+/// A generous allowance for a shape, its objects and their species.
 const BYTES_PER_SHAPE: usize = 4096;
 
 /// The catalogue's answers, by rows of cells that start in the first row and column.

@@ -6,9 +6,10 @@
 //! spoil its outer blocks and leave just its interior exact.
 
 use fearless_simd::prelude::*;
-use fearless_simd::{Level, dispatch, u8x64, u64x8};
+use fearless_simd::{Level, dispatch, u8x64, u32x16, u64x8};
 
 use super::blocks::{BLOCKS, BlockMap, BlockSet, INTERIOR, Place, spread};
+use crate::engine::{Gates, Life, Sum, Totalistic};
 use crate::rule::Counts;
 
 /// A column of the field, 64 cells wide. Row `y` is `self.0[y % 8][y / 8]`. The padding keeps the
@@ -41,16 +42,16 @@ pub(super) struct Window {
 }
 
 /// A B/S rule, and the instruction set to run it with.
-pub(super) struct Stepper {
+pub(super) struct WindowKernel {
     level: Level,
     /// `None` stands for Life.
     rule: Option<Totalistic>,
 }
 
-impl Stepper {
-    pub fn new(level: Level, counts: Counts) -> Stepper {
+impl WindowKernel {
+    pub fn new(level: Level, counts: Counts) -> WindowKernel {
         let rule = (counts != Counts::LIFE).then(|| Totalistic::new(counts));
-        Stepper { level, rule }
+        WindowKernel { level, rule }
     }
 
     /// Empties `blocks`, and returns windows whose interiors cover them, `generations` later. Those are
@@ -85,7 +86,7 @@ impl Stepper {
 #[inline(always)]
 fn step<S: Simd>(
     simd: S,
-    rule: &impl Transitions,
+    rule: &impl Gates,
     strips: &Strips,
     blocks: &mut BlockMap,
     generations: u64,
@@ -165,139 +166,45 @@ fn live_blocks<S: Simd>(cells: u64x8<S>) -> BlockSet {
 }
 
 #[inline(always)]
-fn next_generation<S: Simd>(rule: &impl Transitions, cells: [u64x8<S>; 8]) -> [u64x8<S>; 8] {
-    let (first, last) = (Sum::across(cells[0]), Sum::across(cells[7]));
-    let (mut above, mut upper, mut next) = (last.slide::<7>(), first, cells);
+fn next_generation<S: Simd>(rule: &impl Gates, cells: [u64x8<S>; 8]) -> [u64x8<S>; 8] {
+    let (first, last) = (sum_across(cells[0]), sum_across(cells[7]));
+    let (mut above, mut upper, mut next) = (last.map(rotate::<S, 7>), first, cells);
     // Two rows at a time, which have two of their three sums in common.
     for i in [0, 2, 4, 6] {
         let (lower, below) = match i {
-            6 => (last, first.slide::<1>()),
-            _ => (Sum::across(cells[i + 1]), Sum::across(cells[i + 2])),
+            6 => (last, first.map(rotate::<S, 1>)),
+            _ => (sum_across(cells[i + 1]), sum_across(cells[i + 2])),
         };
-        next[i] = rule.next(cells[i], [upper, lower], above);
-        next[i + 1] = rule.next(cells[i + 1], [upper, lower], below);
+        next[i] = (rule.fates(cells[i].bitcast(), [upper, lower], above)).bitcast();
+        next[i + 1] = (rule.fates(cells[i + 1].bitcast(), [upper, lower], below)).bitcast();
         (above, upper) = (lower, below);
     }
     next
 }
 
-/// For each cell, how many of it and the two beside it are alive.
-#[derive(Clone, Copy)]
-struct Sum<S: Simd> {
-    low: u64x8<S>,
-    high: u64x8<S>,
-}
-
-impl<S: Simd> Sum<S> {
-    #[inline(always)]
-    fn of(a: u64x8<S>, b: u64x8<S>, c: u64x8<S>) -> Sum<S> {
-        a.simd.vectorize(
-            #[inline(always)]
-            || Sum {
-                low: a ^ b ^ c,
-                high: majority(a, b, c),
-            },
-        )
-    }
-
-    #[inline(always)]
-    fn across(cells: u64x8<S>) -> Sum<S> {
-        Sum::of(cells << 1, cells >> 1, cells)
-    }
-
-    /// Rotates the lanes. What wraps round only spoils the border.
-    #[inline(always)]
-    fn slide<const LANES: usize>(self) -> Sum<S> {
-        self.low.simd.vectorize(
-            #[inline(always)]
-            || Sum {
-                low: self.low.slide::<LANES>(self.low),
-                high: self.high.slide::<LANES>(self.high),
-            },
-        )
-    }
-}
-
-/// The bits that are set in two or three. The compiler misses that AVX-512 has one instruction for it.
+/// How many of each cell and the two beside it are alive.
 #[inline(always)]
-fn majority<S: Simd>(a: u64x8<S>, b: u64x8<S>, c: u64x8<S>) -> u64x8<S> {
-    #[cfg(target_arch = "x86_64")]
-    if let Some(avx512) = a.simd.level().as_avx512() {
-        use std::arch::x86_64::{__m512i, _mm512_ternarylogic_epi64};
-        fearless_simd::kernel!(
-            #[inline(always)]
-            fn native(avx512: Avx512, a: __m512i, b: __m512i, c: __m512i) -> __m512i {
-                _mm512_ternarylogic_epi64::<0b1110_1000>(a, b, c)
-            }
-        );
-        let bits = native(avx512, a.into(), b.into(), c.into());
-        return bits.simd_into(a.simd);
-    }
-    a & b | (a ^ b) & c
+fn sum_across<S: Simd>(cells: u64x8<S>) -> Sum<S> {
+    cells.simd.vectorize(
+        #[inline(always)]
+        || {
+            Sum::of(
+                (cells << 1).bitcast(),
+                (cells >> 1).bitcast(),
+                cells.bitcast(),
+            )
+        },
+    )
 }
 
-trait Transitions {
-    /// The next state of the cells that are now `alive`, given the sums of their three rows.
-    fn next<S: Simd>(&self, alive: u64x8<S>, pair: [Sum<S>; 2], third: Sum<S>) -> u64x8<S>;
-}
-
-struct Life;
-
-impl Transitions for Life {
-    #[inline(always)]
-    fn next<S: Simd>(&self, alive: u64x8<S>, [a, b]: [Sum<S>; 2], c: Sum<S>) -> u64x8<S> {
-        alive.simd.vectorize(
-            #[inline(always)]
-            || {
-                let (one_low, one_high) = (a.low ^ b.low, a.high ^ b.high);
-                let mixed_lows = one_low | (b.low ^ c.low);
-                let odd_or_alive = (one_low ^ c.low) | alive;
-                let three_or_four_mod_four = !(one_high ^ c.high ^ mixed_lows);
-                let in_range = (mixed_lows | (a.low ^ one_high)) ^ (a.high & b.high);
-                odd_or_alive & three_or_four_mod_four & in_range
-            },
-        )
-    }
-}
-
-/// For each number of live cells among all nine, the fate of a dead centre and whether a live
-/// one's differs, each as all ones or all zeros.
-struct Totalistic([[u64; 2]; 10]);
-
-impl Totalistic {
-    fn new(Counts { birth, survival }: Counts) -> Totalistic {
-        Totalistic(std::array::from_fn(|total| {
-            [birth, birth ^ survival << 1].map(|set| u64::MAX * u64::from(set >> total & 1))
-        }))
-    }
-}
-
-impl Transitions for Totalistic {
-    #[inline(always)]
-    fn next<S: Simd>(&self, alive: u64x8<S>, [a, b]: [Sum<S>; 2], c: Sum<S>) -> u64x8<S> {
-        alive.simd.vectorize(
-            #[inline(always)]
-            || {
-                let (ones, twos) = (
-                    Sum::of(a.low, b.low, c.low),
-                    Sum::of(a.high, b.high, c.high),
-                );
-                let (two, carry) = (twos.low ^ ones.high, twos.low & ones.high);
-                let mut fates = [alive; 5];
-                for (fate, [even, odd]) in fates.iter_mut().zip(self.0.as_chunks().0) {
-                    *fate = choose(ones.low, alive & odd[1] ^ odd[0], alive & even[1] ^ even[0]);
-                }
-                let below_four = choose(two, fates[1], fates[0]);
-                let from_four = choose(two, fates[3], fates[2]);
-                let below_eight = choose(twos.high ^ carry, from_four, below_four);
-                choose(twos.high & carry, fates[4], below_eight)
-            },
-        )
-    }
-}
-
-/// `set` where `condition` is 1, and `clear` elsewhere.
+/// Moves each row back by so many lanes. The one that wraps round only spoils the border.
 #[inline(always)]
-fn choose<S: Simd>(condition: u64x8<S>, set: u64x8<S>, clear: u64x8<S>) -> u64x8<S> {
-    clear ^ condition & (set ^ clear)
+fn rotate<S: Simd, const LANES: usize>(bits: u32x16<S>) -> u32x16<S> {
+    bits.simd.vectorize(
+        #[inline(always)]
+        || {
+            let rows: u64x8<S> = bits.bitcast();
+            rows.slide::<LANES>(rows).bitcast()
+        },
+    )
 }
