@@ -45,6 +45,7 @@ const ABBREVIATIONS: [(&str, &str); 3] = [
 ];
 
 /// The names of all the classics: still lifes, oscillators, ships, and patterns that run for long.
+/// [The module](self) has an example.
 pub fn names() -> impl ExactSizeIterator<Item = &'static str> {
     CLASSICS.iter().map(|&(name, _)| name)
 }
@@ -52,6 +53,7 @@ pub fn names() -> impl ExactSizeIterator<Item = &'static str> {
 /// The classic of that name, with its top-left corner at `(0, 0)`.
 ///
 /// Case, blanks, hyphens and underscores do not matter, and `lwss`, `mwss` and `hwss` are known.
+/// [The module](self) has an example.
 ///
 /// # Errors
 /// If no classic has that name. The message lists the [`names`].
@@ -60,6 +62,11 @@ pub fn get(name: &str) -> Result<Board> {
 }
 
 /// The RLE file of a classic, with its description and, where known, its discoverer.
+///
+/// ```
+/// assert!(sparse_life::patterns::rle("acorn")?.contains("Charles Corderman"));
+/// # Ok::<(), sparse_life::Error>(())
+/// ```
 ///
 /// # Errors
 /// As for [`get`].

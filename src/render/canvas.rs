@@ -1,6 +1,6 @@
 //! The buffer that cells are drawn on, and its magnification into the caller's.
 
-use super::View;
+use super::view::View;
 use crate::{Error, ErrorKind, Rect, Result};
 
 /// The shade of a pixel that holds one live cell among very many.
@@ -53,22 +53,23 @@ pub(super) fn shade(live: u128, shift: u32) -> u8 {
     (FAINTEST + root_in_256ths * (255 - FAINTEST) / 256) as u8
 }
 
-/// Fills `shades` with `view`, by having `paint` overwrite a canvas of the cells that show.
+/// Fills `shades` with the rows of `view` from `first_row` on, by having `paint` overwrite a canvas
+/// of the cells that show.
 pub(super) fn draw(
     view: View,
+    first_row: u32,
     shades: &mut [u8],
     paint: impl FnOnce(Canvas) -> Result<()>,
 ) -> Result<()> {
-    let (width, height) = (view.width() as usize, view.height() as usize);
-    if shades.len() != view.pixel_count() {
-        let length = shades.len();
-        let cause = format!("a buffer of {length} shades does not fit a view of {width}×{height}");
-        return Err(Error::new(ErrorKind::InvalidArray, cause));
-    }
-    let Some(window) = view.window() else {
+    let width = view.width() as usize;
+    let height = shades.len() / width;
+    let last = (view.width() - 1, first_row + (height as u32 - 1));
+    let Some(window) = view.cells_between((0, first_row), last) else {
+        shades.fill(0);
         return Ok(());
     };
     let (zoom, (left, top)) = (view.zoom(), view.origin());
+    let top = top + i128::from(first_row);
     let factor = zoom.factor as usize;
     if factor == 1 {
         return paint(Canvas {

@@ -23,55 +23,20 @@
 //! contrast. Shades serve as grey levels, or as indices into a palette. They depend only on the
 //! cells and the view, never on the engine.
 //!
-//! # Time
+//! # Time and memory
 //! A pattern that HashLife holds is drawn in time that follows the pixels, however many cells lie
-//! behind them. Tiles add a look at each tile in view, and a set at each live cell.
+//! behind them. Tiles add a look at each tile in view, and a set at each live cell. Beside your
+//! buffer, drawing takes at most a sixteenth of the memory cap, or a megabyte if that is more.
 
 mod canvas;
+mod draw;
 mod tally;
 mod tree;
 mod view;
 mod zoom;
 
-use canvas::Canvas;
-use tally::Tally;
 pub use view::{Pixel, View};
 pub use zoom::Zoom;
 
-use crate::cells::Cells;
-use crate::{Board, Result, Simulation};
-
-impl Board {
-    /// Fills `shades` with the picture that `view` shows. See [`render`](crate::render).
-    ///
-    /// # Errors
-    /// If `shades` does not have [`View::pixel_count`] items, or there is no memory to work in. It
-    /// is then unchanged.
-    pub fn draw(&self, view: View, shades: &mut [u8]) -> Result<()> {
-        canvas::draw(view, shades, |canvas| draw_cells(self, canvas))
-    }
-}
-
-impl Simulation {
-    /// Fills `shades` with the picture that `view` shows. See [`render`](crate::render).
-    ///
-    /// # Errors
-    /// As [`Board::draw`].
-    pub fn draw(&self, view: View, shades: &mut [u8]) -> Result<()> {
-        canvas::draw(view, shades, |canvas| draw_cells(self.cells(), canvas))
-    }
-}
-
-fn draw_cells(cells: &dyn Cells, canvas: Canvas) -> Result<()> {
-    let window = canvas.window();
-    if let Some(tree) = cells.as_tree() {
-        tree::draw(tree, canvas);
-        return Ok(());
-    }
-    Tally::draw(canvas, |tally| match cells.as_board() {
-        Some(board) => board.cells_in(window).for_each(|cell| tally.add_cell(cell)),
-        None => cells
-            .blocks_in(window)
-            .for_each(|block| tally.add_block(&block)),
-    })
-}
+#[cfg(doc)]
+use crate::{Board, Simulation};

@@ -2,6 +2,7 @@
 
 use super::canvas::{Canvas, shade, zeros};
 use crate::block::Block;
+use crate::budget::Halt;
 use crate::{Cell, Result};
 
 /// Up to this shift, a pixel's count fits the byte that will hold its shade.
@@ -15,8 +16,17 @@ pub(super) struct Tally<'a> {
 }
 
 impl Tally<'_> {
+    /// The most memory that a pixel of 2^`shift` cells a side takes, beside its shade.
+    pub fn bytes_per_pixel(shift: u32) -> usize {
+        if shift <= COUNTS_IN_PLACE {
+            1
+        } else {
+            size_of::<u64>()
+        }
+    }
+
     /// Overwrites `canvas` with the cells that `count` adds, which must all lie in its window.
-    pub fn draw(canvas: Canvas, count: impl FnOnce(&mut Tally)) -> Result<()> {
+    pub fn draw(canvas: Canvas, count: impl FnOnce(&mut Tally) -> Result<(), Halt>) -> Result<()> {
         let in_place = canvas.shift <= COUNTS_IN_PLACE;
         let large_counts = zeros(if in_place { 0 } else { canvas.shades.len() })?;
         canvas.shades.fill(0);
@@ -24,7 +34,7 @@ impl Tally<'_> {
             canvas,
             large_counts,
         };
-        count(&mut tally);
+        count(&mut tally)?;
 
         let Canvas { shades, shift, .. } = tally.canvas;
         if in_place {

@@ -6,10 +6,14 @@
 
 use super::canvas::{Canvas, shade};
 use crate::FxHashMap;
+use crate::budget::{Budget, Halt};
 use crate::quadtree::{LEAF_LEVEL, Node, Populations, Quadtree};
 
 /// A patch of fewer pixels a side is as quick to draw as to look up.
 const WORTH_COPYING: i128 = 8;
+
+/// An entry in each of the painter's two maps, with the room that they need to grow.
+const BYTES_PER_ENTRY: usize = 512;
 
 /// The last row of `above`, and all but the last row of `node`.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -49,13 +53,16 @@ impl<'a> Patch<'a> {
 }
 
 /// Overwrites `canvas` with the cells of `tree`.
-pub(super) fn draw(tree: &Quadtree, canvas: Canvas) {
+pub(super) fn draw(tree: &Quadtree, canvas: Canvas, budget: &mut Budget) -> Result<(), Halt> {
     canvas.shades.fill(0);
     let mut painter = Painter {
         canvas,
         populations: tree.populations(),
         last_rows: FxHashMap::default(),
         drawn: FxHashMap::default(),
+        most_entries: budget.memory / BYTES_PER_ENTRY,
+        visits: 0,
+        budget: budget.part(),
     };
     let [north_west, north_east, south_west, south_east] = tree.root_node().quarters();
     let level = north_west.level();
@@ -68,8 +75,9 @@ pub(super) fn draw(tree: &Quadtree, canvas: Canvas) {
             Patch::new(north, south),
             Patch::new(south, south.emptied()),
         ];
-        painter.paint_column(patches, level, left);
+        painter.paint_column(patches, level, left)?;
     }
+    Ok(())
 }
 
 struct Painter<'a> {
@@ -79,44 +87,62 @@ struct Painter<'a> {
     last_rows: FxHashMap<Node<'a>, u128>,
     /// The index of the top-left pixel of a patch that is whole on the canvas.
     drawn: FxHashMap<Patch<'a>, usize>,
+    most_entries: usize,
+    /// Of branches, for polling.
+    visits: usize,
+    budget: Budget<'a>,
 }
 
 impl<'a> Painter<'a> {
     /// Paints three patches, one under the other, of which the second starts at `(left, 0)`.
-    fn paint_column(&mut self, patches: [Patch<'a>; 3], level: u32, left: i128) {
+    fn paint_column(
+        &mut self,
+        patches: [Patch<'a>; 3],
+        level: u32,
+        left: i128,
+    ) -> Result<(), Halt> {
         let corners = [-1, 0, 1].map(|row| self.canvas.locate(left, row << level));
         if level >= self.canvas.shift {
             for (patch, corner) in patches.into_iter().zip(corners) {
-                self.paint(patch, level, corner);
+                self.paint(patch, level, corner)?;
             }
         } else {
             let [north, south, last_row] = patches.map(|patch| self.count(patch, level));
-            self.put(corners[0], north);
-            self.put(corners[1], south + last_row);
+            self.put(corners[0], north?);
+            self.put(corners[1], south? + last_row?);
         }
+        Ok(())
     }
 
     /// Paints a patch of at least one pixel, whose top-left one is `corner`.
-    fn paint(&mut self, patch: Patch<'a>, level: u32, corner: (i128, i128)) {
+    fn paint(&mut self, patch: Patch<'a>, level: u32, corner: (i128, i128)) -> Result<(), Halt> {
         let ((left, top), side) = (corner, 1_i128 << (level - self.canvas.shift));
         let shows = |start: i128, length: usize| start < length as i128 && start + side > 0;
         if patch.is_empty()
             || !(shows(left, self.canvas.width) && shows(top, self.canvas.height))
             || side >= WORTH_COPYING && self.copy(patch, corner, side)
         {
-            return;
+            return Ok(());
         }
         if side == 1 {
-            let live = self.count(patch, level);
+            let live = self.count(patch, level)?;
             self.put(corner, live);
         } else if level == LEAF_LEVEL {
             self.paint_leaf(patch.rows(), corner);
         } else {
+            self.poll()?;
             for (i, quarter) in (0..).zip(patch.quarters()) {
                 let corner = (left + (i & 1) * (side / 2), top + (i >> 1) * (side / 2));
-                self.paint(quarter, level - 1, corner);
+                self.paint(quarter, level - 1, corner)?;
             }
         }
+        Ok(())
+    }
+
+    #[inline]
+    fn poll(&mut self) -> Result<(), Halt> {
+        self.visits = self.visits.wrapping_add(1);
+        self.budget.poll_at(self.visits)
     }
 
     /// Copies `patch` if it was drawn before. Otherwise notes where it is about to be.
@@ -125,6 +151,9 @@ impl<'a> Painter<'a> {
         let Some(target) = last.and(self.canvas.index((left, top))) else {
             return false;
         };
+        if self.drawn.len() >= self.most_entries {
+            self.drawn.clear();
+        }
         let source = *self.drawn.entry(patch).or_insert(target);
         if source != target {
             let (side, width) = (side as usize, self.canvas.width);
@@ -157,25 +186,30 @@ impl<'a> Painter<'a> {
         }
     }
 
-    fn count(&mut self, Patch { above, node }: Patch<'a>, level: u32) -> u128 {
-        self.populations.of(node) - self.last_row(node, level) + self.last_row(above, level)
+    fn count(&mut self, Patch { above, node }: Patch<'a>, level: u32) -> Result<u128, Halt> {
+        let without_last_row = self.populations.of(node) - self.last_row(node, level)?;
+        Ok(without_last_row.saturating_add(self.last_row(above, level)?))
     }
 
-    fn last_row(&mut self, node: Node<'a>, level: u32) -> u128 {
+    fn last_row(&mut self, node: Node<'a>, level: u32) -> Result<u128, Halt> {
         // Short rows are as quick to count as to look up.
         let is_long = level > LEAF_LEVEL + 1;
         if node.is_empty() {
-            return 0;
+            return Ok(0);
         } else if level == LEAF_LEVEL {
-            return node.rows()[15].count_ones().into();
+            return Ok(node.rows()[15].count_ones().into());
         } else if is_long && let Some(&known) = self.last_rows.get(&node) {
-            return known;
+            return Ok(known);
         }
         let [.., west, east] = node.quarters();
-        let live = self.last_row(west, level - 1) + self.last_row(east, level - 1);
+        let live = self.last_row(west, level - 1)? + self.last_row(east, level - 1)?;
         if is_long {
+            self.poll()?;
+            if self.last_rows.len() >= self.most_entries {
+                self.last_rows.clear();
+            }
             self.last_rows.insert(node, live);
         }
-        live
+        Ok(live)
     }
 }

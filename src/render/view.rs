@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use super::Zoom;
+use super::zoom::Zoom;
 use crate::{Cell, Error, ErrorKind, Rect, Result};
 
 /// The position `(column, row)` of a pixel, from `(0, 0)` at the top left of a [`View`].
@@ -36,12 +36,42 @@ pub struct View {
 
 impl View {
     /// A picture of `width` by `height` pixels, with one for each cell, centred on `(0, 0)`.
+    /// [`View`] has an example.
     pub fn new(width: u32, height: u32) -> View {
         let (x, y, zoom) = (Axis::new(width), Axis::new(height), Zoom::ONE);
         View { x, y, zoom }
     }
 
+    /// As [`new`](Self::new), for the `usize` in which many window libraries measure. A side past
+    /// `u32::MAX` becomes that.
+    ///
+    /// ```
+    /// use sparse_life::render::View;
+    ///
+    /// let (width, height): (usize, usize) = (640, 360);
+    /// let mut view = View::with_size(width, height);
+    /// assert_eq!(view.pixel_count(), width * height);
+    ///
+    /// view.set_size(2 * width, height);
+    /// assert_eq!(view.size(), (1280, 360));
+    /// ```
+    pub fn with_size(width: usize, height: usize) -> View {
+        let mut view = View::new(0, 0);
+        view.set_size(width, height);
+        view
+    }
+
     /// The smallest picture that shows all of `window` at `zoom`.
+    ///
+    /// ```
+    /// use sparse_life::Rect;
+    /// use sparse_life::render::{View, Zoom};
+    ///
+    /// let window = Rect::new((0, 0), (9, 4));
+    /// let view = View::of(window, Zoom::magnified(8)?)?;
+    /// assert_eq!((view.size(), view.window()), ((80, 40), Some(window)));
+    /// # Ok::<(), sparse_life::Error>(())
+    /// ```
     ///
     /// # Errors
     /// If its width or height would not fit `u32`.
@@ -68,6 +98,17 @@ impl View {
         self.y.length
     }
 
+    /// The width and the height, as `usize`.
+    pub fn size(self) -> (usize, usize) {
+        (self.width() as usize, self.height() as usize)
+    }
+
+    /// As [`resize`](Self::resize), for the sizes of [`with_size`](Self::with_size).
+    pub fn set_size(&mut self, width: usize, height: usize) {
+        let [width, height] = [width, height].map(|side| side.try_into().unwrap_or(u32::MAX));
+        self.resize(width, height);
+    }
+
     /// The length of a buffer to draw into: the width times the height, or else `usize::MAX`.
     pub fn pixel_count(self) -> usize {
         (self.width() as usize).saturating_mul(self.height() as usize)
@@ -89,6 +130,15 @@ impl View {
     }
 
     /// Changes the scale, and keeps in place what is under `pixel`, as a mouse wheel does.
+    ///
+    /// ```
+    /// use sparse_life::render::View;
+    ///
+    /// let (mut view, mouse) = (View::new(800, 600), (120, 45));
+    /// let under_the_mouse = view.cells_at(mouse);
+    /// view.zoom_at(mouse, view.zoom().closer());
+    /// assert_eq!(view.cells_at(mouse), under_the_mouse);
+    /// ```
     pub fn zoom_at(&mut self, (column, row): Pixel, zoom: Zoom) {
         let dx = i64::from(column) - i64::from(self.width() / 2);
         let dy = i64::from(row) - i64::from(self.height() / 2);
@@ -109,12 +159,14 @@ impl View {
     }
 
     /// Moves the view right by `dx` pixels and down by `dy`, so the pattern seems to move back.
+    /// [`View`] has an example.
     pub fn pan(&mut self, dx: i64, dy: i64) {
         self.x.pan(self.zoom, dx);
         self.y.pan(self.zoom, dy);
     }
 
     /// Centres `rect`, at the closest zoom that shows all of it. Any rectangle fits in 2×2 pixels.
+    /// [`View`] has an example.
     pub fn fit(&mut self, rect: Rect) {
         let (width, height) = (u128::from(self.width()), u128::from(self.height()));
         let factor = (width / rect.width()).min(height / rect.height());
@@ -131,6 +183,7 @@ impl View {
     }
 
     /// The cells that show, in whole or in part, or `None` if there are no pixels.
+    /// [`of`](Self::of) has an example.
     pub fn window(self) -> Option<Rect> {
         let last = (self.width().checked_sub(1)?, self.height().checked_sub(1)?);
         self.cells_between((0, 0), last)
@@ -138,12 +191,14 @@ impl View {
 
     /// The cells that `pixel` shows, which are just one unless the view is zoomed out. It is `None`
     /// outside the picture and past the edge of the plane.
+    /// [`View`] has an example.
     pub fn cells_at(self, pixel: Pixel) -> Option<Rect> {
         let inside = pixel.0 < self.width() && pixel.1 < self.height();
         self.cells_between(pixel, pixel).filter(|_| inside)
     }
 
     /// The top-left of the pixels that show `cell`, if any do.
+    /// [`View`] has an example.
     pub fn pixel_of(self, (x, y): Cell) -> Option<Pixel> {
         (self.x.pixel_of(self.zoom, x)).zip(self.y.pixel_of(self.zoom, y))
     }
@@ -153,7 +208,7 @@ impl View {
         (self.x.start(self.zoom), self.y.start(self.zoom))
     }
 
-    fn cells_between(self, first: Pixel, last: Pixel) -> Option<Rect> {
+    pub(super) fn cells_between(self, first: Pixel, last: Pixel) -> Option<Rect> {
         let cells = |start: i128, first: u32, last: u32| {
             (self.zoom).cells(start + i128::from(first), start + i128::from(last))
         };

@@ -36,6 +36,7 @@ impl Zoom {
     }
 
     /// Each cell is a square of `pixels_per_cell` pixels a side.
+    /// [`Zoom`] has an example.
     ///
     /// # Errors
     /// If that is not from 1 to 65,536.
@@ -49,6 +50,7 @@ impl Zoom {
     }
 
     /// Each pixel is a square of `cells_per_pixel` cells a side, which starts at multiples of that.
+    /// [`Zoom`] has an example.
     ///
     /// # Errors
     /// If that is not a power of two.
@@ -71,6 +73,7 @@ impl Zoom {
     }
 
     /// Twice as large, up to [`CLOSEST`](Self::CLOSEST).
+    /// [`Zoom`] has an example.
     #[must_use]
     pub fn closer(self) -> Zoom {
         match self.shift {
@@ -80,6 +83,7 @@ impl Zoom {
     }
 
     /// Half as large, rounded down, as far as [`FARTHEST`](Self::FARTHEST).
+    /// [`Zoom`] has an example.
     #[must_use]
     pub fn farther(self) -> Zoom {
         match self.factor {

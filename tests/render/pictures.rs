@@ -1,8 +1,10 @@
 //! Every form of a pattern gives the picture that counting the cells of each pixel gives.
 
+use std::ops::ControlFlow;
+
 use proptest::prelude::*;
 use sparse_life::render::{View, Zoom};
-use sparse_life::{Board, Engine, ErrorKind, Rect, Simulation};
+use sparse_life::{Board, ByteSize, Engine, ErrorKind, Limits, Rect, Simulation, Soup};
 
 use crate::common::{cells, config, picture, positions};
 use crate::zooms;
@@ -141,4 +143,51 @@ fn a_buffer_of_the_wrong_length_is_refused_and_left_alone() {
     assert_eq!(error.kind(), ErrorKind::InvalidArray);
     assert!(error.to_string().contains("4×3"), "{error}");
     assert_eq!(shades, [7; 11]);
+}
+
+#[test]
+fn a_picture_is_the_same_in_the_bands_that_a_low_cap_makes() {
+    let board = Soup::new(Rect::new((-200, -200), (200, 200)))
+        .unwrap()
+        .generate(1);
+    let zooms = [Zoom::magnified(7), Ok(Zoom::ONE), Zoom::reduced(16)];
+    for engine in [Engine::Sparse, Engine::Tiles, Engine::HashLife] {
+        let mut simulation = held_by(engine, &board);
+        simulation.set_limits(Limits::default().with_memory(ByteSize::mib(1)));
+        for zoom in &zooms {
+            let mut view = View::new(16_000, 150);
+            view.set_zoom(*zoom.as_ref().unwrap());
+            let [mut whole, mut banded] = [(); 2].map(|()| vec![7; view.pixel_count()]);
+            board.draw(view, &mut whole).unwrap();
+            let mut rows_done = 0;
+            let outcome = simulation.draw_with(view, &mut banded, |progress| {
+                rows_done = progress.done();
+                ControlFlow::Continue(())
+            });
+            outcome.unwrap();
+            assert!(rows_done > 0 && whole == banded, "{engine} in {view:?}");
+        }
+    }
+}
+
+#[test]
+fn drawing_stops_in_the_middle_of_a_band() {
+    // Each square of 64 has its cell in another place, so that none can be copied.
+    let board: Board = (0..3000)
+        .map(|i| (i % 50 * 64 + i % 61, i / 50 * 64 + i / 61))
+        .collect();
+    let view = View::of(board.bounds().unwrap(), Zoom::reduced(4).unwrap()).unwrap();
+    for engine in [Engine::Sparse, Engine::Tiles, Engine::HashLife] {
+        let (mut shades, mut polls) = (vec![0; view.pixel_count()], 0..1);
+        let outcome = held_by(engine, &board).draw_with(view, &mut shades, |_| {
+            polls
+                .next()
+                .map_or(ControlFlow::Break(()), |_| ControlFlow::Continue(()))
+        });
+        assert_eq!(
+            outcome.unwrap_err().kind(),
+            ErrorKind::Cancelled,
+            "{engine}"
+        );
+    }
 }
