@@ -4,9 +4,22 @@
 
 mod analyze;
 mod census;
+#[cfg(target_os = "linux")]
+mod checkpoints;
+mod input;
+mod manual;
 mod play;
+#[cfg(target_os = "linux")]
+mod process;
 mod render;
+#[cfg(target_os = "linux")]
+mod resources;
 mod run;
+#[cfg(target_os = "linux")]
+mod signals;
+
+use std::fs;
+use std::path::Path;
 
 use assert_cmd::Command;
 
@@ -36,4 +49,20 @@ fn outputs(command: &mut Command, status: i32) -> (String, String) {
 #[track_caller]
 fn json(command: &mut Command) -> serde_json::Value {
     serde_json::from_str(&outputs(command.arg("--json"), 0).0).unwrap()
+}
+
+/// The names in `folder`, sorted.
+fn file_names(folder: &Path) -> Vec<String> {
+    let entries = fs::read_dir(folder).unwrap().map(Result::unwrap);
+    let mut names: Vec<String> = entries
+        .map(|entry| entry.file_name().display().to_string())
+        .collect();
+    names.sort();
+    names
+}
+
+/// A macrocell file of 2^`level` cells a side, with a block in each 8×8 square.
+fn tiling(level: u32) -> String {
+    let nodes = (4..=level).map(|level| format!("{level} {0} {0} {0} {0}\n", level - 3));
+    format!("[M2]\n**$**$\n{}", nodes.collect::<String>())
 }

@@ -19,6 +19,8 @@ mod in_a_terminal {
     use rustix::pty::{self, OpenptFlags};
     use rustix::termios::{self, LocalModes, Winsize};
 
+    use sparse_life::{Board, patterns};
+
     use crate::BINARY;
 
     /// `play`, running in a pseudo-terminal of its own.
@@ -30,6 +32,10 @@ mod in_a_terminal {
 
     impl Player {
         fn start(words: &str) -> Player {
+            Player::start_with(words, |_| {})
+        }
+
+        fn start_with(words: &str, prepare: impl FnOnce(&mut Command)) -> Player {
             let flags = OpenptFlags::RDWR | OpenptFlags::NOCTTY | OpenptFlags::CLOEXEC;
             let keyboard = File::from(pty::openpt(flags).unwrap());
             pty::unlockpt(&keyboard).unwrap();
@@ -41,8 +47,10 @@ mod in_a_terminal {
             };
             termios::tcsetwinsize(&keyboard, size).unwrap();
             let terminal = || pty::ioctl_tiocgptpeer(&keyboard, flags).unwrap();
-            let child = Command::new(BINARY)
-                .arg("play")
+            // The tests themselves may run in the background, with signals ignored.
+            let mut command = Command::new("env");
+            prepare(command.args(["--default-signal", BINARY]));
+            let child = command
                 .args(words.split_whitespace())
                 .stdin(terminal())
                 .stdout(terminal())
@@ -93,7 +101,7 @@ mod in_a_terminal {
     }
 
     fn paused_glider() -> Player {
-        let mut player = Player::start("patterns/glider.rle --paused");
+        let mut player = Player::start("play glider --paused");
         player.expect("█");
         player.expect("gen 0  pop 5");
         assert!(player.is_raw());
@@ -120,15 +128,88 @@ mod in_a_terminal {
 
     #[test]
     fn keys_work_during_a_step_that_would_never_end() {
-        let mut player = Player::start("patterns/glider.rle --engine sparse --speed 2^60");
+        let mut player = Player::start("play glider --engine sparse --speed 2^60");
         player.expect("working:");
         player.press("q");
         player.expect_end(0);
     }
 
+    /// What `keys` make of a paused glider, each of whose cells takes two columns and one line.
+    fn glider_after(keys: &str) -> Board {
+        let folder = tempfile::tempdir().unwrap();
+        let mut player = Player::start_with("play glider --paused -o out.rle", |command| {
+            command.current_dir(&folder);
+        });
+        player.expect("gen 0");
+        player.press(&format!("{keys}sq"));
+        player.expect_end(0);
+        Board::load(folder.path().join("out.rle")).unwrap()
+    }
+
+    /// A glider, run for each number of generations and then with those cells toggled.
+    fn glider_with(steps: &[(u64, &[(i64, i64)])]) -> Board {
+        let mut board = patterns::get("glider").unwrap();
+        for &(generations, cells) in steps {
+            (0..generations).for_each(|_| board.step().unwrap());
+            cells.iter().for_each(|&cell| _ = board.toggle(cell));
+        }
+        board
+    }
+
+    /// On the cell (1, 1), at the centre of the screen.
+    const CLICK: &str = "\x1b[<0;41;12M\x1b[<0;41;12m";
+    /// From there over (2, 1), which is alive, to (3, 1).
+    const DRAG: &str = "\x1b[<0;41;12M\x1b[<32;43;12M\x1b[<32;45;12M\x1b[<0;45;12m";
+
+    #[test]
+    fn it_steps_back_restarts_edits_and_saves() {
+        let centre = &[(1, 1)][..];
+        for (keys, steps) in [
+            ("nnnnnbb".to_owned(), &[(3, &[][..])][..]),
+            ("nbbb".into(), &[]),
+            ("nnnr".into(), &[]),
+            (DRAG.into(), &[(0, &[(1, 1), (3, 1)])]),
+            (format!("nn{CLICK}nnnb"), &[(2, centre), (2, &[])]),
+            (format!("nn{CLICK}nbbn"), &[(2, &[])]),
+            (format!("{CLICK}nn{CLICK}nr"), &[(0, centre)]),
+        ] {
+            let (played, expected) = (glider_after(&keys), glider_with(steps));
+            assert_eq!(played, expected, "{keys:?}");
+            assert_eq!(played.generation(), expected.generation(), "{keys:?}");
+        }
+    }
+
+    #[test]
+    fn without_a_name_or_threads_each_save_makes_a_new_file() {
+        let folder = tempfile::tempdir().unwrap();
+        let mut player = Player::start_with("play glider --paused", |command| {
+            command
+                .current_dir(&folder)
+                .env("RUST_MIN_STACK", (1_u64 << 60).to_string());
+        });
+        player.expect("gen 0");
+        player.press("nssq");
+        player.expect_end(0);
+        assert_eq!(
+            crate::file_names(folder.path()),
+            ["generation-1-2.rle", "generation-1.rle"]
+        );
+    }
+
+    #[test]
+    fn comments_are_escaped_on_a_terminal() {
+        let folder = tempfile::tempdir().unwrap();
+        std::fs::write(folder.path().join("in.rle"), "#N a\x1b[2J\n#C b\x07c\n3o!").unwrap();
+        let mut run = Player::start_with("run in.rle -o -", |command| {
+            command.current_dir(&folder);
+        });
+        run.expect(r"#N a\u{1b}[2J");
+        run.expect(r"#C b\u{7}c");
+    }
+
     #[test]
     fn a_step_that_fails_is_reported_and_the_player_goes_on() {
-        let mut player = Player::start("patterns/block.rle --engine hashlife --skip 2^64-1");
+        let mut player = Player::start("play block --engine hashlife --skip 2^64-1");
         player.expect("past the last one");
         player.press("q");
         player.expect_end(0);

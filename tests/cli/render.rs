@@ -1,7 +1,11 @@
 //! `sparse-life render`.
 
+use std::collections::HashSet;
 use std::fs;
 use std::io::Cursor;
+
+use sparse_life::render::{View, Zoom};
+use sparse_life::{Rect, Soup};
 
 use crate::{outputs, sparse_life};
 
@@ -95,28 +99,146 @@ fn a_gif_of_one_period_holds_each_phase_once_in_one_frame_of_reference() {
 }
 
 #[test]
-fn a_plot_follows_the_population() {
-    // A beacon has 8 cells and 6 by turns.
-    let svg = svg("patterns/beacon.rle --plot -g 3");
-    let curve = svg
-        .rsplit("points=\"")
-        .next()
-        .unwrap()
-        .split('"')
-        .next()
-        .unwrap();
-    let rows: Vec<&str> = curve.split([' ', ',']).skip(1).step_by(2).collect();
-    let row_of = |label: &str| {
-        let before = svg.split(&format!("\">{label}</text>")).next().unwrap();
-        let grid_line = before.rsplit("points=\"").next().unwrap();
-        grid_line.split([' ', ',']).nth(1).unwrap().to_owned()
-    };
-    let mut expected = [row_of("8"), row_of("6")];
-    if rows[0] != expected[0] {
-        expected.reverse();
+fn the_automatic_step_shows_the_motion() {
+    // Burloaferimeter has the period 7, which is the first step to be tried.
+    for (pattern, period) in [
+        ("blinker", 2),
+        ("pulsar", 3),
+        ("xp7_0g88b5oz1255kk3033zy011", 7),
+    ] {
+        for generations in [600, 900, 2100] {
+            let frames = gif(&format!("{pattern} -g {generations} --zoom 1"));
+            let phases: HashSet<_> = frames.iter().map(|(picture, _)| picture).collect();
+            assert!(frames.len() <= 300);
+            assert_eq!(phases.len(), period, "{pattern} -g {generations}");
+        }
     }
-    assert_eq!(rows, [expected.clone(), expected].concat());
-    assert!(png("patterns/beacon.rle --plot -g 0").contains('O'));
+}
+
+#[test]
+fn a_gif_keeps_its_rate_on_average() {
+    for fps in [7, 30, 40] {
+        let frames = gif(&format!("blinker -g {fps} --zoom 1 --fps {fps}"));
+        assert_eq!(frames.iter().map(|(_, delay)| delay).sum::<u16>(), 100);
+    }
+}
+
+#[test]
+fn grid_lines_run_between_the_cells() {
+    let ruled = "++++++++ +...+OOO +...+OOO +...+OOO";
+    assert_eq!(png("glider --window 0,0,1,0 --zoom 4 --grid"), ruled);
+    let cut = "..+OOO+. ++++++++ ..+...+O ..+...+O ..+...+O ++++++++ OO+OOO+O";
+    assert_eq!(
+        png("glider --window 1,1,1,1 --zoom 4 --size 8x7 --grid"),
+        cut
+    );
+}
+
+#[test]
+fn a_sparse_pattern_fills_its_picture_and_is_bright() {
+    // At a power of two, its 4,200 cells would take 66 of the 128 pixels.
+    let words = "gosper-glider-gun -g 16700 --size 128x128";
+    let picture = png(words);
+    let lit_rows = picture.split(' ').filter(|row| row.contains('+'));
+    assert!(lit_rows.count() >= 120, "{picture}");
+
+    let svg = svg(words);
+    let green = |path: &str| u8::from_str_radix(&path[2..4], 16).unwrap();
+    let dimmest = svg.split("<path fill=\"#").skip(1).map(green).min();
+    assert!(dimmest.unwrap() >= 160);
+}
+
+#[test]
+fn a_picture_in_bands_is_the_library_s_even_past_the_edge_of_the_plane() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("soup.rle");
+    for (top, zoom) in [(0, 21), (i64::MAX - 99, 7)] {
+        let board = Soup::new(Rect::new((0, top), (99, top + 99)))
+            .unwrap()
+            .generate(1);
+        board.save(&path).unwrap();
+        let mut view = View::new(2100, 2100);
+        view.set_centre((0, top + 50));
+        view.set_zoom(Zoom::magnified(zoom).unwrap());
+        let mut shades = vec![0; view.pixel_count()];
+        board.draw(view, &mut shades).unwrap();
+        let window = format!("0,{0},0,{0}", top + 50);
+        let words = format!(
+            "{} --size 2100x2100 --zoom {zoom} --window {window}",
+            path.display()
+        );
+        assert!(png(&words) == as_text(&shades, 2100), "from row {top}");
+    }
+}
+
+/// The points of the curve in an SVG plot, each as its pixel and the population that the axis gives.
+fn curve(svg: &str) -> Vec<((usize, usize), u32)> {
+    let points = |before: &str| -> Vec<(usize, usize)> {
+        let list = before
+            .rsplit("points=\"")
+            .next()
+            .unwrap()
+            .split('"')
+            .next()
+            .unwrap();
+        let pairs = list.split(' ').map(|pair| pair.split_once(',').unwrap());
+        pairs
+            .map(|(x, y)| (x.parse().unwrap(), y.parse().unwrap()))
+            .collect()
+    };
+    // Each label of the upright axis follows its level grid line.
+    let labelled = svg.split("</text>").skip(2).map_while(|before| {
+        let (line, label) = (points(before), before.rsplit('>').next()?);
+        (line[0].1 == line[1].1).then(|| (line[0].1 as f64, label.parse::<f64>().unwrap()))
+    });
+    let ticks: Vec<_> = labelled.collect();
+    let ((bottom, _), (top, most)) = (ticks[0], ticks[ticks.len() - 1]);
+    let population = |y: usize| (most * (bottom - y as f64) / (bottom - top)).round() as u32;
+    points(svg)
+        .into_iter()
+        .map(|(x, y)| ((x, y), population(y)))
+        .collect()
+}
+
+#[test]
+fn a_plot_follows_the_population() {
+    let curve = curve(&svg("pulsar --plot -g 4"));
+    let populations: Vec<u32> = curve.iter().map(|&(_, population)| population).collect();
+    assert_eq!(populations, [48, 56, 72, 48, 56]);
+
+    // The PNG has the same points, joined by a thin line.
+    let picture = png("pulsar --plot -g 4");
+    let rows: Vec<&str> = picture.split(' ').collect();
+    for ends in curve.windows(2) {
+        let ((left, first), (right, last)) = (ends[0].0, ends[1].0);
+        for x in left..=right {
+            let y = first as f64
+                + (last as f64 - first as f64) * (x - left) as f64 / (right - left) as f64;
+            let lit: Vec<usize> = (0..rows.len())
+                .filter(|&y| rows[y].as_bytes()[x] == b'O')
+                .collect();
+            let is_near = |&row: &usize| (row as f64 - y).abs() < 3.0;
+            assert!(
+                !lit.is_empty() && lit.iter().all(is_near),
+                "{lit:?} in column {x}"
+            );
+        }
+    }
+}
+
+#[test]
+fn a_long_plot_shows_the_range_of_each_interval() {
+    for (generations, is_sampled) in [("6000", false), ("6e9", true)] {
+        let svg = svg(&format!("pulsar --plot -g {generations}"));
+        assert_eq!(svg.contains("sampled"), is_sampled);
+        for stretch in curve(&svg).chunks_exact(12) {
+            let populations = || stretch.iter().map(|&(_, population)| population);
+            assert_eq!(
+                (populations().min(), populations().max()),
+                (Some(48), Some(72))
+            );
+        }
+    }
 }
 
 #[test]
@@ -131,6 +253,7 @@ fn a_refusal_names_its_cause_and_leaves_the_old_file() {
         ("--window 1,2,3", "old.png", 2, "two corners"),
         ("--step 2", "old.png", 2, "--step needs"),
         ("--step 0", "old.gif", 2, "at least 1 "),
+        ("--zoom 2 --grid", "old.png", 1, "--grid needs"),
         ("--zoom 60000", "old.png", 1, "over the limit"),
         (
             "--engine hashlife --rule B3/S23:T20,20",

@@ -6,7 +6,7 @@ use std::process::{Command, Stdio};
 use serde_json::json;
 use tempfile::tempdir;
 
-use crate::{BINARY, json, outputs, sparse_life};
+use crate::{BINARY, json, outputs, sparse_life, tiling};
 
 const GLIDER: &str = "#N Glider\nbo$2bo$3o!";
 
@@ -18,7 +18,7 @@ fn run(flags: &str, input: &str) -> assert_cmd::Command {
 
 #[test]
 fn json_has_the_promised_keys() {
-    for engine in ["sparse", "tiles", "hashlife"] {
+    for engine in ["sparse", "tiles", "hashlife", "streamlife"] {
         let mut report = json(&mut run(
             &format!("-g 40 --threads 1 --memory 64M --engine {engine}"),
             GLIDER,
@@ -43,10 +43,7 @@ fn the_gun_has_its_published_population() {
 
 #[test]
 fn a_population_past_u64_is_an_exact_integer() {
-    let nodes: String = (4..=50)
-        .map(|level| format!("{level} {0} {0} {0} {0}\n", level - 3))
-        .collect();
-    let (report, _) = outputs(&mut run("--json", &format!("[M2]\n**$**$\n{nodes}")), 0);
+    let (report, _) = outputs(&mut run("--json", &tiling(50)), 0);
     assert!(
         report.contains(&format!("\"population\":{},", 1_u128 << 96)),
         "{report}"
@@ -96,6 +93,13 @@ fn wrong_usage_exits_with_2() {
         "--threads x",
         "-o out.png",
         "-o - --json",
+        "-o - --every 2",
+        "--every 0",
+        "--format json",
+        "--format life105 -o -",
+        "--resume",
+        "-o - --resume",
+        "-o out.rle --checkpoint -1",
     ];
     for flags in counts
         .map(|count| format!("-g {count}"))
@@ -175,8 +179,127 @@ fn warnings_go_to_standard_error() {
 }
 
 #[test]
+fn an_output_that_cannot_be_written_is_refused_before_the_run() {
+    let folder = tempdir().unwrap();
+    fs::create_dir(folder.path().join("folder.rle")).unwrap();
+    let too_long = format!("{}.rle", "n".repeat(300));
+    // Not even root can write in /proc.
+    for out in ["folder.rle", "new.rle/", &too_long, "/proc/out.rle"] {
+        let mut command = run("-g 2 --every 1 -o", GLIDER);
+        let (rows, notes) = outputs(command.arg(out).current_dir(&folder), 1);
+        assert!(rows.is_empty() && notes.contains(out), "{notes}");
+    }
+}
+
+#[test]
+fn an_array_keeps_its_rectangle_only_between_walls() {
+    let array = "[[0,1,0],[0,0,1],[1,1,1],[0,0,0]]\n";
+    let printed = |flags| outputs(&mut run(&format!("{flags} --format json -o -"), array), 0);
+    assert_eq!(
+        printed("-g 1 --bounded"),
+        ("[[0,0,0],[1,0,1],[0,1,1],[0,1,0]]\n".into(), "".into())
+    );
+    // The walls turn the glider into a block.
+    assert_eq!(
+        printed("-g 20 --bounded").0,
+        "[[0,0,0],[0,0,0],[0,1,1],[0,1,1]]\n"
+    );
+    assert_eq!(printed("-g 20").0, "[[0,1,0],[0,0,1],[1,1,1]]\n");
+}
+
+#[test]
+fn a_named_format_wins_over_the_ending() {
+    let folder = tempdir().unwrap();
+    for name in ["out.rle", "out.txt"] {
+        outputs(
+            run("--format csv -o", GLIDER)
+                .arg(name)
+                .current_dir(&folder),
+            0,
+        );
+        let text = fs::read_to_string(folder.path().join(name)).unwrap();
+        assert_eq!(text, "0,1,0\n0,0,1\n1,1,1\n");
+    }
+}
+
+#[test]
+fn cells_outside_the_grid_are_dropped_only_if_asked() {
+    let wide = "x = 5, y = 1, rule = B3/S23:P3,3\n5o!";
+    assert!(outputs(&mut run("", wide), 1).1.contains("--clip"));
+    assert_eq!(json(&mut run("--clip", wide))["population"], 3);
+}
+
+#[test]
+fn rows_come_every_so_many_generations_from_the_first() {
+    assert_eq!(
+        outputs(&mut run("-g 10 --every 4", "#CXRLE Gen=3\nbo$2bo$3o!"), 0).0,
+        "generation,population,min_x,min_y,max_x,max_y\n3,5,0,0,2,2\n7,5,1,1,3,3\n11,5,2,2,4,4\n"
+    );
+    assert!(
+        outputs(&mut run("-g 1 --every 1", "o!"), 0)
+            .0
+            .ends_with("\n1,0,,,,\n")
+    );
+
+    let (lines, _) = outputs(&mut sparse_life("run pulsar -g 3 --every 1 --json"), 0);
+    let population =
+        |line| serde_json::from_str::<serde_json::Value>(line).unwrap()["population"].take();
+    assert_eq!(
+        Vec::from_iter(lines.lines().map(population)),
+        [48, 56, 72, 48]
+    );
+}
+
+#[test]
+fn a_run_stops_at_the_published_lifespan() {
+    for (words, generation, population, ending) in [
+        ("diehard", 130, 0, json!("died")),
+        ("r-pentomino", 1103, 116, json!("settled")),
+        ("pulsar", 0, 48, json!("settled")),
+        ("diehard -g 129", 129, 2, json!(null)),
+        ("gosper-glider-gun -g 300", 300, 86, json!(null)),
+    ] {
+        let report = json(&mut sparse_life(&format!("run {words} --until-settled")));
+        assert_eq!(
+            [
+                &report["generation"],
+                &report["population"],
+                &report["ending"]
+            ],
+            [&json!(generation), &json!(population), &ending],
+            "{words}"
+        );
+    }
+    let (_, notes) = outputs(&mut sparse_life("run diehard --until-settled -o -"), 0);
+    assert_eq!(notes, "died at generation 130\n");
+}
+
+#[test]
+fn a_run_whose_rows_nobody_reads_still_saves_its_file() {
+    let (folder, (reader, writer)) = (tempdir().unwrap(), std::io::pipe().unwrap());
+    drop(reader);
+    let mut command = Command::new(BINARY);
+    command.args("run glider -g 40 --every 1 -o out.rle".split(' '));
+    assert!(
+        command
+            .current_dir(&folder)
+            .stdout(writer)
+            .status()
+            .unwrap()
+            .success()
+    );
+    let saved = sparse_life::Board::load(folder.path().join("out.rle")).unwrap();
+    assert_eq!(saved.generation(), 40);
+}
+
+#[test]
 fn a_closed_pipe_is_no_error() {
-    for flags in [&[][..], &["--json"], &["-o", "-"]] {
+    for flags in [
+        &[][..],
+        &["--json"],
+        &["-o", "-"],
+        &["-g", "2^60", "--every", "1"],
+    ] {
         let (reader, writer) = std::io::pipe().unwrap();
         drop(reader);
         let gun = concat!(

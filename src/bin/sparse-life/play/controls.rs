@@ -1,53 +1,22 @@
-//! What the keys do.
+//! What the keys and the mouse do.
 
-use std::fmt;
-use std::ops::ControlFlow;
-use std::time::Duration;
+use std::fmt::Display;
 
-use ratatui::crossterm::event::{Event, KeyCode, KeyModifiers};
-use sparse_life::render::{View, Zoom};
-use sparse_life::{Error, Simulation};
+use ratatui::crossterm::event::{Event, KeyCode, MouseButton, MouseEvent, MouseEventKind};
+use sparse_life::render::{Pixel, View, Zoom};
+use sparse_life::{Cell, Simulation};
 
-use crate::shared::count::grouped;
-use crate::shared::failure::{Failure, Outcome};
+use super::speed::Speed;
+use crate::shared::text;
 
-pub const KEYS: &str =
-    "space pause  n step  [ ] speed  arrows pan  - + zoom  f fit  a follow  q quit";
+/// Each fits a screen of 80 columns.
+pub const KEYS: [&str; 2] = [
+    "space pause  n step  b back  r restart  [ ] speed  s save  q quit  ? more",
+    "arrows pan  - + zoom  f fit  a follow  click toggle  drag paint  ? more",
+];
 
 /// A fit makes cells no larger than this, so that a small pattern has room to move.
 const LARGEST_FITTED_CELL: u32 = 2;
-
-/// The logarithm of the generations a second.
-#[derive(Clone, Copy)]
-pub struct Speed(u32);
-
-impl Speed {
-    const FASTEST: u32 = 62;
-    /// Above 32 generations a second, frames grow longer and no more frequent.
-    const SMOOTH: u32 = 5;
-
-    pub fn at_least(generations_a_second: u64) -> Speed {
-        let capped = generations_a_second.min(1 << Speed::FASTEST);
-        Speed(capped.next_power_of_two().ilog2())
-    }
-
-    pub fn frame_time(self) -> Duration {
-        Duration::from_secs(1) / (1 << self.0.min(Speed::SMOOTH))
-    }
-
-    fn generations_a_frame(self) -> u64 {
-        1 << self.0.saturating_sub(Speed::SMOOTH)
-    }
-}
-
-impl fmt::Display for Speed {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self.0 {
-            ..=16 => write!(f, "{}/s", grouped(1_u64 << self.0)),
-            exponent => write!(f, "2^{exponent}/s"),
-        }
-    }
-}
 
 /// When the view is next fitted to the pattern.
 #[derive(Clone, Copy, PartialEq)]
@@ -58,13 +27,25 @@ enum Fit {
     Follow,
 }
 
+/// What the controls cannot do by themselves.
+pub enum Request {
+    Quit,
+    StepBack,
+    Restart,
+    Save,
+    Toggle(Cell),
+    /// Make a cell like the one that was last toggled.
+    Paint(Cell),
+}
+
 /// What the user has asked for.
 pub struct Controls {
     pub speed: Speed,
     /// Generations to run before the next frame.
     pub owed: u64,
-    /// Why the run stopped, until the next key.
-    pub trouble: Option<String>,
+    /// What came of the last request, until the next key.
+    pub notice: Option<String>,
+    shows_more_keys: bool,
     paused: bool,
     view: View,
     fit: Fit,
@@ -75,7 +56,8 @@ impl Controls {
         Controls {
             speed,
             owed: 0,
-            trouble: None,
+            notice: None,
+            shows_more_keys: false,
             paused,
             view: View::new(0, 0),
             fit: Fit::Once,
@@ -93,26 +75,38 @@ impl Controls {
         }
     }
 
-    pub fn halt(&mut self, error: &Error) {
-        (self.paused, self.owed, self.trouble) = (true, 0, Some(error.to_string()));
+    pub fn pause(&mut self) {
+        (self.paused, self.owed) = (true, 0);
     }
 
-    /// Acts on a key, and breaks if it is the one to quit.
-    pub fn handle(&mut self, event: &Event) -> Outcome<ControlFlow<()>> {
-        let Some(key) = event.as_key_press_event() else {
-            return Ok(ControlFlow::Continue(()));
-        };
-        self.trouble = None;
-        match key.code {
-            KeyCode::Char('c') if key.modifiers.contains(KeyModifiers::CONTROL) => {
-                return Err(Failure::Interrupted);
-            }
-            KeyCode::Char('q') | KeyCode::Esc => return Ok(ControlFlow::Break(())),
+    pub fn tell(&mut self, notice: impl Display) {
+        self.notice = Some(text::printable(notice));
+    }
+
+    pub fn keys(&self) -> &'static str {
+        KEYS[usize::from(self.shows_more_keys)]
+    }
+
+    pub fn handle(&mut self, event: &Event) -> Option<Request> {
+        match event.as_mouse_event() {
+            Some(mouse) => self.point(mouse),
+            None => self.press(event.as_key_press_event()?.code),
+        }
+    }
+
+    fn press(&mut self, key: KeyCode) -> Option<Request> {
+        self.notice = None;
+        match key {
+            KeyCode::Char('q') | KeyCode::Esc => return Some(Request::Quit),
+            KeyCode::Char('b' | ',') => return Some(Request::StepBack),
+            KeyCode::Char('r') => return Some(Request::Restart),
+            KeyCode::Char('s') => return Some(Request::Save),
+            KeyCode::Char('?') => self.shows_more_keys ^= true,
             KeyCode::Char(' ') => (self.paused, self.owed) = (!self.paused, 0),
             KeyCode::Char('n' | '.') if self.paused => self.owed += 1,
             KeyCode::Char('n' | '.') => (self.paused, self.owed) = (true, 1),
-            KeyCode::Char(']') => self.set_speed(self.speed.0 + 1),
-            KeyCode::Char('[') => self.set_speed(self.speed.0.saturating_sub(1)),
+            KeyCode::Char(']') => self.set_speed(self.speed.doubled()),
+            KeyCode::Char('[') => self.set_speed(self.speed.halved()),
             KeyCode::Char('+' | '=') => self.zoom(Zoom::closer),
             KeyCode::Char('-' | '_') => self.zoom(Zoom::farther),
             KeyCode::Left | KeyCode::Char('h') => self.pan(-1, 0),
@@ -124,7 +118,36 @@ impl Controls {
             KeyCode::Char('a') => self.fit = Fit::Follow,
             _ => {}
         }
-        Ok(ControlFlow::Continue(()))
+        None
+    }
+
+    /// A character is two pixels high. The left button takes the upper, and the right the lower.
+    fn point(&mut self, mouse: MouseEvent) -> Option<Request> {
+        let pixel = |button| {
+            let half = u32::from(button == MouseButton::Right);
+            (mouse.column.into(), 2 * u32::from(mouse.row) + half)
+        };
+        let zoom = match mouse.kind {
+            MouseEventKind::Down(button) => {
+                return self.cell_at(pixel(button)).map(Request::Toggle);
+            }
+            MouseEventKind::Drag(button) => return self.cell_at(pixel(button)).map(Request::Paint),
+            MouseEventKind::ScrollUp => self.view.zoom().closer(),
+            MouseEventKind::ScrollDown => self.view.zoom().farther(),
+            _ => return None,
+        };
+        self.view.zoom_at(pixel(MouseButton::Left), zoom);
+        self.fit = Fit::Never;
+        None
+    }
+
+    fn cell_at(&mut self, pixel: Pixel) -> Option<Cell> {
+        self.notice = None;
+        if self.view.zoom().cells_per_pixel() > 1 {
+            self.tell("zoom in with + to edit single cells");
+            return None;
+        }
+        Some(self.view.cells_at(pixel)?.min())
     }
 
     /// The view to draw `simulation` in, on a screen of this many pixels.
@@ -148,6 +171,13 @@ impl Controls {
         if self.fit == Fit::Once {
             self.fit = Fit::Never;
         }
+        // A cell of two pixels should be a character high, and not the halves of two.
+        let corner = self.view.pixel_of(self.view.centre());
+        if self.view.zoom().pixels_per_cell().is_multiple_of(2)
+            && corner.is_some_and(|(_, y)| y % 2 == 1)
+        {
+            self.view.pan(0, -1);
+        }
         self.view
     }
 
@@ -163,9 +193,11 @@ impl Controls {
         format!("speed {speed}{paused}  zoom {zoom}{following}  at {x},{y}")
     }
 
-    fn set_speed(&mut self, exponent: u32) {
-        self.speed = Speed(exponent.min(Speed::FASTEST));
-        self.owed = self.owed.min(self.speed.generations_a_frame());
+    fn set_speed(&mut self, speed: Speed) {
+        self.speed = speed;
+        if self.is_running() {
+            self.owed = self.owed.min(speed.generations_a_frame());
+        }
     }
 
     fn zoom(&mut self, change: fn(Zoom) -> Zoom) {
@@ -173,9 +205,9 @@ impl Controls {
         self.fit = Fit::Never;
     }
 
-    /// Moves by eighths of the screen.
+    /// Moves by about an eighth of the screen, in whole characters.
     fn pan(&mut self, across: i64, down: i64) {
-        let eighth = |pixels: u32| i64::from(pixels.div_ceil(8));
+        let eighth = |pixels: u32| i64::from(2 * pixels.div_ceil(16));
         let (dx, dy) = (eighth(self.view.width()), eighth(self.view.height()));
         self.view.pan(across * dx, down * dy);
         self.fit = Fit::Never;

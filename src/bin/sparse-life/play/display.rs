@@ -8,14 +8,15 @@ use ratatui::widgets::Widget;
 use sparse_life::Simulation;
 use sparse_life::render::View;
 
-use super::controls::KEYS;
 use crate::shared::count::grouped;
+use crate::shared::shade::brightness;
 
 const TEXT_LINES: u16 = 2;
 
 /// One frame. It can be shown again while the simulation is busy.
 #[derive(Debug, Default)]
 pub struct Display {
+    pub keys: &'static str,
     /// Shown in place of the keys.
     pub notice: Option<String>,
     status: String,
@@ -64,7 +65,9 @@ impl Widget for &Display {
         let hint = self
             .notice
             .as_deref()
-            .map_or(Line::from(KEYS).dim(), |notice| Line::from(notice).bold());
+            .map_or(Line::from(self.keys).dim(), |notice| {
+                Line::from(notice).bold()
+            });
         let lines = [hint, Line::from(self.status.as_str()).reversed()];
         for (line, row) in lines.into_iter().zip(area.rows().rev()) {
             line.render(row, buffer);
@@ -87,6 +90,6 @@ fn grey(shade: u8) -> Color {
     Color::Indexed(match shade {
         0 => 16,
         255 => 231,
-        _ => 232 + shade / 11,
+        _ => 232 + brightness(shade) / 11,
     })
 }

@@ -1,8 +1,9 @@
 //! The terminal, taken over and given back however the program ends.
 
+use std::collections::VecDeque;
 use std::io::{self, BufWriter, IsTerminal, Stdout};
 use std::mem::ManuallyDrop;
-use std::sync::Arc;
+use std::ops::ControlFlow;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::mpsc::{self, Receiver};
 use std::time::Duration;
@@ -10,7 +11,9 @@ use std::{panic, thread};
 
 use ratatui::Terminal;
 use ratatui::backend::CrosstermBackend;
-use ratatui::crossterm::event::{self, Event};
+use ratatui::crossterm::event::{
+    self, DisableMouseCapture, EnableMouseCapture, Event, KeyCode, KeyModifiers, MouseEventKind,
+};
 use ratatui::crossterm::terminal::{self, EnterAlternateScreen, LeaveAlternateScreen};
 use ratatui::crossterm::{cursor, execute, style};
 use ratatui::layout::Size;
@@ -18,17 +21,18 @@ use ratatui::widgets::Widget;
 
 use crate::shared::failure::{Failure, Outcome};
 use crate::shared::interrupt;
+use crate::shared::stream::Stream;
 
 /// Whether the terminal has yet to be given back.
 static TAKEN: AtomicBool = AtomicBool::new(false);
 
 pub struct Screen {
     /// Its own `drop` panics if the terminal has gone away.
-    terminal: ManuallyDrop<Terminal<CrosstermBackend<BufWriter<Stdout>>>>,
-    events: Receiver<io::Result<Event>>,
-    /// An event that has been noticed but not handed out.
-    waiting: Option<io::Result<Event>>,
-    hung_up: Arc<AtomicBool>,
+    terminal: ManuallyDrop<Terminal<CrosstermBackend<BufWriter<Stream<Stdout>>>>>,
+    /// From the thread that reads the terminal, if one could be started.
+    events: Option<Receiver<io::Result<Event>>>,
+    /// Events that have been noticed but not handed out.
+    waiting: VecDeque<io::Result<Event>>,
 }
 
 impl Screen {
@@ -42,11 +46,6 @@ impl Screen {
 
     pub fn open() -> Outcome<Screen> {
         interrupt::catch();
-        let hung_up = Arc::<AtomicBool>::default();
-        #[cfg(unix)]
-        for signal in [signal_hook::consts::SIGHUP, signal_hook::consts::SIGQUIT] {
-            signal_hook::flag::register(signal, hung_up.clone())?;
-        }
         // A panic's message would be lost with the alternate screen, so that goes first.
         let report = panic::take_hook();
         panic::set_hook(Box::new(move |panic| {
@@ -54,19 +53,20 @@ impl Screen {
             report(panic);
         }));
 
-        let backend = CrosstermBackend::new(BufWriter::with_capacity(1 << 16, io::stdout()));
-        let (sender, events) = mpsc::channel();
-        let screen = Screen {
+        let backend =
+            CrosstermBackend::new(BufWriter::with_capacity(1 << 16, Stream::new(io::stdout())));
+        let mut screen = Screen {
             terminal: ManuallyDrop::new(Terminal::new(backend)?),
-            events,
-            waiting: None,
-            hung_up,
+            events: None,
+            waiting: VecDeque::new(),
         };
         TAKEN.store(true, Ordering::SeqCst);
         terminal::enable_raw_mode()?;
-        execute!(io::stdout(), EnterAlternateScreen)?;
+        execute!(io::stdout(), EnterAlternateScreen, EnableMouseCapture)?;
         // A read from a terminal that has gone away never returns, so it has a thread to itself.
-        thread::Builder::new().spawn(move || while sender.send(event::read()).is_ok() {})?;
+        let (sender, events) = mpsc::channel();
+        let read = move || while sender.send(event::read()).is_ok() {};
+        screen.events = thread::Builder::new().spawn(read).ok().map(|_| events);
         Ok(screen)
     }
 
@@ -83,25 +83,49 @@ impl Screen {
 
     /// Whether [`next_event`](Self::next_event) has something to say.
     pub fn needs_attention(&mut self) -> bool {
-        self.waiting = self.waiting.take().or_else(|| self.events.try_recv().ok());
-        self.waiting.is_some() || self.is_signalled()
+        self.poll_interrupt().is_break() || !self.waiting.is_empty()
     }
 
-    /// The next key or change of size, if one comes in time. A signal to stop is a failure.
-    pub fn next_event(&mut self, patience: Duration) -> Outcome<Option<Event>> {
-        if self.is_signalled() {
-            return Err(Failure::Interrupted);
+    /// Breaks after a signal or Ctrl-C, which in this mode is a key. Other keys wait.
+    pub fn poll_interrupt(&mut self) -> ControlFlow<()> {
+        self.collect(Duration::ZERO);
+        match self.waiting.iter().flatten().any(is_ctrl_c) {
+            true => ControlFlow::Break(()),
+            false => interrupt::poll(),
         }
-        let event = self
-            .waiting
-            .take()
-            .or_else(|| self.events.recv_timeout(patience).ok());
-        Ok(event.transpose()?)
     }
 
-    fn is_signalled(&self) -> bool {
-        interrupt::requested() || self.hung_up.load(Ordering::Relaxed)
+    /// The next key, click or change of size, if one comes in time. A request to stop is a failure.
+    pub fn next_event(&mut self, patience: Duration) -> Outcome<Option<Event>> {
+        if self.waiting.is_empty() {
+            self.collect(patience);
+        }
+        match self.waiting.pop_front().transpose()? {
+            event if interrupt::requested() || event.as_ref().is_some_and(is_ctrl_c) => {
+                Err(Failure::Interrupted)
+            }
+            event => Ok(event),
+        }
     }
+
+    /// Waits for one event. A mouse that only passes by is of no interest.
+    fn collect(&mut self, patience: Duration) {
+        let event = match &self.events {
+            Some(events) => events.recv_timeout(patience).ok(),
+            None => event::poll(patience).map_or_else(
+                |error| Some(Err(error)),
+                |is_ready| is_ready.then(event::read),
+            ),
+        };
+        let is_idle = |event: &io::Result<Event>| matches!(event, Ok(Event::Mouse(mouse)) if mouse.kind == MouseEventKind::Moved);
+        self.waiting.extend(event.filter(|event| !is_idle(event)));
+    }
+}
+
+fn is_ctrl_c(event: &Event) -> bool {
+    (event.as_key_press_event()).is_some_and(|key| {
+        key.code == KeyCode::Char('c') && key.modifiers.contains(KeyModifiers::CONTROL)
+    })
 }
 
 impl Drop for Screen {
@@ -115,7 +139,8 @@ fn restore() {
         // These fail only if there is no terminal left to restore.
         let _ = terminal::disable_raw_mode();
         let _ = execute!(
-            io::stdout(),
+            Stream::new(io::stdout()),
+            DisableMouseCapture,
             style::ResetColor,
             LeaveAlternateScreen,
             cursor::Show

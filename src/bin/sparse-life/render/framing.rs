@@ -39,6 +39,11 @@ pub struct Framing {
 }
 
 impl Framing {
+    /// Shows `window` unless the options name another.
+    pub fn default_to(&mut self, window: Option<Rect>) {
+        self.window = self.window.or(window);
+    }
+
     /// The picture that the options ask for. `bounds` is called only if they name no window.
     pub fn shot(&self, bounds: impl FnOnce() -> Outcome<Option<Rect>>) -> Outcome<Shot> {
         let window = match self.window {
@@ -82,15 +87,17 @@ impl Framing {
     }
 }
 
-/// The view in the proportions of `size` that `window` just fills, at the zoom after `fitted`'s.
+/// The view in the proportions of `size` that `window` all but fills, at the zoom after `fitted`'s.
 fn one_zoom_closer(fitted: View, window: Rect, (width, height): Size) -> Outcome<View> {
     let tight = View::of(window, fitted.zoom().closer())?;
+    // A line along the very border would be overlooked.
+    let [across, down] = [tight.width(), tight.height()].map(|side| side + side / 50);
     let stretch = |side: u32, to: u32, from: u32| {
         (u64::from(side) * u64::from(to)).div_ceil(from.into()) as u32
     };
     let mut view = View::new(
-        tight.width().max(stretch(width, tight.height(), height)),
-        tight.height().max(stretch(height, tight.width(), width)),
+        across.max(stretch(width, down, height)),
+        down.max(stretch(height, across, width)),
     );
     view.fit(window);
     Ok(view)

@@ -78,11 +78,13 @@ enum Format {
     Svg,
 }
 
-pub fn main(args: Args) -> Outcome {
+pub fn main(mut args: Args) -> Outcome {
     let product = args.product()?;
     let generations = args.generations(product)?;
     output::check_destination(&args.output)?;
-    let simulation = args.start.open()?.pattern;
+    let opened = args.start.open()?;
+    args.framing.default_to(opened.walled);
+    let simulation = opened.pattern;
     match product {
         Product::Picture(format) => args.picture(simulation, generations, format),
         Product::Plot(format) => args.plot(simulation, generations, format),

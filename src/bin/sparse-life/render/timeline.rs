@@ -121,7 +121,10 @@ fn look_ahead<T>(
     simulation: &mut Simulation,
     look: impl FnOnce(&mut Simulation) -> Outcome<T>,
 ) -> Outcome<T> {
-    look(&mut simulation.clone())
+    let before = simulation.snapshot();
+    let seen = look(simulation)?;
+    simulation.restore(&before);
+    Ok(seen)
 }
 
 /// From `least` up, the steps that no smaller number from 2 to 49 divides. Nearly all ash has the periods 2, 3

@@ -13,9 +13,15 @@ use crate::shared::{output, pattern_file, text};
 
 #[derive(clap::Args)]
 pub struct Destination {
-    /// Save the result as .rle, .cells, .lif or .mc, perhaps with .gz; or - to print it as RLE
+    /// Save the result as .rle, .cells, .lif, .mc, .json, .csv or .pbm, perhaps with .gz; or - to
+    /// print it
     #[arg(short, long, value_name = "OUT")]
     output: Option<PathBuf>,
+
+    /// The output's format, whatever its name: rle, cells, lif, mc, json, csv or pbm [default: that
+    /// of its ending, or rle for -]
+    #[arg(long, requires = "output", value_parser = parse_format)]
+    format: Option<Format>,
 }
 
 impl Destination {
@@ -27,18 +33,21 @@ impl Destination {
         self.output.is_some() && self.file().is_none()
     }
 
-    pub fn check(&self) -> Outcome {
-        (self.file()).map_or(Ok(()), |path| pattern_file::format_of(path).map(drop))
+    pub fn format(&self) -> Outcome<Format> {
+        match (self.format, self.file()) {
+            (Some(format), _) => Ok(format),
+            (None, Some(path)) => pattern_file::format_of(path),
+            (None, None) => Ok(Format::Rle),
+        }
     }
 
     /// How to write what becomes of `opened`.
-    pub fn options(&self, opened: &Opened<Simulation>) -> WriteOptions {
-        let metadata = match self.is_stdout() && io::stdout().is_terminal() {
-            true => printable(&opened.metadata),
-            false => opened.metadata.clone(),
-        };
-        let format = self.file().and_then(Format::from_path);
-        (WriteOptions::new().with_metadata(metadata)).with_format(format.unwrap_or(Format::Rle))
+    pub fn options(&self, opened: &Opened<Simulation>) -> Outcome<WriteOptions> {
+        let options = pattern_file::options(opened).with_format(self.format()?);
+        Ok(match self.is_stdout() && io::stdout().is_terminal() {
+            true => options.with_metadata(printable(&opened.metadata)),
+            false => options,
+        })
     }
 
     pub fn save(
@@ -51,11 +60,19 @@ impl Destination {
             let warnings = pattern_file::save(simulation, options, path, &mut poll)?;
             output::warn(path.display(), &warnings);
         } else if self.is_stdout() {
-            let warnings = options.write(simulation, output::stdout())?;
+            let warnings = options.write_with(simulation, output::stdout(), |_| poll())?;
             output::warn("standard output", &warnings);
         }
         Ok(())
     }
+}
+
+fn parse_format(text: &str) -> Result<Format, &'static str> {
+    (text
+        .parse()
+        .ok()
+        .filter(|format: &Format| format.is_writable()))
+    .ok_or("the formats that can be written are rle, cells, lif, mc, json, csv and pbm")
 }
 
 fn printable(metadata: &Metadata) -> Metadata {

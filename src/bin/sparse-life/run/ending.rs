@@ -29,7 +29,7 @@ impl Ending {
             .with_threads(simulation.threads());
         let mut watcher = Watcher::start("generations looked ahead");
         let analysis =
-            analyzer.analyze_with(&simulation.to_board()?, |progress| watcher.watch(progress))?;
+            analyzer.analyze_simulation_with(simulation, |progress| watcher.watch(progress))?;
         let lifespan = analysis.lifespan().unwrap_or(0);
         Ok(match analysis.kind() {
             _ if lifespan > limit => (Ending::Unseen, limit),

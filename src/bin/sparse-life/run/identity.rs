@@ -18,14 +18,14 @@ pub struct Identity {
 impl Identity {
     pub fn new(input_digest: &str, settings: &str) -> Identity {
         Identity {
-            input: format!("sha256 {input_digest}"),
+            input: format!("input {input_digest}"),
             settings: settings.into(),
         }
     }
 
     pub fn write(&self, simulation: &Simulation, file: &mut dyn Write) -> sparse_life::Result<()> {
-        // The other engines would have to build a tree, for which there may be no room.
-        let suits_a_tree = simulation.active_engine() == Engine::HashLife
+        // Those two would have to build a tree, for which there may be no room.
+        let suits_a_tree = !matches!(simulation.active_engine(), Engine::Sparse | Engine::Tiles)
             || simulation.population() > simulation.limits().live_cells().into();
         let metadata = Metadata::new()
             .with_name("Checkpoint of sparse-life run")
@@ -48,7 +48,10 @@ impl Identity {
         limits: Limits,
         checkpoint: &Checkpoint,
     ) -> Outcome<Simulation> {
-        let loaded = ReadOptions::new().with_limits(limits).load(path)?;
+        let loaded = ReadOptions::new()
+            .with_limits(limits)
+            .with_strict(true)
+            .load(path)?;
         let (simulation, metadata) = loaded.into_parts();
         // A long comment may have been wrapped.
         let squeezed = |text: &str| text.replace(' ', "");

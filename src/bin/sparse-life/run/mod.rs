@@ -65,7 +65,7 @@ pub fn main(args: Args) -> Outcome {
     args.check()?;
     let checkpoint = args.checkpoint.open(args.destination.file())?;
     let opened = args.input.load::<Simulation>(args.engine.limits())?;
-    let options = args.destination.options(&opened);
+    let options = args.destination.options(&opened)?;
     let mut simulation = opened.pattern;
     let (first, limit) = (simulation.generation(), args.limit());
     let settings = format!(
@@ -151,7 +151,7 @@ impl Args {
     }
 
     fn check(&self) -> Outcome {
-        self.destination.check()?;
+        self.destination.format()?;
         let rival = match (self.every, self.json) {
             (Some(_), _) => "--every",
             (_, true) => "--json",
@@ -167,7 +167,9 @@ impl Args {
 
     fn report(&self, report: &Report) -> Outcome {
         if self.destination.is_stdout() || self.every.is_some() {
-            report.ending().map(output::note);
+            if let Some(ending) = report.ending() {
+                output::note(ending);
+            }
             Ok(())
         } else if self.json {
             output::print_json(report)

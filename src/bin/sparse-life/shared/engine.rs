@@ -33,5 +33,6 @@ impl EngineOptions {
 
 /// Lists the names, so that `--help` shows them.
 fn engine_parser() -> impl TypedValueParser<Value = Engine> {
-    PossibleValuesParser::new(["auto", "sparse", "tiles", "hashlife"]).try_map(|name| name.parse())
+    PossibleValuesParser::new(["auto", "sparse", "tiles", "hashlife", "streamlife"])
+        .try_map(|name| name.parse())
 }

@@ -16,7 +16,6 @@ pub enum Failure {
     /// The arguments make no sense together, for this reason.
     Usage(String),
     /// Part of the work was refused, and the user has been told why.
-    #[allow(dead_code)]
     Reported,
     /// A signal stopped the work.
     Interrupted,

@@ -5,8 +5,8 @@ use std::io::{self, ErrorKind, Read};
 use std::path::{Path, PathBuf};
 
 use sha2::{Digest, Sha256};
-use sparse_life::format::{Metadata, Pattern, ReadOptions};
-use sparse_life::{Limits, Rule, patterns};
+use sparse_life::format::{Format, Metadata, Pattern, ReadOptions};
+use sparse_life::{Limits, Rect, Rule, patterns};
 
 use super::failure::{Failure, Outcome};
 use super::output;
@@ -40,25 +40,32 @@ pub struct InputOptions {
     // Text, because a rule that is not supported is a refusal and not wrong usage.
     #[arg(long)]
     rule: Option<String>,
+
+    /// Put dead walls around the input's own rectangle, and write arrays of that whole rectangle
+    #[arg(long)]
+    bounded: bool,
+
+    /// Drop the cells outside a bounded rule's grid, as Golly does
+    #[arg(long)]
+    clip: bool,
+
+    /// Read the input in this format, such as csv or rle [default: what it looks like]
+    #[arg(long, value_name = "FORMAT")]
+    input_format: Option<Format>,
 }
 
 /// A pattern, and what came with it.
 pub struct Opened<P> {
     pub pattern: P,
     pub metadata: Metadata,
-    /// The SHA-256 of the bytes that were read, in hexadecimal.
+    /// The rectangle inside the walls of `--bounded`.
+    pub walled: Option<Rect>,
+    /// A hash of the bytes and of the format that they were read in.
     pub digest: String,
-}
-
-impl<P> Opened<P> {
-    pub fn into_pattern(self) -> P {
-        self.pattern
-    }
 }
 
 impl InputOptions {
     /// Refuses options that are wrong for any file.
-    #[allow(dead_code)]
     pub fn check(&self) -> Outcome {
         self.read_options().map(drop)
     }
@@ -75,18 +82,26 @@ impl InputOptions {
             digest: Sha256::new(),
         };
         let loaded = options.read(&mut source);
-        let loaded = loaded.map_err(|error| Failure::from(error).about(&name))?;
+        let loaded = loaded.map_err(|error| explain(error).about(&name))?;
+        source.digest.update(loaded.format().to_string());
+        let walled = loaded.rect().filter(|_| self.bounded);
         output::warn(name, loaded.warnings());
         let (pattern, metadata) = loaded.into_parts();
         Ok(Opened {
             pattern,
             metadata,
+            walled,
             digest: format!("{:x}", source.digest.finalize()),
         })
     }
 
     fn read_options(&self) -> Outcome<ReadOptions> {
-        let mut options = ReadOptions::new();
+        let mut options = ReadOptions::new()
+            .with_walls(self.bounded)
+            .with_clip(self.clip);
+        if let Some(format) = self.input_format {
+            options = options.with_format(format);
+        }
         if let Some(rule) = &self.rule {
             options = options.with_rule(parse_rule(rule)?);
         }
@@ -94,16 +109,20 @@ impl InputOptions {
     }
 }
 
-/// Reads the value of `--rule`.
+fn explain(error: sparse_life::Error) -> Failure {
+    match error.kind() {
+        sparse_life::ErrorKind::OutsideGrid => Failure::Refused(format!("{error} (add --clip)")),
+        _ => error.into(),
+    }
+}
+
+/// Reads the value of `--rule`, which has no lines to count.
 pub fn parse_rule(text: &str) -> Outcome<Rule> {
     text.parse().map_err(|error: sparse_life::Error| {
         let (message, column) = (error.to_string(), error.column().unwrap_or(1));
         let place = format!("line 1, column {column}: ");
         let cause = message.strip_prefix(&place).unwrap_or(&message);
-        Failure::Refused(match error.kind() {
-            sparse_life::ErrorKind::Unsupported => format!("--rule {text} is unsupported: {cause}"),
-            _ => format!("--rule {text} is unsupported or mistyped at character {column}: {cause}"),
-        })
+        Failure::Refused(format!("--rule: {cause}"))
     })
 }
 

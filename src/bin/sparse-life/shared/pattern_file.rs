@@ -7,16 +7,26 @@ use sparse_life::Simulation;
 use sparse_life::format::{Format, Warning, WriteOptions};
 
 use super::failure::{Failure, Outcome};
+use super::input::Opened;
 use super::output;
 
 /// The format that the ending of `path` names.
 pub fn format_of(path: &Path) -> Outcome<Format> {
     Format::from_path(path).ok_or_else(|| {
         Failure::Usage(format!(
-            "{}: the ending must be .rle, .cells, .lif or .mc, perhaps with .gz",
+            "{}: the ending must be .rle, .cells, .lif, .mc, .json, .csv or .pbm, perhaps with .gz",
             path.display()
         ))
     })
+}
+
+/// Options that keep what came with `opened`.
+pub fn options(opened: &Opened<Simulation>) -> WriteOptions {
+    let options = WriteOptions::new().with_metadata(opened.metadata.clone());
+    opened
+        .walled
+        .into_iter()
+        .fold(options, WriteOptions::with_rect)
 }
 
 /// Saves in the format of `options`, compressed if `path` ends in `.gz`, until `poll` breaks.
@@ -24,9 +34,11 @@ pub fn save(
     simulation: &Simulation,
     options: &WriteOptions,
     path: &Path,
-    _poll: &mut dyn FnMut() -> ControlFlow<()>,
+    poll: &mut dyn FnMut() -> ControlFlow<()>,
 ) -> Outcome<Vec<Warning>> {
     let is_gzip = (path.extension()).is_some_and(|ending| ending.eq_ignore_ascii_case("gz"));
     let options = options.clone().with_gzip(is_gzip);
-    output::save(path, |file| options.write(simulation, file))
+    output::save(path, |file| {
+        options.write_with(simulation, file, |_| poll())
+    })
 }

@@ -1,0 +1,94 @@
+//! The command as a process that a test watches and signals while it runs.
+
+use std::io::{BufRead, BufReader};
+use std::path::Path;
+use std::process::{Child, Command, Stdio};
+use std::time::{Duration, Instant};
+use std::{fs, thread};
+
+use rustix::process::{Pid, Signal, kill_process};
+
+/// Far more than anything here takes. It only turns a hang into a failure.
+const FOR_EVER: Duration = Duration::from_secs(120);
+
+/// Killed when dropped. Its standard output is a pipe that stalls unless the test reads it.
+pub struct Process(Child);
+
+impl Process {
+    /// Starts the command with `words` in `folder`.
+    pub fn start(folder: &Path, words: &str) -> Process {
+        Process::start_after("", folder, words)
+    }
+
+    /// As [`start`](Self::start), from a shell that first runs `setup`.
+    pub fn start_after(setup: &str, folder: &Path, words: &str) -> Process {
+        // The tests themselves may run in the background, or under nohup.
+        let child = Command::new("env")
+            .args(["--default-signal", "sh", "-c"])
+            .arg(format!("{setup}\nexec \"$0\" {words}"))
+            .arg(env!("CARGO_BIN_EXE_sparse-life"))
+            .current_dir(folder)
+            .stdin(Stdio::piped())
+            .stdout(Stdio::piped())
+            .stderr(Stdio::null())
+            .spawn();
+        Process(child.unwrap())
+    }
+
+    /// Waits for a line of output. Any more that has come is lost.
+    pub fn read_line(&mut self) -> String {
+        let mut line = String::new();
+        let mut output = BufReader::new(self.0.stdout.as_mut().unwrap());
+        output.read_line(&mut line).unwrap();
+        line
+    }
+
+    pub fn signal(&self, signal: Signal) {
+        kill_process(Pid::from_child(&self.0), signal).unwrap();
+    }
+
+    /// The value of `key` among the kernel's facts about the process.
+    pub fn fact(&self, key: &str) -> Option<String> {
+        let facts = fs::read_to_string(format!("/proc/{}/status", self.0.id())).ok()?;
+        let value = facts.lines().find_map(|line| line.strip_prefix(key))?;
+        Some(value.trim_start_matches(':').trim().to_owned())
+    }
+
+    /// Waits until the command itself, and not the shell before it, is blocked.
+    pub fn wait_until_blocked(&self) {
+        let is = |key, value| self.fact(key).is_some_and(|fact| fact.starts_with(value));
+        wait_until(|| is("Name", "sparse-life") && is("State", "S"));
+    }
+
+    /// Waits for the end, and gives the exit status unless a signal killed it.
+    pub fn status(&mut self) -> Option<i32> {
+        self.status_and_peak().0
+    }
+
+    /// As [`status`](Self::status), with the most memory that it was seen to hold, in MiB.
+    pub fn status_and_peak(&mut self) -> (Option<i32>, u64) {
+        let mut peak = 0;
+        wait_until(|| {
+            let seen = (self.fact("VmHWM")).and_then(|kib| kib.strip_suffix(" kB")?.parse().ok());
+            peak = seen.unwrap_or(peak);
+            self.0.try_wait().unwrap().is_some()
+        });
+        (self.0.wait().unwrap().code(), peak >> 10)
+    }
+}
+
+impl Drop for Process {
+    fn drop(&mut self) {
+        let _ = self.0.kill();
+        let _ = self.0.wait();
+    }
+}
+
+#[track_caller]
+pub fn wait_until(mut has_happened: impl FnMut() -> bool) {
+    let start = Instant::now();
+    while !has_happened() {
+        assert!(start.elapsed() < FOR_EVER, "it never happened");
+        thread::sleep(Duration::from_millis(1));
+    }
+}
