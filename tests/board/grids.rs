@@ -3,7 +3,7 @@
 use std::collections::{BTreeSet, HashMap};
 
 use proptest::prelude::*;
-use sparse_life::analysis::Kind;
+use sparse_life::analysis::{Kind, Search, SearchSettings};
 use sparse_life::{Board, Cell, Engine, Rect, Rule, Simulation, Transform, patterns};
 
 use crate::common::{cells, config, positions, splitmix64, unbounded_rules};
@@ -198,5 +198,29 @@ fn an_object_keeps_its_code_across_a_seam() {
                 assert_eq!(analysis.apgcode().unwrap().to_string(), code, "{board:?}");
             }
         }
+    }
+}
+
+/// A search remembers objects from soup to soup, though on these grids a shape's fate depends on
+/// where it lies.
+#[test]
+fn a_search_counts_what_each_soup_leaves_by_itself() {
+    for grid in ["T17+3,16", "K16*,17", "C16,17", "S16"] {
+        let settings = SearchSettings::new().with_rule(format!("B3/S23:{grid}").parse().unwrap());
+        let mut expected = HashMap::new();
+        for seed in 0..25 {
+            let analysis = settings.generate(seed).unwrap().analyze(100_000).unwrap();
+            for (code, count) in analysis.census().unwrap().iter() {
+                *expected.entry(code.to_string()).or_insert(0) += count;
+            }
+        }
+        let mut search = Search::new(settings);
+        search.run(0..25).unwrap();
+        let counted = search
+            .census()
+            .iter()
+            .map(|(code, count)| (code.to_string(), count));
+        assert_eq!(HashMap::from_iter(counted), expected, "{grid}");
+        assert!(expected["xs4_33"] > 0);
     }
 }
