@@ -3,7 +3,7 @@
 use std::hash::{BuildHasher, RandomState};
 
 use proptest::prelude::*;
-use sparse_life::{ErrorKind, Rect, Rule, Transition};
+use sparse_life::{Board, ErrorKind, Rect, Rule, Transition};
 
 use crate::common::{Square, config, isotropic_rules, life, rules, soup, unbounded_rules};
 
@@ -86,6 +86,16 @@ fn any_rule_takes_a_suffix_for_more_states() {
         }
     }
     assert_eq!(rule("MAPAAAAAAAAAAAAAAAAASuper").to_string().len(), 25);
+}
+
+#[test]
+fn only_the_plain_states_of_an_investigator_rule_are_read() {
+    let read =
+        |cells| format!("x = 3, y = 1, rule = B36/S23Investigator\n{cells}!").parse::<Board>();
+    assert!(read("A.A").unwrap().iter_sorted().eq([(0, 0), (2, 0)]));
+    let error = read("A.C").unwrap_err();
+    assert_eq!(error.kind(), ErrorKind::Unsupported);
+    assert!(error.to_string().contains("state 3"), "{error}");
 }
 
 fn squares() -> impl Iterator<Item = Square> {
@@ -256,7 +266,7 @@ fn every_family_evolves_as_in_golly() {
         ("B2/S34H:T0,64", 866),
         ("B3/S2-i34q:P64,0", 630),
     ] {
-        let mut board = sparse_life::Board::with_rule(rule(text));
+        let mut board = Board::with_rule(rule(text));
         board.extend(soup(64).iter().map(|(x, y)| (x - 32, y - 32)));
         (0..20).for_each(|_| board.step().unwrap());
         assert_eq!(board.population(), population, "{text}");

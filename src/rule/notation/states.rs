@@ -10,6 +10,8 @@ pub(crate) enum States {
     History,
     /// `…Super`: states 0 to 25, of which the odd ones are alive.
     Super,
+    /// `…Investigator`: only states 0 and 1 act as in the plain rule.
+    Investigator,
 }
 
 impl States {
@@ -19,6 +21,14 @@ impl States {
             States::Two => (1, "a two-state rule"),
             States::History => (6, "a History rule"),
             States::Super => (25, "a Super rule"),
+            States::Investigator if state <= 1 => return Ok(state == 1),
+            States::Investigator => {
+                let cause = format!(
+                    "state {state} of an Investigator rule acts unlike a live or dead cell, so the \
+                     pattern does not run as a two-state one"
+                );
+                return Err(Error::new(ErrorKind::Unsupported, cause));
+            }
         };
         if state > last {
             let cause = format!("there is no state {state} under {family}");
@@ -37,7 +47,7 @@ impl States {
         let suffixes = [
             ("History", States::History),
             ("Super", States::Super),
-            ("Investigator", States::Two),
+            ("Investigator", States::Investigator),
         ];
         let split = |(suffix, states): (&str, States)| {
             let (stem, end) = name.split_at_checked(name.len().checked_sub(suffix.len())?)?;
