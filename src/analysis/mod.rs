@@ -43,6 +43,7 @@ mod space;
 mod species;
 mod statistics;
 mod verdict;
+mod views;
 mod zones;
 
 pub use analyzer::Analyzer;

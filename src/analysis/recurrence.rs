@@ -17,6 +17,9 @@ use crate::{Cell, FxHashMap, FxHashSet, Rect, Result, Simulation};
 const SHORTEST_GIANT_STEP: u64 = 64;
 /// Hashing or looking up this many cells takes about as long as a few small steps.
 const MOST_SAMPLED_CELLS: usize = 1024;
+/// Up to this many cells are compared one by one, in about a second, which takes no memory and can
+/// be stopped. More are compared as trees.
+const MOST_COMPARED_CELLS: u128 = 1 << 24;
 
 /// The least period of `pattern`, if it has one up to `max_period`.
 pub(super) fn recurrence(
@@ -71,17 +74,25 @@ pub(super) fn recurrence(
 }
 
 /// A cell that is alive in only one of `pattern` and `later`, moved back by `(dx, dy)`.
-///
-/// `later` must fit on the plane after that move.
 pub(super) fn first_difference(
     runner: &mut Runner,
     pattern: &dyn Cells,
     later: &Simulation,
     (dx, dy): (i64, i64),
 ) -> Result<Option<Cell>> {
-    let moved_back = later.translated((-dx, -dy))?;
-    let difference = moved_back ^ runner.copy(pattern)?;
-    Ok(difference.iter().next())
+    let population = pattern.population();
+    if population > MOST_COMPARED_CELLS || population != later.population() {
+        let difference = later.translated((-dx, -dy))? ^ runner.copy(pattern)?;
+        return Ok(difference.iter().next());
+    }
+    for (index, (x, y)) in pattern.cells_in(Rect::PLANE).enumerate() {
+        runner.poll_at(index)?;
+        let moved = x.checked_add(dx).zip(y.checked_add(dy));
+        if !moved.is_some_and(|cell| later.contains(cell)) {
+            return Ok(Some((x, y)));
+        }
+    }
+    Ok(None)
 }
 
 /// The [`outline`]s of some generations, by population, which is quicker still to compare.

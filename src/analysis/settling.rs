@@ -119,8 +119,13 @@ impl Settling {
                 return Some((now / 4).clamp(routine, Motion::LONGEST_PERIOD));
             }
         }
-        let is_steady =
-            matches!(self.samples[..], [.., (_, a), (_, b), (_, c)] if a == b && b == c);
+        // While the population stays the same, a failed attempt is made again ever more seldom.
+        let alike = self
+            .samples
+            .iter()
+            .rev()
+            .take_while(|sample| sample.1 == population);
+        let is_steady = alike.count().saturating_sub(2).is_power_of_two();
         (is_last || is_steady || population == 0).then_some(routine)
     }
 

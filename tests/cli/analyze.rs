@@ -61,3 +61,40 @@ fn an_apgcode_is_read_under_any_rule() {
     let (_, error) = outputs(sparse_life("analyze -").write_stdin("xs5_33"), 1);
     assert!(error.contains("promises 5"), "{error}");
 }
+
+#[test]
+fn many_files_are_reported_in_order_and_a_bad_one_stops_none() {
+    let words = "analyze acorn no-such-file.rle block puffer-train -g 300 --json";
+    let (lines, errors) = outputs(&mut sparse_life(words), 1);
+    let file_and_kind = |line| {
+        let report: serde_json::Value = serde_json::from_str(line).unwrap();
+        json!([report["file"], report["kind"]])
+    };
+    assert_eq!(
+        serde_json::Value::from_iter(lines.lines().map(file_and_kind)),
+        json!([
+            ["acorn", "unknown"],
+            ["block", "still life"],
+            ["puffer-train", "unknown"]
+        ])
+    );
+    assert!(errors.contains("no-such-file.rle"), "{errors}");
+}
+
+#[test]
+fn objects_and_figures_are_listed_on_request() {
+    let report = json(sparse_life("analyze - --objects").write_stdin("3o!"));
+    let blinker = &report["objects"][0];
+    assert_eq!(blinker["cells"], json!([[0, 0], [1, 0], [2, 0]]));
+    assert_eq!(
+        (&blinker["position"], &blinker["period"]),
+        (&json!([0, 0]), &json!(2))
+    );
+    assert_eq!(
+        (&report["rotor"], &report["stator_cells"]),
+        (&json!(4), &json!([[1, 0]]))
+    );
+
+    let report = json(sparse_life("analyze - --rule-range 1").write_stdin("2o$o!"));
+    assert_eq!(report["min_rule"], "B3a/S2ae");
+}

@@ -11,8 +11,8 @@ use crate::{Cell, Rect, Result};
 const REACHES: [u64; 5] = [3, 5, 8, 12, 20];
 /// The longest period of a free object: twice a Cordership's. Slower oscillators go into cores.
 pub(super) const LONGEST_FREE_PERIOD: u64 = 192;
-/// An active group that is longer than this is unlikely to be one reaction.
-const LONGEST_ENGINE: u128 = 64;
+/// A longer group is unlikely to be one reaction or one object.
+const LONGEST_GROUP: u128 = 32;
 
 pub(super) struct Group {
     pub cells: Vec<Cell>,
@@ -70,14 +70,21 @@ pub(super) fn sort_into_groups(
         }
     }
 
-    // A dense trail, such as a row of blinkers, may be in one group with its puffer.
-    for group in Vec::from_iter(groups.extract_if(.., |group| group.is_active())) {
-        if group.bounds.width().max(group.bounds.height()) < LONGEST_ENGINE {
-            groups.push(group);
-            continue;
-        }
-        for cells in groups_within(runner.space, group.cells, 1) {
-            groups.push(examine(runner, cells, RANGE)?);
+    // A dense trail, such as a row of blinkers, is one long group, and its puffer may be in it too.
+    let is_long =
+        |group: &mut Group| group.bounds.width().max(group.bounds.height()) > LONGEST_GROUP;
+    for group in Vec::from_iter(groups.extract_if(.., is_long)) {
+        let (pieces, reach) = if group.is_active() {
+            (groups_within(runner.space, group.cells, 1), RANGE)
+        } else {
+            let objects = group.objects.iter();
+            (
+                objects.map(|object| object.cells().collect()).collect(),
+                LONGEST_FREE_PERIOD,
+            )
+        };
+        for cells in pieces {
+            groups.push(examine(runner, cells, reach)?);
         }
     }
     Ok(groups)

@@ -16,6 +16,9 @@ use crate::analysis::runner::Runner;
 use crate::analysis::zones::{RANGE, Zone};
 use crate::{Cell, Rect, Result};
 
+/// The widest gap between a front and its wick: just out of range.
+const GAP: u64 = RANGE + 1;
+
 /// The growth of `groups`, if they are a front that lays a wick in `period`, debris behind it, and
 /// ships that have got clear.
 pub(super) fn prove_wick(
@@ -24,10 +27,16 @@ pub(super) fn prove_wick(
     groups: &[Group],
     period: u64,
 ) -> Result<Option<Growth>> {
-    let active = groups.iter().filter(|group| group.is_active());
-    let Some(hull) = active.map(|group| group.bounds).reduce(Rect::union) else {
+    let hull_of = |wanted: &dyn Fn(&Group) -> bool| {
+        let groups = groups.iter().filter(|group| wanted(group));
+        groups.map(|group| group.bounds).reduce(Rect::union)
+    };
+    let Some(active) = hull_of(&Group::is_active) else {
         return Ok(None);
     };
+    // The wick may be stable by itself, and lie just behind the front.
+    let in_wick = |group: &Group| Zone::around(active, GAP).overlaps(Zone::around(group.bounds, 0));
+    let hull = hull_of(&in_wick).unwrap_or(active);
     let moves = |object: &Object| object.velocity().is_some();
     // An object that is near may be an escort of the front, or hold the end of the wick.
     let near = Zone::around(hull, 2 * period);
@@ -69,8 +78,8 @@ pub(super) fn prove_wick(
         return Ok(None);
     }
     // If objects lie along the wick, they are output, and nothing says which of those behind are not.
-    let mut passive = body.iter().filter(|group| !group.is_active());
-    if !passive.any(|group| group.cells.iter().any(|&cell| cut.overlaps(cell))) {
+    let mut beside = body.iter().filter(|group| !in_wick(group));
+    if !beside.any(|group| group.cells.iter().any(|&cell| cut.overlaps(cell))) {
         let far = body.iter().filter(|group| is_far(group));
         debris.extend(far.flat_map(|group| &group.objects).cloned());
     }
