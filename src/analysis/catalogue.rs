@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-pub(super) use super::object::Object;
+use super::object::Object;
 use super::recurrence::recurrence;
 use super::runner::Runner;
 use super::separation::separate;

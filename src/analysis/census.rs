@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
-use super::catalogue::Object;
+use super::object::Object;
 use crate::format::apgcode::Apgcode;
 
 /// How many there are of each object, by canonical apgcode.

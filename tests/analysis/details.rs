@@ -11,7 +11,10 @@ fn the_objects_are_the_pattern_at_its_lifespan_and_go_on_as_they_say() {
         let (analysis, settled) = (analyzed(&board), board.advanced(1103).unwrap());
         let objects = analysis.objects().unwrap();
         assert_eq!(objects.len(), 25 + 1);
-        assert_eq!(Board::from_iter(objects.iter().flat_map(|object| object.cells())), settled);
+        assert_eq!(
+            Board::from_iter(objects.iter().flat_map(|object| object.cells())),
+            settled
+        );
         for object in objects {
             let cells = Board::from_iter(object.cells());
             let motion = (object.period(), object.displacement().unwrap_or((0, 0)));
@@ -43,7 +46,10 @@ fn the_figures_are_those_of_lifewiki() {
     ] {
         let analysis = analyzed(&pattern(name));
         let figures = analysis.statistics().unwrap();
-        assert_eq!((figures.min_population(), figures.max_population()), populations);
+        assert_eq!(
+            (figures.min_population(), figures.max_population()),
+            populations
+        );
         assert_eq!(format!("{:.1}", figures.heat()), heat);
         let share = figures.volatility().map(|share| format!("{share:.2}"));
         assert_eq!(share.as_deref(), volatility);
@@ -58,7 +64,10 @@ fn the_rotor_and_the_stator_stand_where_the_pattern_does() {
     let rotor = phases().reduce(|a, b| a | b).unwrap() - &stator;
     let analysis = analyzed(&board);
     let figures = analysis.statistics().unwrap();
-    assert_eq!((figures.rotor(), figures.stator()), (Some(&rotor), Some(&stator)));
+    assert_eq!(
+        (figures.rotor(), figures.stator()),
+        (Some(&rotor), Some(&stator))
+    );
 }
 
 #[test]
@@ -74,7 +83,9 @@ fn a_transition_may_change_just_if_the_range_of_rules_says_so() {
         for changed in Transition::all().skip(1) {
             let transitions = Transition::all().filter(|&t| life.contains(&t) != (t == changed));
             let mut other = board.clone();
-            other.set_rule(Rule::from_transitions(transitions).unwrap()).unwrap();
+            other
+                .set_rule(Rule::from_transitions(transitions).unwrap())
+                .unwrap();
             let is_free = greatest.contains(&changed) && !least.contains(&changed);
             assert_eq!(cells(&other) == cells(&board), is_free, "{changed}");
         }

@@ -41,7 +41,9 @@ fn gun() -> Board {
 
 fn entries(census: Option<&Census>) -> Vec<(&str, u64)> {
     let entries = census.into_iter().flat_map(Census::iter);
-    entries.map(|(code, count)| (code.as_str(), count)).collect()
+    entries
+        .map(|(code, count)| (code.as_str(), count))
+        .collect()
 }
 
 fn summary(analysis: &Analysis) -> (Kind, Option<u64>) {
@@ -69,22 +71,32 @@ fn the_classics_have_their_published_periods_and_speeds() {
         (rle(NOAHS_ARK), "puffer", 1344, twelfth),
     ] {
         let analysis = analyzed(&board);
-        assert_eq!(analysis.to_string(), format!("{kind} of period {period}{speed}"));
+        assert_eq!(
+            analysis.to_string(),
+            format!("{kind} of period {period}{speed}")
+        );
         if kind != "puffer" {
             assert_eq!(entries(analysis.output()), [(GLIDER, 1)]);
         }
 
-        // Far beyond the proof, plain running gains what the output says, in two periods.
+        // Far beyond the proof, plain running gains what the output says. Six periods suit the debris.
         let cells = |(code, count)| pattern(code).population() as u64 * count;
         let output = entries(analysis.output()).into_iter();
-        let steady: u64 = output.filter(|&(code, _)| code != "xp2_318c").map(cells).sum();
+        let steady: u64 = output
+            .filter(|&(code, _)| code != "xp2_318c")
+            .map(cells)
+            .sum();
         let beacons = analysis.output().unwrap().count("xp2_318c");
         let mut simulation = Simulation::from(board);
         simulation.advance(200_000).unwrap();
         let before = simulation.population();
-        simulation.advance(2 * period).unwrap();
-        let gain = (simulation.population() - before) as u64 / 2;
-        assert!([6, 8].map(|beacon| steady + beacon * beacons).contains(&gain));
+        simulation.advance(6 * period).unwrap();
+        let gain = (simulation.population() - before) as u64 / 6;
+        assert!(
+            [6, 8]
+                .map(|beacon| steady + beacon * beacons)
+                .contains(&gain)
+        );
     }
 }
 
@@ -106,11 +118,18 @@ fn a_meeting_however_far_off_is_no_gun() {
     let kind = |other: Board| (gun() | other).analyze(2000).unwrap().kind();
     let oncoming = pattern("glider").transformed(Transform::Rotate180).unwrap();
     assert_eq!(kind(block_by_the_stream(far, 0)), Kind::Unknown);
-    assert_eq!(kind(oncoming.translated((far + 14, far)).unwrap()), Kind::Unknown);
+    assert_eq!(
+        kind(oncoming.translated((far + 14, far)).unwrap()),
+        Kind::Unknown
+    );
     assert_eq!(kind(placed("glider", (5 - far, -far))), Kind::Unknown);
     assert_eq!(kind(block_by_the_stream(far, 20)), Kind::Gun);
 
-    let rake = |y| (rle(SPACE_RAKE) | placed("block", (far, y))).analyze(2000).unwrap();
+    let rake = |y| {
+        (rle(SPACE_RAKE) | placed("block", (far, y)))
+            .analyze(2000)
+            .unwrap()
+    };
     assert_eq!(rake(8).kind(), Kind::Unknown);
 }
 
@@ -136,10 +155,22 @@ fn sources_that_do_not_need_each_other_are_listed_apart() {
         Vec::from_iter(analysis.sources().iter().map(|source| source.period()))
     };
     let opposite = gun().transformed(Transform::Rotate180).unwrap();
-    assert_eq!(periods(gun() | opposite.translated((30, -6)).unwrap()), [30, 30]);
-    assert_eq!(periods(gun() | placed("gosper-glider-gun", (1 << 40, 0))), [30, 30]);
+    assert_eq!(
+        periods(gun() | opposite.translated((30, -6)).unwrap()),
+        [30, 30]
+    );
+    assert_eq!(
+        periods(gun() | placed("gosper-glider-gun", (1 << 40, 0))),
+        [30, 30]
+    );
     let rake = rle(BACKRAKE_1).translated((5000, -1000)).unwrap();
-    assert_eq!(periods(opposite.translated((0, -100_000)).unwrap() | rake.transformed(Transform::FlipY).unwrap()), [8, 30]);
+    assert_eq!(
+        periods(
+            opposite.translated((0, -100_000)).unwrap()
+                | rake.transformed(Transform::FlipY).unwrap()
+        ),
+        [8, 30]
+    );
 }
 
 #[test]

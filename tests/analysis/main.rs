@@ -6,10 +6,13 @@ mod common;
 mod algebra;
 mod apgcodes;
 mod census;
+mod details;
 mod endings;
+mod growth;
 mod periods;
 mod reference;
 mod search;
+mod simulations;
 mod soups;
 
 use sparse_life::analysis::{Analysis, Apgcode};

@@ -14,7 +14,11 @@ fn tiled(board: Board, doublings: u32) -> Simulation {
     simulation.step().unwrap();
     for doubling in 0..doublings {
         let step = 64 << (doubling / 2);
-        let shift = if doubling % 2 == 0 { (step, 0) } else { (0, step) };
+        let shift = if doubling % 2 == 0 {
+            (step, 0)
+        } else {
+            (0, step)
+        };
         simulation |= simulation.translated(shift).unwrap();
     }
     simulation
@@ -22,7 +26,13 @@ fn tiled(board: Board, doublings: u32) -> Simulation {
 
 #[test]
 fn every_engine_gives_the_verdict_of_the_board() {
-    for name in ["pulsar", "lwss", "diehard", "r-pentomino", "gosper-glider-gun"] {
+    for name in [
+        "pulsar",
+        "lwss",
+        "diehard",
+        "r-pentomino",
+        "gosper-glider-gun",
+    ] {
         for engine in [Engine::Sparse, Engine::Tiles, Engine::HashLife] {
             let mut simulation = Simulation::from(pattern(name));
             simulation.set_engine(engine);
@@ -42,14 +52,20 @@ fn a_huge_tree_is_never_listed() {
     // Only the middle shows that the period is not 2, or that there is none.
     let middle = (64 << 19) + 20;
     let blinkers = tiled(pattern("blinker"), 40);
-    let with = |name| (&blinkers | placed(name, (middle, middle))).analyze(20).unwrap();
+    let with = |name| {
+        (&blinkers | placed(name, (middle, middle)))
+            .analyze(20)
+            .unwrap()
+    };
     assert_eq!(with("pulsar").period(), Some(6));
     assert_eq!(with("glider").kind(), Kind::Unknown);
 }
 
 #[test]
 fn a_cap_too_small_for_the_pattern_is_an_error() {
-    let soup = Soup::new(Rect::new((0, 0), (499, 499))).unwrap().generate(1);
+    let soup = Soup::new(Rect::new((0, 0), (499, 499)))
+        .unwrap()
+        .generate(1);
     let limits = Limits::default().with_memory(ByteSize::kib(16));
     let outcome = Analyzer::new().with_limits(limits).analyze(&soup);
     assert_eq!(outcome.unwrap_err().kind(), ErrorKind::OutOfMemory);
@@ -62,7 +78,11 @@ fn a_proof_of_growth_stops_at_whichever_poll_asks_it_to() {
         let mut polls = 0;
         let outcome = Analyzer::new().analyze_with(&gun, |_| {
             polls += 1;
-            if polls < last { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
+            if polls < last {
+                ControlFlow::Continue(())
+            } else {
+                ControlFlow::Break(())
+            }
         });
         (outcome, polls)
     };
