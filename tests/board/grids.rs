@@ -210,7 +210,7 @@ fn a_search_counts_what_each_soup_leaves_by_itself() {
         let mut expected = HashMap::new();
         for seed in 0..25 {
             let analysis = settings.generate(seed).unwrap().analyze(100_000).unwrap();
-            // A soup with no verdict counts for nothing in either.
+            // A soup that dies has no census.
             for (code, count) in analysis.census().iter().flat_map(|census| census.iter()) {
                 *expected.entry(code.to_string()).or_insert(0) += count;
             }
