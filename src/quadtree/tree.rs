@@ -130,6 +130,14 @@ impl Quadtree {
         self.branches.intern_all(families, nodes);
     }
 
+    /// Finds many leaves at once, as [`Quadtree::join_all`] does branches.
+    pub fn intern_leaves(&mut self, cells: &[Leaf], leaves: &mut [NodeId]) {
+        self.leaves.intern_all(cells, leaves);
+        for leaf in leaves {
+            *leaf = NodeId::of_leaf(leaf.0);
+        }
+    }
+
     /// Starts loading a branch or a leaf into the cache.
     #[inline(always)]
     pub fn prefetch(&self, node: NodeId) {

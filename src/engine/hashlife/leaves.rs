@@ -42,7 +42,7 @@ impl Job for Centres<'_> {
 }
 
 #[inline(always)]
-fn window<S: Simd>(simd: S, family: &[Leaf; 4]) -> Rows<S> {
+pub(crate) fn window<S: Simd>(simd: S, family: &[Leaf; 4]) -> Rows<S> {
     let [north_west, north_east, south_west, south_east] = family;
     let (west_upper, west_lower) = stack(simd, north_west, south_west);
     let (east_upper, east_lower) = stack(simd, north_east, south_east);
@@ -55,7 +55,7 @@ fn window<S: Simd>(simd: S, family: &[Leaf; 4]) -> Rows<S> {
 }
 
 #[inline(always)]
-fn middle<S: Simd>(cells: Rows<S>) -> Leaf {
+pub(crate) fn middle<S: Simd>(cells: Rows<S>) -> Leaf {
     let [a, b, c, d] = cells.quarters();
     let upper = (a >> 8) & 0xFFFF | (b << 8) & 0xFFFF_0000;
     let lower = (c >> 8) & 0xFFFF | (d << 8) & 0xFFFF_0000;

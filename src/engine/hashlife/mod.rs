@@ -54,5 +54,7 @@ mod worker;
 pub(crate) use attempt::{Attempt, Interruption};
 pub(crate) use edge::Crossing;
 pub(crate) use jumps::{FIRST_JUMP, JumpLengths, rounded_jump};
+pub(crate) use leaves::{middle, window};
 pub(crate) use parts::{fourths, ninths, straddling};
 pub(crate) use state::HashLife;
+pub(crate) use step::Step;

@@ -1,8 +1,8 @@
 //! What is asked of a node, and so of its parts.
 
 /// The way from nodes of one `level` to their centres, after at most a quarter of their side.
-#[derive(Clone, Copy)]
-pub(super) struct Step {
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Step {
     pub level: u32,
     pub generations: u64,
 }

@@ -1,30 +1,40 @@
 //! One try at a jump, and what outlasts it.
 
 use super::flow::Flows;
+use super::futures::Futures;
 use super::layers::Layers;
-use super::table::Table;
-use crate::FxHashMap;
+use super::scratch::BottomScratch;
 use crate::budget::Halt;
-use crate::engine::hashlife::Attempt;
+use crate::engine::hashlife::{Attempt, Step};
 use crate::engine::kernel::Kernel;
+
+/// The time that a growing table takes between two polls, in HashLife's futures.
+const FUTURES_PER_PIECE: usize = 16;
 
 /// What StreamLife knows of a tree's nodes, beyond what HashLife does.
 #[derive(Clone, Debug, Default)]
 pub(super) struct Knowledge {
     pub flows: Flows,
-    /// The futures of the layers that may meet, by the number of generations.
-    pub futures: FxHashMap<u64, Table>,
-    pub bytes_of_tables: usize,
+    pub futures: Futures,
 }
 
 impl Knowledge {
     pub fn memory(&self) -> usize {
-        self.flows.memory() + self.futures.allocation_size() + self.bytes_of_tables
+        self.flows.memory() + self.futures.memory()
     }
+}
 
-    pub fn table(&mut self, generations: u64) -> &mut Table {
-        self.futures.entry(generations).or_default()
-    }
+/// What the tries at one jump have done.
+#[derive(Clone, Debug, Default)]
+pub(super) struct Record {
+    /// The squares that the last try held when it was halted.
+    pub pinned: Vec<(Layers, Step)>,
+    /// Whether the last try worked out any flow or future.
+    pub got_further: bool,
+    /// The new squares that they have worked out.
+    pub squares: u64,
+    /// Those among them whose layers both had cells, and were stepped apart.
+    pub skips: u64,
 }
 
 /// An [`Attempt`] on two layers.
@@ -32,12 +42,10 @@ pub(super) struct LayeredAttempt<'a, 'b, 'c> {
     pub plain: &'a mut Attempt<'b, 'c>,
     pub known: &'a mut Knowledge,
     pub kernel: &'a Kernel,
-    /// The most nodes or pairs of them to work on side by side.
+    /// The most squares to work out side by side.
     pub batch_size: usize,
-    /// The layers that the recursion held when it was halted, with their generations.
-    pub pinned: Vec<(Layers, u64)>,
-    /// Whether any flow or future has been worked out.
-    pub got_further: bool,
+    pub record: &'a mut Record,
+    pub bottom: BottomScratch,
 }
 
 impl LayeredAttempt<'_, '_, '_> {
@@ -45,5 +53,20 @@ impl LayeredAttempt<'_, '_, '_> {
     pub fn pay(&mut self, futures: usize) -> Result<(), Halt> {
         self.plain.hold_beside(self.known.memory())?;
         self.plain.pay(futures)
+    }
+
+    /// Adds to what is known, with the poll for a table to call while it grows by some bytes.
+    #[inline(always)]
+    pub fn learn(
+        &mut self,
+        add: impl FnOnce(&mut Knowledge, &mut dyn FnMut(usize) -> Result<(), Halt>) -> Result<(), Halt>,
+    ) -> Result<(), Halt> {
+        let held = self.known.memory();
+        add(self.known, &mut |growth| {
+            self.plain.hold_beside(held.saturating_add(growth))?;
+            self.plain.pay(FUTURES_PER_PIECE)
+        })?;
+        self.record.got_further = true;
+        Ok(())
     }
 }

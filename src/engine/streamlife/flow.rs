@@ -1,8 +1,10 @@
 //! What is known of how each node's cells move.
 
+use super::by_branch::ByBranch;
 use super::heading::{Axis, Headings};
 use super::lanes::Lanes;
 use crate::FxHashMap;
+use crate::budget::Halt;
 use crate::quadtree::{Marks, NodeId};
 
 /// The headings with which a whole node moves, and above them the number of its lanes in [`Flows`].
@@ -27,7 +29,7 @@ impl Flow {
 /// The flows of a tree's branches. Few differ, so their lanes are stored once.
 #[derive(Clone, Debug)]
 pub(super) struct Flows {
-    of_branches: Vec<Flow>,
+    pub of_branches: ByBranch<Flow>,
     /// On each axis, from the node's centre. An axis that the node does not follow has none.
     lanes: Vec<[Lanes; 2]>,
     numbers: FxHashMap<[Lanes; 2], u32>,
@@ -40,7 +42,7 @@ pub(super) struct Flows {
 impl Default for Flows {
     fn default() -> Flows {
         Flows {
-            of_branches: vec![Flow::EMPTY],
+            of_branches: ByBranch::new(Flow::EMPTY, Flow::UNKNOWN),
             lanes: vec![Default::default()],
             numbers: FxHashMap::default(),
             bytes_of_ranges: 0,
@@ -52,7 +54,7 @@ impl Default for Flows {
 impl Flows {
     /// A map holds two tables while it grows.
     pub fn memory(&self) -> usize {
-        size_of_val(&self.of_branches[..])
+        self.of_branches.memory()
             + size_of_val(&self.lanes[..])
             + self.bytes_of_ranges
             + 2 * (self.numbers.allocation_size() + self.combined.allocation_size())
@@ -60,14 +62,7 @@ impl Flows {
 
     #[inline(always)]
     pub fn of(&self, branch: NodeId) -> Flow {
-        *(self.of_branches.get(branch.index())).unwrap_or(&Flow::UNKNOWN)
-    }
-
-    pub fn set(&mut self, branch: NodeId, flow: Flow) {
-        if branch.index() >= self.of_branches.len() {
-            self.of_branches.resize(branch.index() + 64, Flow::UNKNOWN);
-        }
-        self.of_branches[branch.index()] = flow;
+        self.of_branches.get(branch)
     }
 
     /// The flow with these `headings`, which asks for `lanes` only on the axes that they follow.
@@ -97,10 +92,12 @@ impl Flows {
             return flow;
         }
         let flow = self.intern(headings, |flows, axis| {
-            Lanes::covering((0..).zip(parts).flat_map(|(i, part)| {
-                let offset = axis.lane(i % 3 - 1, i / 3 - 1) << (level - 2);
-                flows.lanes(part, axis).moved(offset)
-            }))
+            let mut ranges = Vec::with_capacity(parts.len());
+            for (i, part) in (0_i8..).zip(parts) {
+                let offset = axis.lane((i % 3 - 1).into(), (i / 3 - 1).into()) << (level - 2);
+                ranges.extend(flows.lanes(part, axis).moved(offset));
+            }
+            Lanes::covering(ranges)
         });
         self.combined.insert((level, parts), flow);
         flow
@@ -118,17 +115,16 @@ impl Flows {
     }
 
     /// The flows of the branches that a collection has kept, under their new numbers.
-    pub fn renumbered(&self, marks: &Marks, branches: usize) -> Flows {
+    pub fn renumbered(&self, marks: &Marks) -> Result<Flows, Halt> {
         let (mut kept, mut new_flows) = (Flows::default(), FxHashMap::default());
-        for (old, &flow) in (0..).zip(&self.of_branches).take(branches).skip(1) {
-            let branch = marks.renumber(NodeId(old));
-            if flow != Flow::UNKNOWN && branch != NodeId::UNKNOWN {
+        for (old, flow) in self.of_branches.iter().skip(1) {
+            if flow != Flow::UNKNOWN && marks.renumber(old) != NodeId::UNKNOWN {
                 let lanes = |_: &Flows, axis| self.lanes(flow, axis).clone();
                 let intern = || kept.intern(flow.headings(), lanes);
                 let flow = *new_flows.entry(flow).or_insert_with(intern);
-                kept.set(branch, flow);
+                (kept.of_branches).set(marks.renumber(old), flow, |_| Ok(()))?;
             }
         }
-        kept
+        Ok(kept)
     }
 }

@@ -10,8 +10,7 @@ const MOST_RANGES: usize = 32;
 pub(super) struct Lanes(Vec<(i128, i128)>);
 
 impl Lanes {
-    pub fn covering(ranges: impl Iterator<Item = (i128, i128)>) -> Lanes {
-        let mut ranges: Vec<_> = ranges.collect();
+    pub fn covering(mut ranges: Vec<(i128, i128)>) -> Lanes {
         ranges.sort_unstable();
         // No other lane could pass through a narrower gap.
         let mut widest_gap = 2 * REACH;
@@ -24,7 +23,6 @@ impl Lanes {
                 is_near
             });
             if ranges.len() <= MOST_RANGES {
-                ranges.shrink_to_fit();
                 return Lanes(ranges);
             }
             widest_gap *= 2;
@@ -51,6 +49,6 @@ impl Lanes {
     }
 
     pub fn memory(&self) -> usize {
-        size_of_val(&self.0[..])
+        self.0.capacity() * size_of::<(i128, i128)>()
     }
 }

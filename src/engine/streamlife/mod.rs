@@ -5,7 +5,7 @@
 //! makes new nodes. Each stream alone is easy. So here a square of the pattern is the union of two
 //! nodes of HashLife's tree, its **layers**: the northbound gliders, and the rest. If they are
 //! proven not to meet, HashLife steps each alone. If not, the square goes through HashLife's
-//! recursion with both layers side by side, down to 32×32 cells, where the kernel steps their union.
+//! recursion with both layers side by side, down to 64×64 cells, where the kernel steps their union.
 //!
 //! **Splitting** happens there too: a cell goes to the second layer if its surroundings have just
 //! moved north-west or north-east. That is only a guess. The proof holds for any split, so a wrong
@@ -28,25 +28,30 @@
 //!    are read off four generations from the kernel.
 //!
 //! Nothing in this knows the rule or the shape of a glider. Under a rule with no diagonal ships of
-//! speed c/4, only empty squares are steady, and this is HashLife at a higher price.
+//! speed c/4, next to nothing is steady, and this is HashLife at a higher price.
 //!
 //! **Between jumps** the tree's root is the union of the layers, so the pattern is read, edited and
 //! saved as HashLife's is. An edit puts all cells back in the first layer.
 
 mod attempt;
+mod batch;
+mod bottom;
+mod by_branch;
 mod flow;
 mod futures;
 mod heading;
+mod history;
 mod lanes;
 mod layers;
+mod motion;
 mod sample;
+mod scratch;
 mod stepper;
 mod survey;
 mod table;
 #[cfg(test)]
 mod tests;
 mod union;
-mod window;
 
 pub(crate) use sample::share_of_opposing_streams;
 pub(crate) use stepper::StreamLife;

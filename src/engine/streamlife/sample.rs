@@ -1,7 +1,7 @@
 //! A cheap sign of whether StreamLife would pay.
 
 use super::heading::Headings;
-use super::window::History;
+use super::motion::Motion;
 use crate::engine::hashlife::HashLife;
 use crate::quadtree::NodeId;
 
@@ -26,7 +26,7 @@ fn holds_opposing_streams(life: &HashLife, node: NodeId) -> bool {
         let children = life.tree.children(branch);
         if !children.iter().any(|child| child.is_leaf()) {
             pending.extend(children.into_iter().filter(|&child| child != NodeId::EMPTY));
-        } else if let Some(gliders) = History::of(&[branch], &life.tree, &life.kernel).gliders() {
+        } else if let Some(gliders) = Motion::of(branch, &life.tree, &life.kernel).gliders() {
             seen.0 |= gliders.0;
         } else {
             return false;

@@ -1,18 +1,20 @@
 //! StreamLife under the engines' contract.
 
-use super::attempt::{Knowledge, LayeredAttempt};
-use super::futures::LARGEST_BATCH;
+use super::attempt::{Knowledge, LayeredAttempt, Record};
 use super::layers::{EMPTY, Layers, UNKNOWN};
+use super::scratch::{BottomScratch, LARGEST_BATCH};
 use crate::block::{Block, Edit};
 use crate::budget::{Budget, Halt};
 use crate::cells::{CellSink, Cells};
 use crate::engine::contract::{Stepper, Stride};
-use crate::engine::hashlife::{HashLife, Interruption, JumpLengths};
+use crate::engine::hashlife::{HashLife, Interruption, JumpLengths, Step};
 use crate::quadtree::{Keep, NodeId, Quadtree};
 use crate::{FxHashMap, Result, Rule};
 
 /// A jump that needs more than this forgets what it has learnt too fast, and should be shorter.
 const MOST_COLLECTIONS: u32 = 256;
+/// Where StreamLife pays, about one new square in ten is skipped.
+const MOST_SQUARES_PER_SKIP: u64 = 1000;
 
 /// A [`HashLife`] whose pattern is also kept in two layers.
 #[derive(Clone, Debug)]
@@ -22,6 +24,7 @@ pub(crate) struct StreamLife {
     layers: Option<Layers>,
     known: Knowledge,
     jumps: JumpLengths,
+    last_jump: Record,
 }
 
 impl StreamLife {
@@ -31,12 +34,18 @@ impl StreamLife {
             layers: None,
             known: Knowledge::default(),
             jumps: JumpLengths::default(),
+            last_jump: Record::default(),
         }
     }
 
     /// The same pattern, with all the futures that HashLife knew or can use.
     pub fn into_hashlife(self) -> HashLife {
         self.life
+    }
+
+    /// Whether the last jump had streams to skip, or too little work to tell. If not, HashLife is faster.
+    pub fn is_skipping(&self) -> bool {
+        self.last_jump.skips >= self.last_jump.squares / MOST_SQUARES_PER_SKIP
     }
 
     /// Forgets all that names a node, since HashLife may renumber them.
@@ -47,16 +56,16 @@ impl StreamLife {
 
     /// Advances by exactly `generations`, or not at all. The work is taken off the budget.
     fn jump(&mut self, generations: u64, budget: &mut Budget) -> Result<(), Halt> {
+        self.last_jump = Record::default();
         for collections in 0..MOST_COLLECTIONS {
-            let mut held = Vec::new();
-            match self.try_jump(generations, &mut held, budget) {
+            match self.try_jump(generations, budget) {
                 Ok(()) => return Ok(()),
                 Err(Interruption {
                     halt: Halt::OutOfMemory(_),
                     pinned,
                     got_further,
-                }) if got_further || collections == 0 => {
-                    self.collect(pinned, held, budget)?;
+                }) if got_further || self.last_jump.got_further || collections == 0 => {
+                    self.collect(pinned, budget)?;
                     // With less room than this, nearly all the time would go into collecting.
                     budget.check_memory(self.memory() + self.memory() / 8)?;
                 }
@@ -66,83 +75,61 @@ impl StreamLife {
         Err(budget.out_of_memory())
     }
 
-    fn try_jump(
-        &mut self,
-        generations: u64,
-        held: &mut Vec<(Layers, u64)>,
-        budget: &mut Budget,
-    ) -> Result<(), Interruption> {
+    fn try_jump(&mut self, generations: u64, budget: &mut Budget) -> Result<(), Interruption> {
         let (root, level) = (self.life.tree.root(), self.life.level_for(generations));
         let layers = self.layers.unwrap_or([root.node, NodeId::EMPTY]);
-        let (kernel, mut got_further) = (self.life.kernel.clone(), false);
+        let (kernel, step) = (&self.life.kernel.clone(), Step { level, generations });
+        let (known, record) = (&mut self.known, &mut self.last_jump);
         // Each square in hand pins two dozen nodes, which a small cap has no room for.
         let batch_size = (budget.memory >> 18).clamp(1, LARGEST_BATCH);
-        let outcome = self.life.attempt(budget, |plain| {
+        let (mut layers, whole) = self.life.attempt(budget, |plain| {
             let square = layers.map(|layer| plain.tree().widened(layer, root.level..level));
+            (record.pinned, record.got_further) = (vec![(square, step)], false);
             let mut attempt = LayeredAttempt {
                 plain,
-                known: &mut self.known,
-                kernel: &kernel,
+                known,
+                kernel,
                 batch_size,
-                pinned: vec![(square, generations)],
-                got_further: false,
+                record,
+                bottom: BottomScratch::NEW,
             };
-            let centre = attempt.centre_after(square, level, generations);
-            let outcome = centre.and_then(|centre| {
-                let whole = attempt.union(centre, level - 1, &mut FxHashMap::default())?;
-                Ok((centre, whole))
-            });
-            (*held, got_further) = (attempt.pinned, attempt.got_further);
-            outcome
-        });
-        let (mut layers, whole) = outcome.map_err(|mut interruption| {
-            interruption.got_further |= got_further;
-            interruption
+            let centre = attempt.centre_after(square, step)?;
+            let whole = attempt.union(centre, level - 1, &mut FxHashMap::default())?;
+            Ok((centre, whole))
         })?;
         let tree = &mut self.life.tree;
         tree.replace_root(whole, level - 1);
         for _ in tree.root().level..level - 1 {
             layers = layers.map(|layer| tree.centre(layer));
         }
-        self.layers = Some(layers);
+        if self.layers.replace(layers).is_none() {
+            // Nothing can be skipped before the first split.
+            self.last_jump = Record::default();
+        }
         Ok(())
     }
 
-    /// Collects garbage. Of the futures of layers, only those of the `held` ones stay.
-    fn collect(
-        &mut self,
-        mut pinned: Vec<NodeId>,
-        held: Vec<(Layers, u64)>,
-        budget: &mut Budget,
-    ) -> Result<(), Halt> {
-        let mut futures = Vec::new();
+    /// Collects garbage. Of the futures of squares, only those that the last try held stay.
+    fn collect(&mut self, mut pinned: Vec<NodeId>, budget: &mut Budget) -> Result<(), Halt> {
+        let mut kept = Vec::new();
         pinned.extend(self.layers.unwrap_or(EMPTY));
-        for (layers, generations) in held {
-            pinned.extend(layers);
-            let future = self.known.table(generations).get(layers);
-            if future != UNKNOWN && layers != EMPTY {
+        for (square, step) in std::mem::take(&mut self.last_jump.pinned) {
+            pinned.extend(square);
+            let future = self.known.futures.get(square, step);
+            if future != UNKNOWN && square != EMPTY {
                 pinned.extend(future);
-                futures.push((generations, layers, future));
+                kept.push((square, step, future));
             }
         }
-        futures.sort_unstable();
-        futures.dedup();
-        let branches = self.life.tree.branches.len();
         let marks = self.life.collect(pinned, Keep::ManyFutures, budget)?;
         let renumber = |layers: Layers| layers.map(|layer| marks.renumber(layer));
         self.layers = self.layers.map(renumber);
-        self.known = Knowledge {
-            flows: self.known.flows.renumbered(&marks, branches),
-            ..Knowledge::default()
-        };
-        for (generations, layers, future) in futures {
-            let table = self.known.table(generations);
-            let bytes = table.memory();
-            if !table.has_room_for(1) {
-                table.grow(|| Ok(()))?;
+        let Knowledge { flows, futures } = &mut self.known;
+        (*futures, *flows) = (Default::default(), flows.renumbered(&marks)?);
+        for (square, step, future) in kept {
+            if futures.get(renumber(square), step) == UNKNOWN {
+                futures.insert(renumber(square), step, renumber(future), |_| Ok(()))?;
             }
-            table.insert(renumber(layers), renumber(future));
-            self.known.bytes_of_tables += table.memory() - bytes;
         }
         Ok(())
     }

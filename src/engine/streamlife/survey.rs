@@ -4,7 +4,7 @@ use super::attempt::LayeredAttempt;
 use super::flow::Flow;
 use super::heading::Headings;
 use super::layers::Layers;
-use super::window::History;
+use super::motion::Motion;
 use crate::budget::Halt;
 use crate::engine::hashlife::{ninths, straddling};
 use crate::quadtree::{LEAF_LEVEL, NodeId};
@@ -25,8 +25,7 @@ impl LayeredAttempt<'_, '_, '_> {
         let mut flow = self.known.flows.of(node);
         if flow == Flow::UNKNOWN {
             flow = self.survey(node, level)?;
-            self.known.flows.set(node, flow);
-            self.got_further = true;
+            self.learn(|known, poll| known.flows.of_branches.set(node, flow, poll))?;
         }
         Ok(flow)
     }
@@ -34,8 +33,8 @@ impl LayeredAttempt<'_, '_, '_> {
     fn survey(&mut self, node: NodeId, level: u32) -> Result<Flow, Halt> {
         let (tree, flows) = (self.plain.tree(), &mut self.known.flows);
         if level == LEAF_LEVEL + 1 {
-            let history = History::of(&[node], tree, self.kernel);
-            return Ok(flows.intern(history.headings(), |_, axis| history.lanes(axis)));
+            let motion = Motion::of(node, tree, self.kernel);
+            return Ok(flows.intern(motion.headings(), |_, axis| motion.lanes(axis)));
         }
 
         // The children rule out most nodes, and cost no look-up.

@@ -1,4 +1,4 @@
-//! The remembered futures of pairs of layers.
+//! A hash table from squares in two layers to their futures.
 
 use std::hint::select_unpredictable;
 
@@ -38,8 +38,8 @@ const fn packed([first, second]: Layers) -> u64 {
     first.0 as u64 | (second.0 as u64) << 32
 }
 
-/// A hash table from layers to their future. Unlike a general map, it can be prefetched, and can
-/// poll while it grows. A vacant entry says, rightly, that empty layers stay empty.
+/// Unlike a general map, it can be prefetched, and can poll while it grows. A vacant entry says,
+/// rightly, that empty layers stay empty.
 #[derive(Clone, Debug)]
 pub(super) struct Table {
     /// A power of two of them. A full one spills into the next.
@@ -94,11 +94,11 @@ impl Table {
         }
     }
 
-    pub fn has_room_for(&self, more: usize) -> bool {
-        self.len + more <= (WAYS - 1) * self.buckets.len()
+    pub fn is_full(&self) -> bool {
+        self.len >= (WAYS - 1) * self.buckets.len()
     }
 
-    /// There must be room, and the future of `layers` must be unknown.
+    /// It must not be full, and the future of `layers` must be unknown.
     #[inline(always)]
     pub fn insert(&mut self, layers: Layers, future: Layers) {
         self.insert_packed(packed(layers), packed(future));
@@ -117,7 +117,8 @@ impl Table {
     }
 
     /// Doubles the room, unless `poll` fails.
-    pub fn grow(&mut self, mut poll: impl FnMut() -> Result<(), Halt>) -> Result<(), Halt> {
+    #[cold]
+    pub fn grow(&mut self, poll: &mut dyn FnMut() -> Result<(), Halt>) -> Result<(), Halt> {
         const PIECE: usize = 1 << 10;
         let size = 2 * self.buckets.len();
         let buckets = list_with_room(size);

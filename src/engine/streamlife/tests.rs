@@ -221,6 +221,7 @@ proptest! {
         let cells = Board::from_iter(life.cells().cells_in(Rect::PLANE));
         prop_assert_eq!(cells.population(), board.population());
         assert_same_cells(&engine, &cells);
+        prop_assert!(engine.is_skipping());
         prop_assert!(share_of_opposing_streams(&life) > 0.5);
     }
 }
@@ -232,4 +233,13 @@ fn streams_on_one_heading_give_no_sign() {
     let mut life = hashlife(&Board::from_iter(cells.concat()));
     advance(&mut life, 4096);
     assert!(share_of_opposing_streams(&life) < 0.02);
+}
+
+#[test]
+fn chaos_has_nothing_to_skip() {
+    let mut board = Board::with_rule("B2/S".parse::<Rule>().unwrap());
+    board.extend(stream(0, false, &[0, 13, 9, 17]));
+    let mut engine = StreamLife::new(hashlife(&board));
+    advance(&mut engine, 512);
+    assert!(!engine.is_skipping());
 }

@@ -46,6 +46,7 @@ impl Engines for Contenders<'_> {
         let share = match self.forms.active_form() {
             _ if !self.can_run(Algorithm::StreamLife) => 0.0,
             Form::Tree(life) => share_of_opposing_streams(life),
+            Form::Streams(streams) if !streams.is_skipping() => 0.0,
             Form::Set(_) | Form::Tiles(_) | Form::Streams(_) => return self.active(),
         };
         let pays_on = |threads: usize| {

@@ -1,0 +1,71 @@
+//! A value for each branch of a tree.
+
+use crate::budget::Halt;
+use crate::memory::{enlarge, prefetch};
+use crate::quadtree::NodeId;
+
+/// A list by the branches' numbers, which is blank past its end.
+#[derive(Clone, Debug)]
+pub(super) struct ByBranch<T> {
+    values: Vec<T>,
+    blank: T,
+}
+
+impl<T: Copy> ByBranch<T> {
+    pub fn new(of_empty: T, blank: T) -> ByBranch<T> {
+        let values = vec![of_empty];
+        ByBranch { values, blank }
+    }
+
+    pub fn memory(&self) -> usize {
+        size_of_val(&self.values[..])
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = (NodeId, T)> {
+        (0..).map(NodeId).zip(self.values.iter().copied())
+    }
+
+    #[inline(always)]
+    pub fn prefetch(&self, branch: NodeId) {
+        prefetch(self.values.as_ptr().wrapping_add(branch.index()));
+    }
+
+    #[inline(always)]
+    pub fn get(&self, branch: NodeId) -> T {
+        *self.values.get(branch.index()).unwrap_or(&self.blank)
+    }
+
+    /// While it makes room it calls `poll` with the bytes that this adds, and gives up if that fails.
+    #[inline(always)]
+    pub fn set(
+        &mut self,
+        branch: NodeId,
+        value: T,
+        mut poll: impl FnMut(usize) -> Result<(), Halt>,
+    ) -> Result<(), Halt> {
+        if branch.index() >= self.values.len() {
+            self.lengthen(branch.index() + 256, &mut poll)?;
+        }
+        self.values[branch.index()] = value;
+        Ok(())
+    }
+
+    #[cold]
+    fn lengthen(
+        &mut self,
+        len: usize,
+        poll: &mut dyn FnMut(usize) -> Result<(), Halt>,
+    ) -> Result<(), Halt> {
+        const PIECE: usize = 1 << 11;
+        let growth = (len - self.values.len()).saturating_mul(size_of::<T>());
+        while self.values.len() < len {
+            poll(growth)?;
+            if len > self.values.capacity() {
+                enlarge(&mut self.values, 2 * len);
+            }
+            self.values
+                .resize(len.min(self.values.len() + PIECE), self.blank);
+        }
+        Ok(())
+    }
+}
