@@ -234,5 +234,10 @@ fn find_hash_rows(head: &str) -> Option<Start> {
     let (line, first) = lines.find(|&(number, _)| number > last)?;
     let has_more = lines.any(|(_, text)| text != "#");
     let is_picture = has_more || first.len() > 1 && last == 0 || first.contains('.');
-    is_picture.then(|| Start::new(Format::Plaintext, line))
+    let cause = "this was read as cells, though it may belong to the comments above";
+    let doubt = Warning::new(WarningKind::Ambiguous, cause).at(line);
+    is_picture.then(|| Start {
+        doubt: (last > 0 && !first.contains('.')).then_some(doubt),
+        ..Start::new(Format::Plaintext, line)
+    })
 }

@@ -3,7 +3,7 @@
 use super::dblife;
 use super::grid::Sample;
 use super::kind::Format;
-use super::text::{Line, fields, is_comment, is_integer, is_pair, split_tag};
+use super::text::{Line, SURVEYED_LINES, fields, is_comment, is_integer, is_pair, split_tag};
 
 /// The format of `lines`, and any doubt about it. `above` ends with the first of them.
 pub(super) fn guess_format<'a>(
@@ -11,7 +11,8 @@ pub(super) fn guess_format<'a>(
     lines: impl Iterator<Item = Line<'a>>,
 ) -> (Format, Option<&'static str>) {
     let has_comment = |start: &str| above.clone().any(|text| text.starts_with(start));
-    let lines: Vec<Line> = lines.filter(|line| !line.text.is_empty()).collect();
+    let lines = lines.filter(|line| !line.text.is_empty());
+    let lines: Vec<Line> = lines.take(SURVEYED_LINES).collect();
     let is_row = |line: &&Line| !line.text.starts_with(['#', '!']);
     let rows: Vec<Line> = lines.iter().filter(is_row).copied().collect();
     let Some(first) = rows.first().map(|row| row.text) else {

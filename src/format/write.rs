@@ -328,7 +328,7 @@ fn check_area(format: Format, rect: Option<Rect>, limits: Limits) -> Result<()> 
         return Ok(());
     };
     let cause = format!(
-        "{format} spells out every cell, and {}×{} are more than the limit of {limit}; RLE (.rle) and \
+        "{format} is a picture of every cell, and {}×{} are more than the limit of {limit}; RLE (.rle) and \
          macrocell (.mc) skip the dead ones",
         rect.width(),
         rect.height()

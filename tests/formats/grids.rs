@@ -212,6 +212,7 @@ fn what_could_mean_two_things_is_doubted_until_a_format_is_named() {
         );
     }
     assert_read("0,1,0\n\n0,0,1\n1,1,1", &glider(), &[Ambiguous]);
+    assert_read("#C note\n#--\n#--", &board("o$o!"), &[Ambiguous]);
     assert_read("0,1,0\n0,,1\n1,1,1", &glider(), &[Ambiguous]);
 }
 

@@ -5,7 +5,7 @@ use super::alphabet::{
 };
 use crate::format::kind::Format;
 use crate::format::parsed::Parsed;
-use crate::format::text::{Line, fields, is_comment, is_separator, value_of};
+use crate::format::text::{Line, SURVEYED_LINES, fields, is_comment, is_separator, value_of};
 use crate::format::warning::WarningKind::{Ambiguous, SkippedText};
 
 /// How many rows are searched for a separator, a frame and margins.
@@ -46,7 +46,8 @@ impl Layout {
         chosen: Option<Format>,
         parsed: &mut Parsed,
     ) -> Layout {
-        let lines: Vec<Line> = lines.filter(|line| !line.text.is_empty()).collect();
+        let lines = lines.filter(|line| !line.text.is_empty());
+        let lines: Vec<Line> = lines.take(SURVEYED_LINES).collect();
         let mut layout = Layout::default();
         let mut doubts = Vec::from_iter(layout.skip_comments(&lines));
         let is_row = |line: &&Line| line.number >= layout.first_line && !is_comment(line.text);

@@ -2,6 +2,10 @@
 
 use crate::Rule;
 
+/// The most lines that are listed to tell a format or a layout. The widest plaintext that is written
+/// has fewer rows under the default limits.
+pub const SURVEYED_LINES: usize = 1 << 14;
+
 pub fn is_separator(character: char) -> bool {
     character.is_whitespace() || matches!(character, ',' | ';')
 }
