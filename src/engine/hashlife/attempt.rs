@@ -11,8 +11,8 @@ use crate::Threads;
 use crate::budget::{Budget, Halt};
 use crate::quadtree::{NodeId, Quadtree, Sharing};
 
-/// The work of finding one future, in passes over a tile.
-const WORK_PER_FUTURE: u64 = 6;
+/// The work of finding one future, measured against a pass over a tile.
+pub(super) const WORK_PER_FUTURE: u64 = 10;
 /// The futures that a call works out before it wakes other threads. They take a millisecond or two,
 /// beside which the waking is cheap. Unit tests wake them at once, so that small patterns reach them.
 const FUTURES_ALONE: u64 = if cfg!(test) { 1 << 4 } else { 1 << 13 };
