@@ -99,20 +99,6 @@ impl Block {
         self
     }
 
-    /// The 32 rows of the square that starts at `(left, top)`.
-    #[inline]
-    pub fn rows_at(&self, left: i128, top: i128) -> [u32; 32] {
-        let (right, down) = (left - self.left, top - self.top);
-        let mut rows = [0; 32];
-        if right.abs() < 32 && down.abs() < 32 {
-            let (source, target) = (down.max(0) as usize, (-down).max(0) as usize);
-            for (row, &bits) in rows[target..].iter_mut().zip(&self.rows[source..]) {
-                *row = (u64::from(bits) << 32 >> (32 + right) as u32) as u32;
-            }
-        }
-        rows
-    }
-
     /// The image of the block. Its live cells must stay on the plane.
     pub fn moved(&self, isometry: Isometry) -> Block {
         let corners = [0, 31].map(|far| isometry.map((self.left + far, self.top + far)));

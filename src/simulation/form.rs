@@ -18,7 +18,7 @@ pub(super) fn room_beside(cap: usize) -> usize {
 #[derive(Clone, Debug)]
 pub(super) enum Form {
     Set(Board),
-    Tiles(Tiles),
+    Tiles(Box<Tiles>),
     Tree(Box<HashLife>),
     Streams(Box<StreamLife>),
 }
@@ -31,7 +31,10 @@ impl Form {
     pub fn empty(algorithm: Algorithm, rule: Rule) -> Form {
         match algorithm {
             Algorithm::Sparse => Form::Set(Board::with_rule(rule)),
-            Algorithm::Tiles => Form::Tiles(Tiles::new(Kernel::new(rule.table()), rule.topology())),
+            Algorithm::Tiles => Form::Tiles(Box::new(Tiles::new(
+                Kernel::new(rule.table()),
+                rule.topology(),
+            ))),
             Algorithm::HashLife => Form::of_tree(Quadtree::new(), rule),
             Algorithm::StreamLife => Form::of_tree(Quadtree::new(), rule).on_same_tree(algorithm),
         }
@@ -108,7 +111,7 @@ impl Form {
     pub fn engine(&self) -> &dyn Stepper {
         match self {
             Form::Set(board) => board,
-            Form::Tiles(tiles) => tiles,
+            Form::Tiles(tiles) => &**tiles,
             Form::Tree(life) => &**life,
             Form::Streams(streams) => &**streams,
         }
@@ -117,7 +120,7 @@ impl Form {
     pub fn engine_mut(&mut self) -> &mut dyn Stepper {
         match self {
             Form::Set(board) => board,
-            Form::Tiles(tiles) => tiles,
+            Form::Tiles(tiles) => &mut **tiles,
             Form::Tree(life) => &mut **life,
             Form::Streams(streams) => &mut **streams,
         }

@@ -10,6 +10,7 @@ mod edges;
 mod gliders;
 mod limits;
 mod populations;
+mod traits;
 mod undo;
 
 use sparse_life::{Board, Engine, Simulation};
