@@ -116,9 +116,8 @@ impl<'a> Budget<'a> {
         if count > 1 {
             return self.share_in_pool(count, work);
         }
-        (0..count)
-            .map(|thread| work(thread, &mut self.part().with_threads(Threads::ONE)))
-            .collect()
+        let alone = |thread| work(thread, &mut self.part().with_threads(Threads::ONE));
+        (0..count).map(alone).collect()
     }
 
     #[cfg(feature = "threads")]
@@ -127,6 +126,32 @@ impl<'a> Budget<'a> {
         count: usize,
         work: impl Fn(usize, &mut Budget) -> Result<T, E> + Sync,
     ) -> Result<Vec<T>, E> {
+        use std::sync::{Mutex, PoisonError};
+
+        let stop = &AtomicBool::new(false);
+        let outcomes: Vec<_> = (0..count).map(|_| Mutex::new(None)).collect();
+        let run = &|thread: usize, budget: &mut Budget| {
+            let outcome = work(thread, budget);
+            // Only the error that raises the flag is kept. The others are its echoes.
+            if outcome.is_ok() || !stop.swap(true, Relaxed) {
+                *outcomes[thread]
+                    .lock()
+                    .unwrap_or_else(PoisonError::into_inner) = Some(outcome);
+            }
+        };
+        self.run_in_pool(count, stop, run)?;
+        let kept = |outcome: Mutex<_>| outcome.into_inner().unwrap_or_else(PoisonError::into_inner);
+        outcomes.into_iter().filter_map(kept).collect()
+    }
+
+    /// The part that is compiled only once. Fails if the watcher stopped the other threads after its own had finished.
+    #[cfg(feature = "threads")]
+    fn run_in_pool(
+        &mut self,
+        count: usize,
+        stop: &AtomicBool,
+        run: &(dyn Fn(usize, &mut Budget) + Sync),
+    ) -> Result<(), Halt> {
         use std::sync::mpsc::{RecvTimeoutError, channel};
         use std::time::Duration;
 
@@ -139,31 +164,41 @@ impl<'a> Budget<'a> {
         }
         const BETWEEN_POLLS: Duration = Duration::from_millis(10);
 
-        let stop = &AtomicBool::new(false);
-        let (memory, units, horizon) = (self.memory, self.work, self.horizon);
-        let (progress, cap) = (self.progress, self.cap);
-        // Only the error that raises the flag is kept. The others are its echoes.
+        let Budget {
+            memory,
+            work,
+            horizon,
+            progress,
+            cap,
+            ..
+        } = *self;
         let run = &|thread, watch: Option<Watch>| {
             let _guard = StopOnPanic(stop);
-            let budget = &mut Budget {
-                memory,
-                threads: Threads::ONE,
-                work: units,
-                horizon,
-                progress,
-                cap,
-                watch: watch.map(|watch| watch as Watch),
-                stop: Some(stop),
-            };
-            let outcome = work(thread, budget);
-            (outcome.is_ok() || !stop.swap(true, Relaxed)).then_some((thread, outcome))
+            let (threads, stop) = (Threads::ONE, Some(stop));
+            let watch = watch.map(|watch| watch as Watch);
+            run(
+                thread,
+                &mut Budget {
+                    memory,
+                    threads,
+                    work,
+                    horizon,
+                    progress,
+                    cap,
+                    watch,
+                    stop,
+                },
+            );
         };
-        let mut outcomes = Vec::with_capacity(count + 1);
         rayon::in_place_scope(|scope| {
             let _guard = StopOnPanic(stop);
-            let (sender, receiver) = channel();
-            for (thread, sender) in (1..count).zip(std::iter::repeat(sender)) {
-                scope.spawn(move |_| _ = sender.send(run(thread, None)));
+            // Nothing is sent. The channel closes when the last thread has finished.
+            let (running, all_running) = channel::<()>();
+            for (thread, running) in (1..count).zip(std::iter::repeat(running)) {
+                scope.spawn(move |_| {
+                    run(thread, None);
+                    drop(running);
+                });
             }
             let mut watch = |progress| {
                 self.progress = progress;
@@ -172,24 +207,17 @@ impl<'a> Budget<'a> {
                     Err(_) => ControlFlow::Break(()),
                 }
             };
-            outcomes.extend(run(0, Some(&mut watch)));
+            run(0, Some(&mut watch));
             loop {
                 // A caller that is itself in the pool may be the only one left to run the others.
                 while rayon::yield_local() == Some(rayon::Yield::Executed) {}
-                match receiver.recv_timeout(BETWEEN_POLLS) {
-                    Ok(outcome) => outcomes.extend(outcome),
-                    Err(RecvTimeoutError::Disconnected) => return,
-                    Err(RecvTimeoutError::Timeout) => {
-                        if !stop.load(Relaxed) && self.poll().is_err() && !stop.swap(true, Relaxed)
-                        {
-                            outcomes.push((0, Err(Halt::Cancelled.into())));
-                        }
-                    }
+                if all_running.recv_timeout(BETWEEN_POLLS) != Err(RecvTimeoutError::Timeout) {
+                    return Ok(());
+                } else if !stop.load(Relaxed) && self.poll().is_err() && !stop.swap(true, Relaxed) {
+                    return Err(Halt::Cancelled);
                 }
             }
-        });
-        outcomes.sort_by_key(|&(thread, _)| thread);
-        outcomes.into_iter().map(|(_, outcome)| outcome).collect()
+        })
     }
 }
 

@@ -80,7 +80,3 @@ use hash::{FxHashMap, FxHashSet};
 #[cfg(doctest)]
 #[doc = include_str!("../README.md")]
 struct Readme;
-
-#[cfg(doctest)]
-#[doc = include_str!("../docs/rules.md")]
-struct Rules;

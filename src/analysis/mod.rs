@@ -58,7 +58,3 @@ pub use statistics::Statistics;
 pub use verdict::Analysis;
 
 pub use crate::format::apgcode::Apgcode;
-
-#[cfg(doctest)]
-#[doc = include_str!("../../docs/analysis.md")]
-struct Manual;

@@ -32,10 +32,12 @@ impl Motion {
 
     /// The motion of the same velocity that has `period`, if its displacement is whole.
     pub fn with_period(self, period: u64) -> Option<Motion> {
-        (period % self.velocity().generations == 0).then(|| Motion {
-            period,
-            displacement: self.travel(period),
-        })
+        period
+            .is_multiple_of(self.velocity().generations)
+            .then(|| Motion {
+                period,
+                displacement: self.travel(period),
+            })
     }
 
     pub fn velocity(self) -> Velocity {

@@ -84,7 +84,7 @@ pub(super) fn prove_wick(
         debris.extend(far.flat_map(|group| &group.objects).cloned());
     }
 
-    let divisors = (1..period).filter(|divisor| period % divisor == 0);
+    let divisors = (1..period).filter(|divisor| period.is_multiple_of(*divisor));
     let mut least = motion;
     for shorter in divisors.filter_map(|divisor| motion.with_period(divisor)) {
         let later = cells_after(runner, &cells, shorter.period)?.unwrap_or_default();

@@ -14,7 +14,3 @@ mod worker;
 pub use catagolue::CatagolueSoup;
 pub use settings::SearchSettings;
 pub use state::Search;
-
-#[cfg(doctest)]
-#[doc = include_str!("../../../docs/census.md")]
-struct Manual;

@@ -38,7 +38,7 @@ fn check(level: Level, soups: &[Board], limit: u64) -> Vec<bool> {
         let mut plain = soup.clone();
         while plain != ash {
             assert!(plain.generation() < limit, "it never becomes\n{ash}");
-            (0..EPOCH).for_each(|_| _ = plain.step().unwrap());
+            (0..EPOCH).for_each(|_| plain.step().unwrap());
         }
         let alone = |object: &Object| later(board(object.cells().collect()), 4001);
         let future = (objects.iter().map(alone)).fold(board(Vec::new()), |all, one| all | one);
