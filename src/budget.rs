@@ -8,6 +8,19 @@ use crate::{ByteSize, Error, ErrorKind, Limits, Progress, Threads};
 /// A caller's function that sees the progress and may stop the work.
 pub(crate) type Watch<'a> = &'a mut dyn FnMut(Progress) -> ControlFlow<()>;
 
+/// `watch`, with a stop that stays in force. A part of a job that is stopped after some progress may
+/// report that progress, and leave the stop to the next poll.
+pub(crate) fn latched(
+    mut watch: impl FnMut(Progress) -> ControlFlow<()>,
+) -> impl FnMut(Progress) -> ControlFlow<()> {
+    let mut flow = ControlFlow::Continue(());
+    move |progress| {
+        flow?;
+        flow = watch(progress);
+        flow
+    }
+}
+
 /// What a job may spend. Long loops [`poll`](Budget::poll) it, and ask it before they grow.
 pub(crate) struct Budget<'a> {
     /// The most bytes that the job may hold.

@@ -50,7 +50,7 @@ impl Canceller {
         self.0.store(true, Ordering::Relaxed);
     }
 
-    /// Withdraws a [`cancel`](Self::cancel) that no advance has seen yet.
+    /// Withdraws a [`cancel`](Self::cancel) that no advance has seen yet. [`Canceller`] has an example.
     pub fn reset(&self) {
         self.0.store(false, Ordering::Relaxed);
     }

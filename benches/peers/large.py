@@ -10,8 +10,8 @@ from measure import fastest
 from report import cost, table, times
 from sections import duel, versus
 
-# The smallest of gol_engines' tables that holds each run.
-TABLE_MIB = {"0hd-demonoid": 2048, "linear-propagator": 8192}
+# gol_engines' table has a fixed size, and these hold the runs.
+TABLE_MIB = {"0hd-demonoid": 1024, "linear-propagator": 4096}
 
 
 def streams(referee, targets):

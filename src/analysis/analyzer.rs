@@ -183,6 +183,7 @@ impl Analyzer {
         let mut budget = Budget::new(self.limits).with_threads(self.threads);
         budget.progress.total = self.generations;
         let max_population = self.max_population.unwrap_or(roomy);
+        let watch = &mut crate::budget::latched(watch);
         let runner = &mut Runner::new(&space, budget.with_watch(watch), max_population);
 
         let (x, y) = (pattern.bounds()).map_or((0, 0), |bounds| space.centre(bounds));

@@ -15,7 +15,7 @@ use crate::{Board, Cell, FxHashMap, FxHashSet, Limits, Result, Rule, Simulation}
 /// ```
 /// let glider = sparse_life::patterns::get("glider")?;
 /// let range = glider.analyze(100)?.rule_range().unwrap();
-/// assert_eq!(range.least().to_string(), "B3aijn/S2ae3jnr");
+/// assert_eq!(range.min().to_string(), "B3aijn/S2ae3jnr");
 /// assert_eq!(glider.rule_range(4)?, Some(range));
 /// # Ok::<(), sparse_life::Error>(())
 /// ```
@@ -27,12 +27,12 @@ pub struct RuleRange {
 
 impl RuleRange {
     /// The rule that has only the births and survivals that the pattern uses.
-    pub fn least(&self) -> Rule {
+    pub fn min(&self) -> Rule {
         self.least
     }
 
     /// The rule that lacks only the births and survivals that would change the pattern.
-    pub fn greatest(&self) -> Rule {
+    pub fn max(&self) -> Rule {
         self.greatest
     }
 }

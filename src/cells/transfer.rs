@@ -65,12 +65,23 @@ pub(crate) trait Cells: CellSource + Sync {
         None
     }
 
+    /// A live cell inside `rect`. Unlike [`cells_in`](Self::cells_in), it takes no time for the cells
+    /// just outside, of which a tree may hold any number.
+    fn any_cell_in(&self, rect: Rect) -> Option<Cell> {
+        match self.as_tree() {
+            Some(tree) => tree
+                .cropped(rect)
+                .blocks_in(rect)
+                .flat_map(Block::cells)
+                .next(),
+            None => self.cells_in(rect).next(),
+        }
+    }
+
     /// A live cell on each side of the bounds.
     fn outermost(&self) -> Vec<Cell> {
         let sides = self.bounds().into_iter().flat_map(Rect::sides);
-        sides
-            .filter_map(|side| self.cells_in(side).next())
-            .collect()
+        sides.filter_map(|side| self.any_cell_in(side)).collect()
     }
 
     /// The cells as a tree, which is built if they are in another form.
@@ -116,7 +127,7 @@ pub(crate) trait Cells: CellSource + Sync {
 
     /// Refuses a live cell outside the grid.
     fn check_grid(&self, topology: Topology) -> Result<()> {
-        topology.check_cells(topology.outside().flat_map(|rect| self.cells_in(rect)))
+        topology.check_cells(topology.outside().filter_map(|rect| self.any_cell_in(rect)))
     }
 }
 

@@ -6,7 +6,7 @@ use super::auto::Contenders;
 use super::edge::EdgeWatch;
 use super::repeats::Repeats;
 use super::state::Simulation;
-use crate::budget::{Budget, Halt};
+use crate::budget::{Budget, Halt, latched};
 use crate::error::later_generation;
 use crate::{Board, Canceller, Changes, Error, ErrorKind, Progress, Rect, Result};
 
@@ -61,6 +61,14 @@ impl Simulation {
     /// As [`advance`](Self::advance).
     pub fn step(&mut self) -> Result<()> {
         self.advance(1)
+    }
+
+    /// Advances one generation, and reports the cells that changed.
+    ///
+    /// # Errors
+    /// As [`step_with_changes_in`](Self::step_with_changes_in), which has an example.
+    pub fn step_with_changes(&mut self) -> Result<Changes> {
+        self.step_with_changes_in(Rect::PLANE)
     }
 
     /// Advances one generation, and reports the cells inside `rect` that changed.
@@ -141,24 +149,20 @@ impl Simulation {
         mut watch: impl FnMut(Progress) -> ControlFlow<()>,
     ) -> Result<()> {
         let (canceller, total) = (self.canceller.clone(), generations);
-        // An engine that is stopped after some progress may report that, so a stop stays in force.
-        let mut is_stopped = false;
-        let watch_or_cancel = &mut |progress| {
-            is_stopped = is_stopped
-                || canceller.as_ref().is_some_and(Canceller::take_request)
-                || watch(progress).is_break();
-            if is_stopped {
-                ControlFlow::Break(())
-            } else {
-                ControlFlow::Continue(())
-            }
-        };
+        let mut watch_or_cancel =
+            latched(
+                |progress| match canceller.as_ref().is_some_and(Canceller::take_request) {
+                    true => ControlFlow::Break(()),
+                    false => watch(progress),
+                },
+            );
         let budget = Budget::new(self.limits).with_threads(self.threads);
         self.run(
             generations,
-            &mut budget.with_watch(watch_or_cancel),
+            &mut budget.with_watch(&mut watch_or_cancel),
             |budget, done| budget.progress = Progress { done, total },
         )?;
+        drop(watch_or_cancel);
         _ = watch(Progress { done: total, total });
         Ok(())
     }

@@ -25,7 +25,8 @@ const FORECAST_GROWTH: u64 = 16;
 pub(super) struct EdgeWatch {
     total: u64,
     is_near: bool,
-    /// It shrinks when a forecast does not fit in memory, and is 0 once the crossing is known.
+    /// It shrinks when a forecast does not fit in memory, and is 0 on a grid or once the crossing
+    /// is known.
     longest_forecast: u64,
 }
 
@@ -71,15 +72,15 @@ impl EdgeWatch {
         self.is_near |= distance < wanted / MOST_STRIDES;
 
         let is_unbounded = rule.grid().is_none();
+        if !is_unbounded {
+            self.longest_forecast = 0;
+        }
         let grown = (self.total - wanted)
             .max(distance)
             .saturating_mul(FORECAST_GROWTH)
             .max(FIRST_JUMP);
         // A forecast that adds little to what is known is not worth making.
-        while is_unbounded
-            && self.is_near
-            && grown.min(wanted).min(self.longest_forecast) / 8 > safe
-        {
+        while self.is_near && grown.min(wanted).min(self.longest_forecast) / 8 > safe {
             let span = 1 << grown.min(wanted).min(self.longest_forecast).ilog2();
             match first_crossing(simulation, span, budget) {
                 Ok(None) => safe = span,

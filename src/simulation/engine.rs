@@ -13,7 +13,7 @@ use crate::{Error, ErrorKind, Result, Rule};
 #[non_exhaustive]
 pub enum Engine {
     /// Changes between the faster engines while it runs, by what each is seen to cost. It keeps to
-    /// the hash set only if neither fits under the memory cap.
+    /// the hash set only if none of them fits under the memory cap.
     #[default]
     Auto,
     /// The hash set's own step, [`Board::step`](crate::Board::step).

@@ -41,7 +41,7 @@ impl fmt::Debug for Snapshot {
 }
 
 impl Simulation {
-    /// The cells, the rule and the generation, to [`restore`](Self::restore) later.
+    /// The cells, the rule and the generation, for [`restore`](Self::restore), which has an example.
     #[must_use]
     pub fn snapshot(&self) -> Snapshot {
         let mut form = self.forms.copy_of_pattern(self.rule);

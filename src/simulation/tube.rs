@@ -3,6 +3,8 @@
 //! A pattern on a tube is a pattern on the plane that repeats along the other axis. For n
 //! generations, only the copies within n cells of the grid matter, and a tree holds those cheaply.
 
+use super::engine::Algorithm;
+use super::form::{Form, Forms};
 use crate::block::Edit;
 use crate::budget::{Budget, Halt};
 use crate::engine::{Stepper, Stride};
@@ -10,9 +12,11 @@ use crate::rule::Isometry;
 use crate::{Rect, Rule};
 
 /// The copies for a longer stride, and what they grow into, might leave the plane.
-const LONGEST_STRIDE: u64 = 1 << 60;
+const LONGEST_STRIDE: u64 = 1 << 58;
 /// Making a node takes about half as long as working out a future.
-const WORK_PER_NODE: u64 = 3;
+const WORK_PER_NODE: u64 = 5;
+/// The tree, its image, the table that makes the image, and their union are held at once.
+const ROOM_TO_COPY: usize = 4;
 
 /// A tube's grid, and the shift from it to the next copy.
 #[derive(Clone, Copy)]
@@ -33,13 +37,15 @@ pub(super) fn period(rule: &Rule) -> Option<Period> {
     Some(Period { grid, shift })
 }
 
-/// Advances an engine that holds a tree and knows only the plane, as [`Stepper::advance`] does.
+/// Advances on HashLife, which knows only the plane, as [`Stepper::advance`] does.
 pub(super) fn advance(
-    engine: &mut dyn Stepper,
+    forms: &mut Forms,
+    rule: &Rule,
     period: Period,
     most: u64,
     budget: &mut Budget,
 ) -> Result<Stride, Halt> {
+    let engine = forms.convert_to(Algorithm::HashLife, rule, budget)?;
     let (most, work_before) = (most.min(LONGEST_STRIDE), budget.work);
     let mut generations = 0;
     let outcome = add_copies(engine, period, most, budget).and_then(|()| {
@@ -48,11 +54,8 @@ pub(super) fn advance(
         }
         Ok(())
     });
-    Budget::unlimited(|budget| {
-        let mut outside = engine.cells().to_tree(budget)?.cropped(Rect::PLANE);
-        outside.edit_tree(Edit::Remove, &outside.cropped(period.grid));
-        engine.apply_tree(Edit::Remove, &outside, budget)
-    });
+    let on_grid = Form::part(engine.cells(), period.grid, *rule);
+    forms.restore(&on_grid, *rule);
     match outcome {
         Err(halt) if generations == 0 => Err(halt),
         _ => Ok(Stride {
@@ -65,26 +68,28 @@ pub(super) fn advance(
 /// Adds copies until they reach `margin` cells beyond the grid on both sides.
 fn add_copies(
     engine: &mut dyn Stepper,
-    Period {
-        shift: (dx, dy), ..
-    }: Period,
+    period: Period,
     margin: u64,
     budget: &mut Budget,
 ) -> Result<(), Halt> {
-    // Each round triples the copies.
-    let mut copies = 1;
-    while (copies - 1) / 2 * (dx + dy) < margin.into() {
-        let images = [-copies, copies].map(|times| Isometry::translation((times * dx, times * dy)));
-        let tree = engine.cells().to_tree(budget)?;
-        let images = images.map(|image| tree.moved(image));
-        drop(tree);
-        for image in images {
-            engine.apply_tree(Edit::Add, &image, budget)?;
-            budget.work = (budget.work.checked_sub(WORK_PER_NODE * image.len() as u64))
-                .ok_or(Halt::OutOfWork)?;
-            budget.poll()?;
-        }
-        copies *= 3;
+    // Each round doubles the copies, on one side and then on the other.
+    let ((dx, dy), mut before, mut after) = (period.shift, 0, 0);
+    while before.min(after) * (dx + dy) < margin.into() {
+        let copies = before + 1 + after;
+        let (side, times) = if before < after {
+            (&mut before, -copies)
+        } else {
+            (&mut after, copies)
+        };
+        *side += copies;
+        engine.trim_to(budget.memory / ROOM_TO_COPY);
+        budget.check_memory(engine.memory().saturating_mul(ROOM_TO_COPY))?;
+        let shift = Isometry::translation((times * dx, times * dy));
+        let image = engine.cells().to_tree(budget)?.moved(shift);
+        engine.apply_tree(Edit::Add, &image, budget)?;
+        budget.work =
+            (budget.work.checked_sub(WORK_PER_NODE * image.len() as u64)).ok_or(Halt::OutOfWork)?;
+        budget.poll()?;
     }
     Ok(())
 }

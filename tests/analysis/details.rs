@@ -75,7 +75,7 @@ fn a_transition_may_change_just_if_the_range_of_rules_says_so() {
     for (board, generations) in [(pattern("lwss"), 4), (pattern("r-pentomino"), 6)] {
         let range = board.rule_range(generations as u64).unwrap().unwrap();
         let [least, greatest, life] =
-            [range.least(), range.greatest(), Rule::LIFE].map(|rule| rule.transitions().unwrap());
+            [range.min(), range.max(), Rule::LIFE].map(|rule| rule.transitions().unwrap());
         let cells = |board: &Board| {
             let history = reference::history(board, generations).into_iter();
             Vec::from_iter(history.map(|board| Vec::from_iter(board.iter_sorted())))
@@ -91,5 +91,5 @@ fn a_transition_may_change_just_if_the_range_of_rules_says_so() {
         }
     }
     let range = analyzed(&under("B3/S23:T8,8", pattern("glider"))).rule_range();
-    assert_eq!(range.unwrap().least().to_string(), "B3aijn/S2ae3jnr:T8,8");
+    assert_eq!(range.unwrap().min().to_string(), "B3aijn/S2ae3jnr:T8,8");
 }

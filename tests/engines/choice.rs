@@ -122,15 +122,61 @@ fn a_soup_on_a_tube_ends_as_it_does_on_the_tiles() {
         let mut tube = Board::with_rule(format!("B3/S23:{grid}").parse().unwrap());
         tube.stamp(&common::soup(24 + 8 * seed as i64), (0, 0))
             .unwrap();
-        let mut tree = on(Engine::HashLife, &Board::from_iter(&tube))
-            .advanced(1)
-            .unwrap();
-        tree.clear_rect(Rect::PLANE);
-        tree.set_rule(tube.rule()).unwrap();
-        tree.set_engine(Engine::Auto);
-        tree.extend(&tube);
+        let mut tree = in_a_tree_under(&tube.rule().to_string(), tree_of(&tube));
         assert_eq!(after(9, &mut tree), Engine::HashLife);
         tree.advance(5000).unwrap();
         assert_eq!(tree, on(Engine::Tiles, &tube).advanced(5009).unwrap());
     }
+}
+
+/// `cells` in a tree, under a rule that only Auto can run there.
+fn in_a_tree_under(rule: &str, mut cells: Simulation) -> Simulation {
+    assert_eq!(cells.active_engine(), Engine::HashLife);
+    cells.set_rule(rule.parse().unwrap()).unwrap();
+    cells.set_engine(Engine::Auto);
+    cells
+}
+
+fn tree_of(board: &Board) -> Simulation {
+    let mut tree = on(Engine::HashLife, &Board::new()).advanced(1).unwrap();
+    tree.extend(board);
+    tree
+}
+
+#[test]
+fn the_copies_of_a_tube_leave_nothing_past_the_edge() {
+    let column: Board = (-4..4).map(|y| (i64::MAX, y)).collect();
+    let mut tube = in_a_tree_under("B2/S2:T0,8", tree_of(&column));
+    tube.step().unwrap();
+    assert_eq!((tube.population(), tube.bounds()), (8, column.bounds()));
+}
+
+#[test]
+fn an_oscillator_on_a_tube_near_the_edge_runs_for_any_number_of_generations() {
+    let blinker = common::picture("OOO")
+        .translated((i64::MAX - 1_000_000, 0))
+        .unwrap();
+    let mut tube = in_a_tree_under("B3/S23:T0,16", tree_of(&blinker));
+    tube.advance(1 << 60).unwrap();
+    assert_eq!(Board::from_iter(&tube), blinker);
+}
+
+#[test]
+fn an_endless_row_is_checked_against_its_tube_at_once() {
+    let mut row = tree_of(&common::picture(".. OO OO"));
+    for power in 3..50 {
+        row |= row.translated((1 << power, 0)).unwrap();
+    }
+    let error = row
+        .clone()
+        .set_rule("B3/S23:T0,4".parse().unwrap())
+        .unwrap_err();
+    assert_eq!(error.cell().map(|(_, y)| y), Some(2));
+    assert_eq!(
+        in_a_tree_under("B3/S23:T0,20", row)
+            .advanced(1000)
+            .unwrap()
+            .population(),
+        4 << 47
+    );
 }

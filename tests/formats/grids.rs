@@ -257,9 +257,9 @@ fn a_symbol_may_first_come_far_below_the_top() {
 #[test]
 fn pbm_is_read_plain_and_raw() {
     for input in [
-        &b"P1\n# made by hand\n3 3\n0 1 0\n0 0 1\n1 1 1\n"[..],
+        &b"P1\n# a comment\n3 3\n0 1 0\n0 0 1\n1 1 1\n"[..],
         b"P1 3 3 0100\n01111",
-        b"P4\n# made by hand\n3 3\n\x5f\x20\xe0",
+        b"P4\n# a comment\n3 3\n\x5f\x20\xe0",
     ] {
         let loaded = read(input);
         assert_eq!(

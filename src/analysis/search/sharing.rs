@@ -40,10 +40,10 @@ pub(super) fn run(
             oversized: None,
         }),
     };
-    let mut watch = |_| {
+    let mut watch = crate::budget::latched(|_| {
         let done = job.done.load(Relaxed);
         watch(Progress { done, total })
-    };
+    });
     let budget = &mut Budget::new(limits).with_watch(&mut watch);
     let count = match total {
         0 | 1 => 1,

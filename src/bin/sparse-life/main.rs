@@ -31,7 +31,7 @@ Try:
 enum Command {
     /// Advance a pattern, report on it, and save or convert it
     Run(run::Args),
-    /// Say what a pattern is: still life, oscillator, spaceship, or what it settles into
+    /// Say what a pattern is: still life, oscillator, spaceship, gun, rake, puffer, or what it settles into
     Analyze(analyze::Args),
     /// Run random soups and count the objects that they leave
     Census(census::Args),

@@ -80,7 +80,7 @@ fn step(board: &mut Board, generations: u64) {
 }
 
 fn assert_same_cells(engine: &dyn Stepper, board: &Board) {
-    let mut cells = Board::with_rule(board.rule().clone());
+    let mut cells = Board::with_rule(board.rule());
     cells.extend(engine.cells().blocks_in(Rect::PLANE).flat_map(Block::cells));
     assert_eq!(&cells, board);
 }
@@ -151,7 +151,7 @@ proptest! {
                 },
                 1 => {
                     board.set_rule("B36/S23".parse::<Rule>().unwrap()).unwrap();
-                    engine.set_rule(board.rule().clone()).unwrap();
+                    engine.set_rule(board.rule()).unwrap();
                 }
                 2 => engine.trim_to(0),
                 _ => {

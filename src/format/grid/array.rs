@@ -65,7 +65,7 @@ impl Sample {
             "" => is_nested || is_clean || first.text.contains('"') || !is_title(first.text),
             _ => is_nested || is_clean && before.trim_end().ends_with([':', '!']),
         };
-        is_array.then(|| Sample {
+        is_array.then_some(Sample {
             symbols,
             has_only_pairs: has_only_pairs && values >= 2,
             has_other_integers,

@@ -66,10 +66,14 @@ impl Engines for Contenders<'_> {
         most: u64,
         budget: &mut Budget,
     ) -> Result<Stride, Halt> {
-        let engine = self.forms.convert_to(algorithm, self.rule, budget)?;
         match tube::period(self.rule) {
-            Some(period) if algorithm.is_on_tree() => tube::advance(engine, period, most, budget),
-            _ => engine.advance(most, budget),
+            Some(period) if algorithm.is_on_tree() => {
+                tube::advance(self.forms, self.rule, period, most, budget)
+            }
+            _ => self
+                .forms
+                .convert_to(algorithm, self.rule, budget)?
+                .advance(most, budget),
         }
     }
 }

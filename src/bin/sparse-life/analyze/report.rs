@@ -75,8 +75,8 @@ impl<'a> Report<'a> {
             sources: (analysis.kind() == Kind::Grows).then(|| sources.collect()),
             debris: analysis.debris().map(Counts),
             figures: (analysis.statistics()).map(|figures| Figures::new(figures, shows_objects)),
-            min_rule: rule_range.map(|range| range.least().to_string()),
-            max_rule: rule_range.map(|range| range.greatest().to_string()),
+            min_rule: rule_range.map(|range| range.min().to_string()),
+            max_rule: rule_range.map(|range| range.max().to_string()),
             objects: objects.map(|objects| objects.iter().map(placed).collect()),
             outgrown_at: analysis.outgrown_at(),
         }

@@ -31,8 +31,8 @@ impl Display for Summary<'_> {
         if let Some(statistics) = analysis.statistics() {
             figures(f, statistics, analysis.kind())?;
         }
-        fact(f, "least rule", range.map(|range| range.least()))?;
-        fact(f, "greatest rule", range.map(|range| range.greatest()))?;
+        fact(f, "least rule", range.map(|range| range.min()))?;
+        fact(f, "greatest rule", range.map(|range| range.max()))?;
         fact(f, "reason", self.reason_for_doubt())?;
 
         // A single periodic object has been described already.

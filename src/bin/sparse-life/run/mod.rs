@@ -6,9 +6,12 @@ mod identity;
 mod report;
 mod series;
 
+use std::io::Write;
 use std::ops::{ControlFlow, RangeInclusive};
+use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
+use sparse_life::format::{Format, Metadata, WriteOptions};
 use sparse_life::{ErrorKind, Simulation};
 
 use crate::shared::checkpoint::{Checkpoint, CheckpointOptions};
@@ -114,6 +117,10 @@ pub fn main(args: Args) -> Outcome {
         let reached = run.simulation.generation();
         run.keep();
         output::note(format_args!("interrupted at generation {reached}"));
+        if args.checkpoint.resumes() && args.replaces_input() {
+            // The same command must find the same input.
+            return Err(Failure::Interrupted);
+        }
         // That signal has had its answer. It takes another to stop this.
         (args.destination).save(&run.simulation, &options, || ControlFlow::Continue(()))
     } else {
@@ -121,7 +128,13 @@ pub fn main(args: Args) -> Outcome {
             .and_then(|()| (args.destination).save(&run.simulation, &options, interrupt::poll));
         match saved {
             Ok(()) => run.checkpoint.finish(),
-            Err(_) if time >= WORTH_KEEPING => run.keep(),
+            Err(_) if time >= WORTH_KEEPING => {
+                run.keep();
+                args.destination
+                    .file()
+                    .into_iter()
+                    .for_each(|output| rescue(&run.simulation, &opened.metadata, output));
+            }
             Err(_) => {}
         }
         saved
@@ -141,7 +154,31 @@ pub fn main(args: Args) -> Outcome {
     }
 }
 
+/// Saves what a failed run reached as `OUT.<generation>.mc`, unless there is such a file.
+fn rescue(simulation: &Simulation, metadata: &Metadata, output: &Path) {
+    let mut path = output.as_os_str().to_owned();
+    path.push(format!(".{}.mc", simulation.generation()));
+    let (path, options) = (
+        PathBuf::from(path),
+        WriteOptions::new()
+            .with_format(Format::Macrocell)
+            .with_metadata(metadata.clone()),
+    );
+    let write = |file: &mut dyn Write| options.write(simulation, file).map(drop);
+    if !path.exists() && output::save(&path, write).is_ok() {
+        output::note(format_args!("the pattern so far is in {}", path.display()));
+    }
+}
+
 impl Args {
+    fn replaces_input(&self) -> bool {
+        let output = self
+            .destination
+            .file()
+            .and_then(|output| output.canonicalize().ok());
+        output.is_some() && output == self.input.path().canonicalize().ok()
+    }
+
     fn limit(&self) -> u64 {
         (self.generations).unwrap_or(if self.until_settled {
             USUAL_SETTLING_LIMIT

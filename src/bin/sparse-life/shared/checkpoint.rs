@@ -24,6 +24,10 @@ pub struct CheckpointOptions {
 }
 
 impl CheckpointOptions {
+    pub fn resumes(&self) -> bool {
+        self.resume
+    }
+
     /// The checkpoint of a job that ends in the file `output`, which is refused if it cannot be
     /// written. Without such a file, the checkpoint does nothing.
     pub fn open(&self, output: Option<&Path>) -> Outcome<Checkpoint> {
@@ -97,9 +101,19 @@ impl Checkpoint {
         self.last_save = Instant::now();
     }
 
-    /// Saves a job that has been cut short, and tells the user how to go on.
+    /// Saves a job that has been cut short, and tells the user how to go on. An earlier job's
+    /// file stays, since it may hold hours of work and this job has not lasted one interval.
     pub fn keep(&self, fill: impl FnOnce(&mut dyn Write) -> sparse_life::Result<()>) {
-        if let Some(path) = self.try_to_save(fill) {
+        if let Some(old) = self
+            .path
+            .as_deref()
+            .filter(|path| !self.is_ours && path.exists())
+        {
+            output::note(format_args!(
+                "{} is an earlier job's, and was left alone",
+                old.display()
+            ));
+        } else if let Some(path) = self.try_to_save(fill) {
             let path = path.display();
             output::note(format_args!(
                 "the work so far is in {path}; add --resume to go on"

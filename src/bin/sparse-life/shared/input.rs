@@ -28,6 +28,10 @@ pub struct Input {
 }
 
 impl Input {
+    pub fn path(&self) -> &Path {
+        &self.file
+    }
+
     pub fn load<P: Pattern>(&self, limits: Limits) -> Outcome<Opened<P>> {
         self.options.load(&self.file, limits)
     }
