@@ -199,6 +199,9 @@ def rules(referee, targets):
         floor_on_each(f"{name} against QuickLife", [w.Workload(name, 1_000)], c.OURS, golly, 1)(
             referee, targets
         )
+    grids = [w.Workload(f"{name}-soup", 300) for name in w.TWISTED_GRIDS]
+    title = "Twisted grids against QuickLife"
+    floor_on_each(title, grids, c.OURS, c.QUICKLIFE_BY_ONES, 5)(referee, targets)
     far = [w.Workload(f"far-rule-{n + 1}", 1_000) for n in range(len(w.FAR_RULES))]
     floor_on_each("Far rules against QuickLife", far, c.OURS, c.QUICKLIFE, 2)(referee, targets)
 

@@ -70,7 +70,15 @@ FAR_RULES = [
     "MAPKZpDsx0rPq8Hc1vN7wYtE4uLbXo9aJf2GkS5hRiC3eWmUyA6lOdT+gIjBnMzVF/Qp0Zs8Dx1qHr4cNw7vYtKEg",
 ]
 
+TWISTED_GRIDS = {
+    "shifted-torus": "T1024+5,1024",
+    "klein-bottle": "K1024*,1024",
+    "cross-surface": "C1024,1024",
+    "sphere": "S1024",
+}
+
 INPUTS = {
+    **{f"{name}-soup": soup(1024, f"B3/S23:{grid}") for name, grid in TWISTED_GRIDS.items()},
     **{f"far-rule-{n}": soup(1024, rule) for n, rule in enumerate(FAR_RULES, 1)},
     "acorn": pattern("Life/Methuselahs/acorn.lif"),
     "lidka": pattern("Life/Methuselahs/lidka-predecessor.rle"),

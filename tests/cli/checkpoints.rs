@@ -99,3 +99,31 @@ fn with_no_checkpoint_it_starts_afresh_and_leaves_none() {
         ("".into(), vec!["out.mc".into()])
     );
 }
+
+#[test]
+fn a_signal_leaves_an_earlier_job_s_checkpoint_alone() {
+    let folder = cut_short("--threads 1", Signal::TERM);
+    let checkpoint = || fs::read(folder.path().join("out.rle.checkpoint")).unwrap();
+    let before = checkpoint();
+    let mut afresh = Process::start(folder.path(), "run glider -g 1e9 --every 1 -o out.rle");
+    afresh.wait_until_blocked();
+    afresh.signal(Signal::INT);
+    assert_eq!(afresh.status(), Some(130));
+    assert_eq!(checkpoint(), before);
+}
+
+#[test]
+fn a_run_in_place_can_be_resumed() {
+    let (folder, job) = (tempdir().unwrap(), "run in.rle -g 30000 -o in.rle --resume");
+    fs::write(folder.path().join("in.rle"), "bo$3bo$2o2b3o!").unwrap();
+    let expected = in_folder(folder.path(), "run in.rle -g 30000 -o -", 0).0;
+    let mut run = Process::start(folder.path(), &format!("{job} --every 1"));
+    run.wait_until_blocked();
+    run.signal(Signal::TERM);
+    assert_eq!(run.status(), Some(130));
+    assert!(in_folder(folder.path(), job, 0).1.contains("resuming"));
+    assert_eq!(
+        fs::read_to_string(folder.path().join("in.rle")).unwrap(),
+        expected
+    );
+}

@@ -2,7 +2,7 @@
 
 use std::ops::ControlFlow;
 
-use sparse_life::{Board, ByteSize, Engine, Limits, Rect, Simulation, Transform, patterns};
+use sparse_life::{Board, ByteSize, Engine, Limits, Simulation, Transform, patterns};
 
 use crate::{ENGINES, common, glider_at, gun, on, stepped};
 

@@ -154,7 +154,7 @@ fn macrocell_is_written_in_parts_if_its_tree_would_pass_the_cap() {
             .rotate_left(29)
             .wrapping_mul(0x2545_f491_4f6c_dd1d)
     };
-    let scattered = (0..9000).map(|index| (mix(2 * index) >> 20, mix(2 * index + 1) >> 20));
+    let scattered = (0..24_000).map(|index| (mix(2 * index) >> 20, mix(2 * index + 1) >> 20));
     // The block is alone in its part, and far nearer to the origin than that is large.
     let scattered =
         scattered

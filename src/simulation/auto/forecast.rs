@@ -9,6 +9,8 @@ use crate::engine::Stride;
 const STEADY: std::ops::Range<f64> = 0.94..1.12;
 /// The population of a machine with fewer blocks than this swings too much to tell anything.
 const FEW_BLOCKS: f64 = 128.0;
+/// A machine that gains up to this factor is building something. One that gains more is wrecked.
+const BUILDING: f64 = 1.5;
 /// Fewer cells than this keep their number by chance.
 const FEW_CELLS: f64 = 100.0;
 /// Between samples, the tiles' work per generation doubles for a rake and stays level for chaos.
@@ -120,9 +122,10 @@ impl Forecast {
         let more = self.rate * (growth - 1.0).max(0.0) * (self.age - self.sampled_at) as f64 / 2.0;
         self.spared += more;
         (self.rate, self.blocks) = (self.rate * growth, self.blocks * growth);
-        let is_small_machine = self.trend == Trend::Machine && self.blocks < FEW_BLOCKS;
+        let is_plausible = self.blocks < FEW_BLOCKS || (STEADY.start..BUILDING).contains(&growth);
+        let stays_a_machine = self.trend == Trend::Machine && is_plausible;
         self.sample(population);
-        if is_small_machine {
+        if stays_a_machine {
             self.trend = Trend::Machine;
         }
         more

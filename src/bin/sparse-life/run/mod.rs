@@ -284,3 +284,17 @@ impl Run {
         }
     }
 }
+
+#[test]
+fn a_rescue_writes_the_pattern_but_replaces_nothing() {
+    let folder = tempfile::tempdir().unwrap();
+    for text in ["3o!", "2o$2o!"] {
+        rescue(
+            &text.parse().unwrap(),
+            &Metadata::new(),
+            &folder.path().join("out.rle"),
+        );
+    }
+    let rescued = Simulation::load(folder.path().join("out.rle.0.mc"));
+    assert_eq!(rescued.unwrap().population(), 3);
+}
