@@ -7,7 +7,7 @@ use crate::geometry::Run;
 use crate::{Cell, FxHashMap};
 
 /// What a gathered block takes at most, with the room that its list and its map grow into.
-const BYTES_PER_BLOCK: usize = 320;
+const BYTES_PER_BLOCK: usize = 360;
 /// More blocks than this take over 20 ms to sort, in which nothing polls.
 const MOST_BLOCKS: usize = 1 << 18;
 
@@ -20,9 +20,10 @@ pub(crate) struct Gatherer<'a, 'b> {
     edit: Edit,
     budget: &'a mut Budget<'b>,
     numbers: FxHashMap<Place, usize>,
+    places: Vec<Place>,
     blocks: Vec<[u32; 32]>,
-    /// The last block written to, since the next cell is likely in it too.
-    latest: Option<(Place, usize)>,
+    /// The last block written to. Cells in row order go on in that one or the next.
+    latest: usize,
     writes: usize,
 }
 
@@ -34,7 +35,8 @@ impl<'a, 'b> Gatherer<'a, 'b> {
             budget,
             numbers: FxHashMap::default(),
             blocks: Vec::new(),
-            latest: None,
+            places: Vec::new(),
+            latest: 0,
             writes: 0,
         }
     }
@@ -67,15 +69,15 @@ impl<'a, 'b> Gatherer<'a, 'b> {
     fn block_at(&mut self, place: Place) -> Result<&mut [u32; 32], Halt> {
         self.writes = self.writes.wrapping_add(1);
         self.budget.poll_at(self.writes)?;
-        let number = match self.latest {
-            Some((latest, number)) if latest == place => number,
+        self.latest = match self.places[self.latest..] {
+            [same, ..] if same == place => self.latest,
+            [_, next, ..] if next == place => self.latest + 1,
             _ => match self.numbers.get(&place) {
                 Some(&number) => number,
                 None => self.add_block(place)?,
             },
         };
-        self.latest = Some((place, number));
-        Ok(&mut self.blocks[number])
+        Ok(&mut self.blocks[self.latest])
     }
 
     fn add_block(&mut self, place: Place) -> Result<usize, Halt> {
@@ -83,13 +85,16 @@ impl<'a, 'b> Gatherer<'a, 'b> {
             self.send()?;
         }
         self.numbers.insert(place, self.blocks.len());
+        self.places.push(place);
         self.blocks.push([0; 32]);
         Ok(self.blocks.len() - 1)
     }
 
     /// Sends the blocks in row order, in which every sink takes them fastest.
     fn send(&mut self) -> Result<(), Halt> {
-        let mut places: Vec<(Place, usize)> = self.numbers.drain().collect();
+        let mut places: Vec<(Place, usize)> = self.places.drain(..).zip(0..).collect();
+        self.numbers.clear();
+        self.latest = 0;
         places.sort_unstable();
         let blocks = places.into_iter().map(|((row, column), number)| Block {
             left: i128::from(column) << 5,

@@ -28,7 +28,8 @@ impl Scratch {
         levels: u32,
         batch_size: usize,
     ) -> (Stack<'_>, &mut [Leaf]) {
-        let per_node = levels as usize * HELD_PER_NODE + PASSING_PER_NODE;
+        // A young pattern gains levels with every jump, and each new list would have to be cleared.
+        let per_node = levels.next_multiple_of(16) as usize * HELD_PER_NODE + PASSING_PER_NODE;
         let (nodes, leaves) = (
             count * PER_NODE_ASKED + batch_size * per_node,
             5 * batch_size,
