@@ -22,7 +22,7 @@ const FILLING: f64 = 3.0;
 /// The first few thousand cells that a pattern gains are mostly ash, which costs the tiles nothing.
 const ASH: f64 = 4000.0;
 /// About a millisecond, in which HashLife learns most oscillators and guns.
-const SLACK: f64 = 55_000.0;
+const SLACK: f64 = 80_000.0;
 /// A pattern that comes in a tree was most likely made by HashLife. It counts as a machine that has
 /// run for this many generations.
 const PAST_OF_A_TREE: f64 = 1024.0;
@@ -158,10 +158,10 @@ impl Forecast {
         let (share, times_past) = match self.trend {
             Trend::Fading => return 0.0,
             // Chaos that ends tomorrow must not have cost much more than on the tiles.
-            Trend::Erratic => (0.16, 0.5),
+            Trend::Erratic => (0.25, 0.7),
             // Learning costs HashLife less than 10 times the tiles' work, so a machine goes on to the
-            // share, which with the conversions stays within the 1.3 times that Auto aims at.
-            Trend::Machine => (0.25, 10.0),
+            // share. That is large, since HashLife wins on nearly all machines in the end.
+            Trend::Machine => (0.45, 10.0),
         };
         (share * whole_run).min(times_past * past + SLACK)
     }
