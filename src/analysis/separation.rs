@@ -6,7 +6,7 @@
 
 use super::motion::Motion;
 use super::runner::Runner;
-use super::views::{Labelled, View, for_each_view};
+use super::views::{Labelled, LabelledNeighbourhood, for_each_view};
 use crate::board::algebra::Partition;
 use crate::rule::Table;
 use crate::{Cell, FxHashSet, Result};
@@ -67,7 +67,7 @@ pub(super) fn separate(
 /// Joins each group that would give birth by itself to another, and returns whether there was any.
 fn prevent_births(
     table: &Table,
-    contested: &FxHashSet<View>,
+    contested: &FxHashSet<LabelledNeighbourhood>,
     groups: &mut Partition,
     may_choose: bool,
 ) -> bool {

@@ -9,12 +9,12 @@ pub(super) type Labelled = (Cell, u32);
 
 /// The live cells around a position, and their labels, indexed by their bits.
 #[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
-pub(super) struct View {
+pub(super) struct LabelledNeighbourhood {
     bits: u16,
     labels: [u32; 9],
 }
 
-impl View {
+impl LabelledNeighbourhood {
     pub fn neighbourhood(&self) -> Neighbourhood {
         Neighbourhood(self.bits)
     }
@@ -30,12 +30,12 @@ impl View {
     }
 
     /// The same view with new labels. Such views are equal if their live cells' labels are.
-    pub fn relabelled(&self, mut new_label: impl FnMut(usize) -> usize) -> View {
+    pub fn relabelled(&self, mut new_label: impl FnMut(usize) -> usize) -> LabelledNeighbourhood {
         let mut labels = [0; 9];
         for bit in set_bits(self.bits) {
             labels[bit] = new_label(self.labels[bit] as usize) as u32;
         }
-        View { labels, ..*self }
+        LabelledNeighbourhood { labels, ..*self }
     }
 }
 
@@ -53,7 +53,7 @@ fn set_bits(mut bits: u16) -> impl Iterator<Item = usize> {
 pub(super) fn for_each_view(
     runner: &mut Runner,
     mut living: Vec<Labelled>,
-    mut visit: impl FnMut(Cell, &View),
+    mut visit: impl FnMut(Cell, &LabelledNeighbourhood),
 ) -> Result<()> {
     let space = runner.space;
     let grid = space.rule.grid().unwrap_or(Rect::PLANE);
@@ -77,7 +77,7 @@ pub(super) fn for_each_view(
         let below = rows.next_if(|row| row[0].0.1 == y + 1);
         band = [band[1], band[2], below.unwrap_or_default()];
 
-        let (mut unseen, mut view, mut x) = (band, View::default(), 0);
+        let (mut unseen, mut view, mut x) = (band, LabelledNeighbourhood::default(), 0);
         loop {
             // Each cell moves one bit up as the view slides right, and the left column drops out.
             view.bits = view.bits << 1 & 0b110_110_110;
@@ -98,7 +98,7 @@ pub(super) fn for_each_view(
             }
             let bits = view.bits & have_a_say;
             if bits != 0 && grid.contains((x, y)) {
-                visit((x, y), &View { bits, ..view });
+                visit((x, y), &LabelledNeighbourhood { bits, ..view });
             }
             runner.poll_at(swept)?;
             swept = swept.wrapping_add(1);

@@ -41,6 +41,7 @@ impl Apgcode {
     }
 
     /// The cells, from (0, 0), under Conway's Life. A code does not say which rule it is for.
+    /// [`Apgcode`] has an example.
     ///
     /// # Errors
     /// If the code is that of an oversized object or a source, or has more cells than the default [`Limits`].

@@ -61,7 +61,7 @@ impl<P> Loaded<P> {
         self.pattern
     }
 
-    /// Takes the pattern and its metadata.
+    /// Takes the pattern and its metadata. [`format`](mod@crate::format) has an example.
     pub fn into_parts(self) -> (P, Metadata) {
         (self.pattern, self.metadata)
     }

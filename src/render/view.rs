@@ -114,7 +114,8 @@ impl View {
         (self.width() as usize).saturating_mul(self.height() as usize)
     }
 
-    /// Changes the size, and keeps the centre and the zoom.
+    /// Changes the size, and keeps the centre and the zoom. [`with_size`](Self::with_size) has an
+    /// example of its twin.
     pub fn resize(&mut self, width: u32, height: u32) {
         (self.x.length, self.y.length) = (width, height);
     }

@@ -1,11 +1,10 @@
 //! The operators and comparisons of a set.
 
-use std::ops::{BitAnd, BitAndAssign, BitOr, BitOrAssign, BitXor, BitXorAssign, Sub, SubAssign};
-
 use super::form::Form;
 use super::pattern::{Pattern, Storage};
 use super::state::Simulation;
 use crate::block::Edit;
+use crate::board::algebra::operators::set_operators;
 use crate::cells::Cells;
 use crate::{Board, Rect};
 
@@ -77,71 +76,27 @@ impl PartialEq for Simulation {
 
 impl Eq for Simulation {}
 
-/// Implements an operator and its assigning form, for owned and borrowed patterns on either side.
-macro_rules! operator {
-    ($doc:literal, $Op:ident::$op:ident, $Assign:ident::$assign:ident, $method:ident) => {
-        operator!(
-            $doc,
-            $Op::$op,
-            $Assign::$assign,
-            $method,
-            Simulation,
-            Simulation
-        );
-        operator!(
-            $doc,
-            $Op::$op,
-            $Assign::$assign,
-            $method,
-            &Simulation,
-            Simulation
-        );
-        operator!($doc, $Op::$op, $Assign::$assign, $method, Board, Board);
-        operator!($doc, $Op::$op, $Assign::$assign, $method, &Board, Board);
-    };
-    ($doc:literal, $Op:ident::$op:ident, $Assign:ident::$assign:ident, $method:ident, $Right:ty, $Owned:ty) => {
-        #[doc = $doc]
-        /// The left side keeps its rule, generation and settings; the right one gives only its cells.
-        impl $Assign<$Right> for Simulation {
-            fn $assign(&mut self, other: $Right) {
-                self.$method(<$Owned as Storage>::cells(&other));
-            }
-        }
-
-        #[doc = $doc]
-        /// The result has the left side's rule, generation and settings.
-        impl $Op<$Right> for Simulation {
-            type Output = Simulation;
-
-            fn $op(mut self, other: $Right) -> Simulation {
-                self.$assign(other);
-                self
-            }
-        }
-
-        #[doc = $doc]
-        /// The result has the left side's rule, generation and settings.
-        impl $Op<$Right> for &Simulation {
-            type Output = Simulation;
-
-            fn $op(self, other: $Right) -> Simulation {
-                self.copy().$op(other)
-            }
-        }
-    };
-}
-
-operator!("The union.", BitOr::bitor, BitOrAssign::bitor_assign, unite);
-operator!(
-    "The intersection.",
-    BitAnd::bitand,
-    BitAndAssign::bitand_assign,
-    intersect
+set_operators!(
+    Simulation,
+    Simulation::copy,
+    Simulation,
+    <Simulation as Storage>::cells
 );
-operator!("The difference.", Sub::sub, SubAssign::sub_assign, subtract);
-operator!(
-    "The symmetric difference.",
-    BitXor::bitxor,
-    BitXorAssign::bitxor_assign,
-    toggle_all
+set_operators!(
+    Simulation,
+    Simulation::copy,
+    &Simulation,
+    <Simulation as Storage>::cells
+);
+set_operators!(
+    Simulation,
+    Simulation::copy,
+    Board,
+    <Board as Storage>::cells
+);
+set_operators!(
+    Simulation,
+    Simulation::copy,
+    &Board,
+    <Board as Storage>::cells
 );

@@ -166,13 +166,13 @@ impl Simulation {
         self.cells().bounds()
     }
 
-    /// Whether `cell` is alive.
+    /// Whether `cell` is alive. [`stamp`](Self::stamp) has an example.
     pub fn contains(&self, cell: Cell) -> bool {
         self.cells().contains(cell)
     }
 
     /// The live cells, in no particular order. They are found lazily, however many there are.
-    /// [`LiveCells`] has an example.
+    /// [`LiveCells`](crate::LiveCells) has an example.
     pub fn iter(&self) -> impl Iterator<Item = Cell> + '_ {
         self.cells_in(Rect::PLANE)
     }

@@ -3,6 +3,7 @@
 mod components;
 mod find;
 mod moves;
+pub(crate) mod operators;
 mod ops;
 mod soup;
 

@@ -1,7 +1,8 @@
 //! The operators and comparisons of a set.
 
-use std::ops::{BitAnd, BitAndAssign, BitOr, BitOrAssign, BitXor, BitXorAssign, Sub, SubAssign};
+use std::convert::identity;
 
+use super::operators::set_operators;
 use crate::Board;
 
 impl Board {
@@ -56,55 +57,5 @@ impl Board {
     }
 }
 
-/// Implements an operator and its assigning form, for owned and borrowed boards on either side.
-macro_rules! operator {
-    ($doc:literal, $Op:ident::$op:ident, $Assign:ident::$assign:ident, $method:ident) => {
-        operator!($doc, $Op::$op, $Assign::$assign, $method, Board);
-        operator!($doc, $Op::$op, $Assign::$assign, $method, &Board);
-    };
-    ($doc:literal, $Op:ident::$op:ident, $Assign:ident::$assign:ident, $method:ident, $Right:ty) => {
-        #[doc = $doc]
-        /// The left board keeps its rule and generation; the right one gives only its cells.
-        impl $Assign<$Right> for Board {
-            fn $assign(&mut self, other: $Right) {
-                self.$method(&other);
-            }
-        }
-
-        #[doc = $doc]
-        /// The result has the left board's rule and generation; the right one gives only its cells.
-        impl $Op<$Right> for Board {
-            type Output = Board;
-
-            fn $op(mut self, other: $Right) -> Board {
-                self.$assign(other);
-                self
-            }
-        }
-
-        #[doc = $doc]
-        /// The result has the left board's rule and generation; the right one gives only its cells.
-        impl $Op<$Right> for &Board {
-            type Output = Board;
-
-            fn $op(self, other: $Right) -> Board {
-                self.clone().$op(other)
-            }
-        }
-    };
-}
-
-operator!("The union.", BitOr::bitor, BitOrAssign::bitor_assign, unite);
-operator!(
-    "The intersection.",
-    BitAnd::bitand,
-    BitAndAssign::bitand_assign,
-    intersect
-);
-operator!("The difference.", Sub::sub, SubAssign::sub_assign, subtract);
-operator!(
-    "The symmetric difference.",
-    BitXor::bitxor,
-    BitXorAssign::bitxor_assign,
-    toggle_all
-);
+set_operators!(Board, Board::clone, Board, identity::<&Board>);
+set_operators!(Board, Board::clone, &Board, identity::<&Board>);
