@@ -22,6 +22,12 @@ const FEWEST_SHARED_NODES: usize = if cfg!(test) { 1 << 4 } else { 1 << 18 };
 /// The futures after which a small tree may have grown enough for larger batches to pay.
 const FUTURES_IN_SMALL_BATCHES: u64 = 1 << 15;
 
+#[cfg(test)]
+thread_local! {
+    /// Shows a test that it has reached the shared path.
+    pub(super) static HAS_SHARED: std::cell::Cell<bool> = const { std::cell::Cell::new(false) };
+}
+
 /// One try at an advance, which lasts until it is done or halted.
 pub(crate) struct Attempt<'a, 'b> {
     pub(super) life: &'a mut HashLife,
@@ -228,6 +234,8 @@ impl Attempt<'_, '_> {
         step: Step,
         centres: &mut [NodeId],
     ) -> Result<(), Stop> {
+        #[cfg(test)]
+        HAS_SHARED.set(true);
         let mut scratch = std::mem::take(&mut self.life.scratch);
         scratch.resize_with(count, Scratch::default);
         // Each is locked by one thread only.

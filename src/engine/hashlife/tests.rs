@@ -4,7 +4,7 @@ use std::ops::ControlFlow;
 use std::sync::atomic::{AtomicU64, AtomicUsize};
 use std::sync::{Barrier, LazyLock};
 
-use super::attempt::WORK_PER_FUTURE;
+use super::attempt::{HAS_SHARED, WORK_PER_FUTURE};
 use super::jumps::JumpLengths;
 use super::scratch::Scratch;
 use super::state::HashLife;
@@ -55,7 +55,7 @@ fn in_large_pool<T: Send>(test: impl FnOnce(Budget) -> T + Send) -> T {
 /// Takes the soup to its end, going on after each halt that `allows`. Gives the work, and whether
 /// threads were seen to share it.
 fn run(budget: &mut Budget, mut allows: impl FnMut(Halt, &mut Budget) -> bool) -> (u64, bool) {
-    let (mut life, mut left, mut work, mut is_shared) = (soup(), GENERATIONS, 0, false);
+    let (mut life, mut left, mut work) = (soup(), GENERATIONS, 0);
     while left > 0 {
         match life.advance(left, budget) {
             Ok(stride) => (left, work) = (left - stride.generations, work + stride.work),
@@ -65,10 +65,9 @@ fn run(budget: &mut Budget, mut allows: impl FnMut(Halt, &mut Budget) -> bool) -
         let mut entries = stores.into_iter().flat_map(Store::items);
         assert!(entries.all(|entry| entry.future() != NodeId::CLAIMED));
         assert!(life.memory() <= budget.memory.saturating_add(budget.memory / 4));
-        is_shared |= life.scratch.len() > 1;
     }
     assert_eq!(board_of(&life), SOUP[1]);
-    (work, is_shared)
+    (work, HAS_SHARED.take())
 }
 
 #[test]
