@@ -7,7 +7,7 @@ mod kernel;
 mod sparse;
 mod streamlife;
 #[cfg(test)]
-mod tests;
+pub(crate) mod tests;
 mod tiles;
 
 pub(crate) use contract::{Stepper, Stride};

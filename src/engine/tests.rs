@@ -1,6 +1,6 @@
 //! Both engines against `Board::step`, at every SIMD level that this processor has.
 
-use fearless_simd::{Level, Simd};
+use fearless_simd::Level;
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
@@ -15,16 +15,24 @@ use crate::{Board, Cell, Limits, Rect, Rule, Threads};
 const NEARLY_LIFE: &str =
     "MAPARYXfhZofugWaH7oaIDogBZofuhogOiAaIDogIAAgAAWaH7oaIDogGiA6ICAAIAAaIDogIAEgACAAIAAAgAAAQ";
 
-fn levels() -> Vec<Level> {
+/// Every SIMD level that this processor has.
+pub(crate) fn levels() -> Vec<Level> {
     let best = Level::new();
-    let mut levels = vec![Level::fallback(), best];
     #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
-    {
-        levels.extend(best.as_sse2().map(Simd::level));
-        levels.extend(best.as_sse4_2().map(Simd::level));
-        levels.extend(best.as_avx2().map(Simd::level));
-    }
-    levels
+    let lower = {
+        use fearless_simd::Simd;
+        [
+            best.as_sse2().map(Simd::level),
+            best.as_sse4_2().map(Simd::level),
+            best.as_avx2().map(Simd::level),
+        ]
+    };
+    #[cfg(not(any(target_arch = "x86", target_arch = "x86_64")))]
+    let lower = [None];
+    [Level::fallback(), best]
+        .into_iter()
+        .chain(lower.into_iter().flatten())
+        .collect()
 }
 
 /// Life, rules near it, random B/S rules and random tables, so that each of the kernel's formulas is used.

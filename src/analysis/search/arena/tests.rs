@@ -1,6 +1,6 @@
 //! The arena against `Board::step`, at every SIMD level that this processor has.
 
-use fearless_simd::{Level, Simd};
+use fearless_simd::Level;
 
 use super::field::EPOCH;
 use super::run::{Arena, Ending};
@@ -9,6 +9,7 @@ use crate::analysis::object::Object;
 use crate::analysis::runner::Runner;
 use crate::analysis::space::Space;
 use crate::budget::Budget;
+use crate::engine::tests::levels;
 use crate::{Board, Cell, Limits, Rect, Soup, Transform};
 
 /// Runs `soups` one after another in one arena, checks each ending, and says which settled.
@@ -59,18 +60,7 @@ fn soups(rule: &str, count: u64) -> Vec<Board> {
 
 #[test]
 fn every_level_steps_every_count_of_neighbours() {
-    let best = Level::new();
-    let mut levels = vec![Level::fallback(), best];
-    #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
-    levels.extend(
-        [
-            best.as_sse2().map(Simd::level),
-            best.as_avx2().map(Simd::level),
-        ]
-        .iter()
-        .flatten(),
-    );
-    for level in levels {
+    for level in levels() {
         for rule in [
             "B3/S23",
             "B1357/S02468",
