@@ -48,7 +48,7 @@ def shared_tree(referee, targets):
 
 def period(referee, targets):
     title = "Finding the period against running one"
-    caterpillar = w.Workload("caterpillar", 270, 11_880_063)
+    caterpillar = w.Workload("caterpillar", 270)
     ratios = duel(referee, title, [caterpillar], c.ours("analyze", "--job", "analyze"), c.OURS)
     targets.each(title, ratios, 1 / 5)
 

@@ -8,8 +8,9 @@ use crate::simulation::engine::Algorithm;
 use crate::simulation::form::{Form, Forms};
 use crate::simulation::tube;
 
-/// What a node that StreamLife cannot skip costs it, in HashLife's nodes. Measured on the camelship.
-const COST_OF_STREAMLIFE: f64 = 2.5;
+/// What a node that StreamLife cannot skip costs it, in HashLife's nodes. It is some 2.5 on the
+/// camelship, but a share of streams rises as a run goes on, and a late change learns much twice.
+const COST_OF_STREAMLIFE: f64 = 2.0;
 /// What each further thread adds to HashLife's speed. StreamLife runs on one.
 const GAIN_PER_THREAD: f64 = 0.6;
 /// Above this share of streams, what HashLife remembers outgrows memory, however many threads it has.
