@@ -148,12 +148,16 @@ impl Forecast {
         (self.sampled_at, self.population, self.was_steady) = (self.age, population, is_steady);
     }
 
+    pub fn work_to_come(&self, remaining: u64) -> f64 {
+        let remaining = remaining as f64;
+        (self.rate + self.acceleration * remaining / 2.0) * remaining
+    }
+
     /// How much more than the tiles another engine may have taken in all, with `remaining`
     /// generations to go.
     pub fn tolerance(&self, remaining: u64) -> f64 {
         let past = self.done + self.spared;
-        let remaining = remaining as f64;
-        let whole_run = past + (self.rate + self.acceleration * remaining / 2.0) * remaining;
+        let whole_run = past + self.work_to_come(remaining);
         // A share of the whole run bounds the loss if the forecast holds, and the past if it does not.
         let (share, times_past) = match self.trend {
             Trend::Fading => return 0.0,

@@ -157,6 +157,7 @@ impl Policy {
         self.may_try
             && remaining >= FIRST_JUMP
             && self.forecast.trend != Trend::Fading
+            && self.forecast.work_to_come(remaining) > least
             && self.allowance(remaining) > least.max(self.next_trial)
     }
 

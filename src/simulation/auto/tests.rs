@@ -166,3 +166,13 @@ fn whichever_engine_fits_in_memory_is_used() {
         assert_eq!((model.ratio_at(10_000), model.active), (1.0, algorithm));
     }
 }
+
+#[test]
+fn ash_that_costs_the_tiles_nothing_is_left_on_them() {
+    let costs: [(Algorithm, Curve); 2] = [
+        (Tiles, |t| 1e4 * t.min(4096.0)),
+        (HashLife, |t| 6e4 * t.min(4096.0) + 1e4 * (t + 1.0).ln()),
+    ];
+    let mut ash = Model::new(|t| 1e6 / (t.min(8192.0) + 1.0).powf(0.2), &costs);
+    assert_eq!((ash.ratio_at(1 << 40), ash.active), (1.0, Tiles));
+}
