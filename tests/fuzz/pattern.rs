@@ -29,7 +29,10 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
 
     // A reader must also stand what its format is never guessed for.
     let named = options.clone().with_format(FORMATS[bytes.len() % 11]);
-    let _ = (named.with_clip(true).with_walls(bytes.len() % 2 == 0)).read::<Board>(bytes);
+    let _ = (named
+        .with_clip(true)
+        .with_walls(bytes.len().is_multiple_of(2)))
+    .read::<Board>(bytes);
 
     let simulated = options
         .read::<Simulation>(bytes)
