@@ -98,3 +98,32 @@ fn objects_and_figures_are_listed_on_request() {
     let report = json(sparse_life("analyze - --rule-range 1").write_stdin("2o$o!"));
     assert_eq!(report["min_rule"], "B3a/S2ae");
 }
+
+#[test]
+fn copies_are_found_and_replaced_in_any_orientation_and_phase() {
+    // A glider, one that is turned half round and a generation older, and a block.
+    const SCENE: &str = "x = 0, y = 0\nbo8bo9b2o$2bo6b2o9b2o$3o6bobo!";
+    let folder = tempfile::tempdir().unwrap();
+    let command = |words: &str| {
+        let mut command = sparse_life(words);
+        command.current_dir(&folder).write_stdin(SCENE);
+        command
+    };
+    let copies = json!([
+        {"position": [0, 0], "phase": 0, "orientation": "identity"},
+        {"position": [9, 0], "phase": 1, "orientation": "rotate-180"},
+    ]);
+    let found = json(&mut command("analyze - --find glider"));
+    assert_eq!(found, json!({ "copies": copies }));
+    let crowded = json(&mut command("analyze - --find glider --margin 8"));
+    assert_eq!(crowded, json!({"copies": []}));
+
+    std::fs::write(folder.path().join("nothing.rle"), "x = 0, y = 0\n!").unwrap();
+    let replace = "analyze - --find glider --replace nothing.rle -o left.rle";
+    assert_eq!(json(&mut command(replace))["replaced"], 2);
+    assert_eq!(json(&mut command("analyze left.rle"))["name"], "block");
+
+    let several = "analyze glider block --find glider --replace block -o left.rle";
+    let (_, message) = outputs(&mut command(several), 2);
+    assert!(message.contains("only one FILE"), "{message}");
+}

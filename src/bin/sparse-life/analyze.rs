@@ -1,5 +1,6 @@
 //! `sparse-life analyze`: says what patterns are.
 
+mod copies;
 mod report;
 mod summary;
 
@@ -11,6 +12,7 @@ use std::sync::mpsc::{Receiver, RecvTimeoutError, channel};
 use std::thread;
 use std::time::Duration;
 
+use copies::{Copies, FindOptions, Finder};
 pub use report::Counts;
 use report::{Findings, Report};
 use sparse_life::analysis::Analyzer;
@@ -51,6 +53,9 @@ pub struct Args {
     #[arg(long, value_name = "N", value_parser = count::parse)]
     rule_range: Option<u64>,
 
+    #[command(flatten)]
+    find: FindOptions,
+
     /// Use at most this many threads [default: all]
     #[arg(long, value_name = "N")]
     threads: Option<usize>,
@@ -66,64 +71,87 @@ pub struct Args {
 
 type Watch<'a> = &'a mut dyn FnMut(Progress) -> ControlFlow<()>;
 
+/// What there is to say about one file.
+enum Answer {
+    Verdict(Box<Findings>),
+    Copies(Copies),
+}
+
+struct Job<'a> {
+    args: &'a Args,
+    finder: Option<Finder<'a>>,
+}
+
 pub fn main(args: Args) -> Outcome {
     args.input.check()?;
+    let job = Job {
+        args: &args,
+        finder: args.find.open(args.files.len())?,
+    };
     let [file] = &args.files[..] else {
-        return args.analyze_all();
+        return job.analyze_all();
     };
     let threads = args.threads.map_or(Threads::ALL, Threads::at_most);
     let mut watcher = Watcher::start("generations");
-    let findings = args.analyze(file, args.memory, threads, &mut |done| watcher.watch(done))?;
+    let answer = job.analyze(file, args.memory, threads, &mut |done| watcher.watch(done))?;
     drop(watcher);
-    args.print(&findings, None)
+    job.print(answer, None)
 }
 
-impl Args {
+impl Job<'_> {
     fn analyze(
         &self,
         file: &Path,
         memory: ByteSize,
         threads: Threads,
         watch: Watch,
-    ) -> Outcome<Findings> {
+    ) -> Outcome<Answer> {
         let limits = Limits::default().with_memory(memory);
-        let pattern: Simulation = self.input.load(file, limits)?.pattern;
+        let opened = self.args.input.load::<Simulation>(file, limits)?;
         let mut analyzer = Analyzer::new()
-            .with_generations(self.generations)
+            .with_generations(self.args.generations)
             .with_limits(limits)
             .with_threads(threads);
-        if let Some(cells) = self.max_population {
+        if let Some(cells) = self.args.max_population {
             analyzer = analyzer.with_max_population(cells);
         }
+        if let Some(finder) = &self.finder {
+            let copies = finder.search(&opened, &analyzer);
+            return copies
+                .map(Answer::Copies)
+                .map_err(|failure| failure.about(file.display()));
+        }
+        let pattern = opened.pattern;
         let about_file = |error| Failure::from(error).about(file.display());
         let analysis = (analyzer.analyze_simulation_with(&pattern, watch)).map_err(about_file)?;
-        let rule_range = match self.rule_range {
+        let rule_range = match self.args.rule_range {
             Some(generations) => pattern.rule_range(generations).map_err(about_file)?,
             None => analysis.rule_range(),
         };
-        Ok(Findings {
+        Ok(Answer::Verdict(Box::new(Findings {
             analysis,
             rule_range,
             rule: pattern.rule(),
-            limit: self.generations,
-            shows_objects: self.objects,
-        })
+            limit: self.args.generations,
+            shows_objects: self.args.objects,
+        })))
     }
 
-    fn print(&self, findings: &Findings, file: Option<&Path>) -> Outcome {
-        if self.json {
-            output::print_json(&Report::new(findings, file))
-        } else {
-            output::print(Summary { findings, file })
+    fn print(&self, answer: Answer, file: Option<&Path>) -> Outcome {
+        match (answer, self.args.json) {
+            (Answer::Verdict(findings), true) => output::print_json(&Report::new(&findings, file)),
+            (Answer::Verdict(ref findings), false) => output::print(Summary { findings, file }),
+            (Answer::Copies(copies), true) => output::print_json(&copies.in_file(file)),
+            (Answer::Copies(copies), false) => output::print(copies.in_file(file)),
         }
     }
 
     /// Gives each thread one file at a time, and an equal share of the memory.
     fn analyze_all(&self) -> Outcome {
         let cores = thread::available_parallelism().map_or(1, usize::from);
-        let most = self.threads.filter(|&most| most > 0).unwrap_or(cores);
-        let threads = most.min(cores).min(self.files.len());
-        let share = ByteSize::bytes(self.memory.as_u64() / threads as u64);
+        let most = self.args.threads.filter(|&most| most > 0).unwrap_or(cores);
+        let threads = most.min(cores).min(self.args.files.len());
+        let share = ByteSize::bytes(self.args.memory.as_u64() / threads as u64);
         let (next, is_over) = (AtomicUsize::new(0), AtomicBool::new(false));
         let analyze_next = || {
             let index = next.fetch_add(1, Relaxed);
@@ -131,7 +159,7 @@ impl Args {
                 true => ControlFlow::Break(()),
                 false => ControlFlow::Continue(()),
             };
-            let file = self.files.get(index)?;
+            let file = self.args.files.get(index)?;
             Some((index, self.analyze(file, share, Threads::ONE, watch)))
         };
         thread::scope(|scope| {
@@ -152,11 +180,11 @@ impl Args {
 
     fn print_in_order(
         &self,
-        receiver: Receiver<(usize, Outcome<Findings>)>,
-        analyze_next: impl Fn() -> Option<(usize, Outcome<Findings>)>,
+        receiver: Receiver<(usize, Outcome<Answer>)>,
+        analyze_next: impl Fn() -> Option<(usize, Outcome<Answer>)>,
     ) -> Outcome {
         let (mut finished, mut outcome) = (BTreeMap::new(), Ok(()));
-        for (index, file) in self.files.iter().enumerate() {
+        for (index, file) in self.args.files.iter().enumerate() {
             // Each file has a bar of its own, which is gone before its result is printed.
             let mut watcher = Watcher::start("files");
             let result = loop {
@@ -170,14 +198,17 @@ impl Args {
                         finished.extend([analyze_next().ok_or(Failure::Reported)?]);
                     }
                 }
-                _ = watcher.update((index + finished.len()) as u64, self.files.len() as u64);
+                _ = watcher.update(
+                    (index + finished.len()) as u64,
+                    self.args.files.len() as u64,
+                );
             };
             drop(watcher);
-            if index > 0 && !self.json && result.is_ok() {
+            if index > 0 && !self.args.json && result.is_ok() {
                 output::print("")?;
             }
             match result {
-                Ok(findings) => self.print(&findings, Some(file))?,
+                Ok(answer) => self.print(answer, Some(file))?,
                 Err(failure) => {
                     output::note(format_args!("error: {failure}"));
                     outcome = Err(Failure::Reported);

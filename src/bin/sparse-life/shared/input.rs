@@ -38,7 +38,7 @@ impl Input {
 }
 
 /// How to read a pattern.
-#[derive(clap::Args)]
+#[derive(clap::Args, Default)]
 pub struct InputOptions {
     /// Use this rule in place of the file's, such as B36/S23 or B3/S23:T100,100
     // Text, because a rule that is not supported is a refusal and not wrong usage.

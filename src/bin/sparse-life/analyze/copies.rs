@@ -1,0 +1,159 @@
+//! `analyze --find`: the copies of one pattern in another, and their replacement.
+
+use std::fmt::{self, Display, Formatter};
+use std::path::{Path, PathBuf};
+
+use serde::Serialize;
+use sparse_life::analysis::Analyzer;
+use sparse_life::{Board, Cell, Limits, Occurrence, Simulation, Transform};
+
+use crate::shared::count::{self, grouped};
+use crate::shared::failure::{Failure, Outcome};
+use crate::shared::input::{InputOptions, Opened};
+use crate::shared::text::printable;
+use crate::shared::{interrupt, output, pattern_file};
+
+#[derive(clap::Args)]
+pub struct FindOptions {
+    /// In place of a verdict, list the copies of this pattern in any orientation and phase
+    #[arg(long, value_name = "PATTERN", conflicts_with_all = ["objects", "rule_range"])]
+    find: Option<PathBuf>,
+
+    /// Count a copy only if no other live cell is within this distance of it
+    #[arg(long, value_name = "N", default_value = "1", value_parser = count::parse, requires = "find")]
+    margin: u64,
+
+    /// Put this pattern in the place of each copy, turned and advanced as the copy is
+    #[arg(long, value_name = "PATTERN", requires_all = ["find", "output"])]
+    replace: Option<PathBuf>,
+
+    /// Save the result of --replace here
+    #[arg(short, long, value_name = "OUT", requires = "replace")]
+    output: Option<PathBuf>,
+}
+
+impl FindOptions {
+    /// Reads the patterns that the options name, for a search in so many `files`.
+    pub fn open(&self, files: usize) -> Outcome<Option<Finder<'_>>> {
+        let Some(find) = &self.find else {
+            return Ok(None);
+        };
+        if let Some(path) = &self.output {
+            if files > 1 {
+                return Err(Failure::Usage("--replace takes only one FILE".into()));
+            }
+            pattern_file::format_of(path)?;
+            output::check_destination(path)?;
+        }
+        let load = |file: &Path| -> Outcome<Board> {
+            Ok(InputOptions::default()
+                .load(file, Limits::default())?
+                .pattern)
+        };
+        let replacement = self.replace.as_deref().map(load).transpose()?;
+        Ok(Some(Finder {
+            pattern: load(find)?,
+            margin: self.margin,
+            replacement: replacement.zip(self.output.as_deref()),
+        }))
+    }
+}
+
+pub struct Finder<'a> {
+    pattern: Board,
+    margin: u64,
+    /// With the file that the result goes to.
+    replacement: Option<(Board, &'a Path)>,
+}
+
+impl Finder<'_> {
+    pub fn search(&self, opened: &Opened<Simulation>, analyzer: &Analyzer) -> Outcome<Copies> {
+        let mut board = opened.pattern.to_board()?;
+        let phases = self.phases_under(&board, analyzer)?;
+        let found = board.find_any(&self.pattern, phases, self.margin)?;
+        let mut replaced = None;
+        if let Some((replacement, path)) = &self.replacement {
+            replaced = Some(board.replace(&self.pattern, replacement, phases, self.margin)?);
+            let options = pattern_file::options(opened).with_format(pattern_file::format_of(path)?);
+            let warnings = interrupt::catching(true, || {
+                pattern_file::save(&board.into(), &options, path, &mut interrupt::poll)
+            })?;
+            output::warn(path.display(), &warnings);
+        }
+        Ok(Copies {
+            file: None,
+            copies: found.iter().map(Placed::new).collect(),
+            replaced,
+        })
+    }
+
+    /// The pattern's period under the rule of `board` without its grid, or 1 if it has none.
+    fn phases_under(&self, board: &Board, analyzer: &Analyzer) -> Outcome<u64> {
+        let (mut alone, rule) = (self.pattern.clone(), board.rule().to_string());
+        let on_the_plane = rule.split_once(':').map_or(&*rule, |(table, _grid)| table);
+        alone.set_rule(on_the_plane.parse()?)?;
+        Ok(analyzer.analyze(&alone)?.period().unwrap_or(1))
+    }
+}
+
+/// What was found in one file. The fields are the keys of `--json`.
+#[derive(Serialize)]
+pub struct Copies {
+    #[serde(skip_serializing_if = "Option::is_none")]
+    file: Option<String>,
+    copies: Vec<Placed>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    replaced: Option<usize>,
+}
+
+impl Copies {
+    pub fn in_file(self, file: Option<&Path>) -> Copies {
+        let file = file.map(|file| file.display().to_string());
+        Copies { file, ..self }
+    }
+}
+
+#[derive(Serialize)]
+struct Placed {
+    position: Cell,
+    phase: u64,
+    orientation: &'static str,
+}
+
+impl Placed {
+    fn new(copy: &Occurrence) -> Placed {
+        Placed {
+            position: copy.bounds().min(),
+            phase: copy.phase(),
+            orientation: match copy.transform() {
+                Transform::Rotate90 => "rotate-90",
+                Transform::Rotate180 => "rotate-180",
+                Transform::Rotate270 => "rotate-270",
+                Transform::FlipX => "flip-x",
+                Transform::FlipY => "flip-y",
+                Transform::FlipDiagonal => "flip-diagonal",
+                Transform::FlipAntidiagonal => "flip-antidiagonal",
+                _ => "identity",
+            },
+        }
+    }
+}
+
+impl Display for Copies {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        if let Some(file) = &self.file {
+            writeln!(f, "{:<14}{}", "file", printable(file))?;
+        }
+        write!(f, "{:<14}{}", "copies", grouped(self.copies.len() as u64))?;
+        if let Some(replaced) = self.replaced {
+            write!(f, "\n{:<14}{}", "replaced", grouped(replaced as u64))?;
+        }
+        if !self.copies.is_empty() {
+            write!(f, "\n\n{:>9}  {:>9}  phase  orientation", "x", "y")?;
+        }
+        self.copies.iter().try_for_each(|copy| {
+            let ((x, y), phase, orientation) = (copy.position, copy.phase, copy.orientation);
+            write!(f, "\n{x:>9}  {y:>9}  {phase:>5}  {orientation}")
+        })
+    }
+}
