@@ -11,8 +11,6 @@ use crate::Threads;
 use crate::budget::{Budget, Halt};
 use crate::quadtree::{NodeId, Quadtree, Sharing};
 
-/// The work of finding one future, measured against a pass over a tile.
-pub(super) const WORK_PER_FUTURE: u64 = 10;
 /// The futures that a call works out before it wakes other threads. They take a millisecond or two,
 /// beside which the waking is cheap. Unit tests wake them at once, so that small patterns reach them.
 const FUTURES_ALONE: u64 = if cfg!(test) { 1 << 4 } else { 1 << 13 };
@@ -94,7 +92,8 @@ impl Attempt<'_, '_> {
     /// Polls and charges the budget for so many `futures` that the caller works out itself.
     #[inline(always)]
     pub fn pay(&mut self, futures: usize) -> Result<(), Halt> {
-        let left = (self.budget.work).checked_sub(futures as u64 * WORK_PER_FUTURE);
+        let left =
+            (self.budget.work).checked_sub(futures as u64 * self.life.kernel.cost_of_future());
         self.budget.work = left.ok_or(Halt::OutOfWork)?;
         self.since_poll += futures as u64;
         if self.since_poll >= self.life.futures_between_polls() as u64 {
@@ -157,7 +156,7 @@ impl Attempt<'_, '_> {
                 self.life.make_room(self.beside, threads, self.budget)?;
             }
             self.pinned.truncate(pinned_before);
-            let affordable = self.budget.work / WORK_PER_FUTURE;
+            let affordable = self.budget.work / self.life.kernel.cost_of_future();
             let granted = match threads {
                 // Ever longer rounds make up for starting again, if it turns out that nobody can help.
                 1 => affordable.min(self.futures_alone().saturating_mul(1 << restarts)),
@@ -169,7 +168,7 @@ impl Attempt<'_, '_> {
                 _ => self.round_shared(threads, &allowance, nodes, step, centres),
             };
             let done = granted - allowance.into_inner();
-            self.budget.work -= done * WORK_PER_FUTURE;
+            self.budget.work -= done * self.life.kernel.cost_of_future();
             self.got_further |= done > 0;
             self.since_poll += done;
             needs_room = matches!(outcome, Err(Stop::Full));

@@ -9,7 +9,7 @@ use crate::budget::Halt;
 pub(crate) const FIRST_JUMP: u64 = 64;
 /// After a jump with less work than this, some 20 ms, the distance covered grows sixteenfold, and not
 /// twofold.
-const QUICK: u64 = 1_750_000;
+const QUICK: u64 = 1_000_000;
 
 /// A jump of up to `longest` towards a goal that is `distance` away.
 ///

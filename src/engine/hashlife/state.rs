@@ -28,6 +28,8 @@ pub(crate) struct HashLife {
     /// used again at once, by its neighbours, so only a later use says that it will be wanted.
     pub(super) first_young: NodeId,
     was_collection_cancelled: bool,
+    /// The new leaves for each future of the latest jump, or 0 if that was too small to tell.
+    pub novelty: f64,
 }
 
 impl HashLife {
@@ -41,6 +43,7 @@ impl HashLife {
             scratch: Vec::new(),
             first_young: NodeId::EMPTY,
             was_collection_cancelled: false,
+            novelty: 0.0,
         }
     }
 

@@ -10,6 +10,9 @@ use crate::engine::kernel::Kernel;
 use crate::quadtree::{Keep, Quadtree};
 use crate::{Limits, Result, Rule};
 
+/// In fewer futures than this, a machine too has hardly begun to repeat its leaves.
+const FEWEST_FOR_NOVELTY: u64 = 4000;
+
 impl Stepper for HashLife {
     fn cells(&self) -> &dyn Cells {
         &self.tree
@@ -36,9 +39,17 @@ impl Stepper for HashLife {
     fn advance(&mut self, most: u64, budget: &mut Budget) -> Result<Stride, Halt> {
         loop {
             let (generations, work_before) = (self.jumps.towards(most), budget.work);
-            match self.jump(generations, budget) {
+            let leaves_before = self.tree.leaves.len();
+            let outcome = self.jump(generations, budget);
+            let work = work_before - budget.work;
+            self.novelty = match work / self.kernel.cost_of_future() {
+                ..FEWEST_FOR_NOVELTY => 0.0,
+                futures => {
+                    self.tree.leaves.len().saturating_sub(leaves_before) as f64 / futures as f64
+                }
+            };
+            match outcome {
                 Ok(()) => {
-                    let work = work_before - budget.work;
                     self.jumps.record(generations, work);
                     return Ok(Stride { generations, work });
                 }

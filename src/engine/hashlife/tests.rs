@@ -4,7 +4,7 @@ use std::ops::ControlFlow;
 use std::sync::atomic::{AtomicU64, AtomicUsize};
 use std::sync::{Barrier, LazyLock};
 
-use super::attempt::{HAS_SHARED, WORK_PER_FUTURE};
+use super::attempt::HAS_SHARED;
 use super::jumps::JumpLengths;
 use super::scratch::Scratch;
 use super::state::HashLife;
@@ -132,7 +132,8 @@ fn many_threads_do_no_more_than_the_budget_allows() {
     const FUTURES: usize = 3000;
     in_large_pool(|mut budget| {
         let mut life = soup();
-        budget.work = WORK_PER_FUTURE * FUTURES as u64;
+        let allowed = life.kernel.cost_of_future() * FUTURES as u64;
+        budget.work = allowed;
         assert_eq!(life.jump(GENERATIONS, &mut budget), Err(Halt::OutOfWork));
         let is_worked_out =
             |branch: &&Branch| branch.future().is_known() && !branch.has(&Branch::EMPTY);
@@ -147,7 +148,7 @@ fn many_threads_do_no_more_than_the_budget_allows() {
         assert_eq!(board_of(&life), SOUP[0]);
 
         run(&mut budget, |halt, budget| {
-            budget.work = WORK_PER_FUTURE * FUTURES as u64;
+            budget.work = allowed;
             halt == Halt::OutOfWork
         });
     });

@@ -71,6 +71,13 @@ impl Kernel {
         }
     }
 
+    /// The same for one of HashLife's futures, fitted over some 300 runs. Three in four run the kernel
+    /// for four passes, and the rest of the time is lookups, which wide vectors do not speed up.
+    #[inline]
+    pub fn cost_of_future(&self) -> u64 {
+        3 * self.cost() + if is_wide(self.level) { 3 } else { 2 }
+    }
+
     #[inline]
     pub fn run<J: Job>(&self, job: J) -> J::Output {
         match &self.other {

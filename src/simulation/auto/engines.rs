@@ -43,6 +43,13 @@ impl Engines for Contenders<'_> {
         Kernel::new(self.rule.table()).cost() as f64 / 2.0
     }
 
+    fn novelty(&self) -> f64 {
+        match self.forms.active_form() {
+            Form::Tree(life) => life.novelty,
+            Form::Set(_) | Form::Tiles(_) | Form::Streams(_) => 0.0,
+        }
+    }
+
     fn fittest_on_tree(&self, budget: &Budget) -> Algorithm {
         let share = match self.forms.active_form() {
             _ if !self.can_run(Algorithm::StreamLife) => 0.0,

@@ -1,94 +1,106 @@
 //! What the tiles would cost, and how much of that a trial of another engine may lose.
 //!
-//! The numbers were chosen on the tuning half of the survey in `benches/peers`.
+//! The tiles' own work tells machines from chaos. That of anything periodic is level, or rises along
+//! a straight line as it builds, while that of chaos wanders. Work is in the units of
+//! [`Budget::work`](crate::budget::Budget::work), and the numbers were checked on the tuning half of
+//! the survey in `benches/peers`.
 
 use crate::engine::Stride;
 
-/// The change of a machine's population from one sample to the next. Soups lose more than this until
-/// they are ash.
-const STEADY: std::ops::Range<f64> = 0.94..1.12;
-/// The population of a machine with fewer blocks than this swings too much to tell anything.
-const FEW_BLOCKS: f64 = 128.0;
-/// A machine that gains up to this factor is building something. One that gains more is wrecked.
-const BUILDING: f64 = 1.5;
-/// Fewer cells than this keep their number by chance.
-const FEW_CELLS: f64 = 100.0;
-/// Between samples, the tiles' work per generation doubles for a rake and stays level for chaos.
-const GROWING: f64 = 1.4;
-/// Chaos from a small seed seldom spreads over more blocks than this.
-const MANY_BLOCKS: f64 = 512.0;
-/// A population that grows by this factor between samples fills an area, whose border lengthens.
-const FILLING: f64 = 3.0;
-/// The first few thousand cells that a pattern gains are mostly ash, which costs the tiles nothing.
-const ASH: f64 = 4000.0;
-/// About a millisecond, in which HashLife learns most oscillators and guns.
-const SLACK: f64 = 80_000.0;
-/// A pattern that comes in a tree was most likely made by HashLife. It counts as a machine that has
-/// run for this many generations.
-const PAST_OF_A_TREE: f64 = 1024.0;
+/// The share of the whole run that trials may lose, and so what Auto costs where HashLife never pays.
+const SHARE: f64 = 0.3;
+/// A soup keeps less than this of its population from the first sample to the last, until it is ash.
+const FADING: f64 = 0.94;
+/// How far a regular pattern's samples stray from a straight line. Chaos strays by some 20%.
+const WOBBLE: f64 = 0.055;
+/// The first cells that a pattern gains are mostly ash, which costs the tiles nothing.
+const ASH: f64 = 1200.0;
+/// A pattern that comes in a tree was most likely made by HashLife. It counts as a regular one that
+/// has run for this many generations.
+const PAST_OF_A_TREE: f64 = 4096.0;
+/// The first jump of a soup makes 0.67 to 0.95 new leaves for each future. That of a machine makes 0.57
+/// at most, since its parts are alike.
+const NOVELTY_OF_CHAOS: f64 = 0.63;
+/// A regular pattern counts as this much older, so that a first trial is long enough for the common
+/// periods. HashLife has seen every phase of period p after lcm(p, 8) generations.
+const HEAD_START: f64 = 600.0;
+/// With one fewer, every other methuselah looked regular at some time.
+const SAMPLES: usize = 5;
+/// A sample covers at least two passes, and so much work that it does not come out level by chance.
+const LEAST_SAMPLE: Stride = Stride {
+    generations: 4,
+    work: 128,
+};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(super) enum Trend {
-    /// It is burning out, and will cost the tiles less than it does now.
+    /// It is burning out, or is too young to tell.
     #[default]
     Fading,
     Erratic,
-    /// It has kept its population at two samples in a row, or is large and takes ever more work.
-    Machine,
+    Regular,
 }
 
-/// Work is in the units of [`Budget::work`](crate::budget::Budget::work).
+#[derive(Clone, Copy, Debug, Default)]
+struct Sample {
+    /// The middle of the generations that it covers.
+    age: f64,
+    rate: f64,
+    /// At their end. It is 0 only in a sample that has not been taken.
+    population: f64,
+}
+
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Forecast {
     /// The generations since the pattern was last edited.
     pub age: u64,
-    /// The work that the tiles did for them, and the work that another engine spared them.
-    done: f64,
-    spared: f64,
-    /// The work of one generation, and how much that rises with each.
+    /// The work that the tiles did for them, or would have done.
+    past: f64,
+    /// What that was when the tiles last showed the trend, with the head start.
+    past_of_trend: f64,
+    /// The work of one generation.
     pub rate: f64,
-    acceleration: f64,
     /// The size of the pattern, in blocks.
     pub blocks: f64,
     pub trend: Trend,
-    was_steady: bool,
-    /// The age and the population at the last sample.
+    /// Whether HashLife found it so. There is so much of a large soup that its work does not wander.
+    pub is_chaos: bool,
+    /// The latest, each a quarter later than the last.
+    samples: [Sample; SAMPLES],
     sampled_at: u64,
-    population: f64,
     /// What the tiles have done since then.
     unsampled: Stride,
 }
 
 impl Forecast {
-    /// The age of the first sample. The next come each time that the age has doubled. Over fewer
-    /// generations, chaos too would seem to keep its population.
-    const BEGINNING: u64 = 32;
-
     pub fn has_begun(&self) -> bool {
-        self.population > 0.0
-    }
-
-    fn begin(&mut self, population: u128) {
-        (self.sampled_at, self.population) = (self.age, (population as f64).max(1.0));
-        self.was_steady = true;
+        self.samples[SAMPLES - 1].population > 0.0
     }
 
     /// Supposes that all of a tree's `blocks` would be awake, at `rate` each.
     pub fn begin_on_tree(&mut self, population: u128, blocks: u64, rate: f64) {
         (self.blocks, self.rate) = (blocks as f64, blocks as f64 * rate);
-        (self.done, self.trend) = (self.rate * PAST_OF_A_TREE, Trend::Machine);
-        self.begin(population);
+        self.add_sample(population, 0);
+        self.samples = [self.samples[SAMPLES - 1]; SAMPLES];
+        (self.past, self.trend) = (self.rate * PAST_OF_A_TREE, Trend::Regular);
+        self.past_of_trend = self.past;
     }
 
     /// The generations until the next sample, which is 0 once it is due.
     pub fn until_sample(&self) -> u64 {
-        let due = self.sampled_at.saturating_mul(2).max(Forecast::BEGINNING);
-        due.saturating_sub(self.age)
+        let for_work = match self.has_begun() {
+            true => (LEAST_SAMPLE.work as f64 / self.rate.max(1.0)) as u64,
+            false => 0,
+        };
+        let interval = (self.sampled_at / 4)
+            .max(for_work)
+            .max(LEAST_SAMPLE.generations);
+        (self.sampled_at.saturating_add(interval / 2 * 2)).saturating_sub(self.age)
     }
 
     pub fn record_tiles(&mut self, stride: Stride) {
         self.age = self.age.saturating_add(stride.generations);
-        self.done += stride.work as f64;
+        self.past += stride.work as f64;
         self.unsampled.generations += stride.generations;
         self.unsampled.work += stride.work;
     }
@@ -97,76 +109,92 @@ impl Forecast {
     pub fn record_spared(&mut self, generations: u64) -> f64 {
         let work = self.rate * generations as f64;
         self.age = self.age.saturating_add(generations);
-        self.spared += work;
+        self.past += work;
         work
+    }
+
+    pub fn record_novelty(&mut self, novelty: f64) {
+        if novelty > 0.0 {
+            self.is_chaos = novelty > NOVELTY_OF_CHAOS;
+        }
     }
 
     pub fn sample_tiles(&mut self, population: u128, blocks: u64) {
         let Stride { generations, work } = std::mem::take(&mut self.unsampled);
-        let rate = work as f64 / generations.max(1) as f64;
-        let has_grown = rate > GROWING * self.rate;
-        (self.rate, self.blocks) = (rate, blocks as f64);
-        if !self.has_begun() {
-            return self.begin(population);
-        }
-        self.sample(population);
-        if has_grown && self.blocks > MANY_BLOCKS && self.trend != Trend::Fading {
-            (self.trend, self.acceleration) = (Trend::Machine, rate / self.age as f64);
-        }
+        (self.rate, self.blocks) = (work as f64 / generations.max(1) as f64, blocks as f64);
+        self.add_sample(population, generations);
+        self.past_of_trend = self.past + HEAD_START * self.rate;
+        let [first, middle @ .., last] = self.samples;
+        let is_in_line = |sample: &Sample| {
+            let expected = first.rate + self.slope() * (sample.age - first.age);
+            (expected - sample.rate).abs() < WOBBLE * sample.rate
+        };
+        self.trend = if first.population == 0.0 || last.population < FADING * first.population {
+            Trend::Fading
+        } else if middle.iter().all(is_in_line) {
+            Trend::Regular
+        } else {
+            Trend::Erratic
+        };
     }
 
     /// Supposes that the tiles' work follows the population. Gives the work that they were spared
     /// since the last sample, beyond what was recorded.
     pub fn sample_tree(&mut self, population: u128) -> f64 {
-        let growth = (population as f64 + ASH) / (self.population + ASH);
+        let growth_since = |sample: Sample| (population as f64 + ASH) / (sample.population + ASH);
+        let growth = growth_since(self.samples[SAMPLES - 1]);
         let more = self.rate * (growth - 1.0).max(0.0) * (self.age - self.sampled_at) as f64 / 2.0;
-        self.spared += more;
+        self.past += more;
         (self.rate, self.blocks) = (self.rate * growth, self.blocks * growth);
-        let is_plausible = self.blocks < FEW_BLOCKS || (STEADY.start..BUILDING).contains(&growth);
-        let stays_a_machine = self.trend == Trend::Machine && is_plausible;
-        self.sample(population);
-        if stays_a_machine {
-            self.trend = Trend::Machine;
+        self.add_sample(population, 0);
+        // One low sample may be a machine's swing, and leaving the tree costs much.
+        let [first, .., previous, _] = self.samples;
+        if growth_since(first) < FADING && previous.population < FADING * first.population {
+            self.trend = Trend::Fading;
         }
         more
     }
 
-    fn sample(&mut self, population: u128) {
-        let population = (population as f64).max(1.0);
-        let change = population / self.population;
-        let is_steady = STEADY.contains(&change) && population > FEW_CELLS;
-        self.trend = match change {
-            _ if is_steady && self.was_steady => Trend::Machine,
-            _ if change < STEADY.start => Trend::Fading,
-            _ => Trend::Erratic,
+    /// Notes the present rate as that of the last so many `generations`.
+    fn add_sample(&mut self, population: u128, generations: u64) {
+        self.samples.rotate_left(1);
+        self.samples[SAMPLES - 1] = Sample {
+            age: self.age as f64 - generations as f64 / 2.0,
+            rate: self.rate,
+            population: (population as f64).max(1.0),
         };
-        self.acceleration = if change > FILLING {
-            self.rate / self.age as f64
-        } else {
-            0.0
-        };
-        (self.sampled_at, self.population, self.was_steady) = (self.age, population, is_steady);
+        self.sampled_at = self.age;
+    }
+
+    /// How much the rate has risen with each generation.
+    fn slope(&self) -> f64 {
+        let [first, .., last] = self.samples;
+        (last.rate - first.rate) / (last.age - first.age).max(1.0)
     }
 
     pub fn work_to_come(&self, remaining: u64) -> f64 {
-        let remaining = remaining as f64;
-        (self.rate + self.acceleration * remaining / 2.0) * remaining
+        // A rise within the wobble may be chance, and would be multiplied by a long run.
+        let has_risen =
+            self.trend == Trend::Regular && self.rate > (1.0 + 2.0 * WOBBLE) * self.samples[0].rate;
+        let (slope, remaining) = (if has_risen { self.slope() } else { 0.0 }, remaining as f64);
+        (self.rate + slope * remaining / 2.0) * remaining
     }
 
     /// How much more than the tiles another engine may have taken in all, with `remaining`
     /// generations to go.
     pub fn tolerance(&self, remaining: u64) -> f64 {
-        let past = self.done + self.spared;
-        let whole_run = past + self.work_to_come(remaining);
         // A share of the whole run bounds the loss if the forecast holds, and the past if it does not.
-        let (share, times_past) = match self.trend {
+        // The slack is for small patterns: HashLife learns a gun in 0.3 ms, and most machines in 1.5.
+        let (by_past, slack) = match self.trend {
             Trend::Fading => return 0.0,
-            // Chaos that ends tomorrow must not have cost much more than on the tiles.
-            Trend::Erratic => (0.25, 0.7),
-            // Learning costs HashLife less than 10 times the tiles' work, so a machine goes on to the
-            // share. That is large, since HashLife wins on nearly all machines in the end.
-            Trend::Machine => (0.45, 10.0),
+            // Trials only look whether it has changed.
+            _ if self.is_chaos => (0.1 * self.past, 0.0),
+            // It may end tomorrow, so the past is all the run that is sure.
+            Trend::Erratic => (0.25 * self.past, 8000.0),
+            // HashLife loses 3.5 times the tiles' work until it has seen each phase, so this lets a
+            // trial last about as long as the run before it. With more, a wrong guess could triple the time.
+            Trend::Regular => (2.5 * self.past_of_trend + self.past, 45_000.0),
         };
-        (share * whole_run).min(times_past * past + SLACK)
+        by_past.min(SHARE * (self.past + self.work_to_come(remaining))) + slack
     }
 }

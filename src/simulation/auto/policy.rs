@@ -10,13 +10,15 @@ const CONVERSION: f64 = 12.0;
 /// What a jump costs even if all its futures are known: about a microsecond.
 const JUMP_OVERHEAD: f64 = 40.0;
 /// With less than this, HashLife could not learn even a glider gun.
-const LEAST_TRIAL: f64 = 8000.0;
+const LEAST_TRIAL: f64 = 4000.0;
+/// A run with less work to come, about a millisecond, has too little to gain from a trial.
+const SHORTEST_RUN: f64 = 50_000.0;
 /// A tree that is within this factor of the tiles' speed stays, whatever it has lost, since it is
 /// still learning and they are not.
-const NEARLY_LEVEL: f64 = 1.4;
+const NEARLY_LEVEL: f64 = 1.7;
 /// Asking which tree engine suits the pattern takes up to 4 ms, so it is done only after this much
-/// work, some 25 ms, and then whenever the work has grown by a quarter.
-const FIRST_REVIEW: f64 = 1e6;
+/// work, some 20 ms, and then whenever the work has grown by a quarter.
+const FIRST_REVIEW: f64 = 6e5;
 
 /// The engines, as the policy sees them.
 pub(in crate::simulation) trait Engines {
@@ -31,6 +33,9 @@ pub(in crate::simulation) trait Engines {
 
     /// The tiles' work for one generation of one block that is awake.
     fn rate_per_block(&self) -> f64;
+
+    /// The new leaves for each future in the latest jump.
+    fn novelty(&self) -> f64;
 
     /// Which of the engines that share the active one's tree promises to be the fastest.
     fn fittest_on_tree(&self, budget: &Budget) -> Algorithm;
@@ -157,7 +162,7 @@ impl Policy {
         self.may_try
             && remaining >= FIRST_JUMP
             && self.forecast.trend != Trend::Fading
-            && self.forecast.work_to_come(remaining) > least
+            && self.forecast.work_to_come(remaining) > least.max(SHORTEST_RUN)
             && self.allowance(remaining) > least.max(self.next_trial)
     }
 
@@ -185,7 +190,7 @@ impl Policy {
         // Leaving would cost a conversion, so that much is better spent on staying.
         let mut allowance = self.allowance(budget.horizon) + CONVERSION * self.forecast.blocks;
         let level_rate = NEARLY_LEVEL * self.forecast.rate;
-        if self.jump_rate > 0.0 && self.jump_rate < level_rate {
+        if self.jump_rate > 0.0 && self.jump_rate < level_rate && !self.forecast.is_chaos {
             allowance = allowance.max(level_rate * self.forecast.age as f64 / 2.0);
         }
         // A jump that is not finished earns nothing, so it should take well under the allowance.
@@ -205,6 +210,7 @@ impl Policy {
         let work = (granted - budget.work) as f64 + JUMP_OVERHEAD;
         self.loss += work;
         self.tree_work += work;
+        self.forecast.record_novelty(engines.novelty());
         let generations = outcome?.generations;
         self.loss -= self.forecast.record_spared(generations);
         self.jump_rate = work / generations as f64;

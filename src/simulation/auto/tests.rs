@@ -13,6 +13,7 @@ struct Model {
     population: Curve,
     costs: Vec<(Algorithm, Curve)>,
     fittest: Algorithm,
+    novelty: f64,
     active: Algorithm,
     generation: u64,
     work: f64,
@@ -25,6 +26,7 @@ impl Model {
             population,
             costs: costs.to_vec(),
             fittest: HashLife,
+            novelty: 0.0,
             active: Sparse,
             generation: 0,
             work: 0.0,
@@ -62,6 +64,10 @@ impl Engines for Model {
 
     fn rate_per_block(&self) -> f64 {
         0.5
+    }
+
+    fn novelty(&self) -> f64 {
+        self.novelty
     }
 
     fn fittest_on_tree(&self, _: &Budget) -> Algorithm {
@@ -113,9 +119,13 @@ fn a_machine_goes_to_hashlife_at_once_and_stays_while_it_learns() {
 
 #[test]
 fn chaos_that_ends_long_before_the_run_does_costs_a_bounded_share_of_its_past() {
+    fn wandering(t: f64) -> f64 {
+        let t = t.min(4e4);
+        t * (1.0 + 0.05 * (9.0 * (t + 1.0).ln()).sin())
+    }
     let costs: [(Algorithm, Curve); 2] = [
-        (Tiles, |t| 50.0 * t.min(4e4)),
-        (HashLife, |t| 400.0 * t.min(4e4)),
+        (Tiles, |t| 50.0 * wandering(t)),
+        (HashLife, |t| 400.0 * wandering(t)),
     ];
     let ratio = Model::new(|t| 9.0 * (t.min(4e4) + 1.0).powf(0.6), &costs).ratio_at(1 << 50);
     assert!(ratio < 1.8, "{ratio}");
@@ -132,6 +142,17 @@ fn a_machine_that_is_never_learnt_costs_a_bounded_share() {
         (1.3..1.5).contains(&ratio) && machine.active == Tiles,
         "{ratio}"
     );
+}
+
+#[test]
+fn steady_chaos_is_given_up_after_one_jump() {
+    let costs: [(Algorithm, Curve); 2] = [(Tiles, |t| 1e4 * t), (HashLife, |t| 4e4 * t)];
+    let mut chaos = Model {
+        novelty: 0.9,
+        ..Model::new(|_| 1e6, &costs)
+    };
+    let ratio = chaos.ratio_at(3000);
+    assert!(ratio < 1.15 && chaos.active == Tiles, "{ratio}");
 }
 
 #[test]
