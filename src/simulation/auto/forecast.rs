@@ -12,12 +12,16 @@ const SHARE: f64 = 0.3;
 /// A soup keeps less than this of its population from the first sample to the last, until it is ash.
 const FADING: f64 = 0.94;
 /// How far a regular pattern's samples stray from a straight line. Chaos strays by some 20%.
-const WOBBLE: f64 = 0.055;
+const WOBBLE: f64 = 0.05;
+/// Work that rises from each sample to the next, and by this factor in all, is a machine's too, once it
+/// is more in a generation than a methuselah's gets.
+const BUILDING: f64 = 1.7;
+const BUSIER_THAN_CHAOS: f64 = 25.0;
 /// The first cells that a pattern gains are mostly ash, which costs the tiles nothing.
 const ASH: f64 = 1200.0;
 /// A pattern that comes in a tree was most likely made by HashLife. It counts as a regular one that
 /// has run for this many generations.
-const PAST_OF_A_TREE: f64 = 4096.0;
+const PAST_OF_A_TREE: f64 = 16_384.0;
 /// The first jump of a soup makes 0.67 to 0.95 new leaves for each future. That of a machine makes 0.57
 /// at most, since its parts are alike.
 const NOVELTY_OF_CHAOS: f64 = 0.63;
@@ -129,9 +133,11 @@ impl Forecast {
             let expected = first.rate + self.slope() * (sample.age - first.age);
             (expected - sample.rate).abs() < WOBBLE * sample.rate
         };
+        let is_building = last.rate > BUSIER_THAN_CHAOS.max(BUILDING * first.rate)
+            && self.samples.is_sorted_by_key(|sample| sample.rate);
         self.trend = if first.population == 0.0 || last.population < FADING * first.population {
             Trend::Fading
-        } else if middle.iter().all(is_in_line) {
+        } else if is_building || middle.iter().all(is_in_line) {
             Trend::Regular
         } else {
             Trend::Erratic

@@ -20,6 +20,11 @@ const NEARLY_LEVEL: f64 = 1.7;
 /// work, some 20 ms, and then whenever the work has grown by a quarter.
 const FIRST_REVIEW: f64 = 6e5;
 
+/// Another tree engine must learn much afresh, so the work to come should be this many times that done.
+const WORTH_A_CHANGE: f64 = 2.0;
+/// After this much, some 300 ms, the present call may be only one of many, and is no guide to the rest.
+const LONG_RUN: f64 = 1e7;
+
 /// The engines, as the policy sees them.
 pub(in crate::simulation) trait Engines {
     /// The one that holds the cells.
@@ -217,11 +222,17 @@ impl Policy {
         Ok(generations)
     }
 
+    fn is_review_due(&self, remaining: u64) -> bool {
+        let is_nearly_over = self.tree_work < LONG_RUN
+            && self.jump_rate * (remaining as f64) < WORTH_A_CHANGE * self.tree_work;
+        self.tree_work >= FIRST_REVIEW.max(1.25 * self.reviewed_at) && !is_nearly_over
+    }
+
     fn tree_engine(&mut self, engines: &impl Engines, budget: &Budget) -> Algorithm {
         let active = engines.active();
         if !active.is_on_tree() {
             Algorithm::HashLife
-        } else if self.tree_work < FIRST_REVIEW.max(1.25 * self.reviewed_at) {
+        } else if !self.is_review_due(budget.horizon) {
             active
         } else {
             self.reviewed_at = self.tree_work;
