@@ -16,9 +16,9 @@ use std::sync::atomic::Ordering::{AcqRel, Acquire, Relaxed, Release};
 use std::sync::atomic::{AtomicU32, AtomicUsize};
 
 use super::node::{Interned, NodeId};
-use crate::memory::prefetch;
+use crate::memory::{places_of_true, prefetch};
 
-/// The most keys whose cache misses overlap. A `u8` numbers them.
+/// The most keys whose cache misses overlap.
 const MOST_AT_ONCE: usize = 256;
 /// A table of up to this many slots stays in the cache with its items, and has no misses to overlap.
 const CACHED_SLOTS: usize = 1 << 14;
@@ -120,13 +120,11 @@ impl<'a, T: Interned> Interner<'a, T> {
             guess.0 = select_unpredictable((index as usize) < items.len(), index, 0);
             prefetch(items.as_ptr().wrapping_add(guess.0 as usize));
         }
-        let (mut wrong, mut wrong_count) = ([0_u8; MOST_AT_ONCE], 0);
-        for (i, (&guess, key)) in indices.iter().zip(keys).enumerate() {
-            wrong[wrong_count % MOST_AT_ONCE] = i as u8;
-            wrong_count += usize::from(!items[guess.0 as usize].has(key));
-        }
-        for i in wrong[..wrong_count].iter().map(|&i| usize::from(i)) {
-            indices[i].0 = self.intern(&keys[i])?;
+        for (guesses, keys) in indices.chunks_mut(64).zip(keys.chunks(64)) {
+            let is_wrong = |(guess, key): (&NodeId, _)| !items[guess.0 as usize].has(key);
+            for i in places_of_true(guesses.iter().zip(keys).map(is_wrong)) {
+                guesses[i].0 = self.intern(&keys[i])?;
+            }
         }
         Ok(())
     }

@@ -9,7 +9,7 @@ use super::parts::{fourths, middle, ninths, straddling_of};
 use super::scratch::Stack;
 use super::step::Step;
 use super::worker::{Stop, Worker};
-use crate::memory::prefetch;
+use crate::memory::{places_of_true, prefetch};
 use crate::quadtree::{Branch, Interned, LEAF_LEVEL, NodeId, Quarters};
 
 /// A list this short is not worth splitting between two threads.
@@ -74,9 +74,15 @@ impl Worker<'_, '_> {
     ) -> Result<(), Stop> {
         let table = self.table(step);
         let (unknown, mut len) = (stack.take(entries.len()), 0);
-        for (future, &entry) in futures.iter_mut().zip(entries) {
-            (*future, unknown[len]) = (table[entry.0 as usize].future(), entry);
-            len += usize::from(!future.is_known());
+        for (futures, entries) in futures.chunks_mut(64).zip(entries.chunks(64)) {
+            let is_unknown = |(future, entry): (&mut NodeId, &NodeId)| {
+                *future = table[entry.0 as usize].future();
+                !future.is_known()
+            };
+            for place in places_of_true(futures.iter_mut().zip(entries).map(is_unknown)) {
+                unknown[len] = entries[place];
+                len += 1;
+            }
         }
         let first_young = self.life.first_young;
         if first_young != NodeId::EMPTY && step.is_whole() {
