@@ -44,6 +44,7 @@ mod limits;
 mod memory;
 mod progress;
 mod rule;
+mod sort;
 mod threads;
 
 mod block;

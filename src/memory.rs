@@ -22,12 +22,13 @@ pub(crate) fn enlarge<T>(list: &mut Vec<T>, capacity: usize) {
     old.reverse();
     while !old.is_empty() {
         let piece = old.len().min(2 * HUGE_PAGE / size_of::<T>());
+        pages::ask_for_all(&mut list.spare_capacity_mut()[..piece]);
         list.extend(old.drain(old.len() - piece..).rev());
         pages::give_back(&mut old.spare_capacity_mut()[..piece]);
     }
 }
 
-/// Adds default items until there are `len`. Most of the time goes into the system's clearing of new
+/// Adds default items until there are `len`, for which it must have room. Most of the time goes into the system's clearing of new
 /// pages, so up to `threads` threads take a huge page or more each.
 pub(crate) fn lengthen<T: Default + Send>(list: &mut Vec<T>, len: usize, threads: usize) {
     let more = len - list.len();
@@ -40,6 +41,8 @@ pub(crate) fn lengthen<T: Default + Send>(list: &mut Vec<T>, len: usize, threads
             let places = (0..more).into_par_iter().with_min_len(more / threads);
             list.par_extend(places.map(|_| T::default()));
         }
+    } else {
+        pages::ask_for_all(&mut list.spare_capacity_mut()[..more]);
     }
     list.resize_with(len, T::default);
 }
@@ -77,6 +80,17 @@ mod pages {
         }
     }
 
+    /// Asks for the pages of `room`, which is about to be filled. One call costs less than three faults.
+    pub fn ask_for_all<T>(room: &mut [MaybeUninit<T>]) {
+        if size_of_val(room) >= 3 * 4096 {
+            let into_page = room.as_ptr().addr() % 4096;
+            let start = room.as_mut_ptr().wrapping_byte_sub(into_page);
+            let bytes = into_page + size_of_val(room);
+            // SAFETY: this advice changes neither the contents of memory nor the access to it.
+            unsafe { libc::madvise(start.cast(), bytes, libc::MADV_POPULATE_WRITE) };
+        }
+    }
+
     pub fn give_back<T>(room: &mut [MaybeUninit<T>]) {
         const LARGEST_SMALL_PAGE: usize = 64 << 10;
         if size_of_val(room) >= HUGE_PAGE / 2 {
@@ -93,6 +107,7 @@ mod pages {
 #[cfg(not(target_os = "linux"))]
 mod pages {
     pub fn ask_for_huge<T>(_: &[T]) {}
+    pub fn ask_for_all<T>(_: &mut [T]) {}
     pub fn give_back<T>(_: &mut [T]) {}
 }
 
@@ -114,7 +129,11 @@ pub(crate) fn prefetch<T>(address: *const T) {
 /// no store that depends on one, so their loads overlap.
 #[inline(always)]
 pub(crate) fn places_of_true(answers: impl Iterator<Item = bool>) -> SetBits {
-    SetBits(answers.enumerate().fold(0, |bits, (place, answer)| bits | u64::from(answer) << place))
+    SetBits(
+        answers
+            .enumerate()
+            .fold(0, |bits, (place, answer)| bits | u64::from(answer) << place),
+    )
 }
 
 pub(crate) struct SetBits(u64);

@@ -7,6 +7,7 @@ use super::recurrence::recurrence;
 use super::runner::Runner;
 use super::separation::separate;
 use super::species::Species;
+use crate::sort::sort_in_row_order;
 use crate::{Cell, FxHashMap, Result};
 
 /// The catalogue starts afresh when its shapes hold more cells than this, or outgrow their memory.
@@ -39,7 +40,7 @@ impl Catalogue {
     ) -> Result<bool> {
         let (left, top) = runner.space.extent(cells).min();
         let mut shape: Vec<Cell> = cells.iter().map(|&(x, y)| (x - left, y - top)).collect();
-        shape.sort_unstable_by_key(|&(x, y)| (y, x));
+        sort_in_row_order(&mut shape);
         let entry = match self.entries.get(&shape) {
             Some(entry) if entry.period > max_period => return Ok(false),
             Some(entry) => entry,

@@ -1,10 +1,10 @@
 //! How many there are of each object.
 
-use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
 use super::object::Object;
 use crate::format::apgcode::Apgcode;
+use crate::sort::sort_by_rank;
 
 /// How many there are of each object, by canonical apgcode.
 ///
@@ -49,7 +49,7 @@ impl Census {
             .iter()
             .map(|(code, &count)| (code, count))
             .collect();
-        entries.sort_by_key(|&(_, count)| Reverse(count));
+        sort_by_rank(&mut entries, |&(_, count)| (-i128::from(count), 0));
         entries.into_iter()
     }
 

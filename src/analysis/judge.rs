@@ -16,6 +16,7 @@ use super::statistics::Statistics;
 use super::verdict::{Analysis, Details, Verdict};
 use super::zones::RANGE;
 use crate::cells::Cells;
+use crate::sort::{row_rank, sort_by_rank};
 use crate::{Cell, Result};
 
 /// Nearly all natural objects repeat within this.
@@ -194,7 +195,9 @@ impl Case<'_, '_> {
             place(object.bounds().max())?;
             object.origin = place(object.origin)?;
         }
-        objects.sort_unstable_by_key(|object| object.cells().next().map(|(x, y)| (y, x)));
+        sort_by_rank(&mut objects, |object| {
+            row_rank(object.cells().next().unwrap_or_default())
+        });
         (!objects.is_empty()).then_some(objects)
     }
 }

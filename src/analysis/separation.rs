@@ -6,7 +6,7 @@
 
 use super::motion::Motion;
 use super::runner::Runner;
-use super::views::{Labelled, LabelledNeighbourhood, for_each_view};
+use super::views::{Labelled, LabelledNeighbourhood, for_each_view, sort_labelled};
 use crate::board::algebra::Partition;
 use crate::rule::Table;
 use crate::{Cell, FxHashSet, Result};
@@ -24,7 +24,7 @@ pub(super) fn separate(
     let mut groups = Partition::new(cells.len());
     let row_order = |&((x, y), _): &Labelled| (y, x);
     let mut living: Vec<Labelled> = cells.iter().copied().zip(0..).collect();
-    living.sort_unstable_by_key(row_order);
+    sort_labelled(&mut living);
     let mut contested = FxHashSet::default();
     for _ in 0..motion.period {
         runner.poll()?;

@@ -118,6 +118,11 @@ fn add_images(runner: &Runner, living: &mut Vec<Labelled>) {
         });
         living.extend(images.map(|image| (image, label)));
     }
-    living.sort_unstable_by_key(|&((x, y), _)| (y, x));
+    sort_labelled(living);
     living.dedup_by_key(|&mut (cell, _)| cell);
+}
+
+/// Puts the cells in row order.
+pub(super) fn sort_labelled(cells: &mut [Labelled]) {
+    cells.sort_unstable_by_key(|&((x, y), _)| (y, x));
 }

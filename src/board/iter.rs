@@ -6,6 +6,7 @@ use std::iter::FusedIterator;
 use hashbrown::hash_set;
 
 use super::Board;
+use crate::sort::sort_in_row_order;
 use crate::{Cell, Rect};
 
 impl Board {
@@ -49,7 +50,7 @@ impl Board {
 
 pub(crate) fn in_row_order(cells: impl Iterator<Item = Cell>) -> Vec<Cell> {
     let mut cells: Vec<Cell> = cells.collect();
-    cells.sort_unstable_by_key(|&(x, y)| (y, x));
+    sort_in_row_order(&mut cells);
     cells
 }
 

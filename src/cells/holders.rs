@@ -56,15 +56,15 @@ impl Cells for Board {
     }
 
     fn blocks_in(&self, rect: Rect) -> Lazy<'_, Block> {
-        Box::new(self.cells_in(rect).map(Block::of_cell))
+        Lazy::new(self.cells_in(rect).map(Block::of_cell))
     }
 
     fn cells_in(&self, rect: Rect) -> Lazy<'_, Cell> {
-        Box::new(self.cells_in(rect))
+        Lazy::new(self.cells_in(rect))
     }
 
     fn runs(&self) -> Lazy<'_, Run> {
-        Box::new(Run::join(self.iter_sorted()))
+        Lazy::new(Run::join(self.iter_sorted()))
     }
 
     fn as_board(&self) -> Option<&Board> {
@@ -101,11 +101,11 @@ impl Cells for Quadtree {
     }
 
     fn blocks_in(&self, rect: Rect) -> Lazy<'_, Block> {
-        Box::new(self.blocks_in(rect))
+        Lazy::new(self.blocks_in(rect))
     }
 
     fn runs(&self) -> Lazy<'_, Run> {
-        Box::new(self.runs())
+        Lazy::new(self.runs())
     }
 
     fn as_tree(&self) -> Option<&Quadtree> {

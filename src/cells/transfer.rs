@@ -12,7 +12,23 @@ use crate::{Board, Cell, Rect, Result, Rule};
 /// The blocks that are sent between two polls: a millisecond or so, and 160 KiB.
 const BATCH: usize = 1024;
 
-pub(crate) type Lazy<'a, T> = Box<dyn Iterator<Item = T> + Send + Sync + 'a>;
+/// Any iterator. A boxed `dyn Iterator` would compile several more of its methods, each with a copy of `next`.
+pub(crate) struct Lazy<'a, T>(Box<dyn FnMut() -> Option<T> + Send + Sync + 'a>);
+
+impl<'a, T> Lazy<'a, T> {
+    pub fn new(mut items: impl Iterator<Item = T> + Send + Sync + 'a) -> Lazy<'a, T> {
+        Lazy(Box::new(move || items.next()))
+    }
+}
+
+impl<T> Iterator for Lazy<'_, T> {
+    type Item = T;
+
+    #[inline]
+    fn next(&mut self) -> Option<T> {
+        self.0()
+    }
+}
 
 pub(crate) trait CellSink {
     /// Applies the live cells of `blocks`, in order. If it is halted, it has applied some of them.
@@ -51,7 +67,7 @@ pub(crate) trait Cells: CellSource + Sync {
     fn blocks_in(&self, rect: Rect) -> Lazy<'_, Block>;
 
     fn cells_in(&self, rect: Rect) -> Lazy<'_, Cell> {
-        Box::new(self.blocks_in(rect).flat_map(Block::cells))
+        Lazy::new(self.blocks_in(rect).flat_map(Block::cells))
     }
 
     /// The longest runs, in row order.

@@ -3,8 +3,11 @@
 //! A few bytes of RLE can describe millions of cells. Readers only pack them, and they are sent on
 //! as a [`CellSource`] once the whole file has proved to be valid and within the limits.
 //!
-//! Each piece is stored as varints: its offset from the piece before, and then its bits, or else 0
-//! and the length of its run. The offsets wrap, and adding them up again wraps back.
+//! Each piece is stored as the varints of its offset from the piece before, and then the number of bytes
+//! of its bits and those bytes, or else 0 and the varint of its run's length.
+//! The offsets wrap, and adding them up again wraps back.
+
+use std::slice::Iter;
 
 use crate::block::Edit;
 use crate::budget::{Budget, Halt};
@@ -79,7 +82,10 @@ impl PackedRuns {
         self.push_varint(zigzag(y.wrapping_sub(self.latest.1)));
         self.latest = (first, y);
         if let Piece::Bits(_, bits) = piece {
-            self.push_varint(bits);
+            let length = bits.ilog2() as usize / 8 + 1;
+            self.bytes.push(length as u8);
+            self.bytes.extend_from_slice(&bits.to_le_bytes());
+            self.bytes.truncate(self.bytes.len() - 8 + length);
             self.count += u128::from(bits.count_ones());
         } else {
             self.push_varint(0);
@@ -120,18 +126,18 @@ impl PackedRuns {
 
     /// The pieces, in the order that they were pushed.
     pub fn pieces(&self) -> impl Iterator<Item = Piece> + '_ {
-        let mut bytes = self.bytes.iter().copied();
+        let mut bytes = self.bytes.iter();
         let (mut first, mut y) = self.origin;
         std::iter::from_fn(move || {
             first = first.wrapping_add(unzigzag(varint(&mut bytes)?));
             y = y.wrapping_add(unzigzag(varint(&mut bytes)?));
-            Some(match varint(&mut bytes)? {
+            Some(match *bytes.next()? {
                 0 => Piece::Run(Run {
                     y,
                     first,
                     last: first.wrapping_add_unsigned(varint(&mut bytes)?),
                 }),
-                bits => Piece::Bits((first, y), bits),
+                length => Piece::Bits((first, y), little_endian(&mut bytes, length.into())),
             })
         })
     }
@@ -153,9 +159,20 @@ impl CellSource for PackedRuns {
     }
 }
 
-fn varint(bytes: &mut impl Iterator<Item = u8>) -> Option<u64> {
+/// Takes a number of 1 to 8 bytes. A whole word is read if it can be, since a loop would be mispredicted.
+fn little_endian(bytes: &mut Iter<u8>, length: usize) -> u64 {
+    let rest = bytes.as_slice();
+    *bytes = rest[length..].iter();
+    let word = match rest.first_chunk() {
+        Some(&word) => u64::from_le_bytes(word),
+        None => (rest.iter().rev()).fold(0, |word, &byte| word << 8 | u64::from(byte)),
+    };
+    word & u64::MAX >> (64 - 8 * length)
+}
+
+fn varint(bytes: &mut Iter<u8>) -> Option<u64> {
     let mut number = 0;
-    for (index, byte) in bytes.enumerate() {
+    for (index, &byte) in bytes.enumerate() {
         number |= u64::from(byte & 0x7f) << (7 * index);
         if byte < 0x80 {
             return Some(number);

@@ -20,8 +20,6 @@ use crate::memory::{places_of_true, prefetch};
 
 /// The most keys whose cache misses overlap.
 const MOST_AT_ONCE: usize = 256;
-/// A table of up to this many slots stays in the cache with its items, and has no misses to overlap.
-const CACHED_SLOTS: usize = 1 << 14;
 /// The most items that a thread takes at once. Its last few may stay vacant until a collection.
 const LARGEST_TAKE: usize = 512;
 
@@ -103,11 +101,6 @@ impl<'a, T: Interned> Interner<'a, T> {
     #[inline(never)]
     fn intern_together(&mut self, keys: &[T::Key], indices: &mut [NodeId]) -> Result<(), Full> {
         let (slots, items) = (self.slots, self.items);
-        if slots.len() <= CACHED_SLOTS {
-            let mut pairs = indices.iter_mut().zip(keys);
-            return pairs
-                .try_for_each(|(index, key)| self.intern(key).map(|found| index.0 = found));
-        }
         let mask = slots.len() - 1;
         for (hash, key) in indices.iter_mut().zip(keys) {
             hash.0 = T::hash(key);

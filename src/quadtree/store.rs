@@ -17,9 +17,11 @@ const CLEARED_AT_ONCE: usize = 8 << 20;
 
 /// Tables smaller than this get twice the slots where memory is plentiful. That shortens the probes,
 /// which take more of the time than misses while a table fits in the cache.
-const SMALL_TABLE: usize = 1 << 16;
+const SMALL_TABLE: usize = 1 << 20;
 /// A list's capacity grows by as much as this. Untouched capacity costs nothing, and moving does.
 const MOST_GROWTH: f64 = 8.0;
+/// A short list grows by more, up to this many items, which fill several huge pages.
+const FIRST_CAPACITY: usize = 1 << 18;
 
 /// The threads to go through so many `items` with.
 pub(super) fn threads_for(items: usize, budget: &Budget) -> usize {
@@ -212,7 +214,10 @@ impl<T: Interned> Store<T> {
             let most = isize::MAX as usize / size_of::<T>();
             // No list needs the capacity for more than its present share of the cap.
             let capacity = (room as f64 * headroom.clamp(1.1, MOST_GROWTH)) as usize;
-            enlarge(&mut self.items, capacity.min(most));
+            let leap = room
+                .saturating_mul((headroom as usize).min(64))
+                .min(FIRST_CAPACITY);
+            enlarge(&mut self.items, capacity.max(leap).min(most));
         }
         lengthen_polling(&mut self.items, room, threads, budget)
     }

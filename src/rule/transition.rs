@@ -75,9 +75,12 @@ impl Transition {
 
 /// The transitions of these neighbourhoods, in order and each once.
 fn sorted(neighbourhoods: impl Iterator<Item = Neighbourhood>) -> Vec<Transition> {
-    let mut transitions: Vec<Transition> = neighbourhoods.map(Transition::around).collect();
-    transitions.sort_unstable();
-    transitions.dedup();
+    let mut transitions = Vec::new();
+    for transition in neighbourhoods.map(Transition::around) {
+        if let Err(place) = transitions.binary_search(&transition) {
+            transitions.insert(place, transition);
+        }
+    }
     transitions
 }
 

@@ -2,6 +2,7 @@
 
 use super::topology::Topology;
 use super::transform::widen;
+use crate::sort::sort_by_rank;
 use crate::{Cell, Rect};
 
 impl Topology {
@@ -56,7 +57,7 @@ fn cut_at_widest_gap(mut coordinates: Vec<&mut i64>, side: u32) {
     if side == 0 || coordinates.is_empty() {
         return;
     }
-    coordinates.sort_unstable();
+    sort_by_rank(&mut coordinates, |coordinate| ((**coordinate).into(), 0));
     let side = i64::from(side);
     let gap_before = |&index: &usize| match index {
         0 => *coordinates[0] + side - *coordinates[coordinates.len() - 1],

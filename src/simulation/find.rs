@@ -2,6 +2,7 @@
 
 use super::state::Simulation;
 use crate::budget::Budget;
+use crate::sort::{row_rank, sort_by_rank};
 use crate::{Board, Rect};
 
 impl Simulation {
@@ -44,7 +45,7 @@ impl Simulation {
             );
             copies.len() > before
         });
-        copies.sort_unstable_by_key(|copy| (copy.min().1, copy.min().0));
+        sort_by_rank(&mut copies, |copy| row_rank(copy.min()));
         copies
     }
 }

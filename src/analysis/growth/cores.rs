@@ -8,6 +8,7 @@ use crate::analysis::motion::Motion;
 use crate::analysis::runner::Runner;
 use crate::analysis::zones::{RANGE, Zone, ZoneTree};
 use crate::board::algebra::Partition;
+use crate::sort::sort_by_rank;
 use crate::{Cell, FxHashSet, Rect, Result};
 
 /// Active groups that lie within twice this distance are taken to move together.
@@ -37,7 +38,7 @@ pub(super) fn find_sites(
     let cells_of = |groups: Vec<&Group>| groups.iter().flat_map(|g| &g.cells).copied().collect();
     let mut unplaced: Vec<Vec<Cell>> = near.split(active).into_iter().map(cells_of).collect();
     // The largest goes first, since it is the least likely to be found elsewhere by chance.
-    unplaced.sort_by_key(|cells| Reverse(cells.len()));
+    sort_by_rank(&mut unplaced, |cells| (-(cells.len() as i128), 0));
 
     let mut sites = Vec::new();
     while let Some(&(x, y)) = unplaced.first().map(|cells| &cells[0]) {

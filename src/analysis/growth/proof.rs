@@ -10,6 +10,7 @@ use crate::analysis::ash::prove_undisturbed;
 use crate::analysis::catalogue::Catalogue;
 use crate::analysis::motion::{Motion, common_period};
 use crate::analysis::runner::Runner;
+use crate::sort::sort_by_rank;
 use crate::{Cell, FxHashSet, Rect, Result, Simulation};
 
 /// A source may pass through mirrored or turned forms of itself, with the same populations.
@@ -168,7 +169,13 @@ impl Attempt<'_, '_> {
                 None => return Ok(None),
             }
         }
-        sources.sort_by_key(|source| (source.motion.period, source.motion.displacement));
+        sort_by_rank(&mut sources, |source| {
+            let (dx, dy) = source.motion.displacement;
+            (
+                source.motion.period.into(),
+                (i128::from(dx) << 32) + i128::from(dy),
+            )
+        });
         Ok((!sources.is_empty()).then_some(Growth { sources, debris }))
     }
 }

@@ -9,6 +9,7 @@ use crate::analysis::motion::{Motion, Velocity};
 use crate::analysis::object::{Object, Phases};
 use crate::analysis::runner::Runner;
 use crate::analysis::zones::{Zone, ZoneTree};
+use crate::sort::sort_by_rank;
 use crate::{Cell, FxHashMap, Result};
 
 /// The free objects, and the index of the one that each cell belongs to.
@@ -31,7 +32,7 @@ impl FreeObjects {
     pub fn making_up(&self, cells: &[Cell]) -> Option<Vec<usize>> {
         let owners = cells.iter().map(|cell| self.owners.get(cell).copied());
         let mut indices = owners.collect::<Option<Vec<usize>>>()?;
-        indices.sort_unstable();
+        sort_by_rank(&mut indices, |&index| (index as i128, 0));
         indices.dedup();
         let populations = indices.iter().map(|&at| self.objects[at].cells().len());
         (populations.sum::<usize>() == cells.len()).then_some(indices)

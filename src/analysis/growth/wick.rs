@@ -14,6 +14,7 @@ use crate::analysis::motion::{Motion, Velocity};
 use crate::analysis::object::Object;
 use crate::analysis::runner::Runner;
 use crate::analysis::zones::{RANGE, Zone};
+use crate::sort::sort_in_row_order;
 use crate::{Cell, Rect, Result};
 
 /// The widest gap between a front and its wick: just out of range.
@@ -155,7 +156,7 @@ impl Cut {
     fn part(self, cells: &[Cell], wanted: impl Fn(i64) -> bool) -> Vec<Cell> {
         let mut part = cells.to_vec();
         part.retain(|&cell| wanted(self.distance_ahead(cell)));
-        part.sort_unstable();
+        sort_in_row_order(&mut part);
         part
     }
 }

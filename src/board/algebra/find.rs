@@ -1,6 +1,7 @@
 //! Finding and replacing the copies of a pattern.
 
 use crate::rule::{Isometry, Position, Topology, in_plane, widen};
+use crate::sort::{row_rank, sort_by_rank};
 use crate::{Board, Cell, FxHashMap, FxHashSet, Rect, Result, Transform};
 
 /// A copy of a pattern that [`Board::find_any`] found: the pattern, first
@@ -63,7 +64,7 @@ impl Board {
             .places(pattern, margin)
             .map(|place| place.bounds)
             .collect();
-        copies.sort_unstable_by_key(|&copy| row_order(copy));
+        sort_by_rank(&mut copies, |copy| row_rank(copy.min()));
         copies
     }
 
@@ -193,7 +194,7 @@ impl Board {
                 .map(move |place| (variant, place))
         };
         let mut places: Vec<_> = variants.iter().flat_map(places_of).collect();
-        places.sort_by_key(|(_, place)| row_order(place.bounds));
+        sort_by_rank(&mut places, |(_, place)| row_rank(place.bounds.min()));
         places
     }
 
@@ -221,10 +222,6 @@ impl Board {
         let is_alone = nearby.all(|(x, y)| is_alive_in(pattern, (x - dx, y - dy)));
         is_alone.then(|| Rect::around(cells()))?
     }
-}
-
-fn row_order(rect: Rect) -> (i64, i64) {
-    (rect.min().1, rect.min().0)
 }
 
 fn square_around((x, y): Cell, radius: u64) -> Rect {

@@ -12,6 +12,9 @@ const PASSING_PER_NODE: usize = 9 * 4;
 /// The most that a node which the caller asks about needs: its family, and that of its middle.
 const PER_NODE_ASKED: usize = 2 * 4;
 
+/// The usual allocators clear a shorter list than this themselves, which touches each of its pages.
+const UNTOUCHED: usize = 1 << 15;
+
 /// One thread's room, which it keeps from call to call.
 #[derive(Clone, Debug, Default)]
 pub(super) struct Scratch {
@@ -36,6 +39,11 @@ impl Scratch {
         );
         if self.nodes.len() < nodes {
             // Plain zeros come from the system untouched, and most of this room is never used.
+            let nodes = if nodes > UNTOUCHED / 4 {
+                nodes.max(UNTOUCHED)
+            } else {
+                nodes
+            };
             self.nodes = vec![0; nodes].into_iter().map(NodeId).collect();
         }
         if self.leaves.len() < leaves {

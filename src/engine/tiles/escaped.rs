@@ -26,6 +26,7 @@ use std::ops::Range;
 
 use crate::block::Block;
 use crate::memory::shrink;
+use crate::sort::sort_by_rank;
 use crate::{Cell, Rect};
 
 /// The gap at which a glider escapes: the 6 of the proof, and 2 to spare.
@@ -174,7 +175,7 @@ impl Escaped {
 
     /// Moves gliders that trail all of a fleet into it.
     pub fn add_to_rear(&mut self, fleet: usize, gliders: &mut Vec<Glider>) {
-        gliders.sort_unstable_by_key(|glider| -glider.rank());
+        sort_by_rank(gliders, |glider| (-glider.rank(), 0));
         self.fleets[fleet].append(gliders);
     }
 

@@ -7,6 +7,7 @@ use super::layout::Key;
 use super::state::Tiles;
 use crate::budget::{Budget, Halt};
 use crate::memory::discard;
+use crate::sort::sort_by_rank;
 
 /// The most tiles to sort between two polls, which takes some 5 ms.
 const MOST_TO_SORT: usize = 1 << 17;
@@ -52,7 +53,7 @@ impl Tiles {
             let (band, tiles) = next.expect("there is a band for each thread");
             self.fill(band, tiles, budget)
         })?;
-        rebuilt.sort_unstable_by_key(|band| *band.rows.start());
+        sort_by_rank(&mut rebuilt, |band| ((*band.rows.start()).into(), 0));
         drop(unfilled);
         discard(survivors);
         let old = std::mem::replace(&mut self.bands, rebuilt);

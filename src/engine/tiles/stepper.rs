@@ -82,10 +82,10 @@ impl Cells for Tiles {
     }
 
     fn blocks_in(&self, rect: Rect) -> Lazy<'_, Block> {
-        Box::new(self.blocks_in(rect))
+        Lazy::new(self.blocks_in(rect))
     }
 
     fn runs(&self) -> Lazy<'_, Run> {
-        Box::new(self.strips().flat_map(Block::runs))
+        Lazy::new(self.strips().flat_map(Block::runs))
     }
 }

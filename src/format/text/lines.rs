@@ -1,6 +1,6 @@
 //! The lines of an input, decoded as they are asked for.
 
-use std::ops::Range;
+use std::ops::{Range, RangeFrom};
 use std::str::Lines;
 
 use super::decode::Decoder;
@@ -135,15 +135,34 @@ impl<'a> Text<'a> {
     }
 }
 
-/// `lines`, of which the first has the number `first`, up to any closing fence or tag.
-pub(in crate::format) fn lines_from(
-    lines: Lines<'_>,
+/// Some lines of a text, up to any closing fence or tag.
+#[derive(Clone)]
+pub(in crate::format) struct PatternLines<'a> {
+    lines: Lines<'a>,
+    numbers: RangeFrom<u64>,
     first: u64,
-) -> impl Iterator<Item = Line<'_>> + Clone {
-    (first..)
-        .zip(lines)
-        .scan(false, move |closed, (number, whole)| {
-            let (line, closes) = Line::new(whole, number, number == first);
-            (!std::mem::replace(closed, closes)).then_some(line)
-        })
+}
+
+/// `lines`, of which the first has the number `first`.
+pub(in crate::format) fn lines_from(lines: Lines<'_>, first: u64) -> PatternLines<'_> {
+    PatternLines {
+        lines,
+        numbers: first..,
+        first,
+    }
+}
+
+impl<'a> Iterator for PatternLines<'a> {
+    type Item = Line<'a>;
+
+    // Its many callers run once for a file, and a copy in each took a second to compile.
+    #[inline(never)]
+    fn next(&mut self) -> Option<Line<'a>> {
+        let number = self.numbers.next()?;
+        let (line, closes) = Line::new(self.lines.next()?, number, number == self.first);
+        if closes {
+            self.lines = "".lines();
+        }
+        Some(line)
+    }
 }

@@ -4,6 +4,7 @@ use super::cursor::Cursor;
 use super::refusals;
 use crate::rule::neighbourhood::Shape;
 use crate::rule::{Neighbourhood, Table};
+use crate::sort::sort_by_rank;
 use crate::{Result, Transform};
 
 const ALPHABET: &str = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
@@ -14,7 +15,9 @@ fn views_in_order(shape: Shape) -> Vec<Neighbourhood> {
     let mut views: Vec<_> = shape.views().collect();
     if shape == Shape::Hexagonal {
         // Golly numbers these from the bottom row up: S, SE, W, centre, E, NW, N.
-        views.sort_by_key(|view| view.transformed(Transform::FlipY).0);
+        sort_by_rank(&mut views, |view| {
+            (view.transformed(Transform::FlipY).0.into(), 0)
+        });
     }
     views
 }
