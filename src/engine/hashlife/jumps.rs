@@ -47,7 +47,9 @@ impl JumpLengths {
             Halt::Cancelled => self.covered == 0,
         };
         if was_too_long {
-            self.longest = jump.div_ceil(4);
+            // Each failure costs many collections, so it goes back to a length that has worked.
+            let worked = if self.covered > 0 { self.covered } else { jump };
+            self.longest = jump.div_ceil(4).min(worked.div_ceil(2));
         }
         (self.covered, self.is_wary) = (0, true);
         halt != Halt::Cancelled && jump > 1

@@ -139,7 +139,7 @@ fn a_machine_that_is_never_learnt_costs_a_bounded_share() {
     );
     let ratio = machine.ratio_at(100_000);
     assert!(
-        (1.3..1.5).contains(&ratio) && machine.active == Tiles,
+        (1.2..1.35).contains(&ratio) && machine.active == Tiles,
         "{ratio}"
     );
 }
