@@ -92,13 +92,15 @@ impl Forecast {
 
     /// The generations until the next sample, which is 0 once it is due.
     pub fn until_sample(&self) -> u64 {
+        // A sample stops all threads, and has little news while a soup burns down.
+        let is_burning_down = self.trend == Trend::Fading
+            && (self.samples).is_sorted_by(|earlier, later| earlier.population > later.population);
+        let by_age = self.sampled_at / if is_burning_down { 1 } else { 4 };
         let for_work = match self.has_begun() {
             true => (LEAST_SAMPLE.work as f64 / self.rate.max(1.0)) as u64,
             false => 0,
         };
-        let interval = (self.sampled_at / 4)
-            .max(for_work)
-            .max(LEAST_SAMPLE.generations);
+        let interval = by_age.max(for_work).max(LEAST_SAMPLE.generations);
         (self.sampled_at.saturating_add(interval / 2 * 2)).saturating_sub(self.age)
     }
 
