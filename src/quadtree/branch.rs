@@ -33,14 +33,18 @@ impl Branch {
         self.future.store(future.0, Release);
     }
 
-    /// Asks the next collection to keep a known future, if the branch `is_old`.
+    /// Whether the future is known, and no use of it has been noted.
     #[inline(always)]
-    pub fn note_use(&self, is_old: bool) {
-        let future = self.future.load(Acquire);
-        // A known future never changes, so a race can at worst lose the mark. Few calls get this far.
-        if is_old & (future & REUSED == 0) & NodeId(future).is_known() {
-            self.future.store(future | REUSED, Release);
-        }
+    pub fn is_unnoted(&self) -> bool {
+        let future = self.future.load(Relaxed);
+        (future & REUSED == 0) & NodeId(future).is_known()
+    }
+
+    /// Asks the next collection to keep a known future. That never changes, so a race can at worst lose
+    /// the mark.
+    #[inline(always)]
+    pub fn note_use(&self) {
+        self.future.store(self.future().0 | REUSED, Release);
     }
 
     #[inline(always)]

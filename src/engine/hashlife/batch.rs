@@ -86,8 +86,12 @@ impl Worker<'_, '_> {
         }
         let first_young = self.life.first_young;
         if first_young != NodeId::EMPTY && step.is_whole() {
-            for &entry in entries {
-                table[entry.0 as usize].note_use(entry < first_young);
+            let is_due =
+                |&entry: &NodeId| (entry < first_young) & table[entry.0 as usize].is_unnoted();
+            for entries in entries.chunks(64) {
+                for place in places_of_true(entries.iter().map(is_due)) {
+                    table[entries[place].0 as usize].note_use();
+                }
             }
         }
         if len > 0 {
