@@ -28,8 +28,8 @@ pub(crate) fn enlarge<T>(list: &mut Vec<T>, capacity: usize) {
     }
 }
 
-/// Adds default items until there are `len`, for which it must have room. Most of the time goes into the system's clearing of new
-/// pages, so up to `threads` threads take a huge page or more each.
+/// Adds default items until there are `len`, for which it must have room. Most of the time goes into
+/// the system's clearing of new pages, so up to `threads` threads take a huge page or more each.
 pub(crate) fn lengthen<T: Default + Send>(list: &mut Vec<T>, len: usize, threads: usize) {
     let more = len - list.len();
     let threads = threads.min(more * size_of::<T>() / HUGE_PAGE);

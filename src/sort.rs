@@ -15,7 +15,7 @@ pub(crate) fn row_rank((x, y): Cell) -> Rank {
     (y.into(), x.into())
 }
 
-/// A stable sort, which takes 48 bytes for each item.
+/// A stable sort, which takes 56 bytes for each item.
 pub(crate) fn sort_by_rank<T>(items: &mut [T], rank: impl Fn(&T) -> Rank) {
     if items.len() > 1 {
         for (place, other) in swaps(items.len(), &|place| rank(&items[place]))

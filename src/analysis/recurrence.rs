@@ -4,6 +4,7 @@
 //! generations of the very first one. So those are taken one by one and remembered, and after that
 //! only a giant step that ends in a familiar outline is gone through again in baby steps.
 
+use std::cell::OnceCell;
 use std::hash::BuildHasher;
 
 use rustc_hash::FxBuildHasher;
@@ -32,22 +33,25 @@ pub(super) fn recurrence(
     let Some(mut original) = Original::new(runner, pattern) else {
         return Ok(None);
     };
-    let is_hopeless = |runner: &Runner, later: &Simulation| {
-        !(1..=runner.max_population.into()).contains(&later.population())
+    let is_hopeless = |runner: &Runner, later: &Phase| {
+        !(1..=runner.max_population.into()).contains(&later.population)
     };
 
     let mut baby = runner.copy(pattern)?;
     let mut early = Outlines::default();
-    for generation in 1..=giant_step.min(max_period) {
-        if max_period > giant_step {
-            early.insert(&baby);
-        }
+    for generation in 0..=giant_step.min(max_period) {
         runner.advance_to(&mut baby, generation)?;
-        if is_hopeless(runner, &baby) {
-            return Ok(None);
+        let phase = Phase::of(&baby);
+        if generation > 0 {
+            if is_hopeless(runner, &phase) {
+                return Ok(None);
+            }
+            if let Some(motion) = original.motion_to(runner, &phase)? {
+                return Ok(Some(motion));
+            }
         }
-        if let Some(motion) = original.motion_to(runner, &baby)? {
-            return Ok(Some(motion));
+        if generation < giant_step && max_period > giant_step {
+            early.insert(&phase);
         }
     }
 
@@ -58,13 +62,14 @@ pub(super) fn recurrence(
     for start in (giant_step..max_period).step_by(giant_step as usize) {
         let end = max_period.min(start + giant_step);
         runner.advance_to(&mut giant, end)?;
-        if is_hopeless(runner, &giant) {
+        let phase = Phase::of(&giant);
+        if is_hopeless(runner, &phase) {
             return Ok(None);
         }
-        if early.may_include(&giant) {
+        if early.may_include(&phase) {
             for generation in start + 1..=end {
                 runner.advance_to(&mut baby, generation)?;
-                if let Some(motion) = original.motion_to(runner, &baby)? {
+                if let Some(motion) = original.motion_to(runner, &Phase::of(&baby))? {
                     return Ok(Some(motion));
                 }
             }
@@ -95,28 +100,53 @@ pub(super) fn first_difference(
     Ok(None)
 }
 
+/// One generation, which is measured only once, since that can take longer than a step.
+struct Phase<'a> {
+    simulation: &'a Simulation,
+    population: u128,
+    bounds: OnceCell<Option<Rect>>,
+}
+
+impl Phase<'_> {
+    fn of(simulation: &Simulation) -> Phase<'_> {
+        Phase {
+            simulation,
+            population: simulation.population(),
+            bounds: OnceCell::new(),
+        }
+    }
+
+    fn bounds(&self) -> Option<Rect> {
+        *self.bounds.get_or_init(|| self.simulation.bounds())
+    }
+}
+
 /// The [`outline`]s of some generations, by population, which is quicker still to compare.
 #[derive(Default)]
 struct Outlines(FxHashMap<u128, FxHashSet<u64>>);
 
 impl Outlines {
-    fn insert(&mut self, simulation: &Simulation) {
-        let outlines = self.0.entry(simulation.population()).or_default();
-        outlines.insert(outline(simulation));
+    fn insert(&mut self, phase: &Phase) {
+        let outlines = self.0.entry(phase.population).or_default();
+        outlines.insert(outline(phase));
     }
 
-    fn may_include(&self, simulation: &Simulation) -> bool {
-        let outlines = self.0.get(&simulation.population());
-        outlines.is_some_and(|outlines| outlines.contains(&outline(simulation)))
+    fn may_include(&self, phase: &Phase) -> bool {
+        let outlines = self.0.get(&phase.population);
+        outlines.is_some_and(|outlines| outlines.contains(&outline(phase)))
     }
 }
 
 /// A summary that equal shapes share, and that is cheap however many cells there are.
-fn outline(simulation: &Simulation) -> u64 {
-    let Some(bounds) = simulation.bounds() else {
+fn outline(phase: &Phase) -> u64 {
+    let Some(bounds) = phase.bounds() else {
         return 0;
     };
-    let population = simulation.population();
+    let Phase {
+        simulation,
+        population,
+        ..
+    } = *phase;
     let summary = FxBuildHasher.hash_one((population, bounds.width(), bounds.height()));
     if population > MOST_SAMPLED_CELLS as u128 {
         return summary;
@@ -151,10 +181,11 @@ impl<'a> Original<'a> {
     }
 
     /// The motion that leads to `later`, if that has exactly the same shape.
-    fn motion_to(&mut self, runner: &mut Runner, later: &Simulation) -> Result<Option<Motion>> {
+    fn motion_to(&mut self, runner: &mut Runner, later: &Phase) -> Result<Option<Motion>> {
         let Some((dx, dy)) = self.shift_to(runner, later) else {
             return Ok(None);
         };
+        let later = later.simulation;
         let differs =
             |&((x, y), is_alive): &(Cell, _)| later.contains((x + dx, y + dy)) != is_alive;
         if let Some(index) = self.samples.iter().position(differs) {
@@ -174,8 +205,8 @@ impl<'a> Original<'a> {
     }
 
     /// How far `later` has moved, if it has the same population and size.
-    fn shift_to(&self, runner: &Runner, later: &Simulation) -> Option<(i64, i64)> {
-        if later.population() != self.population {
+    fn shift_to(&self, runner: &Runner, later: &Phase) -> Option<(i64, i64)> {
+        if later.population != self.population {
             return None;
         }
         let (from, to) = (self.extent, runner.space.flatten_rect(later.bounds()?));

@@ -2,7 +2,6 @@
 
 use super::topology::Topology;
 use super::transform::widen;
-use crate::sort::sort_by_rank;
 use crate::{Cell, Rect};
 
 impl Topology {
@@ -57,7 +56,7 @@ fn cut_at_widest_gap(mut coordinates: Vec<&mut i64>, side: u32) {
     if side == 0 || coordinates.is_empty() {
         return;
     }
-    sort_by_rank(&mut coordinates, |coordinate| ((**coordinate).into(), 0));
+    coordinates.sort_unstable();
     let side = i64::from(side);
     let gap_before = |&index: &usize| match index {
         0 => *coordinates[0] + side - *coordinates[coordinates.len() - 1],

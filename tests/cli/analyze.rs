@@ -123,6 +123,14 @@ fn copies_are_found_and_replaced_in_any_orientation_and_phase() {
     assert_eq!(json(&mut command(replace))["replaced"], 2);
     assert_eq!(json(&mut command("analyze left.rle"))["name"], "block");
 
+    let (_, warning) = outputs(&mut command("analyze - --find glider -g 3"), 0);
+    assert!(warning.contains("only its first phase"), "{warning}");
+    std::fs::write(folder.path().join("large.mc"), crate::tiling(12)).unwrap();
+    for words in ["large.mc --find block", "block --find large.mc"] {
+        let (_, message) = outputs(command("analyze --memory 32M").args(words.split(' ')), 1);
+        assert!(message.contains("do not fit in 32 MiB"), "{message}");
+    }
+
     let several = "analyze glider block --find glider --replace block -o left.rle";
     let (_, message) = outputs(&mut command(several), 2);
     assert!(message.contains("only one FILE"), "{message}");

@@ -86,7 +86,9 @@ pub fn main(args: Args) -> Outcome {
     args.input.check()?;
     let job = Job {
         args: &args,
-        finder: args.find.open(args.files.len())?,
+        finder: args
+            .find
+            .open(args.files.len(), Limits::default().with_memory(args.memory))?,
     };
     let [file] = &args.files[..] else {
         return job.analyze_all();
@@ -116,7 +118,7 @@ impl Job<'_> {
             analyzer = analyzer.with_max_population(cells);
         }
         if let Some(finder) = &self.finder {
-            let copies = finder.search(&opened, &analyzer);
+            let copies = finder.search(&opened, &analyzer, limits);
             return copies
                 .map(Answer::Copies)
                 .map_err(|failure| failure.about(file.display()));

@@ -71,8 +71,8 @@ impl Kernel {
         }
     }
 
-    /// The same for one of HashLife's futures, fitted over some 300 runs. Three in four run the kernel
-    /// for four passes, and the rest of the time is lookups, which wide vectors do not speed up.
+    /// The work of one of HashLife's futures, fitted over some 300 runs with AVX2. Three in four run the
+    /// kernel for four passes, and the rest of the time is lookups, which wide vectors do not speed up.
     #[inline]
     pub fn cost_of_future(&self) -> u64 {
         3 * self.cost() + if is_wide(self.level) { 3 } else { 2 }

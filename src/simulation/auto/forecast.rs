@@ -123,6 +123,10 @@ impl Forecast {
         if novelty > 0.0 {
             self.is_chaos = novelty > NOVELTY_OF_CHAOS;
         }
+        if self.is_chaos {
+            // It has not earned the past that a tree is given.
+            self.past = self.past.min(self.rate * self.age as f64);
+        }
     }
 
     pub fn sample_tiles(&mut self, population: u128, blocks: u64) {

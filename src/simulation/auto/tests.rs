@@ -147,12 +147,15 @@ fn a_machine_that_is_never_learnt_costs_a_bounded_share() {
 #[test]
 fn steady_chaos_is_given_up_after_one_jump() {
     let costs: [(Algorithm, Curve); 2] = [(Tiles, |t| 1e4 * t), (HashLife, |t| 4e4 * t)];
-    let mut chaos = Model {
-        novelty: 0.9,
-        ..Model::new(|_| 1e6, &costs)
-    };
-    let ratio = chaos.ratio_at(3000);
-    assert!(ratio < 1.15 && chaos.active == Tiles, "{ratio}");
+    for active in [Tiles, HashLife] {
+        let mut chaos = Model {
+            novelty: 0.9,
+            active,
+            ..Model::new(|_| 6e5, &costs)
+        };
+        let ratio = chaos.ratio_at(3000);
+        assert!(ratio < 1.15 && chaos.active == Tiles, "{ratio}");
+    }
 }
 
 #[test]

@@ -4,14 +4,19 @@ use std::fmt::{self, Display, Formatter};
 use std::path::{Path, PathBuf};
 
 use serde::Serialize;
-use sparse_life::analysis::Analyzer;
-use sparse_life::{Board, Cell, Limits, Occurrence, Simulation, Transform};
+use sparse_life::analysis::{Analyzer, Kind};
+use sparse_life::{Board, Cell, Limits, Occurrence, Rule, Simulation, Transform};
 
 use crate::shared::count::{self, grouped};
 use crate::shared::failure::{Failure, Outcome};
 use crate::shared::input::{InputOptions, Opened};
 use crate::shared::text::printable;
 use crate::shared::{interrupt, output, pattern_file};
+
+/// The most that a search takes for each cell that it looks through, as measured when each is a copy.
+const BYTES_PER_CELL: u128 = 320;
+/// The same for each cell in each phase of the other two patterns, which are held in eight orientations.
+const BYTES_PER_SOUGHT_CELL: u128 = 1024;
 
 #[derive(clap::Args)]
 pub struct FindOptions {
@@ -20,10 +25,10 @@ pub struct FindOptions {
     find: Option<PathBuf>,
 
     /// Count a copy only if no other live cell is within this distance of it
-    #[arg(long, value_name = "N", default_value = "1", value_parser = count::parse, requires = "find")]
+    #[arg(long, value_name = "N", default_value = "1", value_parser = count::parse, allow_negative_numbers = true, requires = "find")]
     margin: u64,
 
-    /// Put this pattern in the place of each copy, turned and advanced as the copy is
+    /// Put this pattern in the place of each copy, turned, advanced and moved as that of --find was
     #[arg(long, value_name = "PATTERN", requires_all = ["find", "output"])]
     replace: Option<PathBuf>,
 
@@ -34,7 +39,7 @@ pub struct FindOptions {
 
 impl FindOptions {
     /// Reads the patterns that the options name, for a search in so many `files`.
-    pub fn open(&self, files: usize) -> Outcome<Option<Finder<'_>>> {
+    pub fn open(&self, files: usize, limits: Limits) -> Outcome<Option<Finder<'_>>> {
         let Some(find) = &self.find else {
             return Ok(None);
         };
@@ -46,9 +51,10 @@ impl FindOptions {
             output::check_destination(path)?;
         }
         let load = |file: &Path| -> Outcome<Board> {
-            Ok(InputOptions::default()
-                .load(file, Limits::default())?
-                .pattern)
+            let pattern: Simulation = InputOptions::default().load(file, limits)?.pattern;
+            let bytes = pattern.population().saturating_mul(BYTES_PER_SOUGHT_CELL);
+            check_memory(bytes, limits).map_err(|failure| failure.about(file.display()))?;
+            Ok(pattern.to_board()?)
         };
         let replacement = self.replace.as_deref().map(load).transpose()?;
         Ok(Some(Finder {
@@ -67,9 +73,22 @@ pub struct Finder<'a> {
 }
 
 impl Finder<'_> {
-    pub fn search(&self, opened: &Opened<Simulation>, analyzer: &Analyzer) -> Outcome<Copies> {
+    pub fn search(
+        &self,
+        opened: &Opened<Simulation>,
+        analyzer: &Analyzer,
+        limits: Limits,
+    ) -> Outcome<Copies> {
+        let phases = self.phases_under(opened.pattern.rule(), analyzer)?;
+        let replacement = self
+            .replacement
+            .as_ref()
+            .map_or(0, |(board, _)| board.population());
+        let sought = (self.pattern.population() + replacement) as u128 * u128::from(phases);
+        let bytes = opened.pattern.population().saturating_mul(BYTES_PER_CELL);
+        check_memory(bytes.saturating_add(sought * BYTES_PER_SOUGHT_CELL), limits)?;
+
         let mut board = opened.pattern.to_board()?;
-        let phases = self.phases_under(&board, analyzer)?;
         let found = board.find_any(&self.pattern, phases, self.margin)?;
         let mut replaced = None;
         if let Some((replacement, path)) = &self.replacement {
@@ -87,13 +106,29 @@ impl Finder<'_> {
         })
     }
 
-    /// The pattern's period under the rule of `board` without its grid, or 1 if it has none.
-    fn phases_under(&self, board: &Board, analyzer: &Analyzer) -> Outcome<u64> {
-        let (mut alone, rule) = (self.pattern.clone(), board.rule().to_string());
+    /// The pattern's period under `rule` without its grid, or 1 if it has none.
+    fn phases_under(&self, rule: Rule, analyzer: &Analyzer) -> Outcome<u64> {
+        let (mut alone, rule) = (self.pattern.clone(), rule.to_string());
         let on_the_plane = rule.split_once(':').map_or(&*rule, |(table, _grid)| table);
         alone.set_rule(on_the_plane.parse()?)?;
-        Ok(analyzer.analyze(&alone)?.period().unwrap_or(1))
+        let analysis = analyzer.analyze(&alone)?;
+        if analysis.kind() == Kind::Unknown {
+            output::note(
+                "warning: --find: the pattern showed no period, so only its first phase is looked for; see -g",
+            );
+        }
+        Ok(analysis.period().unwrap_or(1))
     }
+}
+
+fn check_memory(bytes: u128, limits: Limits) -> Outcome {
+    let cap = limits.memory();
+    if bytes <= cap.as_u64().into() {
+        return Ok(());
+    }
+    Err(Failure::Refused(format!(
+        "--find takes the cells one by one, and these do not fit in {cap}; see --memory"
+    )))
 }
 
 /// What was found in one file. The fields are the keys of `--json`.
@@ -126,6 +161,7 @@ impl Placed {
             position: copy.bounds().min(),
             phase: copy.phase(),
             orientation: match copy.transform() {
+                Transform::Identity => "identity",
                 Transform::Rotate90 => "rotate-90",
                 Transform::Rotate180 => "rotate-180",
                 Transform::Rotate270 => "rotate-270",
@@ -133,7 +169,7 @@ impl Placed {
                 Transform::FlipY => "flip-y",
                 Transform::FlipDiagonal => "flip-diagonal",
                 Transform::FlipAntidiagonal => "flip-antidiagonal",
-                _ => "identity",
+                _ => "other",
             },
         }
     }
