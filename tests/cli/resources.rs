@@ -13,6 +13,13 @@ const FAULTS: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/engines/faults"
 /// The exit status of `words`, which must keep to a cap of that many MiB.
 #[track_caller]
 fn status_under(cap: u64, words: &str) -> Option<i32> {
+    let (status, peak) = status_and_peak(cap, words);
+    assert!(peak <= cap + cap / 4 + 16, "{words}: {peak} MiB");
+    status
+}
+
+/// The peak is 0 for a command that ends before it is first looked at.
+fn status_and_peak(cap: u64, words: &str) -> (Option<i32>, u64) {
     let folder = tempdir().unwrap();
     if words.contains("soup.rle") {
         let soup = Soup::new(Rect::new((0, 0), (1499, 1499))).unwrap();
@@ -26,12 +33,14 @@ fn status_under(cap: u64, words: &str) -> Option<i32> {
         folder.path(),
         &format!("{words} --memory {cap}M --threads 2 > results"),
     );
-    let (status, peak) = command.status_and_peak();
-    assert!(
-        (1..=cap + cap / 4 + 16).contains(&peak),
-        "{words}: {peak} MiB"
-    );
-    status
+    command.status_and_peak()
+}
+
+#[test]
+fn a_peak_above_the_caps_of_these_tests_is_seen() {
+    // A set of a million cells takes 34 MiB, and the tallies of their neighbours more than that.
+    let (status, peak) = status_and_peak(1024, "run soup.rle -g 2 --engine sparse");
+    assert!(status == Some(0) && peak > 64, "{status:?}, {peak} MiB");
 }
 
 #[test]
