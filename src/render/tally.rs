@@ -37,7 +37,11 @@ impl Tally<'_> {
         count(&mut tally)?;
 
         let Canvas { shades, shift, .. } = tally.canvas;
-        if in_place {
+        if shift == 0 {
+            // Unlike a lookup, this is vectorised.
+            let full = shade(1, 0);
+            (shades.iter_mut()).for_each(|pixel| *pixel = pixel.wrapping_neg() & full);
+        } else if in_place {
             let by_count: [u8; 256] = std::array::from_fn(|live| shade(live as u128, shift));
             (shades.iter_mut()).for_each(|pixel| *pixel = by_count[usize::from(*pixel)]);
         } else {
