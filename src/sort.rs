@@ -1,5 +1,5 @@
 //! Sorts that many callers share. Each type and key that is sorted by itself adds a fifth of a second to
-//! every user's build, so only hot loops have their own.
+//! every user's build, so only hot or very long lists have their own.
 
 use crate::Cell;
 

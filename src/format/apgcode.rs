@@ -8,7 +8,6 @@ use std::fmt;
 use std::str::FromStr;
 use std::sync::Arc;
 
-use crate::sort::sort_in_row_order;
 use crate::{Board, Cell, Error, ErrorKind, Limits, Rect, Result, Transform};
 
 const DIGITS: &[u8; 36] = b"0123456789abcdefghijklmnopqrstuvwxyz";
@@ -251,29 +250,21 @@ pub(crate) fn spell(cells: &[Cell], transform: Transform) -> Option<String> {
     let turn = |(x, y): Cell| transform.map((x - bounds.min().0, y - bounds.min().1));
     let (left, top) = Rect::new((0, 0), turn(bounds.max())).min();
     let placed = cells.iter().map(|&cell| turn(cell));
-    // Each cell's column above three bits for its row in the strip, and then its strip.
     let mut bits: Vec<_> = placed
-        .map(|(x, y)| {
-            (
-                (x - left) << 3 | ((y - top) % STRIP_HEIGHT),
-                (y - top) / STRIP_HEIGHT,
-            )
-        })
+        .map(|(x, y)| ((y - top) / STRIP_HEIGHT, x - left, (y - top) % STRIP_HEIGHT))
         .collect();
-    sort_in_row_order(&mut bits);
+    bits.sort_unstable_by_key(|&(strip, x, _)| strip << 32 | x);
 
     let mut spelling = String::new();
     let (mut current_strip, mut next_x) = (0, 0);
-    for column in bits.chunk_by(|a, b| (a.0 >> 3, a.1) == (b.0 >> 3, b.1)) {
-        let (x, strip) = (column[0].0 >> 3, column[0].1);
+    for column in bits.chunk_by(|a, b| (a.0, a.1) == (b.0, b.1)) {
+        let (strip, x, _) = column[0];
         while current_strip < strip {
             spelling.push('z');
             (current_strip, next_x) = (current_strip + 1, 0);
         }
         spell_blanks(&mut spelling, x - next_x);
-        spelling.push(digit(
-            column.iter().map(|&(place, _)| 1 << (place & 7)).sum(),
-        ));
+        spelling.push(digit(column.iter().map(|&(_, _, row)| 1 << row).sum()));
         next_x = x + 1;
     }
     Some(spelling)

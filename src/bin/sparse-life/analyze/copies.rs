@@ -13,9 +13,9 @@ use crate::shared::input::{InputOptions, Opened};
 use crate::shared::text::printable;
 use crate::shared::{interrupt, output, pattern_file};
 
-/// The most that a search takes for each cell that it looks through, as measured when each is a copy.
+/// A search took 180 bytes for each cell when each was a copy. The rest is room for the replacement.
 const BYTES_PER_CELL: u128 = 320;
-/// The same for each cell in each phase of the other two patterns, which are held in eight orientations.
+/// An estimate for each cell in each phase of the other two patterns, which are held in eight orientations.
 const BYTES_PER_SOUGHT_CELL: u128 = 1024;
 
 #[derive(clap::Args)]
