@@ -33,23 +33,12 @@
 //! coordinate: it returns an [`Error`] that names the cause.
 //!
 //! The features `gzip` and `threads` are on by default. `serde`, `ndarray` and `catagolue` are optional,
-//! and `cli`
-//! builds the `sparse-life` command.
+//! and `cli` builds the `sparse-life` command.
 
-mod budget;
-mod error;
-mod geometry;
-mod hash;
-mod limits;
-mod memory;
-mod progress;
+mod base;
 mod rule;
-mod sort;
-mod threads;
 
-mod block;
 mod board;
-mod quadtree;
 
 mod cells;
 
@@ -66,17 +55,17 @@ mod interop;
 pub mod patterns;
 pub mod render;
 
+pub use base::error::{Error, ErrorKind, Result};
+pub use base::geometry::{Cell, Rect};
+pub use base::limits::{ByteSize, Limits};
+pub use base::progress::{Canceller, Progress};
+pub use base::threads::Threads;
 pub use board::algebra::*;
 pub use board::{Board, Changes, IntoIter, Iter};
-pub use error::{Error, ErrorKind, Result};
-pub use geometry::{Cell, Rect};
-pub use limits::{ByteSize, Limits};
-pub use progress::{Canceller, Progress};
 pub use rule::*;
 pub use simulation::{Engine, LiveCells, Simulation, Snapshot};
-pub use threads::Threads;
 
-use hash::{FxHashMap, FxHashSet};
+use base::hash::{FxHashMap, FxHashSet};
 
 #[cfg(doctest)]
 #[doc = include_str!("../README.md")]

@@ -6,7 +6,7 @@ use super::judge::judge;
 use super::runner::Runner;
 use super::space::Space;
 use super::verdict::Analysis;
-use crate::budget::{Budget, Watch};
+use crate::base::budget::{Budget, Watch};
 use crate::cells::Cells;
 use crate::{Board, Limits, Progress, Result, Rule, Simulation, Threads};
 
@@ -183,7 +183,7 @@ impl Analyzer {
         let mut budget = Budget::new(self.limits).with_threads(self.threads);
         budget.progress.total = self.generations;
         let max_population = self.max_population.unwrap_or(roomy);
-        let watch = &mut crate::budget::latched(watch);
+        let watch = &mut crate::base::budget::latched(watch);
         let runner = &mut Runner::new(&space, budget.with_watch(watch), max_population);
 
         let (x, y) = (pattern.bounds()).map_or((0, 0), |bounds| space.centre(bounds));

@@ -7,7 +7,7 @@ use super::recurrence::recurrence;
 use super::runner::Runner;
 use super::separation::separate;
 use super::species::Species;
-use crate::sort::sort_in_row_order;
+use crate::base::sort::sort_in_row_order;
 use crate::{Cell, FxHashMap, Result};
 
 /// The catalogue starts afresh when its shapes hold more cells than this, or outgrow their memory.

@@ -3,8 +3,8 @@
 use std::collections::BTreeMap;
 
 use super::object::Object;
+use crate::base::sort::sort_by_rank;
 use crate::format::apgcode::Apgcode;
-use crate::sort::sort_by_rank;
 
 /// How many there are of each object, by canonical apgcode.
 ///

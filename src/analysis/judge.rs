@@ -15,8 +15,8 @@ use super::species;
 use super::statistics::Statistics;
 use super::verdict::{Analysis, Details, Verdict};
 use super::zones::RANGE;
+use crate::base::sort::{row_rank, sort_by_rank};
 use crate::cells::Cells;
-use crate::sort::{row_rank, sort_by_rank};
 use crate::{Cell, Result};
 
 /// Nearly all natural objects repeat within this.

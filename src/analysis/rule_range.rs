@@ -2,7 +2,7 @@
 
 use super::runner::Runner;
 use super::space::Space;
-use crate::budget::Budget;
+use crate::base::budget::Budget;
 use crate::cells::Cells;
 use crate::rule::{Neighbourhood, Table, Transition, in_plane};
 use crate::{Board, Cell, FxHashMap, FxHashSet, Limits, Result, Rule, Simulation};

@@ -4,8 +4,8 @@
 //! cells get a third too: a pattern whose cells fit in a list takes far less as tiles.
 
 use super::space::Space;
-use crate::block::Edit;
-use crate::budget::{Budget, Halt};
+use crate::base::budget::{Budget, Halt};
+use crate::cells::block::Edit;
 use crate::cells::{CellSink, CellSource, Cells, send_cells};
 use crate::simulation::Storage;
 use crate::{Board, Cell, Limits, Rect, Result, Simulation};

@@ -6,7 +6,7 @@ use std::iter::FusedIterator;
 use hashbrown::hash_set;
 
 use super::Board;
-use crate::sort::sort_in_row_order;
+use crate::base::sort::sort_in_row_order;
 use crate::{Cell, Rect};
 
 impl Board {

@@ -4,7 +4,7 @@ use std::hash::{BuildHasher, Hash, Hasher};
 
 use hashbrown::{HashMap, HashSet};
 
-use crate::hash::{FxBuildHasher, Salt};
+use crate::base::hash::{FxBuildHasher, Salt};
 use crate::rule::{Neighbourhood, in_plane};
 use crate::{Cell, Rect, Result, Rule};
 

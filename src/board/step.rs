@@ -5,7 +5,7 @@ use std::hash::{BuildHasher, Hash};
 use hashbrown::HashMap;
 
 use super::{Board, in_row_order};
-use crate::error::later_generation;
+use crate::base::error::later_generation;
 use crate::rule::{Neighbourhood, Position, in_plane, nearest_cell};
 use crate::{Cell, Error, ErrorKind, FxHashMap, Rect, Result, Rule};
 

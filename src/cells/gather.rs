@@ -1,9 +1,9 @@
 //! Gathering loose cells and runs into blocks, so that a sink gets each place once.
 
 use super::transfer::{CellSink, send_blocks};
-use crate::block::{Block, Edit};
-use crate::budget::{Budget, Halt};
-use crate::geometry::Run;
+use crate::base::budget::{Budget, Halt};
+use crate::base::geometry::Run;
+use crate::cells::block::{Block, Edit};
 use crate::{Cell, FxHashMap};
 
 /// What a gathered block takes at most, with the room that its list and its map grow into.

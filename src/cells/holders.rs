@@ -2,10 +2,10 @@
 
 use super::gather::send_cells;
 use super::transfer::{CellSink, CellSource, Cells, Lazy};
-use crate::block::{Block, Edit};
-use crate::budget::{Budget, Halt};
-use crate::geometry::Run;
-use crate::quadtree::Quadtree;
+use crate::base::budget::{Budget, Halt};
+use crate::base::geometry::Run;
+use crate::cells::block::{Block, Edit};
+use crate::cells::quadtree::Quadtree;
 use crate::{Board, Cell, Rect};
 
 impl CellSink for Board {

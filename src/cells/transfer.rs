@@ -2,10 +2,10 @@
 
 use std::borrow::Cow;
 
-use crate::block::{Block, Edit};
-use crate::budget::{Budget, Halt};
-use crate::geometry::Run;
-use crate::quadtree::{Keep, Quadtree};
+use crate::base::budget::{Budget, Halt};
+use crate::base::geometry::Run;
+use crate::cells::block::{Block, Edit};
+use crate::cells::quadtree::{Keep, Quadtree};
 use crate::rule::Topology;
 use crate::{Board, Cell, Rect, Result, Rule};
 

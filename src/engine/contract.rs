@@ -1,7 +1,7 @@
 //! What every engine does.
 
-use crate::block::{Block, Edit};
-use crate::budget::{Budget, Halt};
+use crate::base::budget::{Budget, Halt};
+use crate::cells::block::{Block, Edit};
 use crate::cells::{CellSink, Cells};
 use crate::{Cell, Result, Rule};
 

@@ -1,7 +1,7 @@
 //! The hash set's own step as an engine.
 
 use super::contract::{Stepper, Stride};
-use crate::budget::{Budget, Halt};
+use crate::base::budget::{Budget, Halt};
 use crate::cells::Cells;
 use crate::{Board, Cell, Error, Result, Rule};
 

@@ -5,10 +5,10 @@ use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
 use super::{HashLife, Kernel, Stepper, Tiles};
-use crate::block::{Block, Edit};
-use crate::budget::Budget;
+use crate::base::budget::Budget;
 use crate::cells::CellSource;
-use crate::quadtree::Quadtree;
+use crate::cells::block::{Block, Edit};
+use crate::cells::quadtree::Quadtree;
 use crate::{Board, Cell, Limits, Rect, Rule, Threads};
 
 /// Life with three bits of its table changed, in no symmetry.

@@ -5,7 +5,7 @@ use std::io::{self, Write};
 
 use super::input::CHUNK;
 use crate::Result;
-use crate::budget::Budget;
+use crate::base::budget::Budget;
 
 pub(super) struct Output<'a, 'b> {
     bytes: Vec<u8>,

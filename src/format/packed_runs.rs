@@ -9,10 +9,10 @@
 
 use std::slice::Iter;
 
-use crate::block::Edit;
-use crate::budget::{Budget, Halt};
+use crate::base::budget::{Budget, Halt};
+use crate::base::geometry::Run;
+use crate::cells::block::Edit;
 use crate::cells::{CellSink, CellSource, Gatherer};
-use crate::geometry::Run;
 use crate::{Cell, Rect};
 
 /// Some live cells of one row.

@@ -6,9 +6,9 @@ use super::metadata::Metadata;
 use super::packed_runs::{PackedRuns, Piece};
 use super::text::{Line, is_directive, outside_plane, split_tag};
 use super::warning::{Warning, WarningKind};
-use crate::budget::Halt;
-use crate::geometry::Run;
-use crate::quadtree::Quadtree;
+use crate::base::budget::Halt;
+use crate::base::geometry::Run;
+use crate::cells::quadtree::Quadtree;
 use crate::rule::States;
 use crate::{Error, ErrorKind, Limits, Rect, Result, Rule};
 

@@ -2,7 +2,7 @@
 
 use super::packed_runs::Piece;
 use super::parsed::Parsed;
-use crate::budget::Budget;
+use crate::base::budget::Budget;
 use crate::cells::Cells;
 use crate::rule::{Isometry, widen};
 use crate::{Cell, Error, ErrorKind, Rect, Result, Rule};

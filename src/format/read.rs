@@ -16,8 +16,8 @@ use super::text::Text;
 use super::{apgcode, dblife, grid, gzip, life105, life106, macrocell, mcell, rle};
 #[cfg(doc)]
 use crate::ErrorKind;
-use crate::budget::Budget;
-use crate::quadtree::Quadtree;
+use crate::base::budget::Budget;
+use crate::cells::quadtree::Quadtree;
 use crate::simulation::Pattern;
 use crate::{Limits, Progress, Result, Rule};
 

@@ -1,9 +1,9 @@
 //! A pattern's runs in row order, in little memory and with a poll every few milliseconds.
 
 use super::output::Output;
-use crate::budget::{Budget, Halt};
+use crate::base::budget::{Budget, Halt};
+use crate::base::geometry::Run;
 use crate::cells::Cells;
-use crate::geometry::Run;
 use crate::{Board, Cell, Result};
 
 /// So many cells are sorted in about 10 ms, and take 4 MiB.

@@ -12,9 +12,9 @@ use super::output::Output;
 use super::parsed::ALLOWANCE;
 use super::warning::{Warning, WarningKind, refused_as_strict};
 use super::{atomic, grid, gzip, life106, macrocell, rle};
-use crate::block::Edit;
-use crate::budget::{Budget, Watch};
-use crate::quadtree::Quadtree;
+use crate::base::budget::{Budget, Watch};
+use crate::cells::block::Edit;
+use crate::cells::quadtree::Quadtree;
 use crate::simulation::Pattern;
 use crate::{Error, ErrorKind, Limits, Progress, Rect, Result};
 

@@ -6,7 +6,7 @@ use super::canvas::{self, Canvas};
 use super::tally::Tally;
 use super::tree;
 use super::view::View;
-use crate::budget::Budget;
+use crate::base::budget::Budget;
 use crate::cells::Cells;
 use crate::{Board, Error, ErrorKind, Limits, Progress, Result, Simulation};
 

@@ -1,8 +1,8 @@
 //! Drawing cells that come in no order, by counting those of each pixel.
 
 use super::canvas::{Canvas, shade, zeros};
-use crate::block::Block;
-use crate::budget::Halt;
+use crate::base::budget::Halt;
+use crate::cells::block::Block;
 use crate::{Cell, Result};
 
 /// Up to this shift, a pixel's count fits the byte that will hold its shade.

@@ -6,8 +6,8 @@
 
 use super::canvas::{Canvas, shade};
 use crate::FxHashMap;
-use crate::budget::{Budget, Halt};
-use crate::quadtree::{LEAF_LEVEL, Node, Populations, Quadtree};
+use crate::base::budget::{Budget, Halt};
+use crate::cells::quadtree::{LEAF_LEVEL, Node, Populations, Quadtree};
 
 /// A patch of fewer pixels a side is as quick to draw as to look up.
 const WORTH_COPYING: i128 = 8;

@@ -6,8 +6,8 @@ use super::auto::Contenders;
 use super::edge::EdgeWatch;
 use super::repeats::Repeats;
 use super::state::Simulation;
-use crate::budget::{Budget, Halt, latched};
-use crate::error::later_generation;
+use crate::base::budget::{Budget, Halt, latched};
+use crate::base::error::later_generation;
 use crate::{Board, Canceller, Changes, Error, ErrorKind, Progress, Rect, Result};
 
 impl Board {

@@ -3,12 +3,12 @@
 use super::engine::Algorithm;
 use super::form::room_beside;
 use super::state::Simulation;
-use crate::block::Edit;
+use crate::base::budget::{Budget, Halt};
 use crate::board::{birth_past_edge, check_births_past_edge};
-use crate::budget::{Budget, Halt};
 use crate::cells::Cells;
+use crate::cells::block::Edit;
+use crate::cells::quadtree::Quadtree;
 use crate::engine::{Crossing, FIRST_JUMP, HashLife, Kernel};
-use crate::quadtree::Quadtree;
 use crate::{Rect, Result};
 
 /// Measuring takes a look at the whole pattern, so this many safe generations are used up first.

@@ -1,8 +1,8 @@
 //! Finding the copies of a pattern in a simulation.
 
 use super::state::Simulation;
-use crate::budget::Budget;
-use crate::sort::{row_rank, sort_by_rank};
+use crate::base::budget::Budget;
+use crate::base::sort::{row_rank, sort_by_rank};
 use crate::{Board, Rect};
 
 impl Simulation {

@@ -1,11 +1,11 @@
 //! The forms that a simulation's cells can be in, and the moves from one to another.
 
 use super::engine::Algorithm;
-use crate::block::Edit;
-use crate::budget::{Budget, Halt};
+use crate::base::budget::{Budget, Halt};
+use crate::cells::block::Edit;
+use crate::cells::quadtree::Quadtree;
 use crate::cells::{Cells, send_blocks};
 use crate::engine::{HashLife, Kernel, Stepper, StreamLife, Tiles};
-use crate::quadtree::Quadtree;
 use crate::rule::Isometry;
 use crate::{Board, Rect, Result, Rule};
 

@@ -3,9 +3,9 @@
 use super::form::Form;
 use super::pattern::{Pattern, Storage};
 use super::state::Simulation;
-use crate::block::Edit;
 use crate::board::algebra::operators::set_operators;
 use crate::cells::Cells;
+use crate::cells::block::Edit;
 use crate::{Board, Rect};
 
 impl Simulation {

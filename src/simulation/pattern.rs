@@ -3,10 +3,10 @@
 use super::engine::Algorithm;
 use super::form::Form;
 use super::state::Simulation;
-use crate::block::Edit;
-use crate::budget::{Budget, Halt};
+use crate::base::budget::{Budget, Halt};
+use crate::cells::block::Edit;
+use crate::cells::quadtree::Quadtree;
 use crate::cells::{CellSource, Cells};
-use crate::quadtree::Quadtree;
 use crate::{Board, Error, ErrorKind, Limits, Result, Rule};
 
 /// A [`Board`] or a [`Simulation`]: what a file can be read into and written from, and what a

@@ -3,7 +3,7 @@
 
 use super::state::Simulation;
 use crate::Rect;
-use crate::block::Block;
+use crate::cells::block::Block;
 use crate::engine::Tiles;
 
 /// Samples come at multiples of this many generations, which most periods divide.

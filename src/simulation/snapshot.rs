@@ -4,8 +4,8 @@ use std::fmt;
 
 use super::form::{Form, Forms};
 use super::state::Simulation;
-use crate::budget::Budget;
-use crate::quadtree::Keep;
+use crate::base::budget::Budget;
+use crate::cells::quadtree::Keep;
 use crate::{ByteSize, Rect, Rule};
 
 /// The cells, the rule and the generation of a [`Simulation`] at one moment.

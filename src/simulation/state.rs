@@ -5,7 +5,7 @@ use std::fmt;
 use super::auto::Policy;
 use super::engine::Engine;
 use super::form::{Form, Forms};
-use crate::budget::Budget;
+use crate::base::budget::Budget;
 use crate::cells::Cells;
 use crate::{Board, Canceller, Cell, Limits, Rect, Result, Rule, Threads};
 

@@ -5,8 +5,8 @@
 
 use super::engine::Algorithm;
 use super::form::{Form, Forms};
-use crate::block::Edit;
-use crate::budget::{Budget, Halt};
+use crate::base::budget::{Budget, Halt};
+use crate::cells::block::Edit;
 use crate::engine::{Stepper, Stride};
 use crate::rule::Isometry;
 use crate::{Rect, Rule};

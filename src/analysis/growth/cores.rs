@@ -7,8 +7,8 @@ use super::groups::Group;
 use crate::analysis::motion::Motion;
 use crate::analysis::runner::Runner;
 use crate::analysis::zones::{RANGE, Zone, ZoneTree};
+use crate::base::sort::sort_by_rank;
 use crate::board::algebra::Partition;
-use crate::sort::sort_by_rank;
 use crate::{Cell, FxHashSet, Rect, Result};
 
 /// Active groups that lie within twice this distance are taken to move together.

@@ -10,7 +10,7 @@ use crate::analysis::ash::prove_undisturbed;
 use crate::analysis::catalogue::Catalogue;
 use crate::analysis::motion::{Motion, common_period};
 use crate::analysis::runner::Runner;
-use crate::sort::sort_by_rank;
+use crate::base::sort::sort_by_rank;
 use crate::{Cell, FxHashSet, Rect, Result, Simulation};
 
 /// A source may pass through mirrored or turned forms of itself, with the same populations.

@@ -9,7 +9,7 @@ use crate::analysis::motion::{Motion, Velocity};
 use crate::analysis::object::{Object, Phases};
 use crate::analysis::runner::Runner;
 use crate::analysis::zones::{Zone, ZoneTree};
-use crate::sort::sort_by_rank;
+use crate::base::sort::sort_by_rank;
 use crate::{Cell, FxHashMap, Result};
 
 /// The free objects, and the index of the one that each cell belongs to.

@@ -14,7 +14,7 @@ use crate::analysis::motion::{Motion, Velocity};
 use crate::analysis::object::Object;
 use crate::analysis::runner::Runner;
 use crate::analysis::zones::{RANGE, Zone};
-use crate::sort::sort_in_row_order;
+use crate::base::sort::sort_in_row_order;
 use crate::{Cell, Rect, Result};
 
 /// The widest gap between a front and its wick: just out of range.

@@ -9,7 +9,7 @@ use crate::analysis::recurrence::recurrence;
 use crate::analysis::runner::Runner;
 use crate::analysis::space::Space;
 use crate::analysis::species::{self, HexagonalSymmetry};
-use crate::budget::Budget;
+use crate::base::budget::Budget;
 use crate::format::apgcode::Apgcode;
 use crate::rule::Topology;
 use crate::{Cell, Limits, Rule};

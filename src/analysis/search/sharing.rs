@@ -10,7 +10,7 @@ use super::tally::Tally;
 use super::worker::Worker;
 use crate::analysis::runner::Runner;
 use crate::analysis::space::Space;
-use crate::budget::{Budget, Watch};
+use crate::base::budget::{Budget, Watch};
 use crate::{ErrorKind, Limits, Progress, Result, Threads};
 
 /// The most seeds that a thread takes at a time: some milliseconds of work under Life, which is
@@ -40,7 +40,7 @@ pub(super) fn run(
             oversized: None,
         }),
     };
-    let mut watch = crate::budget::latched(|_| {
+    let mut watch = crate::base::budget::latched(|_| {
         let done = job.done.load(Relaxed);
         watch(Progress { done, total })
     });

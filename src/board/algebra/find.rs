@@ -1,7 +1,7 @@
 //! Finding and replacing the copies of a pattern.
 
+use crate::base::sort::{row_rank, sort_by_rank};
 use crate::rule::{Isometry, Position, Topology, in_plane, widen};
-use crate::sort::{row_rank, sort_by_rank};
 use crate::{Board, Cell, FxHashMap, FxHashSet, Rect, Result, Transform};
 
 /// A copy of a pattern that [`Board::find_any`] found: the pattern, first

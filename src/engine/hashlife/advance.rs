@@ -2,8 +2,8 @@
 
 use super::attempt::Interruption;
 use super::state::HashLife;
-use crate::budget::{Budget, Halt};
-use crate::quadtree::Keep;
+use crate::base::budget::{Budget, Halt};
+use crate::cells::quadtree::Keep;
 
 /// A jump that needs more than this forgets what it has learnt too fast, and should be shorter.
 const MOST_COLLECTIONS: u32 = 256;

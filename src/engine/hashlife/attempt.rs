@@ -8,8 +8,8 @@ use super::state::HashLife;
 use super::step::Step;
 use super::worker::{Access, Stop, Worker};
 use crate::Threads;
-use crate::budget::{Budget, Halt};
-use crate::quadtree::{NodeId, Quadtree, Sharing};
+use crate::base::budget::{Budget, Halt};
+use crate::cells::quadtree::{NodeId, Quadtree, Sharing};
 
 /// The futures that a call works out before it wakes other threads. They take a millisecond or two,
 /// beside which the waking is cheap. Unit tests wake them at once, so that small patterns reach them.

@@ -9,8 +9,8 @@ use super::parts::{fourths, middle, ninths, straddling_of};
 use super::scratch::Stack;
 use super::step::Step;
 use super::worker::{Stop, Worker};
-use crate::memory::{places_of_true, prefetch};
-use crate::quadtree::{Branch, Interned, LEAF_LEVEL, NodeId, Quarters};
+use crate::base::memory::{places_of_true, prefetch};
+use crate::cells::quadtree::{Branch, Interned, LEAF_LEVEL, NodeId, Quarters};
 
 /// A list this short is not worth splitting between two threads.
 const FEWEST_SPLIT: usize = 8;

@@ -8,8 +8,8 @@ use super::leaves::Centres;
 use super::parts::{fourths, ninths, straddling};
 use super::state::HashLife;
 use super::step::Step;
-use crate::budget::{Budget, Halt};
-use crate::quadtree::{LEAF_LEVEL, Leaf, NodeId, Square};
+use crate::base::budget::{Budget, Halt};
+use crate::cells::quadtree::{LEAF_LEVEL, Leaf, NodeId, Square};
 use crate::rule::in_plane;
 use crate::{FxHashMap, Rect};
 

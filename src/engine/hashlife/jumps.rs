@@ -3,7 +3,7 @@
 //! One jump would cost the least, but report no progress and lose it all when cancelled. Jumps that
 //! grow with the distance covered cost hardly more, since each finds the futures of the last.
 
-use crate::budget::Halt;
+use crate::base::budget::Halt;
 
 /// Shorter jumps spend most of their time above the leaves, on near futures that are seldom used again.
 pub(crate) const FIRST_JUMP: u64 = 64;

@@ -3,8 +3,8 @@
 use fearless_simd::prelude::*;
 use fearless_simd::u32x8;
 
+use crate::cells::quadtree::Leaf;
 use crate::engine::kernel::{Formula, Job, Rows, slide};
-use crate::quadtree::Leaf;
 
 /// Each generation waits for the last, so this many windows take turns to keep the processor busy.
 const TOGETHER: usize = 4;

@@ -1,4 +1,4 @@
-//! HashLife: a stepper for the [quadtree](crate::quadtree), whose nodes remember their futures.
+//! HashLife: a stepper for the [quadtree](crate::cells::quadtree), whose nodes remember their futures.
 //!
 //! **Futures.** Nothing travels faster than a cell per generation, so a node of side 2^n alone decides
 //! its own centre for 2^(n-2) generations. Each branch keeps that result, and shorter steps are kept

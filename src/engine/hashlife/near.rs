@@ -3,7 +3,7 @@
 //! They are kept in a second store of branches, whose key is a node and a number of generations in
 //! place of four children. So one recursion claims, shares and remembers futures of both kinds.
 
-use crate::quadtree::{NodeId, Quarters};
+use crate::cells::quadtree::{NodeId, Quarters};
 
 /// The key of a near future. The empty node has the empty key, whose future is always known.
 #[inline(always)]

@@ -1,6 +1,6 @@
 //! How the recursion cuts a square into overlapping parts.
 
-use crate::quadtree::{NodeId, Quadtree, Quarters};
+use crate::cells::quadtree::{NodeId, Quadtree, Quarters};
 
 /// The families of the five squares that straddle a node's children: north, west, middle, east
 /// and south.

@@ -1,7 +1,7 @@
 //! Room for the lists that the recursion makes. Allocating or clearing them for each batch made small
 //! patterns a third slower.
 
-use crate::quadtree::{Leaf, NodeId};
+use crate::cells::quadtree::{Leaf, NodeId};
 
 /// The most numbers that one node of a batch holds while its parts are worked out: its entry, family and
 /// future, and four lists of nine: the parts, their entries, the unknown ones and their centres.

@@ -3,9 +3,9 @@
 use super::jumps::JumpLengths;
 use super::near::NODE;
 use super::scratch::Scratch;
-use crate::budget::{Budget, Halt};
+use crate::base::budget::{Budget, Halt};
+use crate::cells::quadtree::{Branch, Interned, Keep, Marks, NodeId, Quadtree, Store};
 use crate::engine::kernel::Kernel;
-use crate::quadtree::{Branch, Interned, Keep, Marks, NodeId, Quadtree, Store};
 use crate::{FxHashSet, Limits};
 
 /// Uses of futures are noted once a collection is in sight: when the tree would not fit this many times

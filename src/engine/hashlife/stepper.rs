@@ -2,12 +2,12 @@
 
 use super::jumps::JumpLengths;
 use super::state::HashLife;
-use crate::block::{Block, Edit};
-use crate::budget::{Budget, Halt};
+use crate::base::budget::{Budget, Halt};
+use crate::cells::block::{Block, Edit};
+use crate::cells::quadtree::{Keep, Quadtree};
 use crate::cells::{CellSink, Cells};
 use crate::engine::contract::{Stepper, Stride};
 use crate::engine::kernel::Kernel;
-use crate::quadtree::{Keep, Quadtree};
 use crate::{Limits, Result, Rule};
 
 /// In fewer futures than this, a machine too has hardly begun to repeat its leaves.

@@ -10,12 +10,12 @@ use super::scratch::Scratch;
 use super::state::HashLife;
 use super::step::Step;
 use super::worker::{Access, Worker};
-use crate::block::Edit;
-use crate::budget::{Budget, Halt};
+use crate::base::budget::{Budget, Halt};
+use crate::cells::block::Edit;
+use crate::cells::quadtree::{Branch, Interned, Keep, NodeId, Quadtree, Sharing, Store};
 use crate::cells::{CellSource, Cells};
 use crate::engine::contract::Stepper;
 use crate::engine::kernel::Kernel;
-use crate::quadtree::{Branch, Interned, Keep, NodeId, Quadtree, Sharing, Store};
 use crate::{Board, Limits, Rect, Rule, Threads};
 
 const THREADS: usize = 16;

@@ -5,8 +5,8 @@ use std::sync::atomic::{AtomicU64, AtomicUsize, Ordering::Relaxed};
 
 use super::scratch::{Scratch, Stack};
 use super::state::HashLife;
-use crate::budget::{Budget, Halt};
-use crate::quadtree::{Full, Interned, LEAF_LEVEL, Leaf, NodeId, Quarters, Sharing, Store};
+use crate::base::budget::{Budget, Halt};
+use crate::cells::quadtree::{Full, Interned, LEAF_LEVEL, Leaf, NodeId, Quarters, Sharing, Store};
 
 /// The most futures that go through the recursion side by side. Where patterns are sparse the batches
 /// of lower levels are much smaller, so Gemini gains a fifth between 32 and this, and nothing beyond.

@@ -4,7 +4,7 @@ use super::flow::Flows;
 use super::futures::Futures;
 use super::layers::Layers;
 use super::scratch::BottomScratch;
-use crate::budget::Halt;
+use crate::base::budget::Halt;
 use crate::engine::hashlife::{Attempt, Step};
 use crate::engine::kernel::Kernel;
 

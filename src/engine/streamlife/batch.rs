@@ -6,9 +6,9 @@ use super::attempt::LayeredAttempt;
 use super::bottom::{BOTTOM_LEVEL, step_cells};
 use super::layers::{EMPTY, Layers, UNKNOWN, layer_of};
 use super::scratch::{BottomScratch, LARGEST_BATCH, Scratch};
-use crate::budget::Halt;
+use crate::base::budget::Halt;
+use crate::cells::quadtree::{LEAF_LEVEL, Leaf, NodeId, Quadtree};
 use crate::engine::hashlife::{Step, fourths, ninths, straddling};
-use crate::quadtree::{LEAF_LEVEL, Leaf, NodeId, Quadtree};
 
 /// The time that a square takes unless it is stepped apart, in HashLife's futures. Measured on the
 /// demonoid, the linear propagator, the camelship and pi.

@@ -4,9 +4,9 @@ use std::array::from_fn;
 
 use super::history::{Histories, History, Outcome};
 use super::layers::Layers;
+use crate::cells::quadtree::{LEAF_LEVEL, Leaf, NodeId, Quadtree};
 use crate::engine::hashlife::Step;
 use crate::engine::kernel::Kernel;
-use crate::quadtree::{LEAF_LEVEL, Leaf, NodeId, Quadtree};
 
 /// A square of 4×4 leaves goes through the kernel 13 times, which is quicker than looking up the
 /// futures of its parts.

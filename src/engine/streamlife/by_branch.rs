@@ -1,8 +1,8 @@
 //! A value for each branch of a tree.
 
-use crate::budget::Halt;
-use crate::memory::{enlarge, prefetch};
-use crate::quadtree::NodeId;
+use crate::base::budget::Halt;
+use crate::base::memory::{enlarge, prefetch};
+use crate::cells::quadtree::NodeId;
 
 /// A list by the branches' numbers, which is blank past its end.
 #[derive(Clone, Debug)]

@@ -4,8 +4,8 @@ use super::by_branch::ByBranch;
 use super::heading::{Axis, Headings};
 use super::lanes::Lanes;
 use crate::FxHashMap;
-use crate::budget::Halt;
-use crate::quadtree::{Marks, NodeId};
+use crate::base::budget::Halt;
+use crate::cells::quadtree::{Marks, NodeId};
 
 /// The headings with which a whole node moves, and above them the number of its lanes in [`Flows`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

@@ -7,9 +7,9 @@ use super::layers::{EMPTY, Layers, UNKNOWN};
 use super::scratch::MOST_SQUARES;
 use super::table::Table;
 use crate::FxHashMap;
-use crate::budget::Halt;
+use crate::base::budget::Halt;
+use crate::cells::quadtree::NodeId;
 use crate::engine::hashlife::Step;
-use crate::quadtree::NodeId;
 
 /// Most new squares have a new layer. So the first whole future with each newer layer is kept by
 /// that layer's number, in cache lines that were just used, and only the others are hashed.

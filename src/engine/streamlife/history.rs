@@ -3,9 +3,9 @@
 use fearless_simd::Simd;
 
 use super::heading::PERIOD;
+use crate::cells::quadtree::Leaf;
 use crate::engine::hashlife::{middle, window};
 use crate::engine::kernel::{Bitmap, Formula, Job, Rows};
-use crate::quadtree::Leaf;
 
 /// The generations for which 32×32 cells decide their centre.
 const LONGEST: usize = 8;

@@ -1,6 +1,6 @@
 //! A square of the pattern, in two parts.
 
-use crate::quadtree::NodeId;
+use crate::cells::quadtree::NodeId;
 
 /// Two nodes of one level, whose union is a square of the pattern: all the rest, and then the
 /// northbound gliders.

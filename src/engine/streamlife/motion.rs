@@ -5,8 +5,8 @@ use std::array::from_fn;
 use super::heading::{Axis, Headings, PERIOD};
 use super::history::{Histories, History, Outcome, VALID};
 use super::lanes::Lanes;
+use crate::cells::quadtree::{NodeId, Quadtree};
 use crate::engine::kernel::{Bitmap, Kernel};
-use crate::quadtree::{NodeId, Quadtree};
 
 pub(super) struct Motion {
     history: History,

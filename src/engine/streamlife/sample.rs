@@ -2,8 +2,8 @@
 
 use super::heading::Headings;
 use super::motion::Motion;
+use crate::cells::quadtree::NodeId;
 use crate::engine::hashlife::HashLife;
-use crate::quadtree::NodeId;
 
 /// Enough to tell a share to within about 0.03.
 const SAMPLES: usize = 256;

@@ -2,7 +2,7 @@
 
 use super::history::History;
 use super::layers::{EMPTY, Layers, layer_of};
-use crate::quadtree::{Leaf, NodeId, Quadtree, Quarters};
+use crate::cells::quadtree::{Leaf, NodeId, Quadtree, Quarters};
 
 /// The most squares to work out side by side. With more, a place among them would not fit in a byte.
 pub(super) const LARGEST_BATCH: usize = 25;

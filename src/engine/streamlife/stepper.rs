@@ -3,12 +3,12 @@
 use super::attempt::{Knowledge, LayeredAttempt, Record};
 use super::layers::{EMPTY, Layers, UNKNOWN};
 use super::scratch::{BottomScratch, LARGEST_BATCH};
-use crate::block::{Block, Edit};
-use crate::budget::{Budget, Halt};
+use crate::base::budget::{Budget, Halt};
+use crate::cells::block::{Block, Edit};
+use crate::cells::quadtree::{Keep, NodeId, Quadtree};
 use crate::cells::{CellSink, Cells};
 use crate::engine::contract::{Stepper, Stride};
 use crate::engine::hashlife::{HashLife, Interruption, JumpLengths, Step};
-use crate::quadtree::{Keep, NodeId, Quadtree};
 use crate::{FxHashMap, Result, Rule};
 
 /// A jump that needs more than this forgets what it has learnt too fast, and should be shorter.

@@ -5,9 +5,9 @@ use super::flow::Flow;
 use super::heading::Headings;
 use super::layers::Layers;
 use super::motion::Motion;
-use crate::budget::Halt;
+use crate::base::budget::Halt;
+use crate::cells::quadtree::{LEAF_LEVEL, NodeId};
 use crate::engine::hashlife::{ninths, straddling};
-use crate::quadtree::{LEAF_LEVEL, NodeId};
 
 impl LayeredAttempt<'_, '_, '_> {
     /// Whether the layers are proven not to affect each other.

@@ -3,9 +3,9 @@
 use std::hint::select_unpredictable;
 
 use super::layers::{EMPTY, Layers, UNKNOWN};
-use crate::budget::Halt;
-use crate::memory::{discard, list_with_room, prefetch};
-use crate::quadtree::NodeId;
+use crate::base::budget::Halt;
+use crate::base::memory::{discard, list_with_room, prefetch};
+use crate::cells::quadtree::NodeId;
 
 const WAYS: usize = 4;
 const VACANT: u64 = packed(EMPTY);

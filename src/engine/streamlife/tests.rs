@@ -6,11 +6,11 @@ use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
 use super::{StreamLife, share_of_opposing_streams};
-use crate::block::{Block, Edit};
-use crate::budget::{Budget, Halt};
+use crate::base::budget::{Budget, Halt};
 use crate::cells::CellSource;
+use crate::cells::block::{Block, Edit};
+use crate::cells::quadtree::Quadtree;
 use crate::engine::{HashLife, Kernel, Stepper};
-use crate::quadtree::Quadtree;
 use crate::{Board, Cell, Limits, Rect, Rule};
 
 /// It heads south-east.

@@ -5,8 +5,8 @@ use std::array::from_fn;
 use super::attempt::LayeredAttempt;
 use super::layers::Layers;
 use crate::FxHashMap;
-use crate::budget::Halt;
-use crate::quadtree::{LEAF_LEVEL, NodeId};
+use crate::base::budget::Halt;
+use crate::cells::quadtree::{LEAF_LEVEL, NodeId};
 
 impl LayeredAttempt<'_, '_, '_> {
     /// The node with the cells of both layers.

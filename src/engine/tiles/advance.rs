@@ -4,7 +4,7 @@ use super::band::Band;
 use super::epoch::{Epoch, in_pool};
 use super::layout::{MARGIN, SIDE};
 use super::state::Tiles;
-use crate::budget::{Budget, Halt};
+use crate::base::budget::{Budget, Halt};
 use crate::engine::contract::Stride;
 use crate::rule::Topology;
 

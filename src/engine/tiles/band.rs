@@ -6,10 +6,10 @@ use std::ops::RangeInclusive;
 use hashbrown::HashTable;
 
 use super::layout::{Key, Spread};
-use crate::budget::{Budget, Halt};
+use crate::base::budget::{Budget, Halt};
+use crate::base::hash::FxBuildHasher;
+use crate::base::memory::{discard, enlarge, list_with_room};
 use crate::engine::kernel::Bitmap;
-use crate::hash::FxBuildHasher;
-use crate::memory::{discard, enlarge, list_with_room};
 
 /// A tile's neighbours, by direction.
 pub(super) type Links = [u32; 6];

@@ -4,7 +4,7 @@ use super::epoch::refresh_ghosts;
 use super::layout::Key;
 use super::pass::peek;
 use super::state::Tiles;
-use crate::block::{Block, Edit};
+use crate::cells::block::{Block, Edit};
 use crate::engine::kernel::{Bitmap, Kernel};
 use crate::rule::Topology;
 use crate::{Cell, Rect};

@@ -24,9 +24,9 @@
 
 use std::ops::Range;
 
-use crate::block::Block;
-use crate::memory::shrink;
-use crate::sort::sort_by_rank;
+use crate::base::memory::shrink;
+use crate::base::sort::sort_by_rank;
+use crate::cells::block::Block;
 use crate::{Cell, Rect};
 
 /// The gap at which a glider escapes: the 6 of the proof, and 2 to spare.

@@ -3,7 +3,7 @@
 use fearless_simd::prelude::*;
 use fearless_simd::{Level, dispatch, u32x16, u64x2};
 
-use crate::block::{Block, bits_between};
+use crate::cells::block::{Block, bits_between};
 use crate::engine::kernel::Bitmap;
 use crate::{Cell, Rect};
 

@@ -6,7 +6,7 @@ use super::band::Band;
 use super::layout::{Key, SIDE};
 use super::pass::peek;
 use super::state::Tiles;
-use crate::block::Block;
+use crate::cells::block::Block;
 use crate::engine::kernel::Bitmap;
 use crate::{Cell, Rect};
 

@@ -5,9 +5,9 @@ use std::sync::Mutex;
 use super::band::Band;
 use super::layout::Key;
 use super::state::Tiles;
-use crate::budget::{Budget, Halt};
-use crate::memory::discard;
-use crate::sort::sort_by_rank;
+use crate::base::budget::{Budget, Halt};
+use crate::base::memory::discard;
+use crate::base::sort::sort_by_rank;
 
 /// The most tiles to sort between two polls, which takes some 5 ms.
 const MOST_TO_SORT: usize = 1 << 17;

@@ -5,8 +5,8 @@ use std::collections::BinaryHeap;
 use super::escaped::{CLEAR_RADIUS, Glider, HEADINGS, Heading, SAFE_LEAD};
 use super::layout::Key;
 use super::state::Tiles;
-use crate::block::Edit;
-use crate::budget::{Budget, Halt};
+use crate::base::budget::{Budget, Halt};
+use crate::cells::block::Edit;
 use crate::engine::kernel::Bitmap;
 use crate::{Cell, Rect};
 

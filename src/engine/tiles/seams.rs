@@ -6,8 +6,8 @@
 
 use super::state::Tiles;
 use crate::Rect;
-use crate::block::{Block, Edit};
-use crate::budget::{Budget, Halt};
+use crate::base::budget::{Budget, Halt};
+use crate::cells::block::{Block, Edit};
 use crate::engine::contract::Stride;
 
 /// Making a border costs about as much as stepping its tiles, so it is a whole tile wide.

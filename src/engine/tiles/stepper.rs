@@ -1,12 +1,12 @@
 //! The tiles under the engines' contract.
 
 use super::state::Tiles;
-use crate::block::{Block, Edit};
-use crate::budget::{Budget, Halt};
+use crate::base::budget::{Budget, Halt};
+use crate::base::geometry::Run;
+use crate::cells::block::{Block, Edit};
 use crate::cells::{CellSink, CellSource, Cells, Lazy, send_blocks};
 use crate::engine::contract::{Stepper, Stride};
 use crate::engine::kernel::Kernel;
-use crate::geometry::Run;
 use crate::{Cell, Rect, Result, Rule};
 
 /// A block lies across at most three rows of three tiles.

@@ -3,9 +3,9 @@
 use std::ops::ControlFlow;
 
 use super::state::Tiles;
-use crate::block::{Block, Edit};
-use crate::budget::{Budget, Halt};
+use crate::base::budget::{Budget, Halt};
 use crate::cells::Cells;
+use crate::cells::block::{Block, Edit};
 use crate::engine::contract::Stepper;
 use crate::engine::kernel::Kernel;
 use crate::{Board, Cell, Limits, Rect, Rule, Threads};

@@ -1,6 +1,6 @@
 //! The numbered nodes of a macrocell file, which go into a quadtree as they are read.
 
-use crate::quadtree::{PICTURE_LEVEL, Part, Quadtree};
+use crate::cells::quadtree::{PICTURE_LEVEL, Part, Quadtree};
 use crate::{Error, ErrorKind, Result};
 
 struct Node {

@@ -1,11 +1,11 @@
 //! The lines of a macrocell file.
 
 use super::numbered::Nodes;
+use crate::cells::quadtree::{PICTURE_LEVEL, Part, Picture};
 use crate::format::headers::MACROCELL;
 use crate::format::parsed::{ALLOWANCE, Parsed};
 use crate::format::text::{Line, Text, split_tag};
 use crate::format::warning::WarningKind;
-use crate::quadtree::{PICTURE_LEVEL, Part, Picture};
 use crate::{Error, ErrorKind, Result};
 
 pub fn read(text: &mut Text<'_>, parsed: &mut Parsed) -> Result<()> {

@@ -1,14 +1,14 @@
 //! Writes a quadtree node for node. A pattern in another form becomes a tree first, in as many
 //! parts as the memory cap needs.
 
-use crate::block::Edit;
-use crate::budget::Halt;
+use crate::base::budget::Halt;
 use crate::cells::Cells;
+use crate::cells::block::Edit;
+use crate::cells::quadtree::{LEAF_LEVEL, Node, Picture, Quadtree};
 use crate::format::document::Document;
 use crate::format::headers::MACROCELL;
 use crate::format::metadata::Prefixes;
 use crate::format::output::Output;
-use crate::quadtree::{LEAF_LEVEL, Node, Picture, Quadtree};
 use crate::{FxHashMap, Rect, Result};
 
 const PREFIXES: Prefixes = Prefixes {

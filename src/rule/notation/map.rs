@@ -2,9 +2,9 @@
 
 use super::cursor::Cursor;
 use super::refusals;
+use crate::base::sort::sort_by_rank;
 use crate::rule::neighbourhood::Shape;
 use crate::rule::{Neighbourhood, Table};
-use crate::sort::sort_by_rank;
 use crate::{Result, Transform};
 
 const ALPHABET: &str = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";

@@ -2,7 +2,7 @@
 
 use super::policy::Engines;
 use crate::Rule;
-use crate::budget::{Budget, Halt};
+use crate::base::budget::{Budget, Halt};
 use crate::engine::{Kernel, Stride, share_of_opposing_streams};
 use crate::simulation::engine::Algorithm;
 use crate::simulation::form::{Form, Forms};

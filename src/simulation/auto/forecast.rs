@@ -2,7 +2,7 @@
 //!
 //! The tiles' own work tells machines from chaos. That of anything periodic is level, or rises along
 //! a straight line as it builds, while that of chaos wanders. Work is in the units of
-//! [`Budget::work`](crate::budget::Budget::work), and the numbers were checked on the tuning half of
+//! [`Budget::work`](crate::base::budget::Budget::work), and the numbers were checked on the tuning half of
 //! the survey in `benches/peers`.
 
 use crate::engine::Stride;

@@ -1,7 +1,7 @@
 //! The decisions of `Engine::Auto`, apart from the engines that carry them out.
 
 use super::forecast::{Forecast, Trend};
-use crate::budget::{Budget, Halt};
+use crate::base::budget::{Budget, Halt};
 use crate::engine::{FIRST_JUMP, Stride, rounded_jump};
 use crate::simulation::engine::Algorithm;
 

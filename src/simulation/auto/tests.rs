@@ -1,7 +1,7 @@
 //! The policy against model engines, whose costs are given as functions of the generation.
 
 use super::policy::{Engines, Policy};
-use crate::budget::{Budget, Halt};
+use crate::base::budget::{Budget, Halt};
 use crate::engine::Stride;
 use crate::simulation::engine::Algorithm::{self, HashLife, Sparse, StreamLife, Tiles};
 use crate::{ByteSize, Limits};

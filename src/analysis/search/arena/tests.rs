@@ -8,7 +8,7 @@ use crate::analysis::catalogue::Catalogue;
 use crate::analysis::object::Object;
 use crate::analysis::runner::Runner;
 use crate::analysis::space::Space;
-use crate::budget::Budget;
+use crate::base::budget::Budget;
 use crate::engine::tests::levels;
 use crate::{Board, Cell, Limits, Rect, Soup, Transform};
 

@@ -2,8 +2,8 @@
 
 use super::node::NodeId;
 use super::tree::{LEAF_LEVEL, Quadtree, Square};
-use crate::block::Block;
-use crate::geometry::Run;
+use crate::base::geometry::Run;
+use crate::cells::block::Block;
 use crate::{Cell, Rect};
 
 /// The most squares that a strip may list. That takes a few megabytes at each level.

@@ -3,7 +3,7 @@
 
 use super::node::{NodeId, Quarters};
 use super::tree::{LEAF_LEVEL, Quadtree, Square};
-use crate::block::{bits_between, transform_square};
+use crate::cells::block::{bits_between, transform_square};
 use crate::rule::Isometry;
 use crate::{FxHashMap, Rect, Transform};
 

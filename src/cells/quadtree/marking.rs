@@ -8,7 +8,7 @@ use super::marks::Marks;
 use super::node::NodeId;
 use super::store::PIECE;
 use super::tree::Quadtree;
-use crate::budget::{Budget, Halt};
+use crate::base::budget::{Budget, Halt};
 
 /// Enough misses in flight to keep the memory busy.
 const TOGETHER: usize = 32;

@@ -3,7 +3,7 @@
 use super::node::NodeId;
 use super::tree::{LEAF_LEVEL, Quadtree, Square};
 use crate::FxHashMap;
-use crate::block::{Block, Edit};
+use crate::cells::block::{Block, Edit};
 
 /// Cells for one leaf, which is `(x, y)` leaves from the one that starts at the root's centre.
 #[derive(Clone, Copy)]

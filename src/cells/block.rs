@@ -1,6 +1,6 @@
 //! The form in which cells pass into, out of and between the engines.
 
-use crate::geometry::Run;
+use crate::base::geometry::Run;
 use crate::rule::Isometry;
 use crate::{Cell, Rect, Transform};
 

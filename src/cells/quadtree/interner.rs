@@ -16,7 +16,7 @@ use std::sync::atomic::Ordering::{AcqRel, Acquire, Relaxed, Release};
 use std::sync::atomic::{AtomicU32, AtomicUsize};
 
 use super::node::{Interned, NodeId};
-use crate::memory::{places_of_true, prefetch};
+use crate::base::memory::{places_of_true, prefetch};
 
 /// The most keys whose cache misses overlap.
 const MOST_AT_ONCE: usize = 256;

@@ -6,8 +6,8 @@ use std::sync::atomic::{AtomicU32, AtomicUsize};
 
 use super::interner::{Full, Interner, Sharing};
 use super::node::{Interned, NodeId};
-use crate::budget::{Budget, Halt};
-use crate::memory::{discard, enlarge, lengthen, list_with_room, prefetch, shrink};
+use crate::base::budget::{Budget, Halt};
+use crate::base::memory::{discard, enlarge, lengthen, list_with_room, prefetch, shrink};
 
 /// The items that a thread goes through between two polls, in a millisecond or two. Unit tests take
 /// fewer, so that small trees are shared too.

@@ -6,7 +6,7 @@ use super::node::NodeId;
 use super::tree::{Counted, LEAF_LEVEL, Quadtree};
 use super::walk::Node;
 use crate::FxHashMap;
-use crate::memory::discard;
+use crate::base::memory::discard;
 
 /// A remembered count from this up is that much more than a place among the large counts.
 const FIRST_LARGE: u32 = 1 << 31;

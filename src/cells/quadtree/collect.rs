@@ -7,8 +7,8 @@ use super::marks::{Bits, Marks};
 use super::node::{Interned, NodeId};
 use super::store::{PIECE, Store, threads_for};
 use super::tree::Quadtree;
-use crate::budget::{Budget, Halt};
-use crate::memory::discard;
+use crate::base::budget::{Budget, Halt};
+use crate::base::memory::discard;
 
 /// Which futures a collection keeps alive.
 #[derive(Clone, Copy, PartialEq, Eq)]

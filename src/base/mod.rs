@@ -1,0 +1,11 @@
+//! What every other layer uses: plain values, errors, hash tables, and what a job may spend.
+
+pub(crate) mod budget;
+pub(crate) mod error;
+pub(crate) mod geometry;
+pub(crate) mod hash;
+pub(crate) mod limits;
+pub(crate) mod memory;
+pub(crate) mod progress;
+pub(crate) mod sort;
+pub(crate) mod threads;
