@@ -26,7 +26,7 @@ pub(crate) struct Budget<'a> {
     /// The most bytes that the job may hold.
     pub memory: usize,
     pub threads: Threads,
-    /// The most work that an engine which remembers futures may do. A unit is the time of two
+    /// The most work that an engine which memoises results may do. A unit is the time of two
     /// generations of one 28×28 tile under Life.
     pub work: u64,
     /// The generations that the caller means to ask for in all, which decides what is worth setting up.

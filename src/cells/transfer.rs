@@ -176,7 +176,7 @@ impl CellSink for Quadtree {
     ) -> Result<(), Halt> {
         self.edit_blocks(edit, blocks);
         if self.has_outgrown(budget.memory) {
-            self.collect(&[], Keep::PinnedFutures, budget)?;
+            self.collect(&[], Keep::PinnedResults, budget)?;
         }
         budget.check_memory(self.memory_kept())
     }

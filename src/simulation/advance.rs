@@ -98,7 +98,7 @@ impl Simulation {
         Ok(Changes::new(births, deaths))
     }
 
-    /// A copy that is `generations` later, with the same settings. It starts without the futures
+    /// A copy that is `generations` later, with the same settings. It starts without the results
     /// that HashLife knows here. [`transformed`](Self::transformed) has an example.
     ///
     /// # Errors

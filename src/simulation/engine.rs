@@ -38,7 +38,7 @@ pub(super) enum Algorithm {
 }
 
 impl Algorithm {
-    /// Whether it keeps the cells in a quadtree, and remembers futures.
+    /// Whether it keeps the cells in a quadtree, and memoises results.
     pub fn is_on_tree(self) -> bool {
         match self {
             Algorithm::Sparse | Algorithm::Tiles => false,

@@ -95,7 +95,7 @@ impl Form {
         }
     }
 
-    /// Hands a tree, with its futures, to `algorithm` if that runs on one. Other forms stay.
+    /// Hands a tree, with its memoised results, to `algorithm` if that runs on one. Other forms stay.
     fn on_same_tree(self, algorithm: Algorithm) -> Form {
         match (self, algorithm) {
             (Form::Tree(life), Algorithm::StreamLife) => {
@@ -131,7 +131,7 @@ impl Form {
 #[derive(Debug)]
 pub(super) struct Forms {
     active: Form,
-    /// The futures that HashLife knew when it was left, in case it is used again.
+    /// The results that HashLife had memoised when it was left, in case it is used again.
     idle: Option<Box<HashLife>>,
 }
 
@@ -161,7 +161,7 @@ impl Forms {
         self.active_mut().set_rule(rule)
     }
 
-    /// The cells without the futures that HashLife knows.
+    /// The cells without the results that HashLife has memoised.
     pub fn copy_of_pattern(&self, rule: Rule) -> Form {
         match self.active().cells().as_tree() {
             Some(tree) => Form::of_tree(tree.cropped(Rect::PLANE), rule),
@@ -169,7 +169,7 @@ impl Forms {
         }
     }
 
-    /// Takes a copy of other cells under the same rule, and keeps the futures that HashLife knows.
+    /// Takes a copy of other cells under the same rule, and keeps the results that HashLife has memoised.
     pub fn restore(&mut self, form: &Form, rule: Rule) {
         let cells = form.engine().cells();
         if cells.as_tree().is_none() {

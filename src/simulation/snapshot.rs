@@ -10,7 +10,7 @@ use crate::{ByteSize, Rect, Rule};
 
 /// The cells, the rule and the generation of a [`Simulation`] at one moment.
 ///
-/// It takes the memory of the pattern alone, and not of the futures that HashLife remembers.
+/// It takes the memory of the pattern alone, and not of the results that HashLife has memoised.
 /// [`Simulation::restore`] has an example.
 #[derive(Clone)]
 pub struct Snapshot {
@@ -47,7 +47,7 @@ impl Simulation {
         let mut form = self.forms.copy_of_pattern(self.rule);
         if let Form::Tree(life) = &mut form {
             // There is no garbage, but this frees the hash tables and the spare room.
-            Budget::unlimited(|budget| life.tree.collect(&[], Keep::PinnedFutures, budget));
+            Budget::unlimited(|budget| life.tree.collect(&[], Keep::PinnedResults, budget));
         }
         Snapshot {
             form,

@@ -67,7 +67,7 @@ impl Simulation {
         }
     }
 
-    /// A clone without the futures that HashLife knows, which costs only what the pattern does.
+    /// A clone without the results that HashLife has memoised, which costs only what the pattern does.
     pub(crate) fn copy(&self) -> Simulation {
         self.with_cells(self.forms.copy_of_pattern(self.rule))
     }

@@ -13,7 +13,7 @@ use crate::{Rect, Rule};
 
 /// The copies for a longer stride, and what they grow into, might leave the plane.
 const LONGEST_STRIDE: u64 = 1 << 58;
-/// Making a node takes about half as long as working out a future.
+/// Making a node takes about half as long as working out a result.
 const WORK_PER_NODE: u64 = 3;
 /// The tree, its image, the table that makes the image, and their union are held at once.
 const ROOM_TO_COPY: usize = 4;

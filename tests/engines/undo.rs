@@ -33,7 +33,7 @@ fn a_snapshot_from_any_engine_is_restored_on_any_other() {
     }
 }
 
-/// HashLife polls in proportion to the futures that it has to work out.
+/// HashLife polls in proportion to the results that it has to work out.
 fn polls_in(generations: u64, simulation: &mut Simulation) -> u32 {
     let mut polls = 0;
     let count = |_| {
@@ -45,7 +45,7 @@ fn polls_in(generations: u64, simulation: &mut Simulation) -> u32 {
 }
 
 #[test]
-fn hashlife_keeps_its_futures_through_an_undo_and_a_snapshot_holds_none() {
+fn hashlife_keeps_its_results_through_an_undo_and_a_snapshot_holds_none() {
     for first in [Engine::HashLife, Engine::Tiles] {
         let mut simulation = on(first, &common::soup(96)).advanced(2).unwrap();
         let start = simulation.snapshot();

@@ -6,14 +6,14 @@ use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
 use super::interner::Sharing;
 use super::node::{Interned, NodeId, Quarters, mix};
 
-/// Set beside a future that has come in useful long after it was worked out.
+/// Set beside a result that has come in useful long after it was worked out.
 const REUSED: u32 = NodeId::SPARE_BIT;
 
-/// Four children, which are its key, and a future.
+/// Four children, which are its key, and a result.
 #[derive(Debug, Default)]
 pub(crate) struct Branch {
     children: [AtomicU32; 4],
-    future: AtomicU32,
+    result: AtomicU32,
 }
 
 impl Branch {
@@ -24,45 +24,45 @@ impl Branch {
 
     /// The centre after as many generations as a quarter of the side, if that is known.
     #[inline(always)]
-    pub fn future(&self) -> NodeId {
-        NodeId(self.future.load(Acquire) & !REUSED)
+    pub fn result(&self) -> NodeId {
+        NodeId(self.result.load(Acquire) & !REUSED)
     }
 
     #[inline(always)]
-    pub fn set_future(&self, future: NodeId) {
-        self.future.store(future.0, Release);
+    pub fn set_result(&self, result: NodeId) {
+        self.result.store(result.0, Release);
     }
 
-    /// Whether the future is known, and no use of it has been noted.
+    /// Whether the result is known, and no use of it has been noted.
     #[inline(always)]
     pub fn is_unnoted(&self) -> bool {
-        let future = self.future.load(Relaxed);
-        (future & REUSED == 0) & NodeId(future).is_known()
+        let result = self.result.load(Relaxed);
+        (result & REUSED == 0) & NodeId(result).is_known()
     }
 
-    /// Asks the next collection to keep a known future. That never changes, so a race can at worst lose
+    /// Asks the next collection to keep a known result. That never changes, so a race can at worst lose
     /// the mark.
     #[inline(always)]
     pub fn note_use(&self) {
-        self.future.store(self.future().0 | REUSED, Release);
+        self.result.store(self.result().0 | REUSED, Release);
     }
 
     #[inline(always)]
     pub(super) fn is_reused(&self) -> bool {
-        self.future.load(Relaxed) & REUSED != 0
+        self.result.load(Relaxed) & REUSED != 0
     }
 
-    /// Marks an unknown future as being worked out, and returns whether this call did so.
+    /// Marks an unknown result as being worked out, and returns whether this call did so.
     #[inline(always)]
     pub fn claim(&self, sharing: Sharing) -> bool {
-        self.future() == NodeId::UNKNOWN
-            && sharing.replace(&self.future, NodeId::UNKNOWN.0, NodeId::CLAIMED.0)
+        self.result() == NodeId::UNKNOWN
+            && sharing.replace(&self.result, NodeId::UNKNOWN.0, NodeId::CLAIMED.0)
     }
 
-    /// Gives up a claim, and returns whether the future was still unknown.
+    /// Gives up a claim, and returns whether the result was still unknown.
     pub fn release(&self, sharing: Sharing) -> bool {
-        self.future() == NodeId::CLAIMED
-            && sharing.replace(&self.future, NodeId::CLAIMED.0, NodeId::UNKNOWN.0)
+        self.result() == NodeId::CLAIMED
+            && sharing.replace(&self.result, NodeId::CLAIMED.0, NodeId::UNKNOWN.0)
     }
 }
 
@@ -71,7 +71,7 @@ impl Clone for Branch {
     fn clone(&self) -> Branch {
         Branch {
             children: self.key().map(|child| child.0.into()),
-            future: self.future().0.into(),
+            result: self.result().0.into(),
         }
     }
 }
@@ -86,7 +86,7 @@ impl Interned for Branch {
         for (word, child) in self.children.iter().zip(children) {
             word.store(child.0, Relaxed);
         }
-        self.future.store(NodeId::UNKNOWN.0, Relaxed);
+        self.result.store(NodeId::UNKNOWN.0, Relaxed);
     }
 
     #[inline(always)]

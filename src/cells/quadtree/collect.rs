@@ -10,18 +10,18 @@ use super::tree::Quadtree;
 use crate::base::budget::{Budget, Halt};
 use crate::base::memory::discard;
 
-/// Which futures a collection keeps alive.
+/// Which results a collection keeps alive.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Keep {
     /// Also those of every node that stays, and those that have been reused, as far as they fit in
     /// half of the tree.
-    ManyFutures,
+    ManyResults,
     /// Only those of the pinned nodes.
-    PinnedFutures,
+    PinnedResults,
 }
 
 impl Quadtree {
-    /// Frees all but the pattern, the `pinned` nodes and some futures. The rest get new numbers.
+    /// Frees all but the pattern, the `pinned` nodes and some results. The rest get new numbers.
     pub fn collect(
         &mut self,
         pinned: &[NodeId],
@@ -37,7 +37,7 @@ impl Quadtree {
             branches: 0,
         };
         marking.mark_needed(pinned, budget)?;
-        if keep == Keep::ManyFutures {
+        if keep == Keep::ManyResults {
             marking.mark_useful(self.branches.len() / 2, budget)?;
         }
         marks.count();
@@ -62,10 +62,10 @@ impl Quadtree {
             to.fill(&from.key())
         });
         slide(&mut self.branches, &marks.branches, threads, |from, to| {
-            let ([a, b, c, d], future) = (from.key(), from.future());
+            let ([a, b, c, d], result) = (from.key(), from.result());
             let new = |node| marks.renumber(node);
             to.fill(&[new(a), new(b), new(c), new(d)]);
-            to.set_future(new(future));
+            to.set_result(new(result));
         });
         self.root = marks.renumber(self.root);
         self.memory_kept = self.memory();

@@ -1,5 +1,5 @@
 //! Copying a pattern from one tree to another: whole, cropped or moved. Each distinct square is
-//! visited once, and no futures come along.
+//! visited once, and no results come along.
 
 use super::node::{NodeId, Quarters};
 use super::tree::{LEAF_LEVEL, Quadtree, Square};

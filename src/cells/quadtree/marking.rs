@@ -23,12 +23,12 @@ pub(super) struct Marking<'a> {
 }
 
 impl Marking<'_> {
-    /// Marks the pattern, the `pinned` nodes and their futures.
+    /// Marks the pattern, the `pinned` nodes and their results.
     pub fn mark_needed(&mut self, pinned: &[NodeId], budget: &mut Budget) -> Result<(), Halt> {
         let (tree, mut pending) = (self.tree, Vec::new());
         let branches = pinned.iter().filter(|node| !node.is_leaf());
-        let futures = branches.map(|&branch| tree.future(branch));
-        for node in pinned.iter().copied().chain(futures).chain([tree.root]) {
+        let results = branches.map(|&branch| tree.result(branch));
+        for node in pinned.iter().copied().chain(results).chain([tree.root]) {
             self.reach(node, Sharing::ALONE, &mut pending);
         }
         // The threads deal out what is pending, and deal again after a piece each.
@@ -45,7 +45,7 @@ impl Marking<'_> {
         Ok(())
     }
 
-    /// Marks the branches that have been reused, and the futures of all marked ones, until about `most`
+    /// Marks the branches that have been reused, and the results of all marked ones, until about `most`
     /// branches are marked. The oldest come first, since they have proved their worth the longest.
     pub fn mark_useful(&self, most: usize, budget: &mut Budget) -> Result<(), Halt> {
         let (next, marked) = (AtomicUsize::new(0), AtomicUsize::new(self.branches));
@@ -62,8 +62,8 @@ impl Marking<'_> {
                     }
                     self.reach_useful(start..len.min(start + piece), sharing, &mut pending);
                 }
-                let with_futures = marked.load(Relaxed) < most;
-                marked.fetch_add(self.descend(&mut pending, with_futures, sharing), Relaxed);
+                let with_results = marked.load(Relaxed) < most;
+                marked.fetch_add(self.descend(&mut pending, with_results, sharing), Relaxed);
                 budget.poll()?;
             }
         };
@@ -74,7 +74,7 @@ impl Marking<'_> {
         for (index, branch) in indices.clone().zip(&self.tree.branches.items()[indices]) {
             if branch.is_reused() | self.marks.branches.contains(index) {
                 self.reach(NodeId(index as u32), sharing, pending);
-                self.reach(branch.future(), sharing, pending);
+                self.reach(branch.result(), sharing, pending);
             }
         }
     }
@@ -89,7 +89,7 @@ impl Marking<'_> {
     }
 
     /// Marks what the `pending` branches lead to, but stops after a piece of them. Gives their number.
-    fn descend(&self, pending: &mut Vec<NodeId>, with_futures: bool, sharing: Sharing) -> usize {
+    fn descend(&self, pending: &mut Vec<NodeId>, with_results: bool, sharing: Sharing) -> usize {
         let (mut batch, mut visited) = (Vec::new(), 0);
         // A small tree takes shorter pieces, since the callers count between them.
         let piece = PIECE.min(self.tree.branches.len() / 64 + TOGETHER);
@@ -100,8 +100,8 @@ impl Marking<'_> {
                 for child in self.tree.children(branch) {
                     self.reach(child, sharing, pending);
                 }
-                if with_futures {
-                    self.reach(self.tree.future(branch), sharing, pending);
+                if with_results {
+                    self.reach(self.tree.result(branch), sharing, pending);
                 }
             }
         }

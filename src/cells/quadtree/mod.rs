@@ -5,7 +5,7 @@
 //! equal numbers, and the empty square is [`NodeId::EMPTY`] at every level. A node never changes,
 //! and several threads can add nodes at once: see [`interner`].
 //!
-//! **Futures.** Each branch has room for the number of one more node, which a stepper fills in. It
+//! **Results.** Each branch has room for the number of one more node, which a stepper fills in. It
 //! lies beside the children so that one cache miss fetches both. The tree only keeps it right when
 //! garbage is collected and the nodes get new numbers.
 //!

@@ -32,9 +32,9 @@ pub(crate) struct NodeId(pub(crate) u32);
 impl NodeId {
     /// The empty square of any level.
     pub const EMPTY: NodeId = NodeId(0);
-    /// Stands for a future that has not been worked out.
+    /// Stands for a result that has not been worked out.
     pub(crate) const UNKNOWN: NodeId = NodeId(!NodeId::SPARE_BIT);
-    /// Stands for a future that is being worked out.
+    /// Stands for a result that is being worked out.
     pub(crate) const CLAIMED: NodeId = NodeId(!NodeId::SPARE_BIT - 1);
     /// Set in a leaf's number, so that branches of different levels never have equal children.
     const LEAF_BIT: u32 = 1 << 31;

@@ -164,15 +164,15 @@ impl Quadtree {
         self.branches.get(branch.0 as usize).key()
     }
 
-    /// The future of a branch, which may be [`NodeId::UNKNOWN`].
+    /// The result of a branch, which may be [`NodeId::UNKNOWN`].
     #[inline(always)]
-    pub fn future(&self, branch: NodeId) -> NodeId {
-        self.branches.get(branch.0 as usize).future()
+    pub fn result(&self, branch: NodeId) -> NodeId {
+        self.branches.get(branch.0 as usize).result()
     }
 
-    pub fn forget_futures(&mut self) {
+    pub fn forget_results(&mut self) {
         for branch in &self.branches.items()[1..] {
-            branch.set_future(NodeId::UNKNOWN);
+            branch.set_result(NodeId::UNKNOWN);
         }
     }
 

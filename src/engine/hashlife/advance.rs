@@ -27,7 +27,7 @@ impl HashLife {
                     pinned,
                     got_further,
                 }) if got_further || collections == 0 => {
-                    self.collect(pinned, Keep::ManyFutures, budget)?;
+                    self.collect(pinned, Keep::ManyResults, budget)?;
                     // With less room than this, nearly all the time would go into collecting.
                     let kept = self.bytes();
                     budget.check_memory(kept + kept / 8)?;

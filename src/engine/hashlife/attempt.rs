@@ -11,14 +11,14 @@ use crate::Threads;
 use crate::base::budget::{Budget, Halt};
 use crate::cells::quadtree::{NodeId, Quadtree, Sharing};
 
-/// The futures that a call works out before it wakes other threads. They take a millisecond or two,
+/// The results that a call works out before it wakes other threads. They take a millisecond or two,
 /// beside which the waking is cheap. Unit tests wake them at once, so that small patterns reach them.
-const FUTURES_ALONE: u64 = if cfg!(test) { 1 << 4 } else { 1 << 13 };
+const RESULTS_ALONE: u64 = if cfg!(test) { 1 << 4 } else { 1 << 13 };
 /// A smaller tree fits in one core's cache, and passing its lines between cores costs all that a second
 /// thread gains.
 const FEWEST_SHARED_NODES: usize = if cfg!(test) { 1 << 4 } else { 1 << 18 };
-/// The futures after which a small tree may have grown enough for larger batches to pay.
-const FUTURES_IN_SMALL_BATCHES: u64 = 1 << 15;
+/// The results after which a small tree may have grown enough for larger batches to pay.
+const RESULTS_IN_SMALL_BATCHES: u64 = 1 << 15;
 
 #[cfg(test)]
 thread_local! {
@@ -30,7 +30,7 @@ thread_local! {
 pub(crate) struct Attempt<'a, 'b> {
     pub(super) life: &'a mut HashLife,
     budget: &'a mut Budget<'b>,
-    /// The futures that have been worked out since the last poll.
+    /// The results that have been worked out since the last poll.
     since_poll: u64,
     /// The nodes that the recursion held when it was halted.
     pinned: Vec<NodeId>,
@@ -44,7 +44,7 @@ pub(crate) struct Interruption {
     pub halt: Halt,
     /// The nodes that the recursion held.
     pub pinned: Vec<NodeId>,
-    /// Whether any future has been worked out.
+    /// Whether any result has been worked out.
     pub got_further: bool,
 }
 
@@ -78,7 +78,7 @@ impl Attempt<'_, '_> {
         &mut self.life.tree
     }
 
-    /// Asks for `nodes` and their futures to be kept, on the way out of a halted recursion.
+    /// Asks for `nodes` and their results to be kept, on the way out of a halted recursion.
     pub fn pin(&mut self, nodes: &[NodeId]) {
         self.pinned.extend(nodes);
     }
@@ -89,14 +89,14 @@ impl Attempt<'_, '_> {
         (self.budget).check_memory(self.life.bytes().saturating_add(bytes))
     }
 
-    /// Polls and charges the budget for so many `futures` that the caller works out itself.
+    /// Polls and charges the budget for so many `results` that the caller works out itself.
     #[inline(always)]
-    pub fn pay(&mut self, futures: usize) -> Result<(), Halt> {
+    pub fn pay(&mut self, results: usize) -> Result<(), Halt> {
         let left =
-            (self.budget.work).checked_sub(futures as u64 * self.life.kernel.cost_of_future());
+            (self.budget.work).checked_sub(results as u64 * self.life.kernel.cost_of_result());
         self.budget.work = left.ok_or(Halt::OutOfWork)?;
-        self.since_poll += futures as u64;
-        if self.since_poll >= self.life.futures_between_polls() as u64 {
+        self.since_poll += results as u64;
+        if self.since_poll >= self.life.results_between_polls() as u64 {
             self.look()?;
         }
         Ok(())
@@ -110,9 +110,9 @@ impl Attempt<'_, '_> {
         self.life.make_room(self.beside, 1, self.budget)
     }
 
-    /// Makes sure that the futures of `nodes`, which are all of one level, are known.
-    pub fn find_futures(&mut self, nodes: &[NodeId], level: u32) -> Result<(), Halt> {
-        if (nodes.iter()).all(|&node| self.life.tree.future(node).is_known()) {
+    /// Makes sure that the results of `nodes`, which are all of one level, are known.
+    pub fn find_results(&mut self, nodes: &[NodeId], level: u32) -> Result<(), Halt> {
+        if (nodes.iter()).all(|&node| self.life.tree.result(node).is_known()) {
             return Ok(());
         }
         let generations = 1 << (level - 2);
@@ -156,10 +156,10 @@ impl Attempt<'_, '_> {
                 self.life.make_room(self.beside, threads, self.budget)?;
             }
             self.pinned.truncate(pinned_before);
-            let affordable = self.budget.work / self.life.kernel.cost_of_future();
+            let affordable = self.budget.work / self.life.kernel.cost_of_result();
             let granted = match threads {
                 // Ever longer rounds make up for starting again, if it turns out that nobody can help.
-                1 => affordable.min(self.futures_alone().saturating_mul(1 << restarts)),
+                1 => affordable.min(self.results_alone().saturating_mul(1 << restarts)),
                 _ => affordable,
             };
             let allowance = AtomicU64::new(granted);
@@ -168,7 +168,7 @@ impl Attempt<'_, '_> {
                 _ => self.round_shared(threads, &allowance, nodes, step, centres),
             };
             let done = granted - allowance.into_inner();
-            self.budget.work -= done * self.life.kernel.cost_of_future();
+            self.budget.work -= done * self.life.kernel.cost_of_result();
             self.got_further |= done > 0;
             self.since_poll += done;
             needs_room = matches!(outcome, Err(Stop::Full));
@@ -192,11 +192,11 @@ impl Attempt<'_, '_> {
         }
     }
 
-    /// The futures after which a lone worker stops, since larger batches or more threads may pay by then.
-    fn futures_alone(&self) -> u64 {
+    /// The results after which a lone worker stops, since larger batches or more threads may pay by then.
+    fn results_alone(&self) -> u64 {
         let nodes = self.life.tree.len() as u64;
-        let until_shared = (FEWEST_SHARED_NODES as u64).saturating_sub(nodes) + FUTURES_ALONE;
-        let until_outgrown = 2 * nodes + FUTURES_IN_SMALL_BATCHES;
+        let until_shared = (FEWEST_SHARED_NODES as u64).saturating_sub(nodes) + RESULTS_ALONE;
+        let until_outgrown = 2 * nodes + RESULTS_IN_SMALL_BATCHES;
         if self.budget.threads == Threads::ONE {
             until_outgrown
         } else {

@@ -1,4 +1,4 @@
-//! The recursion that works out futures, which is where HashLife spends its time.
+//! The recursion that works out results, which is where HashLife spends its time.
 //!
 //! Done one node at a time, nearly all of that time is spent waiting for one cache miss after
 //! another. So the unknown nodes of a level go through each stage of the recursion together.
@@ -29,25 +29,25 @@ impl Worker<'_, '_> {
         stack: Stack,
     ) -> Result<(), Stop> {
         if step.is_whole() {
-            self.find_futures(nodes, step, centres, stack)
+            self.find_results(nodes, step, centres, stack)
         } else {
-            self.find_near_futures(nodes, step, centres, stack)
+            self.find_short_results(nodes, step, centres, stack)
         }
         .inspect_err(|_| self.pinned.extend(nodes))
     }
 
-    /// Where the futures of this step are kept.
+    /// Where the results of this step are kept.
     #[inline(always)]
     fn table(&self, step: Step) -> &[Branch] {
         if step.is_whole() {
             self.life.tree.branches.items()
         } else {
-            self.life.near_futures.items()
+            self.life.short_results.items()
         }
     }
 
     #[inline(never)]
-    fn find_near_futures(
+    fn find_short_results(
         &mut self,
         nodes: &[NodeId],
         step: Step,
@@ -61,25 +61,25 @@ impl Worker<'_, '_> {
         let entries = stack.take(nodes.len());
         let keys = nodes.iter().map(|&node| near_key(node, step.generations));
         self.intern_near(stack.rest().list(keys), entries)?;
-        self.find_futures(entries, step, centres, stack)
+        self.find_results(entries, step, centres, stack)
     }
 
-    /// Finds the `futures` of `entries` of the step's table.
-    fn find_futures(
+    /// Finds the `results` of `entries` of the step's table.
+    fn find_results(
         &mut self,
         entries: &[NodeId],
         step: Step,
-        futures: &mut [NodeId],
+        results: &mut [NodeId],
         mut stack: Stack,
     ) -> Result<(), Stop> {
         let table = self.table(step);
         let (unknown, mut len) = (stack.take(entries.len()), 0);
-        for (futures, entries) in futures.chunks_mut(64).zip(entries.chunks(64)) {
-            let is_unknown = |(future, entry): (&mut NodeId, &NodeId)| {
-                *future = table[entry.0 as usize].future();
-                !future.is_known()
+        for (results, entries) in results.chunks_mut(64).zip(entries.chunks(64)) {
+            let is_unknown = |(result, entry): (&mut NodeId, &NodeId)| {
+                *result = table[entry.0 as usize].result();
+                !result.is_known()
             };
-            for place in places_of_true(futures.iter_mut().zip(entries).map(is_unknown)) {
+            for place in places_of_true(results.iter_mut().zip(entries).map(is_unknown)) {
                 unknown[len] = entries[place];
                 len += 1;
             }
@@ -97,8 +97,8 @@ impl Worker<'_, '_> {
         if len > 0 {
             self.work_out_all(&mut unknown[..len], step, stack)?;
             let table = self.table(step);
-            for (future, &entry) in futures.iter_mut().zip(entries) {
-                *future = table[entry.0 as usize].future();
+            for (result, &entry) in results.iter_mut().zip(entries) {
+                *result = table[entry.0 as usize].result();
             }
         }
         Ok(())
@@ -159,7 +159,7 @@ impl Worker<'_, '_> {
     ) -> Result<(), Stop> {
         loop {
             let table = self.table(step);
-            let is_unfinished = |entry: NodeId| !table[entry.0 as usize].future().is_known();
+            let is_unfinished = |entry: NodeId| !table[entry.0 as usize].result().is_known();
             entries = retain(entries, is_unfinished);
             let Some(&last) = entries.last() else {
                 return Ok(());
@@ -194,7 +194,7 @@ impl Worker<'_, '_> {
         outcome
     }
 
-    /// Works out the futures of a batch of entries, and writes them down.
+    /// Works out the results of a batch of entries, and writes them down.
     fn work_out(&mut self, batch: &[NodeId], step: Step, mut stack: Stack) -> Result<(), Stop> {
         self.poll_before(batch.len())?;
         let (table, tree) = (self.table(step), &self.life.tree);
@@ -204,15 +204,15 @@ impl Worker<'_, '_> {
         } else {
             stack.list(keys.map(|key| tree.children(key[NODE])))
         };
-        let futures = stack.take(batch.len());
+        let results = stack.take(batch.len());
         if step.level == LEAF_LEVEL + 1 {
-            self.step_leaves(families, step.generations, futures)?;
+            self.step_leaves(families, step.generations, results)?;
         } else {
-            self.step_branches(families, step, futures, stack)?;
+            self.step_branches(families, step, results, stack)?;
         }
         let table = self.table(step);
-        for (entry, &future) in batch.iter().zip(&*futures) {
-            table[entry.0 as usize].set_future(future);
+        for (entry, &result) in batch.iter().zip(&*results) {
+            table[entry.0 as usize].set_result(result);
         }
         Ok(())
     }

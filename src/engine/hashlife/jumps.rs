@@ -1,11 +1,11 @@
 //! How far HashLife jumps at a time.
 //!
 //! One jump would cost the least, but report no progress and lose it all when cancelled. Jumps that
-//! grow with the distance covered cost hardly more, since each finds the futures of the last.
+//! grow with the distance covered cost hardly more, since each finds the results of the last.
 
 use crate::base::budget::Halt;
 
-/// Shorter jumps spend most of their time above the leaves, on near futures that are seldom used again.
+/// Shorter jumps spend most of their time above the leaves, on short results that are seldom used again.
 pub(crate) const FIRST_JUMP: u64 = 64;
 /// After a jump with less work than this, some 20 ms, the distance covered grows sixteenfold, and not
 /// twofold.

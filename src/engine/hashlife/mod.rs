@@ -1,6 +1,6 @@
-//! HashLife: a stepper for the [quadtree](crate::cells::quadtree), whose nodes remember their futures.
+//! HashLife: a stepper for the [quadtree](crate::cells::quadtree), whose nodes remember their results.
 //!
-//! **Futures.** Nothing travels faster than a cell per generation, so a node of side 2^n alone decides
+//! **Results.** Nothing travels faster than a cell per generation, so a node of side 2^n alone decides
 //! its own centre for 2^(n-2) generations. Each branch keeps that result, and shorter steps are kept
 //! in a table of their own ([`near`]), so nothing is lost when the step size changes. A branch of four
 //! leaves is one 32×32 window for the kernel.
@@ -10,7 +10,7 @@
 //! **Sharing.** Once a task on a large tree has proved long, every thread runs the same recursion from
 //! the same nodes. There is no queue of jobs, and no lock.
 //!
-//! 1. A thread *claims* unknown futures, a batch at a time, and works those out. It passes over the ones
+//! 1. A thread *claims* unknown results, a batch at a time, and works those out. It passes over the ones
 //!    that others have claimed.
 //! 2. When nothing in its list is left to claim, it does not wait: it *helps*, by starting on the
 //!    unfinished nodes as if they were its own. That repeats a few lookups, and leads it down to parts
@@ -20,18 +20,18 @@
 //! Three invariants make that exact.
 //!
 //! - Equal squares get one number, whichever threads make them at whatever moment. So all who work out
-//!   a future write the same number, and a claim is only a hint. The numbers depend on the timing, but
+//!   a result write the same number, and a claim is only a hint. The numbers depend on the timing, but
 //!   the cells never do.
-//! - A future goes from unknown to claimed to known, and only back from claimed, when its claimant is
+//! - A result goes from unknown to claimed to known, and only back from claimed, when its claimant is
 //!   stopped. Once known it stays, so a thread that has finished a list can read it all.
 //! - Nodes move, and tables grow, only between *rounds*, when one thread holds the tree by `&mut`. The
 //!   compiler checks that, since the sharing is all done with safe atomics.
 //!
 //! No thread needs another to make progress, so one that starts late or loses its core holds nobody up.
-//! Only claimed futures are charged as work, so the charge is that of one thread, however many helped.
+//! Only claimed results are charged as work, so the charge is that of one thread, however many helped.
 //!
 //! **Interruptions.** To stop, to collect garbage or to end a round that has run out of room, the
-//! recursion unwinds, gives up its claims and pins the nodes that it was holding. Their futures survive,
+//! recursion unwinds, gives up its claims and pins the nodes that it was holding. Their results survive,
 //! so starting again soon reaches the same point. A thread that is alone makes room without unwinding.
 //! Clearing room, filling a new table and collecting are shared among the threads too.
 

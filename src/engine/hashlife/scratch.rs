@@ -4,9 +4,9 @@
 use crate::cells::quadtree::{Leaf, NodeId};
 
 /// The most numbers that one node of a batch holds while its parts are worked out: its entry, family and
-/// future, and four lists of nine: the parts, their entries, the unknown ones and their centres.
+/// result, and four lists of nine: the parts, their entries, the unknown ones and their centres.
 const HELD_PER_NODE: usize = 1 + 4 + 1 + 4 * 9;
-/// The most that it needs for a moment: the keys of its nine parts' near futures.
+/// The most that it needs for a moment: the keys of its nine parts' short results.
 const PASSING_PER_NODE: usize = 9 * 4;
 
 /// The most that a node which the caller asks about needs: its family, and that of its middle.

@@ -1,4 +1,4 @@
-//! A tree, and all that is known of its futures under one rule.
+//! A tree, and all that is known of its results under one rule.
 
 use super::jumps::JumpLengths;
 use super::near::NODE;
@@ -8,37 +8,37 @@ use crate::cells::quadtree::{Branch, Interned, Keep, Marks, NodeId, Quadtree, St
 use crate::engine::kernel::Kernel;
 use crate::{FxHashSet, Limits};
 
-/// Uses of futures are noted once a collection is in sight: when the tree would not fit this many times
+/// Uses of results are noted once a collection is in sight: when the tree would not fit this many times
 /// under the cap.
 const NOTING_HEADROOM: f64 = 3.0;
 /// The newest of so many branches is young.
 const YOUNG_SHARE: usize = 8;
 
-/// A pattern as a quadtree, with all the futures that are known so far.
+/// A pattern as a quadtree, with all the results that are known so far.
 #[derive(Clone, Debug)]
 pub(crate) struct HashLife {
     pub tree: Quadtree,
     pub kernel: Kernel,
     /// See [`near`](super::near).
-    pub(super) near_futures: Store<Branch>,
+    pub(super) short_results: Store<Branch>,
     pub(super) jumps: JumpLengths,
     /// For each thread that has worked on it.
     pub(super) scratch: Vec<Scratch>,
-    /// A use of an earlier branch's future is noted, for the next collection. Nearly every future is
+    /// A use of an earlier branch's result is noted, for the next collection. Nearly every result is
     /// used again at once, by its neighbours, so only a later use says that it will be wanted.
     pub(super) first_young: NodeId,
     was_collection_cancelled: bool,
-    /// The new leaves for each future of the latest jump, or 0 if that was too small to tell.
+    /// The new leaves for each result of the latest jump, or 0 if that was too small to tell.
     pub novelty: f64,
 }
 
 impl HashLife {
-    /// `tree` must hold no futures under another rule.
+    /// `tree` must hold no results under another rule.
     pub fn new(tree: Quadtree, kernel: Kernel) -> HashLife {
         HashLife {
             tree,
             kernel,
-            near_futures: Store::new(),
+            short_results: Store::new(),
             jumps: JumpLengths::default(),
             scratch: Vec::new(),
             first_young: NodeId::EMPTY,
@@ -49,7 +49,7 @@ impl HashLife {
 
     pub(super) fn bytes(&self) -> usize {
         let scratch: usize = self.scratch.iter().map(Scratch::memory).sum();
-        self.tree.memory() + self.near_futures.memory() + scratch
+        self.tree.memory() + self.short_results.memory() + scratch
     }
 
     /// Collects garbage. A cancelled collection loses its work, so the next one cannot be cancelled:
@@ -70,7 +70,7 @@ impl HashLife {
         outcome
     }
 
-    /// Only the near futures of `pinned` nodes stay: the others are quick to work out again.
+    /// Only the short results of `pinned` nodes stay: the others are quick to work out again.
     fn try_collect(
         &mut self,
         mut pinned: Vec<NodeId>,
@@ -79,27 +79,27 @@ impl HashLife {
     ) -> Result<Marks, Halt> {
         let wanted: FxHashSet<NodeId> = pinned.iter().copied().collect();
         let mut near = Vec::new();
-        for (index, entry) in self.near_futures.items().iter().enumerate() {
-            if wanted.contains(&entry.key()[NODE]) && entry.future().is_known() {
-                near.push((entry.key(), entry.future()));
+        for (index, entry) in self.short_results.items().iter().enumerate() {
+            if wanted.contains(&entry.key()[NODE]) && entry.result().is_known() {
+                near.push((entry.key(), entry.result()));
             }
             budget.poll_at(index)?;
         }
         pinned.extend(near.iter().map(|&(_, centre)| centre));
         let marks = self.tree.collect(&pinned, keep, budget)?;
-        self.near_futures.truncate(1);
+        self.short_results.truncate(1);
         (self.scratch, self.first_young) = (Vec::new(), NodeId::EMPTY);
         for (mut key, centre) in near {
             key[NODE] = marks.renumber(key[NODE]);
-            let index = self.near_futures.intern(&key) as usize;
-            (self.near_futures.get(index)).set_future(marks.renumber(centre));
+            let index = self.short_results.intern(&key) as usize;
+            (self.short_results.get(index)).set_result(marks.renumber(centre));
         }
         Ok(marks)
     }
 
     /// About 0.2 ms of work, but less on a small tree, whose room is soon used up.
     #[inline(always)]
-    pub(super) fn futures_between_polls(&self) -> usize {
+    pub(super) fn results_between_polls(&self) -> usize {
         (self.tree.branches.items().len() / 64 + 8).min(1024)
     }
 
@@ -108,7 +108,7 @@ impl HashLife {
     pub(super) fn is_indexed(&self) -> bool {
         self.tree.branches.is_indexed()
             && self.tree.leaves.is_indexed()
-            && self.near_futures.is_indexed()
+            && self.short_results.is_indexed()
     }
 
     /// Makes room for a round of work on so many `threads`, if that and `beside` fit under the cap.
@@ -119,7 +119,7 @@ impl HashLife {
         budget: &mut Budget,
     ) -> Result<(), Halt> {
         let elsewhere = self.bytes().saturating_add(beside);
-        let (tree, near) = (&mut self.tree, &mut self.near_futures);
+        let (tree, near) = (&mut self.tree, &mut self.short_results);
         let (branches, leaves) = (&mut tree.branches, &mut tree.leaves);
         let elsewhere = elsewhere - branches.memory() - leaves.memory() - near.memory();
         // Close to the cap, the rounds get shorter.

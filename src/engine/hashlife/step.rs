@@ -17,7 +17,7 @@ impl Step {
         [first, self.generations - first].map(|generations| Step { level, generations })
     }
 
-    /// Whether it leads to the future that a branch holds itself.
+    /// Whether it leads to the result that a branch holds itself.
     #[inline(always)]
     pub fn is_whole(self) -> bool {
         1_u64.checked_shl(self.level - 2) == Some(self.generations)

@@ -10,7 +10,7 @@ use crate::engine::contract::{Stepper, Stride};
 use crate::engine::kernel::Kernel;
 use crate::{Limits, Result, Rule};
 
-/// In fewer futures than this, a machine too has hardly begun to repeat its leaves.
+/// In fewer results than this, a machine too has hardly begun to repeat its leaves.
 const FEWEST_FOR_NOVELTY: u64 = 4000;
 
 impl Stepper for HashLife {
@@ -30,9 +30,9 @@ impl Stepper for HashLife {
 
     fn set_rule(&mut self, rule: Rule) -> Result<()> {
         self.kernel = Kernel::new(rule.table());
-        self.near_futures.truncate(1);
+        self.short_results.truncate(1);
         self.jumps = JumpLengths::default();
-        self.tree.forget_futures();
+        self.tree.forget_results();
         Ok(())
     }
 
@@ -42,10 +42,10 @@ impl Stepper for HashLife {
             let leaves_before = self.tree.leaves.len();
             let outcome = self.jump(generations, budget);
             let work = work_before - budget.work;
-            self.novelty = match work / self.kernel.cost_of_future() {
+            self.novelty = match work / self.kernel.cost_of_result() {
                 ..FEWEST_FOR_NOVELTY => 0.0,
-                futures => {
-                    self.tree.leaves.len().saturating_sub(leaves_before) as f64 / futures as f64
+                results => {
+                    self.tree.leaves.len().saturating_sub(leaves_before) as f64 / results as f64
                 }
             };
             match outcome {
@@ -61,7 +61,7 @@ impl Stepper for HashLife {
 }
 
 impl HashLife {
-    /// Kills every cell, and keeps the known futures.
+    /// Kills every cell, and keeps the known results.
     pub fn clear(&mut self) {
         self.tree.clear();
         self.jumps = JumpLengths::default();
@@ -74,7 +74,7 @@ impl HashLife {
             .tree
             .has_outgrown(budget.memory.saturating_sub(beside_tree))
         {
-            self.collect(Vec::new(), Keep::PinnedFutures, budget)?;
+            self.collect(Vec::new(), Keep::PinnedResults, budget)?;
         }
         Ok(())
     }

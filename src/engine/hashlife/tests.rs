@@ -19,7 +19,7 @@ use crate::engine::kernel::Kernel;
 use crate::{Board, Limits, Rect, Rule, Threads};
 
 const THREADS: usize = 16;
-/// Not a power of two, so that near futures are needed too.
+/// Not a power of two, so that short results are needed too.
 const GENERATIONS: u64 = 333;
 
 /// A soup, and what it has become after [`GENERATIONS`].
@@ -61,9 +61,9 @@ fn run(budget: &mut Budget, mut allows: impl FnMut(Halt, &mut Budget) -> bool) -
             Ok(stride) => (left, work) = (left - stride.generations, work + stride.work),
             Err(halt) => assert!(allows(halt, budget), "{halt:?}"),
         }
-        let stores = [&life.tree.branches, &life.near_futures];
+        let stores = [&life.tree.branches, &life.short_results];
         let mut entries = stores.into_iter().flat_map(Store::items);
-        assert!(entries.all(|entry| entry.future() != NodeId::CLAIMED));
+        assert!(entries.all(|entry| entry.result() != NodeId::CLAIMED));
         assert!(life.memory() <= budget.memory.saturating_add(budget.memory / 4));
     }
     assert_eq!(board_of(&life), SOUP[1]);
@@ -78,7 +78,7 @@ fn many_threads_get_the_cells_and_the_work_of_one() {
         let (work, is_shared) =
             in_large_pool(|budget| run(&mut budget.with_threads(threads), |_, _| false));
         assert!(is_shared);
-        // A future that a helper finishes just after its claim was given up is not charged.
+        // A result that a helper finishes just after its claim was given up is not charged.
         assert!(
             (alone - alone / 20..=alone).contains(&work),
             "{work} against {alone}"
@@ -129,22 +129,22 @@ fn many_threads_go_on_after_being_cancelled_anywhere() {
 
 #[test]
 fn many_threads_do_no_more_than_the_budget_allows() {
-    const FUTURES: usize = 3000;
+    const RESULTS: usize = 3000;
     in_large_pool(|mut budget| {
         let mut life = soup();
-        let allowed = life.kernel.cost_of_future() * FUTURES as u64;
+        let allowed = life.kernel.cost_of_result() * RESULTS as u64;
         budget.work = allowed;
         assert_eq!(life.jump(GENERATIONS, &mut budget), Err(Halt::OutOfWork));
         let is_worked_out =
-            |branch: &&Branch| branch.future().is_known() && !branch.has(&Branch::EMPTY);
-        let futures = life
+            |branch: &&Branch| branch.result().is_known() && !branch.has(&Branch::EMPTY);
+        let results = life
             .tree
             .branches
             .items()
             .iter()
             .filter(is_worked_out)
             .count();
-        assert!((1..=FUTURES + FUTURES / 20).contains(&futures), "{futures}");
+        assert!((1..=RESULTS + RESULTS / 20).contains(&results), "{results}");
         assert_eq!(board_of(&life), SOUP[0]);
 
         run(&mut budget, |halt, budget| {
@@ -164,7 +164,7 @@ fn a_thread_finishes_what_stalled_threads_have_claimed() {
     let root = life.tree.root_at(step.level);
     life.tree.branches.make_room(1 << 18, 1.0, budget).unwrap();
     life.tree.leaves.make_room(1 << 18, 1.0, budget).unwrap();
-    life.near_futures.make_room(1 << 12, 1.0, budget).unwrap();
+    life.short_results.make_room(1 << 12, 1.0, budget).unwrap();
     let sharing = Sharing {
         thread: 1,
         count: 2,
@@ -221,28 +221,28 @@ fn threads_that_race_to_add_the_same_keys_agree_on_their_numbers() {
 }
 
 #[test]
-fn a_collection_keeps_a_future_that_was_reused_and_drops_one_that_was_not() {
+fn a_collection_keeps_a_result_that_was_reused_and_drops_one_that_was_not() {
     let (mut life, budget) = (soup(), &mut Budget::new(Limits::default()));
     life.jump(GENERATIONS, budget).unwrap();
     life.clear();
     let mut known = (1..life.tree.branches.len() as u32).map(NodeId);
     let mut next = || {
         known.find(|&node| {
-            life.tree.children(node)[0].is_leaf() && life.tree.future(node).is_known()
+            life.tree.children(node)[0].is_leaf() && life.tree.result(node).is_known()
         })
     };
     let [reused, unused] = [next().unwrap(), next().unwrap()];
-    let future = life.tree.rows(life.tree.future(reused));
+    let result = life.tree.rows(life.tree.result(reused));
     life.first_young = unused;
     let attempt = life.attempt(budget, |attempt| {
         attempt.centres_after([reused, unused], 5, 8)
     });
     assert!(attempt.is_ok());
 
-    let marks = life.collect(Vec::new(), Keep::ManyFutures, budget).unwrap();
+    let marks = life.collect(Vec::new(), Keep::ManyResults, budget).unwrap();
     assert_eq!(
-        life.tree.rows(life.tree.future(marks.renumber(reused))),
-        future
+        life.tree.rows(life.tree.result(marks.renumber(reused))),
+        result
     );
     assert_eq!(marks.renumber(unused), NodeId::UNKNOWN);
 }

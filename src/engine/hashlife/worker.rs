@@ -8,12 +8,12 @@ use super::state::HashLife;
 use crate::base::budget::{Budget, Halt};
 use crate::cells::quadtree::{Full, Interned, LEAF_LEVEL, Leaf, NodeId, Quarters, Sharing, Store};
 
-/// The most futures that go through the recursion side by side. Where patterns are sparse the batches
+/// The most results that go through the recursion side by side. Where patterns are sparse the batches
 /// of lower levels are much smaller, so Gemini gains a fifth between 32 and this, and nothing beyond.
 const LARGEST_BATCH: usize = 256;
 /// Enough for a tree that fits in the cache. It grows by one for every thousand nodes.
 const SMALL_BATCH: usize = 16;
-/// The futures that a thread takes from the allowance beyond what it needs at once.
+/// The results that a thread takes from the allowance beyond what it needs at once.
 const PAID_AHEAD: u64 = 256;
 
 /// Why a round ended early.
@@ -30,7 +30,7 @@ impl From<Halt> for Stop {
     }
 }
 
-/// A thread's hold on the tree and its futures.
+/// A thread's hold on the tree and its results.
 pub(super) enum Access<'a> {
     /// It makes room when it needs to, while the caller holds so many bytes `beside`.
     Alone {
@@ -62,21 +62,21 @@ impl Deref for Access<'_> {
 struct Vacant {
     branches: Range<usize>,
     leaves: Range<usize>,
-    near_futures: Range<usize>,
+    short_results: Range<usize>,
 }
 
 pub(super) struct Worker<'a, 'b> {
     pub life: Access<'a>,
     pub sharing: Sharing,
     vacant: Vacant,
-    /// The most futures to work out side by side.
+    /// The most results to work out side by side.
     pub batch_size: usize,
     /// The nodes that the recursion held when it was stopped.
     pub pinned: Vec<NodeId>,
     /// Room for the cells of a batch of leaves' families, and of their centres.
     pub cells: &'a mut [Leaf],
     budget: &'a mut Budget<'b>,
-    /// The futures that all the threads together may still work out.
+    /// The results that all the threads together may still work out.
     allowance: &'a AtomicU64,
     /// Those that this one has taken from it, and not used.
     paid: u64,
@@ -102,7 +102,7 @@ impl<'a, 'b> Worker<'a, 'b> {
         let useful = (life.tree.len() >> 10)
             .next_power_of_two()
             .clamp(SMALL_BATCH, LARGEST_BATCH);
-        // Each future in hand takes scratch and pins a dozen nodes, which a small cap has no room for.
+        // Each result in hand takes scratch and pins a dozen nodes, which a small cap has no room for.
         let batch_size = ((budget.memory >> 17) / sharing.count).clamp(1, useful);
         let (stack, cells) = scratch.room(count, level - LEAF_LEVEL, batch_size);
         let worker = Worker {
@@ -147,7 +147,7 @@ impl<'a, 'b> Worker<'a, 'b> {
     #[inline(always)]
     pub fn intern_near(&mut self, keys: &[Quarters], entries: &mut [NodeId]) -> Result<(), Stop> {
         self.intern_all(
-            |life, vacant| (&life.near_futures, &mut vacant.near_futures),
+            |life, vacant| (&life.short_results, &mut vacant.short_results),
             keys,
             entries,
         )
@@ -193,30 +193,30 @@ impl<'a, 'b> Worker<'a, 'b> {
         std::mem::replace(&mut self.is_idle, is_idle)
     }
 
-    /// Takes so many `futures` off the allowance.
+    /// Takes so many `results` off the allowance.
     #[inline(always)]
-    pub fn pay(&mut self, futures: usize) -> Result<(), Halt> {
-        let futures = futures as u64;
-        if self.paid < futures {
-            let wanted = futures + PAID_AHEAD;
+    pub fn pay(&mut self, results: usize) -> Result<(), Halt> {
+        let results = results as u64;
+        if self.paid < results {
+            let wanted = results + PAID_AHEAD;
             let take = |left: u64| Some(left.saturating_sub(wanted));
             let (Ok(left) | Err(left)) = self.allowance.fetch_update(Relaxed, Relaxed, take);
             self.paid += left.min(wanted);
         }
-        self.paid = self.paid.checked_sub(futures).ok_or(Halt::OutOfWork)?;
+        self.paid = self.paid.checked_sub(results).ok_or(Halt::OutOfWork)?;
         Ok(())
     }
 
-    /// Takes back the price of `futures` that were not worked out after all.
-    pub fn refund(&mut self, futures: usize) {
-        self.paid += futures as u64;
+    /// Takes back the price of `results` that were not worked out after all.
+    pub fn refund(&mut self, results: usize) {
+        self.paid += results as u64;
     }
 
-    /// Polls if it is time to, given that so many `futures` are about to be worked out.
+    /// Polls if it is time to, given that so many `results` are about to be worked out.
     #[inline(always)]
-    pub fn poll_before(&mut self, futures: usize) -> Result<(), Halt> {
-        self.since_poll += futures;
-        if self.since_poll >= self.life.futures_between_polls() {
+    pub fn poll_before(&mut self, results: usize) -> Result<(), Halt> {
+        self.since_poll += results;
+        if self.since_poll >= self.life.results_between_polls() {
             self.since_poll = 0;
             self.budget.poll()?;
         }

@@ -71,10 +71,10 @@ impl Kernel {
         }
     }
 
-    /// The work of one of HashLife's futures, fitted over some 300 runs with AVX2. Three in four run the
+    /// The work of one of HashLife's results, fitted over some 300 runs with AVX2. Three in four run the
     /// kernel for four passes, and the rest of the time is lookups, which wide vectors do not speed up.
     #[inline]
-    pub fn cost_of_future(&self) -> u64 {
+    pub fn cost_of_result(&self) -> u64 {
         3 * self.cost() + if is_wide(self.level) { 3 } else { 2 }
     }
 

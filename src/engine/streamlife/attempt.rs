@@ -1,26 +1,26 @@
 //! One try at a jump, and what outlasts it.
 
 use super::flow::Flows;
-use super::futures::Futures;
 use super::layers::Layers;
+use super::results::Results;
 use super::scratch::BottomScratch;
 use crate::base::budget::Halt;
 use crate::engine::hashlife::{Attempt, Step};
 use crate::engine::kernel::Kernel;
 
-/// The time that a growing table takes between two polls, in HashLife's futures.
-const FUTURES_PER_PIECE: usize = 16;
+/// The time that a growing table takes between two polls, in HashLife's results.
+const RESULTS_PER_PIECE: usize = 16;
 
 /// What StreamLife knows of a tree's nodes, beyond what HashLife does.
 #[derive(Clone, Debug, Default)]
 pub(super) struct Knowledge {
     pub flows: Flows,
-    pub futures: Futures,
+    pub results: Results,
 }
 
 impl Knowledge {
     pub fn memory(&self) -> usize {
-        self.flows.memory() + self.futures.memory()
+        self.flows.memory() + self.results.memory()
     }
 }
 
@@ -29,7 +29,7 @@ impl Knowledge {
 pub(super) struct Record {
     /// The squares that the last try held when it was halted.
     pub pinned: Vec<(Layers, Step)>,
-    /// Whether the last try worked out any flow or future.
+    /// Whether the last try worked out any flow or result.
     pub got_further: bool,
     /// The new squares that they have worked out.
     pub squares: u64,
@@ -49,10 +49,10 @@ pub(super) struct LayeredAttempt<'a, 'b, 'c> {
 }
 
 impl LayeredAttempt<'_, '_, '_> {
-    /// Polls, and charges for work that is worth so many of HashLife's futures.
-    pub fn pay(&mut self, futures: usize) -> Result<(), Halt> {
+    /// Polls, and charges for work that is worth so many of HashLife's results.
+    pub fn pay(&mut self, results: usize) -> Result<(), Halt> {
         self.plain.hold_beside(self.known.memory())?;
-        self.plain.pay(futures)
+        self.plain.pay(results)
     }
 
     /// Adds to what is known, with the poll for a table to call while it grows by some bytes.
@@ -64,7 +64,7 @@ impl LayeredAttempt<'_, '_, '_> {
         let held = self.known.memory();
         add(self.known, &mut |growth| {
             self.plain.hold_beside(held.saturating_add(growth))?;
-            self.plain.pay(FUTURES_PER_PIECE)
+            self.plain.pay(RESULTS_PER_PIECE)
         })?;
         self.record.got_further = true;
         Ok(())

@@ -10,9 +10,9 @@ use crate::base::budget::Halt;
 use crate::cells::quadtree::{LEAF_LEVEL, Leaf, NodeId, Quadtree};
 use crate::engine::hashlife::{Step, fourths, ninths, straddling};
 
-/// The time that a square takes unless it is stepped apart, in HashLife's futures. Measured on the
+/// The time that a square takes unless it is stepped apart, in HashLife's results. Measured on the
 /// demonoid, the linear propagator, the camelship and pi.
-const FUTURES_PER_SQUARE: usize = 3;
+const RESULTS_PER_SQUARE: usize = 3;
 
 impl LayeredAttempt<'_, '_, '_> {
     /// The centre of `square` after `step`.
@@ -37,7 +37,7 @@ impl LayeredAttempt<'_, '_, '_> {
             }
             return Ok(());
         }
-        self.known.futures.peek_all(squares, step, centres);
+        self.known.results.peek_all(squares, step, centres);
         let mut count = 0;
         for (place, &centre) in centres.iter().enumerate() {
             scratch[0].missing[count] = place as u8;
@@ -50,7 +50,7 @@ impl LayeredAttempt<'_, '_, '_> {
             let (start, mut len) = (done, 0);
             while done < count && len < self.batch_size {
                 let square = squares[usize::from(missing[done])];
-                if self.known.futures.get(square, step) == UNKNOWN
+                if self.known.results.get(square, step) == UNKNOWN
                     && !batch[..len].contains(&square)
                 {
                     batch[len] = square;
@@ -62,7 +62,7 @@ impl LayeredAttempt<'_, '_, '_> {
                 .inspect_err(|_| self.pin(squares, step))?;
             for &place in &scratch[0].missing[start..done] {
                 let place = usize::from(place);
-                centres[place] = self.known.futures.get(squares[place], step);
+                centres[place] = self.known.results.get(squares[place], step);
             }
         }
         Ok(())
@@ -72,7 +72,7 @@ impl LayeredAttempt<'_, '_, '_> {
         (self.record.pinned).extend(squares.iter().map(|&square| (square, step)));
     }
 
-    /// Finds and remembers the futures of the first `len` squares of the batch.
+    /// Finds and remembers the results of the first `len` squares of the batch.
     fn work_out(&mut self, len: usize, step: Step, scratch: &mut [Scratch]) -> Result<(), Halt> {
         let centres = &mut [EMPTY; LARGEST_BATCH][..len];
         if step.level == BOTTOM_LEVEL {
@@ -89,7 +89,7 @@ impl LayeredAttempt<'_, '_, '_> {
             }
         }
         for (&square, &mut centre) in scratch[0].batch.iter().zip(centres) {
-            self.learn(|known, poll| known.futures.insert(square, step, centre, poll))?;
+            self.learn(|known, poll| known.results.insert(square, step, centre, poll))?;
         }
         self.record.squares += len as u64;
         Ok(())
@@ -121,11 +121,11 @@ impl LayeredAttempt<'_, '_, '_> {
         self.pay(squares.len())?;
         if step.is_whole() {
             self.plain
-                .find_futures(squares.as_flattened(), step.level)?;
+                .find_results(squares.as_flattened(), step.level)?;
         }
         for (centre, &square @ [rest, northbound]) in centres.iter_mut().zip(squares) {
             *centre = match step.is_whole() {
-                true => square.map(|layer| self.plain.tree().future(layer)),
+                true => square.map(|layer| self.plain.tree().result(layer)),
                 false => (self.plain).centres_after(square, step.level, step.generations)?,
             };
             // These gliders will not reach the bottom, where they would be moved to their own layer.
@@ -146,7 +146,7 @@ impl LayeredAttempt<'_, '_, '_> {
     ) -> Result<(), Halt> {
         let (own, deeper) = scratch.split_first_mut().expect("each level has its own");
         let (len, [first, second]) = (centres.len(), step.halves());
-        self.pay(FUTURES_PER_SQUARE * len)?;
+        self.pay(RESULTS_PER_SQUARE * len)?;
 
         self.cut_into_ninths(len, own);
         let (ninths, halfway) = (own.ninths[..len].as_flattened(), &mut own.halfway[..len]);
@@ -195,7 +195,7 @@ impl LayeredAttempt<'_, '_, '_> {
         centres: &mut [Layers],
         own: &mut Scratch,
     ) -> Result<(), Halt> {
-        self.pay(FUTURES_PER_SQUARE * centres.len())?;
+        self.pay(RESULTS_PER_SQUARE * centres.len())?;
         let (tree, batch) = (self.plain.tree(), &own.batch[..centres.len()]);
         for depth in 0..=BOTTOM_LEVEL - LEAF_LEVEL {
             prefetch_below(batch.as_flattened(), depth, tree);

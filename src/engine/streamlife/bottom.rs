@@ -9,7 +9,7 @@ use crate::engine::hashlife::Step;
 use crate::engine::kernel::Kernel;
 
 /// A square of 4×4 leaves goes through the kernel 13 times, which is quicker than looking up the
-/// futures of its parts.
+/// results of its parts.
 pub(super) const BOTTOM_LEVEL: u32 = LEAF_LEVEL + 2;
 
 /// The four leaves of the centre of `square` after `step`, each in two layers.

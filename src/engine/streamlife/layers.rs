@@ -7,7 +7,7 @@ use crate::cells::quadtree::NodeId;
 pub(super) type Layers = [NodeId; 2];
 
 pub(super) const EMPTY: Layers = [NodeId::EMPTY; 2];
-/// Stands for a future that has not been worked out.
+/// Stands for a result that has not been worked out.
 pub(super) const UNKNOWN: Layers = [NodeId::UNKNOWN; 2];
 
 /// One layer of each of `squares`.

@@ -6,7 +6,7 @@ use crate::cells::quadtree::{Leaf, NodeId, Quadtree, Quarters};
 
 /// The most squares to work out side by side. With more, a place among them would not fit in a byte.
 pub(super) const LARGEST_BATCH: usize = 25;
-/// The most whose futures are asked for at once.
+/// The most whose results are asked for at once.
 pub(super) const MOST_SQUARES: usize = 9 * LARGEST_BATCH;
 /// Five families straddle the children of each of a square's two layers.
 const MOST_KEYS: usize = 10 * LARGEST_BATCH;
@@ -14,7 +14,7 @@ const MOST_KEYS: usize = 10 * LARGEST_BATCH;
 /// Each level of the recursion has one.
 #[derive(Clone)]
 pub(super) struct Scratch {
-    /// The places of the squares whose futures were not found at once.
+    /// The places of the squares whose results were not found at once.
     pub missing: [u8; MOST_SQUARES],
     pub batch: [Layers; LARGEST_BATCH],
     pub straddling: [[Layers; 5]; LARGEST_BATCH],

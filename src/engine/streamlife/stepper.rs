@@ -38,7 +38,7 @@ impl StreamLife {
         }
     }
 
-    /// The same pattern, with all the futures that HashLife knew or can use.
+    /// The same pattern, with all the results that HashLife knew or can use.
     pub fn into_hashlife(self) -> HashLife {
         self.life
     }
@@ -109,26 +109,26 @@ impl StreamLife {
         Ok(())
     }
 
-    /// Collects garbage. Of the futures of squares, only those that the last try held stay.
+    /// Collects garbage. Of the results of squares, only those that the last try held stay.
     fn collect(&mut self, mut pinned: Vec<NodeId>, budget: &mut Budget) -> Result<(), Halt> {
         let mut kept = Vec::new();
         pinned.extend(self.layers.unwrap_or(EMPTY));
         for (square, step) in std::mem::take(&mut self.last_jump.pinned) {
             pinned.extend(square);
-            let future = self.known.futures.get(square, step);
-            if future != UNKNOWN && square != EMPTY {
-                pinned.extend(future);
-                kept.push((square, step, future));
+            let result = self.known.results.get(square, step);
+            if result != UNKNOWN && square != EMPTY {
+                pinned.extend(result);
+                kept.push((square, step, result));
             }
         }
-        let marks = self.life.collect(pinned, Keep::ManyFutures, budget)?;
+        let marks = self.life.collect(pinned, Keep::ManyResults, budget)?;
         let renumber = |layers: Layers| layers.map(|layer| marks.renumber(layer));
         self.layers = self.layers.map(renumber);
-        let Knowledge { flows, futures } = &mut self.known;
-        (*futures, *flows) = (Default::default(), flows.renumbered(&marks)?);
-        for (square, step, future) in kept {
-            if futures.get(renumber(square), step) == UNKNOWN {
-                futures.insert(renumber(square), step, renumber(future), |_| Ok(()))?;
+        let Knowledge { flows, results } = &mut self.known;
+        (*results, *flows) = (Default::default(), flows.renumbered(&marks)?);
+        for (square, step, result) in kept {
+            if results.get(renumber(square), step) == UNKNOWN {
+                results.insert(renumber(square), step, renumber(result), |_| Ok(()))?;
             }
         }
         Ok(())

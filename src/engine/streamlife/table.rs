@@ -1,4 +1,4 @@
-//! A hash table from squares in two layers to their futures.
+//! A hash table from squares in two layers to their results.
 
 use std::hint::select_unpredictable;
 
@@ -15,15 +15,15 @@ const VACANT: u64 = packed(EMPTY);
 #[repr(align(64))]
 struct Bucket {
     keys: [u64; WAYS],
-    futures: [u64; WAYS],
+    results: [u64; WAYS],
 }
 
 impl Bucket {
     #[inline(always)]
     fn get(&self, key: u64) -> Layers {
         let mut found = packed(UNKNOWN);
-        for (&other, &future) in self.keys.iter().zip(&self.futures) {
-            found = select_unpredictable(other == key, future, found);
+        for (&other, &result) in self.keys.iter().zip(&self.results) {
+            found = select_unpredictable(other == key, result, found);
         }
         [NodeId(found as u32), NodeId((found >> 32) as u32)]
     }
@@ -81,14 +81,14 @@ impl Table {
         self.buckets[self.home(packed(layers))].get(packed(layers))
     }
 
-    /// The future of `layers`, or [`UNKNOWN`].
+    /// The result of `layers`, or [`UNKNOWN`].
     #[inline(always)]
     pub fn get(&self, layers: Layers) -> Layers {
         let mut place = self.home(packed(layers));
         loop {
-            let future = self.buckets[place].get(packed(layers));
-            if future != UNKNOWN || !self.buckets[place].is_full() {
-                return future;
+            let result = self.buckets[place].get(packed(layers));
+            if result != UNKNOWN || !self.buckets[place].is_full() {
+                return result;
             }
             place = (place + 1) & (self.buckets.len() - 1);
         }
@@ -98,21 +98,21 @@ impl Table {
         self.len >= (WAYS - 1) * self.buckets.len()
     }
 
-    /// It must not be full, and the future of `layers` must be unknown.
+    /// It must not be full, and the result of `layers` must be unknown.
     #[inline(always)]
-    pub fn insert(&mut self, layers: Layers, future: Layers) {
-        self.insert_packed(packed(layers), packed(future));
+    pub fn insert(&mut self, layers: Layers, result: Layers) {
+        self.insert_packed(packed(layers), packed(result));
     }
 
     #[inline(always)]
-    fn insert_packed(&mut self, key: u64, future: u64) {
+    fn insert_packed(&mut self, key: u64, result: u64) {
         let mut place = self.home(key);
         while self.buckets[place].is_full() {
             place = (place + 1) & (self.buckets.len() - 1);
         }
         let bucket = &mut self.buckets[place];
         let way = bucket.keys.iter().filter(|&&key| key != VACANT).count();
-        (bucket.keys[way], bucket.futures[way]) = (key, future);
+        (bucket.keys[way], bucket.results[way]) = (key, result);
         self.len += 1;
     }
 
@@ -131,9 +131,9 @@ impl Table {
         for piece in self.buckets.chunks(PIECE) {
             poll()?;
             for bucket in piece {
-                let entries = bucket.keys.into_iter().zip(bucket.futures);
-                for (key, future) in entries.filter(|&(key, _)| key != VACANT) {
-                    larger.insert_packed(key, future);
+                let entries = bucket.keys.into_iter().zip(bucket.results);
+                for (key, result) in entries.filter(|&(key, _)| key != VACANT) {
+                    larger.insert_packed(key, result);
                 }
             }
         }

@@ -22,7 +22,7 @@ const ASH: f64 = 1200.0;
 /// A pattern that comes in a tree was most likely made by HashLife. It counts as a regular one that
 /// has run for this many generations.
 const PAST_OF_A_TREE: f64 = 16_384.0;
-/// The first jump of a soup makes 0.67 to 0.95 new leaves for each future. That of a machine makes 0.57
+/// The first jump of a soup makes 0.67 to 0.95 new leaves for each result. That of a machine makes 0.57
 /// at most, since its parts are alike.
 const NOVELTY_OF_CHAOS: f64 = 0.63;
 /// A regular pattern counts as this much older, so that a first trial is long enough for the common

@@ -7,7 +7,7 @@ use crate::simulation::engine::Algorithm;
 
 /// The work of moving one block between the tiles and a tree, as measured on soups.
 const CONVERSION: f64 = 12.0;
-/// What a jump costs even if all its futures are known: about a microsecond.
+/// What a jump costs even if all its memoised results are known: about a microsecond.
 const JUMP_OVERHEAD: f64 = 40.0;
 /// With less than this, HashLife could not learn even a glider gun.
 const LEAST_TRIAL: f64 = 4000.0;
@@ -39,7 +39,7 @@ pub(in crate::simulation) trait Engines {
     /// The tiles' work for one generation of one block that is awake.
     fn rate_per_block(&self) -> f64;
 
-    /// The new leaves for each future in the latest jump.
+    /// The new leaves for each result in the latest jump.
     fn novelty(&self) -> f64;
 
     /// Which of the engines that share the active one's tree promises to be the fastest.
