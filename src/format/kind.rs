@@ -48,19 +48,33 @@ pub enum Format {
     DbLife,
 }
 
-/// Each format with the shortest of its names, which is its file ending if it can be written.
-const SHORT_NAMES: [(&str, Format); 11] = [
-    ("rle", Format::Rle),
-    ("mc", Format::Macrocell),
-    ("cells", Format::Plaintext),
-    ("lif", Format::Life106),
-    ("json", Format::Json),
-    ("csv", Format::Csv),
-    ("pbm", Format::Pbm),
-    ("life105", Format::Life105),
-    ("apgcode", Format::Apgcode),
-    ("mcell", Format::MCell),
-    ("dblife", Format::DbLife),
+/// What a format keeps of a pattern that is written in it.
+#[derive(Clone, Copy, PartialEq)]
+enum Writes {
+    /// The cells, their position, the rule and the generation.
+    Everything,
+    /// The coordinates of the live cells.
+    Coordinates,
+    /// Every cell of a rectangle, dead or alive, but not the rectangle's position.
+    Raster,
+    /// The format can only be read.
+    Nothing,
+}
+
+/// Each format with its short name, its display name and what it writes. The short name of a
+/// writable format is its file ending. Messages list the formats in this order.
+const FORMATS: [(Format, &str, &str, Writes); 11] = [
+    (Format::Rle, "rle", "RLE", Writes::Everything),
+    (Format::Macrocell, "mc", "macrocell", Writes::Everything),
+    (Format::Plaintext, "cells", "plaintext", Writes::Raster),
+    (Format::Life106, "lif", "Life 1.06", Writes::Coordinates),
+    (Format::Json, "json", "JSON", Writes::Raster),
+    (Format::Csv, "csv", "CSV", Writes::Raster),
+    (Format::Pbm, "pbm", "PBM", Writes::Raster),
+    (Format::Life105, "life105", "Life 1.05", Writes::Nothing),
+    (Format::Apgcode, "apgcode", "apgcode", Writes::Nothing),
+    (Format::MCell, "mcell", "MCell", Writes::Nothing),
+    (Format::DbLife, "dblife", "dbLife", Writes::Nothing),
 ];
 
 impl Format {
@@ -74,48 +88,75 @@ impl Format {
     /// assert_eq!(Format::from_path("breeder.png"), None);
     /// ```
     pub fn from_path(path: impl AsRef<Path>) -> Option<Format> {
-        let name = lower_case_name(path.as_ref());
-        let (_, ending) = name.strip_suffix(".gz").unwrap_or(&name).rsplit_once('.')?;
-        Format::of_short_name(ending).filter(|format| format.is_writable())
+        Format::of_file_name(path.as_ref()).0
+    }
+
+    /// The file ending, without its dot, of each format that can be written.
+    ///
+    /// ```
+    /// use sparse_life::format::Format;
+    ///
+    /// assert!(Format::endings().any(|ending| ending == "rle"));
+    /// assert!(Format::endings().all(|ending| ending.parse().is_ok_and(Format::is_writable)));
+    /// ```
+    pub fn endings() -> impl Iterator<Item = &'static str> {
+        let formats = FORMATS.iter();
+        formats.filter_map(|&(_, ending, _, writes)| (writes != Writes::Nothing).then_some(ending))
     }
 
     /// Whether it can be written as well as read. [`Format`] has an example.
     pub fn is_writable(self) -> bool {
-        !matches!(
-            self,
-            Format::Life105 | Format::Apgcode | Format::MCell | Format::DbLife
-        )
+        self.display_name_and_writes().1 != Writes::Nothing
     }
 
-    /// Whether it spells out every cell of a rectangle, dead or alive.
-    pub(super) fn is_array(self) -> bool {
-        matches!(
-            self,
-            Format::Plaintext | Format::Json | Format::Csv | Format::Pbm
-        )
+    /// Whether the format is written as every cell of a rectangle, dead or alive.
+    pub(super) fn is_raster(self) -> bool {
+        self.display_name_and_writes().1 == Writes::Raster
+    }
+
+    pub(super) fn holds_rule_and_generation(self) -> bool {
+        self.display_name_and_writes().1 == Writes::Everything
+    }
+
+    /// The writable format that the ending of `path` names, and whether `.gz` follows that ending.
+    pub(super) fn of_file_name(path: &Path) -> (Option<Format>, bool) {
+        let name = path.file_name().unwrap_or_default();
+        let name = name.to_string_lossy().to_ascii_lowercase();
+        let without_gz = name.strip_suffix(".gz");
+        let format = (without_gz.unwrap_or(&name).rsplit_once('.'))
+            .and_then(|(_, ending)| Format::of_short_name(ending))
+            .filter(|format| format.is_writable());
+        (format, without_gz.is_some())
+    }
+
+    /// The error for a file whose ending is not that of a writable format.
+    pub(super) fn unknown_ending() -> Error {
+        let mut endings = Vec::new();
+        Format::endings().for_each(|ending| endings.push(ending));
+        let last = endings.pop().unwrap_or_default();
+        let others = endings.join(", .");
+        let cause =
+            format!("the ending names no format; use .{others} or .{last}, perhaps with .gz");
+        Error::new(ErrorKind::Unsupported, cause)
     }
 
     fn of_short_name(name: &str) -> Option<Format> {
-        let found = SHORT_NAMES.iter().find(|&&(short, _)| short == name);
-        (found.map(|&(_, format)| format)).or((name == "life").then_some(Format::Life106))
+        // `.life` is another ending in use for `.lif` files.
+        let name = if name == "life" { "lif" } else { name };
+        let row = FORMATS.iter().find(|&&(_, short, ..)| short == name);
+        row.map(|&(format, ..)| format)
+    }
+
+    fn display_name_and_writes(self) -> (&'static str, Writes) {
+        let row = FORMATS.iter().find(|&&(format, ..)| format == self);
+        let &(_, _, name, writes) = row.expect("the table has every format");
+        (name, writes)
     }
 }
 
 impl fmt::Display for Format {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(match self {
-            Format::Rle => "RLE",
-            Format::Plaintext => "plaintext",
-            Format::Life105 => "Life 1.05",
-            Format::Life106 => "Life 1.06",
-            Format::Macrocell => "macrocell",
-            Format::Apgcode => "apgcode",
-            Format::Json => "JSON",
-            Format::Csv => "CSV",
-            Format::Pbm => "PBM",
-            Format::MCell => "MCell",
-            Format::DbLife => "dbLife",
-        })
+        f.pad(self.display_name_and_writes().0)
     }
 }
 
@@ -123,20 +164,20 @@ impl FromStr for Format {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Format> {
-        let plain = |name: &str| name.replace([' ', '.', '-', '_'], "").to_ascii_lowercase();
-        let name = plain(text);
-        let mut formats = SHORT_NAMES.into_iter().map(|(_, format)| format);
-        Format::of_short_name(&name)
-            .or_else(|| formats.find(|format| plain(&format.to_string()) == name))
-            .ok_or_else(|| {
-                let names = SHORT_NAMES.map(|(short, _)| short).join(", ");
-                let cause = format!("{text:?} is not a format; the formats are {names}");
-                Error::new(ErrorKind::Parse, cause)
-            })
+        let normalised = |name: &str| name.replace([' ', '.', '-', '_'], "").to_ascii_lowercase();
+        let name = normalised(text);
+        if let Some(format) = Format::of_short_name(&name) {
+            return Ok(format);
+        }
+        let mut short_names = Vec::new();
+        for &(format, short_name, display_name, _) in &FORMATS {
+            if normalised(display_name) == name {
+                return Ok(format);
+            }
+            short_names.push(short_name);
+        }
+        let names = short_names.join(", ");
+        let cause = format!("{text:?} is not a format; the formats are {names}");
+        Err(Error::new(ErrorKind::Parse, cause))
     }
-}
-
-pub(super) fn lower_case_name(path: &Path) -> String {
-    let name = path.file_name().unwrap_or_default();
-    name.to_string_lossy().to_ascii_lowercase()
 }

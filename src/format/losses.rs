@@ -12,23 +12,19 @@ pub(super) fn losses(format: Format, document: &Document, is_chosen_rect: bool) 
     let is_whole_grid = is_chosen_rect && rect == rule.topology().walls();
     let is_life = rule == Rule::LIFE || is_whole_grid && rule.table() == Rule::LIFE.table();
     let mut warnings = Vec::new();
-    if !holds_rule_and_generation(format) && !is_life {
+    if !format.holds_rule_and_generation() && !is_life {
         let cause =
             format!("{format} cannot hold the rule {rule}, so the file will open as B3/S23");
         warnings.push(Warning::new(WarningKind::RuleLost, cause));
     }
     let corner = rect.map_or((0, 0), Rect::min);
-    if format.is_array() && corner != (0, 0) && !is_whole_grid {
+    if format.is_raster() && corner != (0, 0) && !is_whole_grid {
         let cause = format!(
             "{format} cannot hold the position {corner:?}, so the file will open at (0, 0)"
         );
         warnings.push(Warning::new(WarningKind::PositionLost, cause));
     }
     warnings
-}
-
-pub(super) fn holds_rule_and_generation(format: Format) -> bool {
-    matches!(format, Format::Rle | Format::Macrocell)
 }
 
 /// Golly reads positions and counts in 32 bits, but for those of macrocell.

@@ -5,8 +5,8 @@ use std::ops::ControlFlow;
 use std::path::Path;
 
 use super::document::Document;
-use super::kind::{Format, lower_case_name};
-use super::losses::{beyond_golly, holds_rule_and_generation, losses};
+use super::kind::Format;
+use super::losses::{beyond_golly, losses};
 use super::metadata::Metadata;
 use super::output::Output;
 use super::parsed::ALLOWANCE;
@@ -237,7 +237,7 @@ impl WriteOptions {
         whole.cells.check_grid(whole.rule.topology())?;
 
         let (mut document, mut part) = (whole, Quadtree::new());
-        let chosen_rect = self.rect.filter(|_| format.is_array());
+        let chosen_rect = self.rect.filter(|_| format.is_raster());
         document.rect = chosen_rect.or(whole.rect);
         check_area(format, document.rect, limits)?;
         let mut warnings = losses(format, &document, chosen_rect.is_some());
@@ -280,24 +280,15 @@ impl WriteOptions {
     /// The format, and whether it is gzipped.
     fn encoding(&self, target: &Target<'_>) -> Result<(Format, bool)> {
         let (format, is_gzip) = match target {
-            Target::File(path) => (
-                Format::from_path(path),
-                lower_case_name(path).ends_with(".gz"),
-            ),
+            Target::File(path) => Format::of_file_name(path),
             Target::Stream(_) => (Some(Format::Rle), false),
         };
-        let cause = match self.format.or(format) {
-            Some(format) if format.is_writable() => {
-                return Ok((format, self.gzip.unwrap_or(is_gzip)));
-            }
-            Some(format) => format!("{format} can be read but not written"),
-            None => {
-                "the ending names no format; use .rle, .mc, .cells, .lif, .json, .csv or .pbm, \
-                     perhaps with .gz"
-                    .into()
-            }
-        };
-        Err(Error::new(ErrorKind::Unsupported, cause))
+        let format = self.format.or(format).ok_or_else(Format::unknown_ending)?;
+        if !format.is_writable() {
+            let cause = format!("{format} can be read but not written");
+            return Err(Error::new(ErrorKind::Unsupported, cause));
+        }
+        Ok((format, self.gzip.unwrap_or(is_gzip)))
     }
 }
 
@@ -324,7 +315,7 @@ fn encode(
 
 fn check_area(format: Format, rect: Option<Rect>, limits: Limits) -> Result<()> {
     let limit = limits.array_cells();
-    let Some(rect) = rect.filter(|rect| format.is_array() && rect.area() > limit.into()) else {
+    let Some(rect) = rect.filter(|rect| format.is_raster() && rect.area() > limit.into()) else {
         return Ok(());
     };
     let cause = format!(
@@ -354,7 +345,7 @@ fn check_nothing_is_lost(format: Format, document: &Document, losses: &[Warning]
     // This is no warning, since most pictures are of a later generation and meant to be.
     let cause = match losses.first() {
         Some(loss) => loss.to_string(),
-        None if generation != 0 && !holds_rule_and_generation(format) => {
+        None if generation != 0 && !format.holds_rule_and_generation() => {
             format!("{format} cannot hold the generation {generation}")
         }
         None => return Ok(()),

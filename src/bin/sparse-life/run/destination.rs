@@ -13,14 +13,10 @@ use crate::shared::{output, pattern_file, text};
 
 #[derive(clap::Args)]
 pub struct Destination {
-    /// Save the result as .rle, .cells, .lif, .mc, .json, .csv or .pbm, perhaps with .gz; or - to
-    /// print it
-    #[arg(short, long, value_name = "OUT")]
+    #[arg(short, long, value_name = "OUT", help = output_help())]
     output: Option<PathBuf>,
 
-    /// The output's format, whatever its name: rle, cells, lif, mc, json, csv or pbm [default: that
-    /// of its ending, or rle for -]
-    #[arg(long, requires = "output", value_parser = parse_format)]
+    #[arg(long, requires = "output", value_parser = parse_format, help = format_help())]
     format: Option<Format>,
 }
 
@@ -67,12 +63,26 @@ impl Destination {
     }
 }
 
-fn parse_format(text: &str) -> Result<Format, &'static str> {
-    (text
-        .parse()
-        .ok()
-        .filter(|format: &Format| format.is_writable()))
-    .ok_or("the formats that can be written are rle, cells, lif, mc, json, csv and pbm")
+fn output_help() -> String {
+    let endings = pattern_file::writable_formats(".", "or");
+    format!("Save the result as {endings}, perhaps with .gz; or - to print it")
+}
+
+fn format_help() -> String {
+    let names = pattern_file::writable_formats("", "or");
+    format!(
+        "The output's format, whatever its name: {names} [default: that of its ending, or rle for -]"
+    )
+}
+
+fn parse_format(text: &str) -> Result<Format, String> {
+    match text.parse::<Format>() {
+        Ok(format) if format.is_writable() => Ok(format),
+        _ => {
+            let names = pattern_file::writable_formats("", "and");
+            Err(format!("the formats that can be written are {names}"))
+        }
+    }
 }
 
 fn printable(metadata: &Metadata) -> Metadata {

@@ -10,12 +10,22 @@ use super::failure::{Failure, Outcome};
 use super::input::Opened;
 use super::output;
 
+/// The endings of the writable formats as a list in prose, such as `.rle, .mc or .cells`.
+pub fn writable_formats(prefix: &str, conjunction: &str) -> String {
+    let mut endings: Vec<String> = Format::endings()
+        .map(|ending| format!("{prefix}{ending}"))
+        .collect();
+    let last = endings.pop().unwrap_or_default();
+    format!("{} {conjunction} {last}", endings.join(", "))
+}
+
 /// The format that the ending of `path` names.
 pub fn format_of(path: &Path) -> Outcome<Format> {
     Format::from_path(path).ok_or_else(|| {
         Failure::Usage(format!(
-            "{}: the ending must be .rle, .cells, .lif, .mc, .json, .csv or .pbm, perhaps with .gz",
-            path.display()
+            "{}: the ending must be {}, perhaps with .gz",
+            path.display(),
+            writable_formats(".", "or")
         ))
     })
 }
