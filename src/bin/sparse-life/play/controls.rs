@@ -2,7 +2,7 @@
 
 use std::fmt::Display;
 
-use ratatui::crossterm::event::{Event, KeyCode, MouseButton, MouseEvent, MouseEventKind};
+use crossterm::event::{Event, KeyCode, MouseButton, MouseEvent, MouseEventKind};
 use sparse_life::render::{Pixel, View, Zoom};
 use sparse_life::{Cell, Simulation};
 

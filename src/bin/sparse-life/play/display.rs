@@ -1,20 +1,17 @@
-//! What is on the screen: the picture, with two pixels to a character, and two lines under it.
+//! The layout of the screen: the picture, with two pixels to a character, above two lines of text.
 
-use ratatui::buffer::Buffer;
-use ratatui::layout::{Rect, Size};
-use ratatui::style::{Color, Stylize};
-use ratatui::text::Line;
-use ratatui::widgets::Widget;
+use crossterm::style::Attribute;
 use sparse_life::Simulation;
 use sparse_life::render::View;
 
+use super::frame::{Frame, Glyph, ScreenRow, ScreenSize};
 use crate::shared::count::grouped;
 use crate::shared::shade::brightness;
 
 const TEXT_LINES: u16 = 2;
 
-/// One frame. It can be shown again while the simulation is busy.
-#[derive(Debug, Default)]
+/// The latest picture and its text, kept so that they can be redrawn while the simulation is busy.
+#[derive(Default)]
 pub struct Display {
     pub keys: &'static str,
     /// Shown in place of the keys.
@@ -25,10 +22,10 @@ pub struct Display {
 }
 
 impl Display {
-    /// The width and height of the picture on a screen of `size` characters.
-    pub fn pixels_in(size: Size) -> (u32, u32) {
-        let lines = size.height.saturating_sub(TEXT_LINES);
-        (size.width.into(), 2 * u32::from(lines))
+    /// The width and height of the picture in pixels, on a screen of this size.
+    pub fn pixels_in((columns, rows): ScreenSize) -> (u32, u32) {
+        let picture_rows = rows.saturating_sub(TEXT_LINES);
+        (columns.into(), 2 * u32::from(picture_rows))
     }
 
     pub fn update(
@@ -47,49 +44,51 @@ impl Display {
         self.shades.resize(view.pixel_count(), 0);
         simulation.draw(view, &mut self.shades)
     }
-}
 
-impl Widget for &Display {
-    fn render(self, area: Rect, buffer: &mut Buffer) {
-        let lines = self.shades.chunks(2 * self.width.max(1));
-        for (y, line) in (0..area.height.saturating_sub(TEXT_LINES)).zip(lines) {
-            let (upper, lower) = line.split_at(self.width);
-            for (x, (&upper, &lower)) in (0..area.width).zip(upper.iter().zip(lower)) {
-                let (symbol, ink, ground) = character(upper, lower);
-                buffer[(x, y)]
-                    .set_char(symbol)
-                    .set_fg(grey(ink))
-                    .set_bg(grey(ground));
-            }
+    /// Lays the display out on a screen, whose size may have changed since the last `update`.
+    pub fn frame(&self, size: ScreenSize) -> Frame {
+        let (columns, height) = (usize::from(size.0), usize::from(size.1));
+        let mut pixel_rows = self.shades.chunks(self.width.max(1));
+        let mut rows = Vec::with_capacity(height);
+        for _ in 0..size.1.saturating_sub(TEXT_LINES) {
+            let [upper, lower] = [(); 2].map(|()| pixel_rows.next().unwrap_or_default());
+            let pairs = upper.iter().zip(lower).take(columns);
+            let glyphs = pairs.map(|(&upper, &lower)| glyph(upper, lower));
+            rows.push(ScreenRow::Picture(glyphs.collect()));
         }
-        let hint = self
-            .notice
-            .as_deref()
-            .map_or(Line::from(self.keys).dim(), |notice| {
-                Line::from(notice).bold()
-            });
-        let lines = [hint, Line::from(self.status.as_str()).reversed()];
-        for (line, row) in lines.into_iter().zip(area.rows().rev()) {
-            line.render(row, buffer);
+        if size.1 >= TEXT_LINES {
+            rows.push(ScreenRow::Text(self.status.clone(), Attribute::Reverse));
         }
+        rows.push(match &self.notice {
+            Some(notice) => ScreenRow::Text(notice.clone(), Attribute::Bold),
+            None => ScreenRow::Text(self.keys.into(), Attribute::Dim),
+        });
+        Frame { size, rows }
     }
 }
 
-/// The symbol, ink and ground for two pixels. Dead and live ones differ without colour too.
-fn character(upper: u8, lower: u8) -> (char, u8, u8) {
-    match (upper, lower) {
+/// The character for two pixels, one above the other. Its shape alone tells dead pixels from live
+/// ones, for terminals without colour.
+fn glyph(upper: u8, lower: u8) -> Glyph {
+    let (symbol, foreground, background) = match (upper, lower) {
         (0, 0) => (' ', 0, 0),
         (0, _) => ('▄', lower, 0),
         _ if upper == lower => ('█', upper, 0),
         _ => ('▀', upper, lower),
+    };
+    Glyph {
+        symbol,
+        foreground: grey(foreground),
+        background: grey(background),
     }
 }
 
-/// The nearest grey of the 256 colours that almost every terminal has.
-fn grey(shade: u8) -> Color {
-    Color::Indexed(match shade {
+/// The index of the nearest grey in the 256-colour palette: 16 is black, 231 is white, and the greys
+/// between them start at 232.
+fn grey(shade: u8) -> u8 {
+    match shade {
         0 => 16,
         255 => 231,
         _ => 232 + brightness(shade) / 11,
-    })
+    }
 }

@@ -2,6 +2,7 @@
 
 mod controls;
 mod display;
+mod frame;
 mod history;
 mod saving;
 mod screen;

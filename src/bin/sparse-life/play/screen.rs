@@ -1,24 +1,21 @@
 //! The terminal, taken over and given back however the program ends.
 
 use std::collections::VecDeque;
-use std::io::{self, BufWriter, IsTerminal, Stdout};
-use std::mem::ManuallyDrop;
+use std::io::{self, IsTerminal, Stdout, Write};
 use std::ops::ControlFlow;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::mpsc::{self, Receiver};
 use std::time::Duration;
 use std::{panic, thread};
 
-use ratatui::Terminal;
-use ratatui::backend::CrosstermBackend;
-use ratatui::crossterm::event::{
+use crossterm::event::{
     self, DisableMouseCapture, EnableMouseCapture, Event, KeyCode, KeyModifiers, MouseEventKind,
 };
-use ratatui::crossterm::terminal::{self, EnterAlternateScreen, LeaveAlternateScreen};
-use ratatui::crossterm::{cursor, execute, style};
-use ratatui::layout::Size;
-use ratatui::widgets::Widget;
+use crossterm::terminal::{self, EnterAlternateScreen, LeaveAlternateScreen};
+use crossterm::{cursor, execute, style};
 
+use super::display::Display;
+use super::frame::{Frame, ScreenSize};
 use crate::shared::failure::{Failure, Outcome};
 use crate::shared::interrupt;
 use crate::shared::stream::Stream;
@@ -27,8 +24,9 @@ use crate::shared::stream::Stream;
 static TAKEN: AtomicBool = AtomicBool::new(false);
 
 pub struct Screen {
-    /// Its own `drop` panics if the terminal has gone away.
-    terminal: ManuallyDrop<Terminal<CrosstermBackend<BufWriter<Stream<Stdout>>>>>,
+    terminal: Stream<Stdout>,
+    /// What the terminal shows now.
+    shown: Frame,
     /// From the thread that reads the terminal, if one could be started.
     events: Option<Receiver<io::Result<Event>>>,
     /// Events that have been noticed but not handed out.
@@ -53,10 +51,9 @@ impl Screen {
             report(panic);
         }));
 
-        let backend =
-            CrosstermBackend::new(BufWriter::with_capacity(1 << 16, Stream::new(io::stdout())));
         let mut screen = Screen {
-            terminal: ManuallyDrop::new(Terminal::new(backend)?),
+            terminal: Stream::new(io::stdout()),
+            shown: Frame::default(),
             events: None,
             waiting: VecDeque::new(),
         };
@@ -70,15 +67,15 @@ impl Screen {
         Ok(screen)
     }
 
-    pub fn size(&self) -> io::Result<Size> {
-        self.terminal.size()
+    pub fn size(&self) -> io::Result<ScreenSize> {
+        terminal::size()
     }
 
-    pub fn draw(&mut self, widget: impl Widget) -> io::Result<()> {
-        let drawn = self
-            .terminal
-            .draw(|frame| frame.render_widget(widget, frame.area()));
-        drawn.map(drop)
+    pub fn draw(&mut self, display: &Display) -> io::Result<()> {
+        let (frame, mut changes) = (display.frame(self.size()?), Vec::new());
+        frame.write_changes(&self.shown, &mut changes)?;
+        self.shown = frame;
+        self.terminal.write_all(&changes)
     }
 
     /// Whether [`next_event`](Self::next_event) has something to say.
