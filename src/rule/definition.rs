@@ -67,6 +67,19 @@ impl Rule {
         self.topology.grid()
     }
 
+    /// The same transitions on the infinite plane.
+    ///
+    /// ```
+    /// use sparse_life::Rule;
+    ///
+    /// assert_eq!("B3/S23:T30,20".parse::<Rule>()?.without_grid(), Rule::LIFE);
+    /// # Ok::<(), sparse_life::Error>(())
+    /// ```
+    #[must_use]
+    pub fn without_grid(&self) -> Rule {
+        self.with_topology(Topology::Infinite)
+    }
+
     pub(crate) fn with_topology(self, topology: Topology) -> Rule {
         Rule { topology, ..self }
     }

@@ -49,6 +49,27 @@ impl Transform {
         Transform::FlipAntidiagonal,
     ];
 
+    /// The variant's name in lower case with hyphens, as the command prints it.
+    ///
+    /// ```
+    /// use sparse_life::Transform;
+    ///
+    /// assert_eq!(Transform::Rotate90.name(), "rotate-90");
+    /// assert_eq!(Transform::FlipAntidiagonal.name(), "flip-antidiagonal");
+    /// ```
+    pub fn name(self) -> &'static str {
+        match self {
+            Transform::Identity => "identity",
+            Transform::Rotate90 => "rotate-90",
+            Transform::Rotate180 => "rotate-180",
+            Transform::Rotate270 => "rotate-270",
+            Transform::FlipX => "flip-x",
+            Transform::FlipY => "flip-y",
+            Transform::FlipDiagonal => "flip-diagonal",
+            Transform::FlipAntidiagonal => "flip-antidiagonal",
+        }
+    }
+
     /// The transform that does this one and then `next`.
     ///
     /// See [`Transform`] for an example.

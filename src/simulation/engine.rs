@@ -72,6 +72,15 @@ impl From<Algorithm> for Engine {
 }
 
 impl Engine {
+    /// Every engine, starting with the default.
+    pub const ALL: &[Engine] = &[
+        Engine::Auto,
+        Engine::Sparse,
+        Engine::Tiles,
+        Engine::HashLife,
+        Engine::StreamLife,
+    ];
+
     pub(super) fn algorithm(self) -> Option<Algorithm> {
         match self {
             Engine::Auto => None,
@@ -82,7 +91,15 @@ impl Engine {
         }
     }
 
-    fn name(self) -> &'static str {
+    /// The name that the engine prints as and parses from.
+    ///
+    /// ```
+    /// use sparse_life::Engine;
+    ///
+    /// let names: Vec<&str> = Engine::ALL.iter().map(|engine| engine.name()).collect();
+    /// assert_eq!(names[..2], ["auto", "sparse"]);
+    /// ```
+    pub fn name(self) -> &'static str {
         match self {
             Engine::Auto => "auto",
             Engine::Sparse => "sparse",
@@ -103,20 +120,19 @@ impl FromStr for Engine {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Engine> {
-        let mut all = [
-            Engine::Auto,
-            Engine::Sparse,
-            Engine::Tiles,
-            Engine::HashLife,
-            Engine::StreamLife,
-        ]
-        .into_iter();
-        all.find(|engine| engine.name().eq_ignore_ascii_case(text))
-            .ok_or_else(|| {
-                let cause = format!(
-                    "{text:?} is not an engine; use auto, sparse, tiles, hashlife or streamlife"
-                );
-                Error::new(ErrorKind::Parse, cause)
-            })
+        let mut choices = String::new();
+        for (index, &engine) in Engine::ALL.iter().enumerate() {
+            if engine.name().eq_ignore_ascii_case(text) {
+                return Ok(engine);
+            }
+            choices += match index {
+                0 => "",
+                _ if index + 1 == Engine::ALL.len() => " or ",
+                _ => ", ",
+            };
+            choices += engine.name();
+        }
+        let cause = format!("{text:?} is not an engine; use {choices}");
+        Err(Error::new(ErrorKind::Parse, cause))
     }
 }

@@ -16,7 +16,7 @@ use copies::{Copies, FindOptions, Finder};
 pub use report::Counts;
 use report::{Findings, Report};
 use sparse_life::analysis::Analyzer;
-use sparse_life::{ByteSize, Limits, Progress, Simulation, Threads};
+use sparse_life::{ByteSize, Limits, Progress, Threads};
 use summary::Summary;
 
 use crate::shared::failure::{Failure, Outcome};
@@ -109,7 +109,7 @@ impl Job<'_> {
         watch: Watch,
     ) -> Outcome<Answer> {
         let limits = Limits::default().with_memory(memory);
-        let opened = self.args.input.load::<Simulation>(file, limits)?;
+        let opened = self.args.input.load(file, limits)?;
         let mut analyzer = Analyzer::new()
             .with_generations(self.args.generations)
             .with_limits(limits)

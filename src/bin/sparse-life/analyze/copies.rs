@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use serde::Serialize;
 use sparse_life::analysis::{Analyzer, Kind};
-use sparse_life::{Board, Cell, Limits, Occurrence, Rule, Simulation, Transform};
+use sparse_life::{Board, Cell, Limits, Occurrence, Rule, Simulation};
 
 use crate::shared::count::{self, grouped};
 use crate::shared::failure::{Failure, Outcome};
@@ -73,12 +73,7 @@ pub struct Finder<'a> {
 }
 
 impl Finder<'_> {
-    pub fn search(
-        &self,
-        opened: &Opened<Simulation>,
-        analyzer: &Analyzer,
-        limits: Limits,
-    ) -> Outcome<Copies> {
+    pub fn search(&self, opened: &Opened, analyzer: &Analyzer, limits: Limits) -> Outcome<Copies> {
         let phases = self.phases_under(opened.pattern.rule(), analyzer)?;
         let replacement = self
             .replacement
@@ -108,9 +103,8 @@ impl Finder<'_> {
 
     /// The pattern's period under `rule` without its grid, or 1 if it has none.
     fn phases_under(&self, rule: Rule, analyzer: &Analyzer) -> Outcome<u64> {
-        let (mut alone, rule) = (self.pattern.clone(), rule.to_string());
-        let on_the_plane = rule.split_once(':').map_or(&*rule, |(table, _grid)| table);
-        alone.set_rule(on_the_plane.parse()?)?;
+        let mut alone = self.pattern.clone();
+        alone.set_rule(rule.without_grid())?;
         let analysis = analyzer.analyze(&alone)?;
         if analysis.kind() == Kind::Unknown {
             output::note(
@@ -160,17 +154,7 @@ impl Placed {
         Placed {
             position: copy.bounds().min(),
             phase: copy.phase(),
-            orientation: match copy.transform() {
-                Transform::Identity => "identity",
-                Transform::Rotate90 => "rotate-90",
-                Transform::Rotate180 => "rotate-180",
-                Transform::Rotate270 => "rotate-270",
-                Transform::FlipX => "flip-x",
-                Transform::FlipY => "flip-y",
-                Transform::FlipDiagonal => "flip-diagonal",
-                Transform::FlipAntidiagonal => "flip-antidiagonal",
-                _ => "other",
-            },
+            orientation: copy.transform().name(),
         }
     }
 }

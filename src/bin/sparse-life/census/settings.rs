@@ -1,7 +1,7 @@
 //! The options that decide what a search finds.
 
 use sparse_life::analysis::{CatagolueSoup, SearchSettings};
-use sparse_life::{ErrorKind, Rect, Soup};
+use sparse_life::{ErrorKind, Rect, Soup, Symmetry};
 
 use crate::shared::failure::{Failure, Outcome};
 use crate::shared::{count, input};
@@ -21,9 +21,7 @@ pub struct Settings {
     #[arg(long, default_value_t = Soup::default().density())]
     density: f64,
 
-    /// The soups' symmetry: C1, C2, C4, D2_+, D2_x, D4_+, D4_x or D8. With --seed-root, Catagolue's
-    /// name for one, such as C2_4, D8_1 or 8x32
-    #[arg(long, default_value = "C1")]
+    #[arg(long, default_value = "C1", help = symmetry_help())]
     symmetry: String,
 
     /// Run Catagolue's soups: soup n is the one whose seed is TEXT followed by n
@@ -69,6 +67,16 @@ impl Settings {
             }),
         }
     }
+}
+
+fn symmetry_help() -> String {
+    let mut names: Vec<String> = Symmetry::ALL.iter().map(Symmetry::to_string).collect();
+    let last = names.pop().unwrap_or_default();
+    format!(
+        "The soups' symmetry: {} or {last}. With --seed-root, Catagolue's name for one, such as \
+         C2_4, D8_1 or 8x32",
+        names.join(", ")
+    )
 }
 
 /// Reads `16` or `8x32` as an area that is centred as a bounded grid is.

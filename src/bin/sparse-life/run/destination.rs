@@ -38,7 +38,7 @@ impl Destination {
     }
 
     /// How to write what becomes of `opened`.
-    pub fn options(&self, opened: &Opened<Simulation>) -> Outcome<WriteOptions> {
+    pub fn options(&self, opened: &Opened) -> Outcome<WriteOptions> {
         let options = pattern_file::options(opened).with_format(self.format()?);
         Ok(match self.is_stdout() && io::stdout().is_terminal() {
             true => options.with_metadata(printable(&opened.metadata)),

@@ -17,7 +17,7 @@ use sparse_life::{ErrorKind, Simulation};
 use crate::shared::checkpoint::{Checkpoint, CheckpointOptions};
 use crate::shared::engine::EngineOptions;
 use crate::shared::failure::{Failure, Outcome};
-use crate::shared::input::Input;
+use crate::shared::input::{Input, Opened};
 use crate::shared::progress::Watcher;
 use crate::shared::{count, interrupt, output};
 use destination::Destination;
@@ -67,20 +67,10 @@ pub struct Args {
 pub fn main(args: Args) -> Outcome {
     args.check()?;
     let checkpoint = args.checkpoint.open(args.destination.file())?;
-    let opened = args.input.load::<Simulation>(args.engine.limits())?;
+    let (opened, identity) = args.load(&checkpoint)?;
     let options = args.destination.options(&opened)?;
     let mut simulation = opened.pattern;
     let (first, limit) = (simulation.generation(), args.limit());
-    let settings = format!(
-        "-g {limit} --rule {}{}",
-        simulation.rule(),
-        if args.until_settled {
-            " --until-settled"
-        } else {
-            ""
-        }
-    );
-    let identity = Identity::new(&opened.digest, &settings);
 
     let start = Instant::now();
     args.engine.apply(&mut simulation);
@@ -93,7 +83,7 @@ pub fn main(args: Args) -> Outcome {
             "generation {first} + {generations} is past the last one, 2^64 - 1"
         ))
     })?;
-    if let Some(path) = checkpoint.to_resume() {
+    if let (Some(path), Some(identity)) = (checkpoint.to_resume(), &identity) {
         // The two must not be under the memory cap together.
         drop(simulation);
         simulation = identity.load(path, args.engine.limits(), &checkpoint)?;
@@ -171,6 +161,21 @@ fn rescue(simulation: &Simulation, metadata: &Metadata, output: &Path) {
 }
 
 impl Args {
+    /// Loads the input. Hashing it is costly, so there is an `Identity` only if the run may read or
+    /// write a checkpoint.
+    fn load(&self, checkpoint: &Checkpoint) -> Outcome<(Opened, Option<Identity>)> {
+        let may_write = checkpoint.has_file() && self.limit() > 0;
+        if !may_write && checkpoint.to_resume().is_none() {
+            return Ok((self.input.load(self.engine.limits())?, None));
+        }
+        let (opened, digest) = self.input.load_with_digest(self.engine.limits())?;
+        let mut settings = format!("-g {} --rule {}", self.limit(), opened.pattern.rule());
+        if self.until_settled {
+            settings += " --until-settled";
+        }
+        Ok((opened, Some(Identity::new(&digest, &settings))))
+    }
+
     fn replaces_input(&self) -> bool {
         let output = self
             .destination
@@ -223,7 +228,8 @@ struct Run {
     generations: RangeInclusive<u64>,
     series: Option<Series>,
     checkpoint: Checkpoint,
-    identity: Identity,
+    /// `None` if the run writes no checkpoints.
+    identity: Option<Identity>,
 }
 
 impl Run {
@@ -259,10 +265,14 @@ impl Run {
                 }
                 _ if reached == last => {}
                 _ if interrupt::requested() => return Err(Failure::Interrupted),
-                _ if self.checkpoint.is_due() => {
-                    (self.checkpoint).save(|file| self.identity.write(&self.simulation, file));
+                _ => {
+                    if let Some(identity) = &self.identity
+                        && self.checkpoint.is_due()
+                    {
+                        self.checkpoint
+                            .save(|file| identity.write(&self.simulation, file));
+                    }
                 }
-                _ => {}
             }
         }
     }
@@ -279,8 +289,11 @@ impl Run {
     }
 
     fn keep(&self) {
-        if self.simulation.generation() > *self.generations.start() {
-            (self.checkpoint).keep(|file| self.identity.write(&self.simulation, file));
+        if let Some(identity) = &self.identity
+            && self.simulation.generation() > *self.generations.start()
+        {
+            self.checkpoint
+                .keep(|file| identity.write(&self.simulation, file));
         }
     }
 }

@@ -33,6 +33,6 @@ impl EngineOptions {
 
 /// Lists the names, so that `--help` shows them.
 fn engine_parser() -> impl TypedValueParser<Value = Engine> {
-    PossibleValuesParser::new(["auto", "sparse", "tiles", "hashlife", "streamlife"])
+    PossibleValuesParser::new(Engine::ALL.iter().map(|engine| engine.name()))
         .try_map(|name| name.parse())
 }

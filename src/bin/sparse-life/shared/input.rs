@@ -5,8 +5,8 @@ use std::io::{self, ErrorKind, Read};
 use std::path::{Path, PathBuf};
 
 use sha2::{Digest, Sha256};
-use sparse_life::format::{Format, Metadata, Pattern, ReadOptions};
-use sparse_life::{Limits, Rect, Rule, patterns};
+use sparse_life::format::{Format, Metadata, ReadOptions};
+use sparse_life::{Limits, Rect, Rule, Simulation, patterns};
 
 use super::failure::{Failure, Outcome};
 use super::output;
@@ -32,8 +32,15 @@ impl Input {
         &self.file
     }
 
-    pub fn load<P: Pattern>(&self, limits: Limits) -> Outcome<Opened<P>> {
+    pub fn load(&self, limits: Limits) -> Outcome<Opened> {
         self.options.load(&self.file, limits)
+    }
+
+    /// As [`load`](Self::load), with the SHA-256 of the input's bytes followed by its format's name.
+    pub fn load_with_digest(&self, limits: Limits) -> Outcome<(Opened, String)> {
+        let mut digest = Sha256::new();
+        let opened = self.options.read(&self.file, limits, Some(&mut digest))?;
+        Ok((opened, format!("{:x}", digest.finalize())))
     }
 }
 
@@ -59,13 +66,11 @@ pub struct InputOptions {
 }
 
 /// A pattern, and what came with it.
-pub struct Opened<P> {
-    pub pattern: P,
+pub struct Opened {
+    pub pattern: Simulation,
     pub metadata: Metadata,
     /// The rectangle inside the walls of `--bounded`.
     pub walled: Option<Rect>,
-    /// A hash of the bytes and of the format that they were read in.
-    pub digest: String,
 }
 
 impl InputOptions {
@@ -75,19 +80,25 @@ impl InputOptions {
     }
 
     /// Reads the pattern that `file` names, and prints any warnings.
-    pub fn load<P: Pattern>(&self, file: &Path, limits: Limits) -> Outcome<Opened<P>> {
+    pub fn load(&self, file: &Path, limits: Limits) -> Outcome<Opened> {
+        self.read(file, limits, None)
+    }
+
+    fn read(&self, file: &Path, limits: Limits, digest: Option<&mut Sha256>) -> Outcome<Opened> {
         let options = self.read_options()?.with_limits(limits);
         let name = match file.to_str() {
             Some("-") => "standard input".into(),
             _ => file.to_string_lossy(),
         };
-        let mut source = Digesting {
+        let mut source = HashingReader {
             source: open(file).map_err(|failure| failure.about(&name))?,
-            digest: Sha256::new(),
+            digest,
         };
         let loaded = options.read(&mut source);
         let loaded = loaded.map_err(|error| explain(error).about(&name))?;
-        source.digest.update(loaded.format().to_string());
+        if let Some(digest) = source.digest {
+            digest.update(loaded.format().to_string());
+        }
         let walled = loaded.rect().filter(|_| self.bounded);
         output::warn(name, loaded.warnings());
         let (pattern, metadata) = loaded.into_parts();
@@ -95,7 +106,6 @@ impl InputOptions {
             pattern,
             metadata,
             walled,
-            digest: format!("{:x}", source.digest.finalize()),
         })
     }
 
@@ -120,14 +130,10 @@ fn explain(error: sparse_life::Error) -> Failure {
     }
 }
 
-/// Reads the value of `--rule`, which has no lines to count.
+/// Reads the value of `--rule`.
 pub fn parse_rule(text: &str) -> Outcome<Rule> {
-    text.parse().map_err(|error: sparse_life::Error| {
-        let (message, column) = (error.to_string(), error.column().unwrap_or(1));
-        let place = format!("line 1, column {column}: ");
-        let cause = message.strip_prefix(&place).unwrap_or(&message);
-        Failure::Refused(format!("--rule: {cause}"))
-    })
+    text.parse()
+        .map_err(|error| Failure::Refused(format!("--rule: {error}")))
 }
 
 /// A file comes before a built-in pattern of the same name.
@@ -175,16 +181,19 @@ fn nearest_name(file: &Path) -> Option<&'static str> {
         .or_else(|| patterns::names().find(|name| name.split('-').any(|word| word == typed)))
 }
 
-/// A reader that hashes what passes through it, since a pipe cannot be read twice.
-struct Digesting {
+/// A reader that feeds its bytes to `digest`, if there is one. A pipe cannot be read a second time
+/// to hash it.
+struct HashingReader<'a> {
     source: Box<dyn Read>,
-    digest: Sha256,
+    digest: Option<&'a mut Sha256>,
 }
 
-impl Read for Digesting {
+impl Read for HashingReader<'_> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         let length = self.source.read(buffer)?;
-        self.digest.update(&buffer[..length]);
+        if let Some(digest) = &mut self.digest {
+            digest.update(&buffer[..length]);
+        }
         Ok(length)
     }
 }

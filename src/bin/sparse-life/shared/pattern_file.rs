@@ -31,7 +31,7 @@ pub fn format_of(path: &Path) -> Outcome<Format> {
 }
 
 /// Options that keep what came with `opened`.
-pub fn options(opened: &Opened<Simulation>) -> WriteOptions {
+pub fn options(opened: &Opened) -> WriteOptions {
     let options = WriteOptions::new().with_metadata(opened.metadata.clone());
     opened
         .walled

@@ -1,7 +1,5 @@
 //! The simulation that `render` and `play` start from.
 
-use sparse_life::Simulation;
-
 use super::count;
 use super::engine::EngineOptions;
 use super::failure::Outcome;
@@ -23,7 +21,7 @@ pub struct Start {
 }
 
 impl Start {
-    pub fn open(&self) -> Outcome<Opened<Simulation>> {
+    pub fn open(&self) -> Outcome<Opened> {
         let mut opened = self.input.load(self.engine.limits())?;
         let simulation = &mut opened.pattern;
         self.engine.apply(simulation);
