@@ -1,20 +1,20 @@
 //! An analysis from start to verdict.
 
-use super::ash::groups_within;
-use super::catalogue::Catalogue;
-use super::census::Census;
-use super::lifespan::lifespan;
-use super::light_cones::{self, short_recurrence};
-use super::motion::{Motion, common_period};
-use super::object::{Object, Phases};
-use super::recurrence::recurrence;
-use super::rule_range::Sightings;
+use super::objects::ash::groups_within;
+use super::objects::catalogue::Catalogue;
+use super::objects::census::Census;
+use super::objects::lifespan::lifespan;
+use super::objects::object::{Object, Phases};
+use super::objects::species;
+use super::objects::zones::RANGE;
+use super::period::light_cones::{self, short_recurrence};
+use super::period::motion::{Motion, common_period};
+use super::period::recurrence::recurrence;
+use super::period::rule_range::Sightings;
+use super::period::statistics::Statistics;
 use super::runner::Runner;
 use super::settling::{Outcome, Settling};
-use super::species;
-use super::statistics::Statistics;
 use super::verdict::{Analysis, Details, Verdict};
-use super::zones::RANGE;
 use crate::base::sort::{row_rank, sort_by_rank};
 use crate::cells::Cells;
 use crate::{Cell, Result};

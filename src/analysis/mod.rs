@@ -21,40 +21,26 @@
 //! when to try.
 
 mod analyzer;
-mod ash;
-mod catalogue;
-mod census;
-mod encounters;
 mod growth;
 mod judge;
 mod kind;
-mod lifespan;
-mod light_cones;
-mod motion;
-mod names;
-mod object;
-mod recurrence;
-mod rule_range;
+mod objects;
+mod period;
 mod runner;
 mod search;
-mod separation;
 mod settling;
 mod space;
-mod species;
-mod statistics;
 mod verdict;
-mod views;
-mod zones;
 
 pub use analyzer::Analyzer;
-pub use census::Census;
 pub use growth::Source;
 pub use kind::Kind;
-pub use motion::Velocity;
-pub use object::Object;
-pub use rule_range::RuleRange;
+pub use objects::census::Census;
+pub use objects::object::Object;
+pub use period::motion::Velocity;
+pub use period::rule_range::RuleRange;
+pub use period::statistics::Statistics;
 pub use search::*;
-pub use statistics::Statistics;
 pub use verdict::Analysis;
 
 pub use crate::format::apgcode::Apgcode;

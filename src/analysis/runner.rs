@@ -16,7 +16,7 @@ const BYTES_PER_LISTED_CELL: usize = 96;
 /// So many cells are listed under any cap, since they fit in the 16 MiB that a job may take beyond it.
 const ALWAYS_LISTED: usize = 1 << 17;
 
-pub(super) struct Runner<'a> {
+pub(crate) struct Runner<'a> {
     pub space: &'a Space,
     pub budget: Budget<'a>,
     /// A pattern with more cells than this is given up.

@@ -1,10 +1,10 @@
 //! Runs a pattern, and chooses the moments at which to try to prove what it will be for ever.
 
-use super::ash::prove_settled;
-use super::catalogue::Catalogue;
 use super::growth::{Growth, prove_growth};
-use super::motion::Motion;
-use super::object::Object;
+use super::objects::ash::prove_settled;
+use super::objects::catalogue::Catalogue;
+use super::objects::object::Object;
+use super::period::motion::Motion;
 use super::runner::Runner;
 use crate::{Result, Simulation};
 

@@ -4,7 +4,7 @@ use crate::rule::{Neighbourhood, Table};
 use crate::{Cell, Rect, Rule, Transform};
 
 /// A rule, with what follows from it.
-pub(super) struct Space {
+pub(crate) struct Space {
     pub rule: Rule,
     /// The transforms under which the rule stays the same.
     pub symmetries: Vec<Transform>,

@@ -2,13 +2,13 @@
 
 use std::fmt;
 
-use super::census::Census;
 use super::growth::Source;
 use super::kind::Kind;
-use super::motion::{Motion, Velocity};
-use super::object::Object;
-use super::rule_range::RuleRange;
-use super::statistics::Statistics;
+use super::objects::census::Census;
+use super::objects::object::Object;
+use super::period::motion::{Motion, Velocity};
+use super::period::rule_range::RuleRange;
+use super::period::statistics::Statistics;
 use crate::format::apgcode::Apgcode;
 
 /// What a pattern is. Generations count from the pattern that was analysed, whatever its own number.

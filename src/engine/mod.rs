@@ -1,6 +1,7 @@
 //! The engines, which all keep one [contract](Stepper): the hash set's own step, and the
 //! accelerators that share one SIMD kernel.
 
+pub(crate) mod arena;
 mod contract;
 mod hashlife;
 mod kernel;
@@ -12,6 +13,6 @@ mod tiles;
 
 pub(crate) use contract::{Stepper, Stride};
 pub(crate) use hashlife::{Crossing, FIRST_JUMP, HashLife, rounded_jump};
-pub(crate) use kernel::{Gates, Kernel, Life, Sum, Totalistic};
+pub(crate) use kernel::Kernel;
 pub(crate) use streamlife::{StreamLife, share_of_opposing_streams};
 pub(crate) use tiles::Tiles;

@@ -4,9 +4,9 @@ use std::cmp::Reverse;
 use std::ops::ControlFlow;
 
 use super::groups::Group;
-use crate::analysis::motion::Motion;
+use crate::analysis::objects::zones::{RANGE, Zone, ZoneTree};
+use crate::analysis::period::motion::Motion;
 use crate::analysis::runner::Runner;
-use crate::analysis::zones::{RANGE, Zone, ZoneTree};
 use crate::base::sort::sort_by_rank;
 use crate::board::algebra::Partition;
 use crate::{Cell, FxHashSet, Rect, Result};

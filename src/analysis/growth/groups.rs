@@ -1,10 +1,10 @@
 //! Sorts a pattern's cells into groups that repeat by themselves, and *active* ones that do not.
 
-use crate::analysis::ash::{PERIOD_PER_REACH, groups_within, join_surroundings};
-use crate::analysis::catalogue::Catalogue;
-use crate::analysis::object::Object;
+use crate::analysis::objects::ash::{PERIOD_PER_REACH, groups_within, join_surroundings};
+use crate::analysis::objects::catalogue::Catalogue;
+use crate::analysis::objects::object::Object;
+use crate::analysis::objects::zones::RANGE;
 use crate::analysis::runner::Runner;
-use crate::analysis::zones::RANGE;
 use crate::{Cell, Rect, Result};
 
 /// How far an active group reaches for missing pieces, in turn. The last joins a Cordership's.

@@ -1,7 +1,7 @@
 //! Whether a source, an object or all of a source's future output may ever meet another such.
 
-use crate::analysis::motion::Velocity;
-use crate::analysis::zones::Zone;
+use crate::analysis::objects::zones::Zone;
+use crate::analysis::period::motion::Velocity;
 
 /// The way of a zone that moves with `source` for any length of time, and then at its `own` velocity.
 #[derive(Clone, Copy)]

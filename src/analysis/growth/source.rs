@@ -3,13 +3,13 @@
 use super::cores::{Core, is_found};
 use super::paths::{Course, may_meet};
 use super::trails::FreeObjects;
-use crate::analysis::catalogue::Catalogue;
-use crate::analysis::census::Census;
 use crate::analysis::kind::Kind;
-use crate::analysis::motion::{Motion, Velocity};
-use crate::analysis::object::Object;
+use crate::analysis::objects::catalogue::Catalogue;
+use crate::analysis::objects::census::Census;
+use crate::analysis::objects::object::Object;
+use crate::analysis::objects::separation::separate;
+use crate::analysis::period::motion::{Motion, Velocity};
 use crate::analysis::runner::Runner;
-use crate::analysis::separation::separate;
 use crate::board::algebra::Partition;
 use crate::{Cell, FxHashSet, Result};
 

@@ -4,11 +4,11 @@ use std::ops::ControlFlow;
 
 use super::cores::Core;
 use super::paths::{Course, may_meet};
-use crate::analysis::encounters::Fleet;
-use crate::analysis::motion::{Motion, Velocity};
-use crate::analysis::object::{Object, Phases};
+use crate::analysis::objects::encounters::Fleet;
+use crate::analysis::objects::object::{Object, Phases};
+use crate::analysis::objects::zones::{Zone, ZoneTree};
+use crate::analysis::period::motion::{Motion, Velocity};
 use crate::analysis::runner::Runner;
-use crate::analysis::zones::{Zone, ZoneTree};
 use crate::base::sort::sort_by_rank;
 use crate::{Cell, FxHashMap, Result};
 

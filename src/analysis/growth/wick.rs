@@ -8,12 +8,12 @@
 use super::groups::{Group, LONGEST_FREE_PERIOD};
 use super::paths::{Course, may_meet};
 use super::source::{Growth, Source};
-use crate::analysis::ash::prove_undisturbed;
-use crate::analysis::catalogue::Catalogue;
-use crate::analysis::motion::{Motion, Velocity};
-use crate::analysis::object::Object;
+use crate::analysis::objects::ash::prove_undisturbed;
+use crate::analysis::objects::catalogue::Catalogue;
+use crate::analysis::objects::object::Object;
+use crate::analysis::objects::zones::{RANGE, Zone};
+use crate::analysis::period::motion::{Motion, Velocity};
 use crate::analysis::runner::Runner;
-use crate::analysis::zones::{RANGE, Zone};
 use crate::base::sort::sort_in_row_order;
 use crate::{Cell, Rect, Result};
 

@@ -4,11 +4,11 @@
 //! so one object could be listed under three codes.
 
 use super::tally::Tally;
-use crate::analysis::motion::Motion;
-use crate::analysis::recurrence::recurrence;
+use crate::analysis::objects::species::{self, HexagonalSymmetry};
+use crate::analysis::period::motion::Motion;
+use crate::analysis::period::recurrence::recurrence;
 use crate::analysis::runner::Runner;
 use crate::analysis::space::Space;
-use crate::analysis::species::{self, HexagonalSymmetry};
 use crate::base::budget::Budget;
 use crate::format::apgcode::Apgcode;
 use crate::rule::Topology;

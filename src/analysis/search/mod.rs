@@ -1,12 +1,12 @@
 //! Runs seeded soups, and tallies what they leave.
 
-mod arena;
 mod catagolue;
 mod file;
 mod migration;
 mod seeds;
 mod settings;
 mod sharing;
+mod soup_runner;
 mod state;
 mod tally;
 mod worker;

@@ -5,7 +5,7 @@ use std::ops::{ControlFlow, Range};
 use super::settings::SearchSettings;
 use super::sharing;
 use super::tally::Tally;
-use crate::analysis::census::Census;
+use crate::analysis::objects::census::Census;
 use crate::{Error, ErrorKind, Limits, Progress, Result, Threads};
 
 /// A soup search: its settings, the seeds that it has run, and what their soups left.

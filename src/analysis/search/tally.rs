@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::seeds::Seeds;
-use crate::analysis::census::Census;
+use crate::analysis::objects::census::Census;
 use crate::format::apgcode::Apgcode;
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]

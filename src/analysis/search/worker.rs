@@ -5,19 +5,19 @@ use std::sync::Arc;
 
 use fearless_simd::Level;
 
-use super::arena::{Arena, Ending};
 use super::settings::SearchSettings;
+use super::soup_runner::{SoupEnding, SoupRunner};
 use super::tally::Tally;
-use crate::analysis::catalogue::Catalogue;
 use crate::analysis::growth::Growth;
-use crate::analysis::object::Object;
+use crate::analysis::objects::catalogue::Catalogue;
+use crate::analysis::objects::object::Object;
+use crate::analysis::objects::species::Species;
 use crate::analysis::runner::Runner;
 use crate::analysis::settling::{Outcome, Settling};
-use crate::analysis::species::Species;
 use crate::format::apgcode::Apgcode;
 use crate::{Cell, FxHashMap, Result};
 
-/// The arena does not count cells, so it is used only where the limit is far above what it holds.
+/// The soup_runner does not count cells, so it is used only where the limit is far above what it holds.
 const LEAST_POPULATION_FOR_ARENA: u64 = 1 << 16;
 /// Enough to find Noah's ark, of period 1,344, among 12,000 cells. More would go to waste on the soups
 /// that never repeat, such as HighLife's replicators.
@@ -26,7 +26,7 @@ const SOURCE_EFFORT: u128 = 1 << 24;
 /// What one thread keeps from soup to soup.
 pub(super) struct Worker<'a> {
     settings: &'a SearchSettings,
-    arena: Option<Arena>,
+    soup_runner: Option<SoupRunner>,
     catalogue: Catalogue,
     cells: Vec<Cell>,
     objects: Vec<Object>,
@@ -44,7 +44,7 @@ struct Sightings {
 
 impl<'a> Worker<'a> {
     pub fn new(settings: &'a SearchSettings, shapes_memory: usize) -> Worker<'a> {
-        let arena = Arena::new(
+        let soup_runner = SoupRunner::new(
             Level::new(),
             settings.rule(),
             settings.area(),
@@ -52,7 +52,8 @@ impl<'a> Worker<'a> {
         );
         Worker {
             settings,
-            arena: arena.filter(|_| settings.max_population() >= LEAST_POPULATION_FOR_ARENA),
+            soup_runner: soup_runner
+                .filter(|_| settings.max_population() >= LEAST_POPULATION_FOR_ARENA),
             catalogue: Catalogue::default(),
             cells: Vec::new(),
             objects: Vec::new(),
@@ -68,14 +69,16 @@ impl<'a> Worker<'a> {
         self.settings.add_cells(seed, &mut self.cells);
         let (limit, catalogue) = (self.settings.generations(), &mut self.catalogue);
         let soup = (&self.cells[..], self.settings.area());
-        let ending = match &mut self.arena {
-            Some(arena) => arena.run(runner, catalogue, soup, limit, &mut self.objects)?,
-            None => Ending::HandedOver {
+        let ending = match &mut self.soup_runner {
+            Some(soup_runner) => {
+                soup_runner.run(runner, catalogue, soup, limit, &mut self.objects)?
+            }
+            None => SoupEnding::HandedOver {
                 cells: std::mem::take(&mut self.cells),
                 generation: 0,
             },
         };
-        if let Ending::HandedOver { cells, generation } = ending {
+        if let SoupEnding::HandedOver { cells, generation } = ending {
             self.finish(runner, seed, cells, generation)?;
         }
         for Object { species, .. } in self.objects.drain(..) {

@@ -1,15 +1,15 @@
 //! Says which objects a bitmap holds, without listing its cells.
 
-use super::blocks::{BLOCKS, live_bytes};
-use super::field::Field;
-use super::window::{INTERIOR_CELLS, Window};
-use crate::analysis::catalogue::Catalogue;
-use crate::analysis::object::Object;
+use crate::analysis::objects::catalogue::Catalogue;
+use crate::analysis::objects::object::Object;
 use crate::analysis::runner::Runner;
+use crate::engine::arena::Arena;
+use crate::engine::arena::{CHUNKS, live_bytes};
+use crate::engine::arena::{INTERIOR_CELLS, Window};
 use crate::{Cell, FxHashMap, Result};
 
-/// The longest period that is looked for. What repeats after an epoch has none longer.
-const LONGEST_PERIOD: u64 = super::field::EPOCH;
+/// The longest period that is looked for. What repeats after a round has none longer.
+const LONGEST_PERIOD: u64 = crate::engine::arena::ROUND;
 /// A generous allowance for a shape, its objects and their species.
 const BYTES_PER_SHAPE: usize = 4096;
 
@@ -17,7 +17,7 @@ const BYTES_PER_SHAPE: usize = 4096;
 pub(super) struct Shapes {
     known: FxHashMap<Box<[u64]>, Box<[Object]>>,
     most_shapes: usize,
-    room: Vec<Window>,
+    scratch: Vec<Window>,
 }
 
 impl Shapes {
@@ -25,7 +25,7 @@ impl Shapes {
         Shapes {
             known: FxHashMap::default(),
             most_shapes: memory / BYTES_PER_SHAPE,
-            room: Vec::new(),
+            scratch: Vec::new(),
         }
     }
 
@@ -57,7 +57,7 @@ impl Shapes {
         Ok(visit(entry))
     }
 
-    /// Moves the objects of `field`, which is asleep, to `found`. It stops at a group of cells that
+    /// Moves the objects of `arena`, which is asleep, to `found`. It stops at a group of cells that
     /// is too large for a window.
     ///
     /// Cells are grouped if they are within two of each other in either phase. So no cell ever has
@@ -66,17 +66,17 @@ impl Shapes {
         &mut self,
         runner: &mut Runner,
         catalogue: &mut Catalogue,
-        field: &mut Field,
+        arena: &mut Arena,
         found: &mut Vec<Object>,
     ) -> Result<()> {
-        while let Some((column, row)) = field.first_block() {
-            // The first block's group may reach to the left of it, but not above.
+        while let Some((column, row)) = arena.first_chunk() {
+            // The first chunk's group may reach to the left of it, but not above.
             let corner = (
-                column.saturating_sub(3).min(BLOCKS - 8),
-                (row - 1).min(BLOCKS - 8),
+                column.saturating_sub(3).min(CHUNKS - 8),
+                (row - 1).min(CHUNKS - 8),
             );
-            let mut window = field.window(corner, 0, &mut self.room);
-            let mut groups = Groups::new(&window, &field.window(corner, 1, &mut self.room));
+            let mut window = arena.window(corner, 0, &mut self.scratch);
+            let mut groups = Groups::new(&window, &arena.window(corner, 1, &mut self.scratch));
             let (count, mut rows) = (found.len(), [0; 64]);
             while let Some((top, bottom)) = groups.take(&mut rows) {
                 let (mut outside, rows) = (0, &mut rows[top..=bottom]);
@@ -107,7 +107,7 @@ impl Shapes {
             let lane = |lane: usize| window.cells.iter().fold(0, |all, rows| all | rows[lane]);
             window.occupied &=
                 u64::from_le_bytes(std::array::from_fn(|y| live_bytes(lane(y)) as u8));
-            field.overwrite(&[window]);
+            arena.overwrite(&[window]);
         }
         Ok(())
     }

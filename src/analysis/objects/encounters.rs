@@ -2,21 +2,21 @@
 
 use std::ops::ControlFlow;
 
-use super::motion::Velocity;
 use super::object::Object;
-use super::runner::Runner;
 use super::zones::{Member, RANGE, Zone, ZoneTree};
+use crate::analysis::period::motion::Velocity;
+use crate::analysis::runner::Runner;
 use crate::{Rect, Result};
 
 /// The generations, counted from now, in which two objects may be within range.
 #[derive(Clone, Copy)]
-pub(super) struct Encounter {
+pub(crate) struct Encounter {
     pub first: i128,
     pub last: i128,
 }
 
 /// The objects that have one velocity, as their indices and zones.
-pub(super) struct Fleet {
+pub(crate) struct Fleet {
     pub velocity: Velocity,
     pub zones: ZoneTree,
 }
@@ -60,7 +60,7 @@ impl Fleet {
 
 /// Gives `visit` every two objects of different fleets that may meet at or after generation `since`,
 /// until it breaks.
-pub(super) fn for_each_crossing(
+pub(crate) fn for_each_crossing(
     runner: &mut Runner,
     fleets: &[Fleet],
     since: i128,

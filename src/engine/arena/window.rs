@@ -1,28 +1,28 @@
-//! Steps a window of 64×64 cells, from any corner of a block of the field.
+//! Steps a window of 64×64 cells, from any corner of a chunk of the arena.
 //!
 //! A row is a `u64` with its leftmost cell in bit 0. Row `y` is lane `y / 8` of vector `y % 8`, so
 //! the rows above and below a vector's are in the previous and the next vector, and each byte of a
-//! lane lies in one block. A window knows nothing of what lies around it, so eight generations
-//! spoil its outer blocks and leave just its interior exact.
+//! lane lies in one chunk. A window knows nothing of what lies around it, so eight generations
+//! spoil its outer chunks and leave just its interior exact.
 
 use fearless_simd::prelude::*;
 use fearless_simd::{Level, dispatch, u8x64, u32x16, u64x8};
 
-use super::blocks::{BLOCKS, BlockMap, BlockSet, INTERIOR, Place, spread};
-use crate::engine::{Gates, Life, Sum, Totalistic};
+use super::chunks::{CHUNKS, ChunkMap, ChunkPosition, ChunkSet, INTERIOR, spread};
+use crate::engine::kernel::{Gates, Life, Sum, Totalistic};
 use crate::rule::Counts;
 
-/// A column of the field, 64 cells wide. Row `y` is `self.0[y % 8][y / 8]`. The padding keeps the
+/// A column of the arena, 64 cells wide. Row `y` is `self.0[y % 8][y / 8]`. The padding keeps the
 /// rows of two strips out of each other's cache sets.
 #[derive(Clone, Copy)]
 #[repr(align(64))]
-pub(super) struct Strip(pub [[u64; BLOCKS + 8]; 8]);
+pub(crate) struct Strip(pub [[u64; CHUNKS + 8]; 8]);
 
 /// The strips from left to right, and one more so that every window lies in two.
-pub(super) type Strips = [Strip; BLOCKS / 8 + 1];
+pub(crate) type Strips = [Strip; CHUNKS / 8 + 1];
 
 /// The cells of each lane that lie in the interior.
-pub(super) const INTERIOR_CELLS: [u64; 8] = {
+pub(crate) const INTERIOR_CELLS: [u64; 8] = {
     let mut lanes = [0x00ff_ffff_ffff_ff00; 8];
     (lanes[0], lanes[7]) = (0, 0);
     lanes
@@ -31,18 +31,18 @@ pub(super) const INTERIOR_CELLS: [u64; 8] = {
 /// A window that has been stepped.
 #[derive(Clone, Copy, Default)]
 #[repr(align(64))]
-pub(super) struct Window {
+pub(crate) struct Window {
     /// Row `y` is `cells[y % 8][y / 8]`.
     pub cells: [[u64; 8]; 8],
-    pub corner: Place,
-    /// The blocks of the interior that differ from two generations before.
-    pub changed: BlockSet,
-    /// The blocks of the interior that hold a live cell.
-    pub occupied: BlockSet,
+    pub corner: ChunkPosition,
+    /// The chunks of the interior that differ from two generations before.
+    pub changed: ChunkSet,
+    /// The chunks of the interior that hold a live cell.
+    pub occupied: ChunkSet,
 }
 
 /// A B/S rule, and the instruction set to run it with.
-pub(super) struct WindowKernel {
+pub(crate) struct WindowKernel {
     level: Level,
     /// `None` stands for Life.
     rule: Option<Totalistic>,
@@ -54,31 +54,31 @@ impl WindowKernel {
         WindowKernel { level, rule }
     }
 
-    /// Empties `blocks`, and returns windows whose interiors cover them, `generations` later. Those are
-    /// kept in `room`. What their changes can reach in an epoch is added to `next`.
+    /// Empties `chunks`, and returns windows whose interiors cover them, `generations` later. Those are
+    /// kept in `scratch`. What their changes can reach in a round is added to `next`.
     ///
     /// The sets are kept here, and not by the caller, so that their work overlaps that of the vectors.
     pub fn step<'a>(
         &self,
         strips: &Strips,
-        blocks: &mut BlockMap,
+        chunks: &mut ChunkMap,
         generations: u64,
-        room: &'a mut Vec<Window>,
-        next: Option<&mut BlockMap>,
+        scratch: &'a mut Vec<Window>,
+        next: Option<&mut ChunkMap>,
     ) -> &'a [Window] {
         let count = match &self.rule {
             None => {
-                dispatch!(self.level, simd => step(simd, &Life, strips, blocks, generations, room, next))
+                dispatch!(self.level, simd => step(simd, &Life, strips, chunks, generations, scratch, next))
             }
             Some(rule) => {
-                dispatch!(self.level, simd => step(simd, rule, strips, blocks, generations, room, next))
+                dispatch!(self.level, simd => step(simd, rule, strips, chunks, generations, scratch, next))
             }
         };
-        &room[..count]
+        &scratch[..count]
     }
 
-    /// Copies the interiors of `windows` to `strips`, and notes which of their blocks are `occupied`.
-    pub fn store(&self, windows: &[Window], strips: &mut Strips, occupied: &mut [u64; BLOCKS]) {
+    /// Copies the interiors of `windows` to `strips`, and notes which of their chunks are `occupied`.
+    pub fn store(&self, windows: &[Window], strips: &mut Strips, occupied: &mut [u64; CHUNKS]) {
         dispatch!(self.level, simd => store(simd, windows, strips, occupied));
     }
 }
@@ -88,18 +88,18 @@ fn step<S: Simd>(
     simd: S,
     rule: &impl Gates,
     strips: &Strips,
-    blocks: &mut BlockMap,
+    chunks: &mut ChunkMap,
     generations: u64,
-    room: &mut Vec<Window>,
-    mut next: Option<&mut BlockMap>,
+    scratch: &mut Vec<Window>,
+    mut next: Option<&mut ChunkMap>,
 ) -> usize {
-    let (mut count, mut upcoming) = (0, blocks.take_window());
+    let (mut count, mut upcoming) = (0, chunks.take_window());
     while let Some(corner) = upcoming {
-        if count == room.len() {
-            room.resize(2 * count + 1, Window::default());
+        if count == scratch.len() {
+            scratch.resize(2 * count + 1, Window::default());
         }
-        let window = &mut room[count];
-        (window.corner, count, upcoming) = (corner, count + 1, blocks.take_window());
+        let window = &mut scratch[count];
+        (window.corner, count, upcoming) = (corner, count + 1, chunks.take_window());
         let (strip, shift, top) = locate(window.corner);
         let mut cells = [u64x8::splat(simd, 0); 8];
         for (i, cells) in cells.iter_mut().enumerate() {
@@ -121,8 +121,8 @@ fn step<S: Simd>(
             occupied |= cells;
             cells.store_array(stored);
         }
-        window.changed = live_blocks(changed) & INTERIOR;
-        window.occupied = live_blocks(occupied) & INTERIOR;
+        window.changed = live_chunks(changed) & INTERIOR;
+        window.occupied = live_chunks(occupied) & INTERIOR;
         if let Some(next) = &mut next {
             next.add(corner, spread(window.changed));
         }
@@ -131,7 +131,7 @@ fn step<S: Simd>(
 }
 
 #[inline(always)]
-fn store<S: Simd>(simd: S, windows: &[Window], strips: &mut Strips, occupied: &mut [u64; BLOCKS]) {
+fn store<S: Simd>(simd: S, windows: &[Window], strips: &mut Strips, occupied: &mut [u64; CHUNKS]) {
     let interior = u64x8::load_array(simd, INTERIOR_CELLS);
     for window in windows {
         let (strip, shift, top) = locate(window.corner);
@@ -155,12 +155,12 @@ fn store<S: Simd>(simd: S, windows: &[Window], strips: &mut Strips, occupied: &m
 /// The first strip of the window at `corner`, how far into it the window starts, and its top.
 /// The limits change nothing, but spare the checks of every index.
 #[inline(always)]
-fn locate((left, top): Place) -> (usize, u32, usize) {
-    (left / 8 % 8, left as u32 % 8 * 8, top.min(BLOCKS - 8))
+fn locate((left, top): ChunkPosition) -> (usize, u32, usize) {
+    (left / 8 % 8, left as u32 % 8 * 8, top.min(CHUNKS - 8))
 }
 
 #[inline(always)]
-fn live_blocks<S: Simd>(cells: u64x8<S>) -> BlockSet {
+fn live_chunks<S: Simd>(cells: u64x8<S>) -> ChunkSet {
     let bytes: u8x64<S> = cells.to_bytes();
     !bytes.simd_eq(0).to_bitmask()
 }

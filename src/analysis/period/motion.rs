@@ -4,7 +4,7 @@ use std::fmt;
 
 /// A pattern is itself again after `period` generations, moved by `displacement`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) struct Motion {
+pub(crate) struct Motion {
     pub period: u64,
     pub displacement: (i64, i64),
 }
@@ -61,7 +61,7 @@ pub struct Velocity {
 }
 
 impl Velocity {
-    pub(super) const REST: Velocity = Velocity {
+    pub(crate) const REST: Velocity = Velocity {
         generations: 1,
         displacement: (0, 0),
     };
@@ -77,7 +77,7 @@ impl Velocity {
     }
 
     /// How many cells this velocity gains on `other` along each axis, and in how many generations.
-    pub(super) fn gain_on(self, other: Velocity) -> ([i128; 2], i128) {
+    pub(crate) fn gain_on(self, other: Velocity) -> ([i128; 2], i128) {
         let (ours, theirs) = (i128::from(self.generations), i128::from(other.generations));
         let gain = |a: i64, b: i64| i128::from(a) * theirs - i128::from(b) * ours;
         let (a, b) = (self.displacement, other.displacement);
@@ -106,6 +106,6 @@ fn gcd(a: u64, b: u64) -> u64 {
 }
 
 /// The least common multiple of two periods, or `u64::MAX` if that is less.
-pub(super) fn common_period(a: u64, b: u64) -> u64 {
+pub(crate) fn common_period(a: u64, b: u64) -> u64 {
     (a / gcd(a, b)).saturating_mul(b)
 }

@@ -4,9 +4,9 @@
 //! when their cells touch or share a child. That leaves only the dead cells that see several
 //! groups: where one group alone would give birth there, it needs another to prevent it.
 
-use super::motion::Motion;
-use super::runner::Runner;
 use super::views::{Labelled, LabelledNeighbourhood, for_each_view, sort_labelled};
+use crate::analysis::period::motion::Motion;
+use crate::analysis::runner::Runner;
 use crate::board::algebra::Partition;
 use crate::rule::Table;
 use crate::{Cell, FxHashSet, Result};
@@ -15,7 +15,7 @@ use crate::{Cell, FxHashSet, Result};
 /// Each part does so by itself.
 ///
 /// There are none if any phase has more cells than the runner allows.
-pub(super) fn separate(
+pub(crate) fn separate(
     runner: &mut Runner,
     cells: &[Cell],
     motion: Motion,

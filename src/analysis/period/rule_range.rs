@@ -1,7 +1,7 @@
 //! The isotropic rules in which a pattern runs the same.
 
-use super::runner::Runner;
-use super::space::Space;
+use crate::analysis::runner::Runner;
+use crate::analysis::space::Space;
 use crate::base::budget::Budget;
 use crate::cells::Cells;
 use crate::rule::{Neighbourhood, Table, Transition, in_plane};
@@ -75,7 +75,7 @@ fn rule_range_within(
 }
 
 /// Which of the 512 neighbourhoods a pattern has shown.
-pub(super) struct Sightings([bool; 512]);
+pub(crate) struct Sightings([bool; 512]);
 
 impl Sightings {
     /// Watches `pattern` for `generations`, unless that does not fit under the cap.

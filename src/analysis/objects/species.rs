@@ -1,8 +1,8 @@
 //! One periodic object, wherever it stands.
 
-use super::motion::Motion;
-use super::runner::Runner;
-use super::space::Space;
+use crate::analysis::period::motion::Motion;
+use crate::analysis::runner::Runner;
+use crate::analysis::space::Space;
 use crate::format::apgcode::{Apgcode, Prefix, spell};
 use crate::rule::Neighbourhood;
 use crate::{Cell, FxHashSet, Rect, Result, Transform};
@@ -13,7 +13,7 @@ const MOST_SPELT_CELLS: u128 = 1 << 22;
 const BYTES_PER_ENVELOPED_CELL: usize = 40;
 
 /// An object in one phase and orientation, with its corner at (0, 0).
-pub(super) struct Species {
+pub(crate) struct Species {
     pub cells: Vec<Cell>,
     pub motion: Motion,
     pub apgcode: Apgcode,
@@ -57,12 +57,12 @@ impl Species {
 }
 
 /// Whether a pattern has few enough cells, over all its phases, to be described in full.
-pub(super) fn is_describable(population: u128, motion: Motion) -> bool {
+pub(crate) fn is_describable(population: u128, motion: Motion) -> bool {
     population.saturating_mul(motion.period.into()) <= MOST_SPELT_CELLS
 }
 
 /// The canonical apgcode of `cells` as a whole, unless they are too many or too far apart.
-pub(super) fn apgcode(
+pub(crate) fn apgcode(
     runner: &mut Runner,
     cells: &[Cell],
     motion: Motion,
@@ -167,7 +167,7 @@ impl Speller {
 /// One of the eight symmetries of the hexagonal grid that the square grid lacks: so many turns by a
 /// third, and then one of the four that both have.
 #[derive(Clone, Copy)]
-pub(super) struct HexagonalSymmetry(u8, Transform);
+pub(crate) struct HexagonalSymmetry(u8, Transform);
 
 impl HexagonalSymmetry {
     /// The corners that a hexagonal rule ignores.

@@ -7,16 +7,16 @@
 
 use super::motion::Motion;
 use super::recurrence::first_difference;
-use super::runner::Runner;
+use crate::analysis::runner::Runner;
 use crate::{Cell, FxHashSet, Rect, Result, Simulation};
 
 /// The longest period to look for in this way. Cut-outs are four times as wide.
-pub(super) const LONGEST_PERIOD: u64 = 1024;
+pub(crate) const LONGEST_PERIOD: u64 = 1024;
 /// A patch is wide enough to hold several objects, which seldom all recur by chance.
 const PATCH_RADIUS: u64 = 64;
 
 /// The least period of `pattern`, if it has one up to `max_period`. It must be on an unbounded grid.
-pub(super) fn short_recurrence(
+pub(crate) fn short_recurrence(
     runner: &mut Runner,
     pattern: &Simulation,
     max_period: u64,

@@ -1,15 +1,15 @@
 //! Sweeps over labelled cells in row order, and shows each position which of them it can see.
 
-use super::runner::Runner;
+use crate::analysis::runner::Runner;
 use crate::rule::{Neighbourhood, in_plane};
 use crate::{Cell, Rect, Result};
 
 /// A live cell and its label.
-pub(super) type Labelled = (Cell, u32);
+pub(crate) type Labelled = (Cell, u32);
 
 /// The live cells around a position, and their labels, indexed by their bits.
 #[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
-pub(super) struct LabelledNeighbourhood {
+pub(crate) struct LabelledNeighbourhood {
     bits: u16,
     labels: [u32; 9],
 }
@@ -50,7 +50,7 @@ fn set_bits(mut bits: u16) -> impl Iterator<Item = usize> {
 /// Gives `visit`, in row order, each position at which a cell of `living` has a say.
 ///
 /// `living` must be in row order, and away from the edge of the plane.
-pub(super) fn for_each_view(
+pub(crate) fn for_each_view(
     runner: &mut Runner,
     mut living: Vec<Labelled>,
     mut visit: impl FnMut(Cell, &LabelledNeighbourhood),
@@ -123,6 +123,6 @@ fn add_images(runner: &Runner, living: &mut Vec<Labelled>) {
 }
 
 /// Puts the cells in row order.
-pub(super) fn sort_labelled(cells: &mut [Labelled]) {
+pub(crate) fn sort_labelled(cells: &mut [Labelled]) {
     cells.sort_unstable_by_key(|&((x, y), _)| (y, x));
 }

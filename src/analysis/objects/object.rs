@@ -5,10 +5,10 @@ use std::sync::Arc;
 
 use hashbrown::hash_map::Entry;
 
-use super::motion::{Motion, Velocity};
-use super::runner::Runner;
 use super::species::Species;
 use super::zones::{RANGE, Zone};
+use crate::analysis::period::motion::{Motion, Velocity};
+use crate::analysis::runner::Runner;
 use crate::format::apgcode::Apgcode;
 use crate::{Cell, FxHashMap, Rect, Result};
 
@@ -28,8 +28,8 @@ use crate::{Cell, FxHashMap, Rect, Result};
 /// ```
 #[derive(Clone)]
 pub struct Object {
-    pub(super) species: Arc<Species>,
-    pub(super) origin: Cell,
+    pub(crate) species: Arc<Species>,
+    pub(crate) origin: Cell,
 }
 
 impl Object {
@@ -71,7 +71,7 @@ impl Object {
     }
 
     /// A box that glides along with the object. Two objects whose zones stay apart never interact.
-    pub(super) fn zone(&self) -> Zone {
+    pub(crate) fn zone(&self) -> Zone {
         Zone::around(self.species.sweep, RANGE / 2).moved(self.origin)
     }
 }
@@ -89,7 +89,7 @@ impl fmt::Debug for Object {
 
 /// The phases of species, each worked out once. It must not outlive the species that it is shown.
 #[derive(Default)]
-pub(super) struct Phases(FxHashMap<(*const Species, u64), Vec<Cell>>);
+pub(crate) struct Phases(FxHashMap<(*const Species, u64), Vec<Cell>>);
 
 impl Phases {
     /// The cells of `object` after `generations` by itself, or before if that is negative. Any that

@@ -9,19 +9,19 @@ use std::ops::ControlFlow;
 use super::catalogue::Catalogue;
 use super::encounters::{Fleet, for_each_crossing};
 use super::object::Object;
-use super::runner::Runner;
-use super::space::Space;
 use super::zones::{RANGE, Zone, ZoneTree};
+use crate::analysis::runner::Runner;
+use crate::analysis::space::Space;
 use crate::board::algebra::{Partition, clusters};
 use crate::{Cell, Rect, Result};
 
 /// How far a failed group first reaches for its missing pieces: enough for a pulsar's.
 const FIRST_REACH: u64 = 4;
 /// A group that has reached further may take longer to repeat.
-pub(super) const PERIOD_PER_REACH: u64 = 16;
+pub(crate) const PERIOD_PER_REACH: u64 = 16;
 
 /// The objects that `cells` will be for ever, if that can be shown with periods up to `max_period`.
-pub(super) fn prove_settled(
+pub(crate) fn prove_settled(
     runner: &mut Runner,
     catalogue: &mut Catalogue,
     cells: Vec<Cell>,
@@ -54,7 +54,7 @@ pub(super) fn prove_settled(
 
 /// The objects in `groups`, each of which repeats within `max_period`, if they never disturb each
 /// other. Groups that move alike may touch, but any that cross paths are a failure.
-pub(super) fn prove_undisturbed(
+pub(crate) fn prove_undisturbed(
     runner: &mut Runner,
     catalogue: &mut Catalogue,
     mut groups: Vec<Vec<Cell>>,
@@ -74,7 +74,7 @@ pub(super) fn prove_undisturbed(
 }
 
 /// Splits `cells` into groups that are more than `distance` apart.
-pub(super) fn groups_within(space: &Space, mut cells: Vec<Cell>, distance: u64) -> Vec<Vec<Cell>> {
+pub(crate) fn groups_within(space: &Space, mut cells: Vec<Cell>, distance: u64) -> Vec<Vec<Cell>> {
     cells.sort_unstable_by_key(|&cell| {
         let (x, y) = space.flatten(cell);
         (y, x)
@@ -87,7 +87,7 @@ pub(super) fn groups_within(space: &Space, mut cells: Vec<Cell>, distance: u64) 
 
 /// Joins each group that does not repeat to those within `reach` of it. Each is given by its bounds,
 /// and whether it repeats.
-pub(super) fn join_surroundings(
+pub(crate) fn join_surroundings(
     runner: &mut Runner,
     groups: impl Iterator<Item = (Rect, bool)>,
     reach: u64,

@@ -1,21 +1,21 @@
-//! The arena against `Board::step`, at every SIMD level that this processor has.
+//! The soup_runner against `Board::step`, at every SIMD level that this processor has.
 
 use fearless_simd::Level;
 
-use super::field::EPOCH;
-use super::run::{Arena, Ending};
-use crate::analysis::catalogue::Catalogue;
-use crate::analysis::object::Object;
+use super::run::{SoupEnding, SoupRunner};
+use crate::analysis::objects::catalogue::Catalogue;
+use crate::analysis::objects::object::Object;
 use crate::analysis::runner::Runner;
 use crate::analysis::space::Space;
 use crate::base::budget::Budget;
+use crate::engine::arena::ROUND;
 use crate::engine::tests::levels;
 use crate::{Board, Cell, Limits, Rect, Soup, Transform};
 
-/// Runs `soups` one after another in one arena, checks each ending, and says which settled.
+/// Runs `soups` one after another in one soup_runner, checks each ending, and says which settled.
 fn check(level: Level, soups: &[Board], limit: u64) -> Vec<bool> {
     let (rule, area) = (soups[0].rule(), Rect::new((-128, -128), (127, 127)));
-    let mut arena = Arena::new(level, rule, area, 1 << 16).unwrap();
+    let mut soup_runner = SoupRunner::new(level, rule, area, 1 << 16).unwrap();
     let (space, catalogue) = (Space::new(rule), &mut Catalogue::default());
     let runner = &mut Runner::new(&space, Budget::new(Limits::default()), 1 << 20);
     let board = |cells: Vec<Cell>| {
@@ -29,8 +29,8 @@ fn check(level: Level, soups: &[Board], limit: u64) -> Vec<bool> {
     };
     let run = |soup: &Board| {
         let (cells, mut objects): (Vec<Cell>, _) = (soup.iter().collect(), Vec::new());
-        let ending = arena.run(runner, catalogue, (&cells, area), limit, &mut objects);
-        if let Ending::HandedOver { cells, generation } = ending.unwrap() {
+        let ending = soup_runner.run(runner, catalogue, (&cells, area), limit, &mut objects);
+        if let SoupEnding::HandedOver { cells, generation } = ending.unwrap() {
             assert_eq!(board(cells), later(soup.clone(), generation));
             assert!(generation <= limit && objects.is_empty());
             return false;
@@ -39,7 +39,7 @@ fn check(level: Level, soups: &[Board], limit: u64) -> Vec<bool> {
         let mut plain = soup.clone();
         while plain != ash {
             assert!(plain.generation() < limit, "it never becomes\n{ash}");
-            (0..EPOCH).for_each(|_| plain.step().unwrap());
+            (0..ROUND).for_each(|_| plain.step().unwrap());
         }
         let alone = |object: &Object| later(board(object.cells().collect()), 4001);
         let future = (objects.iter().map(alone)).fold(board(Vec::new()), |all, one| all | one);
@@ -95,7 +95,7 @@ fn a_ship_that_was_taken_out_still_hits_what_lies_in_its_way() {
         for (ship, from, target, (x, y)) in [
             (&glider, (0, 0), "3o!".parse().unwrap(), (100, 100)),
             (&glider, (0, 0), turned(Transform::Rotate180), (100, 100)),
-            // These two meet outside the field.
+            // These two meet outside the arena.
             (
                 &lightweight,
                 (-120, -80),

@@ -10,7 +10,7 @@ use std::hash::BuildHasher;
 use rustc_hash::FxBuildHasher;
 
 use super::motion::Motion;
-use super::runner::Runner;
+use crate::analysis::runner::Runner;
 use crate::cells::Cells;
 use crate::{Cell, FxHashMap, FxHashSet, Rect, Result, Simulation};
 
@@ -23,7 +23,7 @@ const MOST_SAMPLED_CELLS: usize = 1024;
 const MOST_COMPARED_CELLS: u128 = 1 << 24;
 
 /// The least period of `pattern`, if it has one up to `max_period`.
-pub(super) fn recurrence(
+pub(crate) fn recurrence(
     runner: &mut Runner,
     pattern: &dyn Cells,
     max_period: u64,
@@ -79,7 +79,7 @@ pub(super) fn recurrence(
 }
 
 /// A cell that is alive in only one of `pattern` and `later`, moved back by `(dx, dy)`.
-pub(super) fn first_difference(
+pub(crate) fn first_difference(
     runner: &mut Runner,
     pattern: &dyn Cells,
     later: &Simulation,

@@ -5,20 +5,17 @@
 //!
 //! | File | Job |
 //! |---|---|
-//! | `blocks` | Sets of squares of 8×8 cells, and how windows cover them |
+//! | `chunks` | Sets of squares of 8×8 cells, and how windows cover them |
 //! | `window` | Steps 64×64 cells in registers |
-//! | `field` | The bitmap. Windows follow what changes, eight generations at a time. |
+//! | `arena` | The bitmap. Windows follow what changes, eight generations at a time. |
 //! | `ships` | Takes lone spaceships out of the bitmap, and puts them back before they meet anything |
-//! | `shapes` | Cuts a field that has period 2 into objects |
+//! | `shapes` | Cuts a arena that has period 2 into objects |
 //! | `run` | One soup, until it is proven to have settled or is handed over to a `Simulation` |
 
-mod blocks;
-mod field;
 mod run;
 mod shapes;
 mod ships;
 #[cfg(test)]
 mod tests;
-mod window;
 
-pub(super) use run::{Arena, Ending};
+pub(super) use run::{SoupEnding, SoupRunner};

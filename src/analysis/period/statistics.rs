@@ -1,7 +1,7 @@
 //! How lively a periodic pattern is.
 
 use super::motion::Motion;
-use super::runner::Runner;
+use crate::analysis::runner::Runner;
 use crate::{Board, Cell, FxHashMap, Result};
 
 /// The figures of a still life, oscillator or spaceship, as LifeWiki defines them.
@@ -59,7 +59,7 @@ impl Statistics {
 
     /// Watches `cells` through a period, unless that does not fit under the cap. The rotor and the
     /// stator are moved by `offset`.
-    pub(super) fn observe(
+    pub(crate) fn observe(
         runner: &mut Runner,
         cells: &[Cell],
         motion: Motion,

@@ -68,7 +68,7 @@ impl Census {
         self.counts.values().copied().map(u128::from).sum()
     }
 
-    pub(super) fn of(objects: &[Object]) -> Census {
+    pub(crate) fn of(objects: &[Object]) -> Census {
         let mut census = Census::default();
         for object in objects {
             census.add(&object.species.apgcode, 1);
@@ -76,7 +76,7 @@ impl Census {
         census
     }
 
-    pub(super) fn add(&mut self, apgcode: &Apgcode, count: u64) {
+    pub(crate) fn add(&mut self, apgcode: &Apgcode, count: u64) {
         let total = self.counts.entry(apgcode.clone()).or_default();
         *total = total.saturating_add(count);
     }

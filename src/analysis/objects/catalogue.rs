@@ -3,10 +3,10 @@
 use std::sync::Arc;
 
 use super::object::Object;
-use super::recurrence::recurrence;
-use super::runner::Runner;
 use super::separation::separate;
 use super::species::Species;
+use crate::analysis::period::recurrence::recurrence;
+use crate::analysis::runner::Runner;
 use crate::base::sort::sort_in_row_order;
 use crate::{Cell, FxHashMap, Result};
 
@@ -23,7 +23,7 @@ struct Entry {
 
 /// The periodic shapes met so far under one rule. It saves time and never changes an answer.
 #[derive(Default)]
-pub(super) struct Catalogue {
+pub(crate) struct Catalogue {
     entries: FxHashMap<Vec<Cell>, Entry>,
     remembered_cells: usize,
 }

@@ -1,39 +1,39 @@
-//! Spaceships that are out of the field and move by arithmetic.
+//! Spaceships that are out of the arena and move by arithmetic.
 //!
 //! Two things keep them from touching anything. A ship is only taken out if it will never come near
-//! another that is out. And before each epoch, one whose way is not vacant is put back.
+//! another that is out. And before each round, one whose way is not vacant is put back.
 
-use super::blocks::{BlockSet, Patch, Place, first_group};
-use super::field::{EPOCH, Field};
 use super::shapes::{Shapes, trim};
-use super::window::Window;
-use crate::analysis::catalogue::Catalogue;
-use crate::analysis::object::Object;
+use crate::analysis::objects::catalogue::Catalogue;
+use crate::analysis::objects::object::Object;
+use crate::analysis::objects::zones::RANGE;
 use crate::analysis::runner::Runner;
-use crate::analysis::zones::RANGE;
+use crate::engine::arena::Window;
+use crate::engine::arena::{Arena, ROUND};
+use crate::engine::arena::{ChunkPosition, ChunkRect, ChunkSet, first_group};
 use crate::{Cell, Rect, Result};
 
-/// The field shows only even generations, and an odd one may reach a cell further.
+/// The arena shows only even generations, and an odd one may reach a cell further.
 const CLEARANCE: i64 = RANGE as i64 + 1;
 
-/// A group with more blocks than two gliders can touch is not worth a look.
-const MOST_BLOCKS: u32 = 8;
+/// A group with more chunks than two gliders can touch is not worth a look.
+const MOST_CHUNKS: u32 = 8;
 
 struct Ship {
     object: Object,
-    /// How far it moves in an epoch.
+    /// How far it moves in a round.
     step: Cell,
-    /// A box that holds it throughout the next epoch.
+    /// A box that holds it throughout the next round.
     way: Rect,
 }
 
 impl Ship {
     fn new(object: &Object, (x, y): Cell) -> Option<Ship> {
         let (species, motion) = (object.species.clone(), object.species.motion);
-        if motion.is_stationary() || !EPOCH.is_multiple_of(motion.period) {
+        if motion.is_stationary() || !ROUND.is_multiple_of(motion.period) {
             return None;
         }
-        let laps = (EPOCH / motion.period) as i64;
+        let laps = (ROUND / motion.period) as i64;
         let step = (motion.displacement.0 * laps, motion.displacement.1 * laps);
         let origin = (x + object.origin.0, y + object.origin.1);
         let sweep = moved(species.sweep, origin);
@@ -44,10 +44,10 @@ impl Ship {
         })
     }
 
-    /// Whether it may ever come within `range` of `other`, which moves by `step` in an epoch.
+    /// Whether it may ever come within `range` of `other`, which moves by `step` in a round.
     fn may_meet(&self, other: Rect, step: Cell, range: i64) -> bool {
-        // They are in range on one axis in the epochs for which low ≤ gain × epoch ≤ high.
-        let epochs = |axis: fn(Cell) -> i64| {
+        // They are in range on one axis in the rounds for which low ≤ gain × round ≤ high.
+        let rounds = |axis: fn(Cell) -> i64| {
             let gain = axis(self.step) - axis(step);
             let low = axis(other.min()) - range - axis(self.way.max());
             let high = axis(other.max()) + range - axis(self.way.min());
@@ -58,7 +58,7 @@ impl Ship {
                 gain => (-(-low).div_euclid(gain), high.div_euclid(gain)),
             }
         };
-        let (across, down) = (epochs(|cell| cell.0), epochs(|cell| cell.1));
+        let (across, down) = (rounds(|cell| cell.0), rounds(|cell| cell.1));
         across.0.max(down.0).max(0) <= across.1.min(down.1)
     }
 }
@@ -79,8 +79,8 @@ pub(super) struct Ships {
     /// The outlines of the islands of the last search and of this one. Most islands are sparks that the
     /// catalogue has never met, so one that is larger than a glider is looked up only when seen again.
     outlines: [Vec<u64>; 2],
-    /// Small groups of blocks that have changed, each with its window's corner.
-    candidates: Vec<(Place, BlockSet)>,
+    /// Small groups of chunks that have changed, each with its window's corner.
+    candidates: Vec<(ChunkPosition, ChunkSet)>,
 }
 
 impl Ships {
@@ -88,7 +88,7 @@ impl Ships {
         self.ships.len()
     }
 
-    /// Moves the ships on by an epoch.
+    /// Moves the ships on by a round.
     pub fn advance(&mut self) {
         for ship in &mut self.ships {
             let ((x, y), (dx, dy)) = (ship.object.origin, ship.step);
@@ -96,13 +96,13 @@ impl Ships {
         }
     }
 
-    /// Wakes what has changed in the `windows` of an epoch, but for the ships that it takes out.
+    /// Wakes what has changed in the `windows` of a round, but for the ships that it takes out.
     pub fn take_or_wake(
         &mut self,
         runner: &mut Runner,
         catalogue: &mut Catalogue,
         shapes: &mut Shapes,
-        field: &mut Field,
+        arena: &mut Arena,
         windows: &[Window],
     ) -> Result<()> {
         self.outlines.swap(0, 1);
@@ -112,17 +112,17 @@ impl Ships {
             while unseen != 0 {
                 let group = first_group(unseen, window.changed | window.occupied);
                 unseen &= !group;
-                if group.count_ones() <= MOST_BLOCKS {
+                if group.count_ones() <= MOST_CHUNKS {
                     others &= !group;
                     self.candidates.push((window.corner, group));
                 }
             }
-            field.wake(window.corner, others);
+            arena.wake(window.corner, others);
         }
         while let Some((corner, group)) = self.candidates.pop() {
-            let patch = &Patch::around(corner, group);
-            if !(field.is_island(patch) && self.take(runner, catalogue, shapes, field, patch)?) {
-                field.wake(corner, group);
+            let rect = &ChunkRect::around(corner, group);
+            if !(arena.is_island(rect) && self.take(runner, catalogue, shapes, arena, rect)?) {
+                arena.wake(corner, group);
             }
         }
         Ok(())
@@ -134,11 +134,11 @@ impl Ships {
         runner: &mut Runner,
         catalogue: &mut Catalogue,
         shapes: &mut Shapes,
-        field: &mut Field,
-        island: &Patch,
+        arena: &mut Arena,
+        island: &ChunkRect,
     ) -> Result<bool> {
         let rows = &mut [0; 48];
-        let (shape, (x, y)) = trim(field.read(island, rows));
+        let (shape, (x, y)) = trim(arena.read(island, rows));
         if shape.is_empty() {
             return Ok(true);
         }
@@ -163,34 +163,34 @@ impl Ships {
             self.ships.truncate(count);
             return Ok(false);
         }
-        field.clear(island);
+        arena.clear(island);
         Ok(true)
     }
 
-    /// Puts back the ships that might touch something in the next epoch. Returns false if one of them
+    /// Puts back the ships that might touch something in the next round. Returns false if one of them
     /// is too near the border for that.
-    pub fn put_back(&mut self, field: &mut Field) -> bool {
-        let is_blocked = |field: &Field, ship: &Ship| {
-            are_near(ship.way, field.loose_bounds(), CLEARANCE)
-                && !field.is_vacant(Patch::near(ship.way, CLEARANCE))
+    pub fn put_back(&mut self, arena: &mut Arena) -> bool {
+        let is_blocked = |arena: &Arena, ship: &Ship| {
+            are_near(ship.way, arena.loose_bounds(), CLEARANCE)
+                && !arena.is_vacant(ChunkRect::near(ship.way, CLEARANCE))
         };
-        while let Some(index) = self.ships.iter().position(|ship| is_blocked(field, ship)) {
-            if !Field::holds(self.ships[index].way) {
+        while let Some(index) = self.ships.iter().position(|ship| is_blocked(arena, ship)) {
+            if !Arena::holds(self.ships[index].way) {
                 return false;
             }
             let ship = self.ships.swap_remove(index);
-            field.insert(ship.object.cells(), ship.way);
+            arena.insert(ship.object.cells(), ship.way);
         }
         true
     }
 
-    /// Whether none will ever come near `field`, which is asleep.
-    pub fn have_escaped(&self, field: &Field) -> bool {
+    /// Whether none will ever come near `arena`, which is asleep.
+    pub fn have_escaped(&self, arena: &Arena) -> bool {
         let is_past = |bounds| {
             let meets = |ship: &Ship| ship.may_meet(bounds, (0, 0), CLEARANCE);
             !self.ships.iter().any(meets)
         };
-        field.bounds().is_none_or(is_past)
+        arena.bounds().is_none_or(is_past)
     }
 
     /// Takes out all the ships, and leaves this as new.

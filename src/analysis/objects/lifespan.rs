@@ -7,12 +7,12 @@ use std::ops::ControlFlow;
 
 use super::encounters::{Fleet, for_each_crossing};
 use super::object::{Object, Phases};
-use super::runner::Runner;
+use crate::analysis::runner::Runner;
 use crate::base::sort::sort_by_rank;
 use crate::{FxHashSet, Result, Simulation};
 
 /// The lifespan of `simulation`, which is at generation 0, and is only `objects` from `end` on.
-pub(super) fn lifespan(
+pub(crate) fn lifespan(
     runner: &mut Runner,
     mut simulation: Simulation,
     objects: &[Object],

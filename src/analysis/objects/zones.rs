@@ -2,17 +2,17 @@
 
 use std::ops::ControlFlow;
 
-use super::runner::Runner;
+use crate::analysis::runner::Runner;
 use crate::{Cell, Rect, Result};
 
 /// Cells that are further apart than this have no neighbour in common.
-pub(super) const RANGE: u64 = 2;
+pub(crate) const RANGE: u64 = 2;
 /// So few zones are quicker to compare one by one than to split.
 const LEAF_SIZE: usize = 8;
 
 /// A box with room to stick out of the plane: the least and the greatest x, and then y.
 #[derive(Clone, Copy)]
-pub(super) struct Zone([(i128, i128); 2]);
+pub(crate) struct Zone([(i128, i128); 2]);
 
 impl Zone {
     /// `rect`, grown on every side by `margin`.
@@ -49,10 +49,10 @@ impl Zone {
 }
 
 /// A zone, with the index of what it lies around.
-pub(super) type Member = (usize, Zone);
+pub(crate) type Member = (usize, Zone);
 
 /// Zones in a bounding-volume hierarchy, so that a search passes over whole regions at once.
-pub(super) struct ZoneTree {
+pub(crate) struct ZoneTree {
     members: Vec<Member>,
     /// The box around each node's members. The halves of node n are nodes 2n + 1 and 2n + 2.
     hulls: Vec<Zone>,
