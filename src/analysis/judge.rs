@@ -15,7 +15,7 @@ use super::period::statistics::Statistics;
 use super::runner::Runner;
 use super::settling::{Outcome, Settling};
 use super::verdict::{Analysis, Details, Verdict};
-use crate::base::sort::{row_rank, sort_by_rank};
+use crate::base::sort::{row_order, sort_by_key};
 use crate::cells::Cells;
 use crate::{Cell, Result};
 
@@ -195,8 +195,8 @@ impl Case<'_, '_> {
             place(object.bounds().max())?;
             object.origin = place(object.origin)?;
         }
-        sort_by_rank(&mut objects, |object| {
-            row_rank(object.cells().next().unwrap_or_default())
+        sort_by_key(&mut objects, |object| {
+            row_order(object.cells().next().unwrap_or_default())
         });
         (!objects.is_empty()).then_some(objects)
     }

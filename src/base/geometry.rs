@@ -1,9 +1,20 @@
 //! Cells, rectangles and runs on the plane. x grows to the right and y downward.
 
 use std::fmt;
+use std::hash::BuildHasher;
 
 /// The position `(x, y)` of a cell. x grows to the right and y downward.
 pub type Cell = (i64, i64);
+
+/// A hash of a set of cells that does not depend on the order in which they come.
+pub(crate) fn order_free_hash(cells: impl Iterator<Item = Cell>) -> u64 {
+    // rustc-hash is nearly linear, so a plain sum would depend on little but the centre of mass.
+    // Each term is scrambled first.
+    cells.fold(0, |sum, cell| {
+        let hash = rustc_hash::FxBuildHasher.hash_one(cell);
+        sum.wrapping_add((hash ^ hash >> 29).wrapping_mul(hash | 1))
+    })
+}
 
 /// A rectangle of cells that includes both of its corners, and so is never empty.
 ///
@@ -81,13 +92,39 @@ impl Rect {
         }
     }
 
-    /// The smallest rectangle that holds all of `cells`.
-    pub(crate) fn around(cells: impl IntoIterator<Item = Cell>) -> Option<Rect> {
-        let single = |cell| Rect {
+    /// The rectangle that holds only `cell`.
+    pub(crate) fn of_cell(cell: Cell) -> Rect {
+        Rect {
             min: cell,
             max: cell,
-        };
-        cells.into_iter().map(single).reduce(Rect::union)
+        }
+    }
+
+    /// The cells within `radius` of `centre` on both axes, as far as the plane goes.
+    pub(crate) fn square_around((x, y): Cell, radius: u64) -> Rect {
+        let (before, after) = (i64::saturating_sub_unsigned, i64::saturating_add_unsigned);
+        Rect {
+            min: (before(x, radius), before(y, radius)),
+            max: (after(x, radius), after(y, radius)),
+        }
+    }
+
+    /// The smallest rectangle that holds all of `cells`.
+    pub(crate) fn around(cells: impl IntoIterator<Item = Cell>) -> Option<Rect> {
+        cells.into_iter().map(Rect::of_cell).reduce(Rect::union)
+    }
+
+    /// Whether every cell of `other` lies inside this rectangle.
+    pub(crate) fn encloses(self, other: Rect) -> bool {
+        self.contains(other.min) && self.contains(other.max)
+    }
+
+    /// This rectangle moved by `(dx, dy)`. The caller ensures that it stays on the plane.
+    pub(crate) fn translated(self, (dx, dy): (i64, i64)) -> Rect {
+        Rect {
+            min: (self.min.0 + dx, self.min.1 + dy),
+            max: (self.max.0 + dx, self.max.1 + dy),
+        }
     }
 
     /// The rectangle between two corners, each moved to the nearest cell of the plane.

@@ -125,30 +125,6 @@ pub(crate) fn prefetch<T>(address: *const T) {
     let _ = address;
 }
 
-/// The places of those of up to 64 `answers` that are true. All are asked for first, with no branch and
-/// no store that depends on one, so their loads overlap.
-#[inline(always)]
-pub(crate) fn places_of_true(answers: impl Iterator<Item = bool>) -> SetBits {
-    SetBits(
-        answers
-            .enumerate()
-            .fold(0, |bits, (place, answer)| bits | u64::from(answer) << place),
-    )
-}
-
-pub(crate) struct SetBits(u64);
-
-impl Iterator for SetBits {
-    type Item = usize;
-
-    #[inline(always)]
-    fn next(&mut self) -> Option<usize> {
-        let place = (self.0 != 0).then(|| self.0.trailing_zeros() as usize)?;
-        self.0 &= self.0 - 1;
-        Some(place)
-    }
-}
-
 #[test]
 fn a_large_list_keeps_its_items_as_it_grows_and_shrinks() {
     let (mut list, count) = (Vec::new(), 5_000_000);

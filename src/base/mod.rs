@@ -1,5 +1,6 @@
 //! What every other layer uses: plain values, errors, hash tables, and what a job may spend.
 
+pub(crate) mod bits;
 pub(crate) mod budget;
 pub(crate) mod error;
 pub(crate) mod geometry;

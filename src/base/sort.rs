@@ -1,54 +1,58 @@
-//! Sorts that many callers share. Each type and key that is sorted by itself adds a fifth of a second to
-//! every user's build, so only hot or very long lists have their own.
+//! Sorts that many callers share.
+//!
+//! Each instantiation of the standard sort adds about a fifth of a second to every user's build, so
+//! only hot or very long lists have their own.
+
+use std::cmp::Ordering;
 
 use crate::Cell;
 
+/// The key that puts cells in row order: from top to bottom, and each row from left to right.
+pub(crate) fn row_order((x, y): Cell) -> (i64, i64) {
+    (y, x)
+}
+
 pub(crate) fn sort_in_row_order(cells: &mut [Cell]) {
-    cells.sort_unstable_by_key(|&(x, y)| (y, x));
+    cells.sort_unstable_by_key(|&cell| row_order(cell));
 }
 
-/// Two numbers to sort by, the first before the second.
-pub(crate) type Rank = (i128, i128);
-
-/// The rank of a cell in row order.
-pub(crate) fn row_rank((x, y): Cell) -> Rank {
-    (y.into(), x.into())
-}
-
-/// A stable sort, which takes 56 bytes for each item.
-pub(crate) fn sort_by_rank<T>(items: &mut [T], rank: impl Fn(&T) -> Rank) {
+/// A stable sort like `slice::sort_by_key`, whose callers all share one compiled sort of indices.
+///
+/// It allocates one `usize` for each item, and calls `key` twice for each comparison.
+pub(crate) fn sort_by_key<T, K: Ord>(items: &mut [T], key: impl Fn(&T) -> K) {
     if items.len() > 1 {
-        for (place, other) in swaps(items.len(), &|place| rank(&items[place]))
-            .into_iter()
-            .enumerate()
-        {
-            items.swap(place, other);
+        let swaps = sorting_swaps(items.len(), &|a, b| key(&items[a]).cmp(&key(&items[b])));
+        for index in 0..items.len() {
+            items.swap(index, swaps[index]);
         }
     }
 }
 
-/// For each place in turn, the one to swap it with.
-fn swaps(len: usize, rank_at: &dyn Fn(usize) -> Rank) -> Vec<usize> {
-    let mut ranked = Vec::from_iter((0..len).map(|place| (rank_at(place), place)));
-    ranked.sort_unstable();
-    let mut swaps = Vec::with_capacity(len);
-    for (place, (_, mut other)) in ranked.into_iter().enumerate() {
-        // An item from before this place has been swapped away, perhaps more than once.
-        while other < place {
-            other = swaps[other];
+/// Sorts by a pair of numbers.
+pub(crate) fn sort_by_rank<T>(items: &mut [T], rank: impl Fn(&T) -> (i128, i128)) {
+    sort_by_key(items, rank);
+}
+
+/// The swaps that sort a list of `len` items: for each index in turn, the index to swap it with.
+fn sorting_swaps(len: usize, compare: &dyn Fn(usize, usize) -> Ordering) -> Vec<usize> {
+    let mut sources = Vec::from_iter(0..len);
+    sources.sort_unstable_by(|&a, &b| compare(a, b).then(a.cmp(&b)));
+    for index in 0..len {
+        // An item that started before `index` has already been swapped away, perhaps several times.
+        while sources[index] < index {
+            sources[index] = sources[sources[index]];
         }
-        swaps.push(other);
     }
-    swaps
+    sources
 }
 
 #[test]
-fn sorting_by_rank_is_the_standard_stable_sort() {
+fn sorting_by_key_is_the_standard_stable_sort() {
     for len in 0..200 {
         let mut items = Vec::from_iter((0..len).map(|i: i64| ((i * i * 31 + len) % 17, i % 3, i)));
         let mut expected = items.clone();
         expected.sort_by_key(|&(y, x, _)| (y, x));
-        sort_by_rank(&mut items, |&(y, x, _)| row_rank((x, y)));
+        sort_by_key(&mut items, |&(y, x, _)| row_order((x, y)));
         assert_eq!(items, expected);
     }
 }

@@ -1,10 +1,11 @@
 //! The set of live cells, with its rule and generation.
 
-use std::hash::{BuildHasher, Hash, Hasher};
+use std::hash::{Hash, Hasher};
 
 use hashbrown::{HashMap, HashSet};
 
-use crate::base::hash::{FxBuildHasher, Salt};
+use crate::base::geometry::order_free_hash;
+use crate::base::hash::Salt;
 use crate::rule::{Neighbourhood, in_plane};
 use crate::{Cell, Rect, Result, Rule};
 
@@ -227,16 +228,6 @@ impl Eq for Board {}
 
 impl Hash for Board {
     fn hash<H: Hasher>(&self, state: &mut H) {
-        // A sum ignores the set's order. Fx is nearly linear, so each term is scrambled first.
-        let scramble = |hash: u64| (hash ^ hash >> 29).wrapping_mul(hash | 1).rotate_left(32);
-        let terms = self
-            .iter()
-            .map(|cell| scramble(FxBuildHasher::default().hash_one(cell)));
-        (
-            self.rule,
-            self.population(),
-            terms.fold(0, u64::wrapping_add),
-        )
-            .hash(state);
+        (self.rule, self.population(), order_free_hash(self.iter())).hash(state);
     }
 }

@@ -1,5 +1,6 @@
 //! The form in which cells pass into, out of and between the engines.
 
+use crate::base::bits::set_bits;
 use crate::base::geometry::Run;
 use crate::rule::Isometry;
 use crate::{Cell, Rect, Transform};
@@ -111,16 +112,15 @@ impl Block {
 
     /// The live cells, in row order.
     pub fn cells(self) -> impl Iterator<Item = Cell> {
-        let (mut rows, mut y, mut bits) = (self.live_rows(), 0, 0_u32);
+        let (mut rows, mut y, mut columns) = (set_bits(self.live_rows()), 0, set_bits(0_u32));
         std::iter::from_fn(move || {
-            if bits == 0 {
-                y = rows.trailing_zeros();
-                bits = *self.rows.get(y as usize)?;
-                rows &= rows - 1;
+            loop {
+                if let Some(x) = columns.next() {
+                    return Some(self.cell(x as u32, y as u32));
+                }
+                y = rows.next()?;
+                columns = set_bits(self.rows[y]);
             }
-            let x = bits.trailing_zeros();
-            bits &= bits - 1;
-            Some(self.cell(x, y))
         })
     }
 

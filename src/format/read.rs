@@ -271,7 +271,7 @@ impl ReadOptions {
         };
         if let Some(grid) = rule.grid()
             && let Some(bounds) = parsed.bounds()
-            && grid.union(bounds) != grid
+            && !grid.encloses(bounds)
         {
             if self.clips {
                 parsed.clip(grid, &mut budget.borrow_mut())?;

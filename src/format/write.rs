@@ -242,7 +242,7 @@ impl WriteOptions {
         check_area(format, document.rect, limits)?;
         let mut warnings = losses(format, &document, chosen_rect.is_some());
         if let Some((rect, bounds)) = chosen_rect.zip(whole.rect)
-            && rect.union(bounds) != rect
+            && !rect.encloses(bounds)
         {
             let budget = &mut budget
                 .part()

@@ -5,8 +5,9 @@
 
 use std::hash::{Hash, Hasher};
 
-use super::transform::{Isometry, Position, Transform, nearest_cell, widen};
-use crate::{Cell, Error, ErrorKind, Rect, Result};
+use super::neighbourhood::Neighbourhood;
+use super::transform::{Isometry, Position, Transform, in_plane, nearest_cell, widen};
+use crate::{Cell, Error, ErrorKind, FxHashMap, Rect, Result};
 
 /// The shape of a grid. One side of a plane or a plain torus may be 0, which is unbounded.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -168,9 +169,7 @@ impl Topology {
 
     /// The rectangles that hold the cells outside the grid and within `width` of it.
     pub fn border(self, width: u32) -> impl Iterator<Item = Rect> {
-        let (grid, width) = (self.grid().unwrap_or(Rect::PLANE), i64::from(width));
-        let moved = |(x, y): Cell, by: i64| (x.saturating_add(by), y.saturating_add(by));
-        let widened = Rect::new(moved(grid.min(), -width), moved(grid.max(), width));
+        let widened = self.grid().unwrap_or(Rect::PLANE).grown(width.into());
         self.outside()
             .filter_map(move |strip| strip.intersection(widened))
     }
@@ -205,6 +204,17 @@ impl Topology {
         }
         let (_, onto_grid) = self.copy_at(end)?;
         Some((onto_grid.map(end), onto_grid.transform.map(step)))
+    }
+
+    /// Records the live `cell` in the neighbourhood of each cell that can see it, itself included.
+    pub fn tally(self, cell: Cell, tallies: &mut FxHashMap<Cell, Neighbourhood>) {
+        for step in Neighbourhood::OFFSETS {
+            if let Some((position, (dx, dy))) = self.walk(cell, step)
+                && let Some(neighbour) = in_plane(position)
+            {
+                tallies.entry(neighbour).or_default().add(-dx, -dy);
+            }
+        }
     }
 
     /// The largest piece around `cell` that a move by `offset` puts on one copy of the grid. Its

@@ -38,7 +38,7 @@ impl Simulation {
     /// ```
     pub fn toggle(&mut self, cell: Cell) -> bool {
         self.forms.active_mut().flip(cell);
-        self.note_edit(Rect::new(cell, cell));
+        self.note_edit(Rect::of_cell(cell));
         self.contains(cell)
     }
 
@@ -130,7 +130,7 @@ impl Simulation {
 
     /// Forgets what a change of the cells within `area` makes doubtful, and frees its garbage.
     pub(super) fn note_edit(&mut self, area: Rect) {
-        let is_on_grid = self.rule.grid().is_none_or(|grid| grid.union(area) == grid);
+        let is_on_grid = self.rule.grid().is_none_or(|grid| grid.encloses(area));
         let safe = if is_on_grid { area.clearance() } else { 0 };
         self.safe_generations = self.safe_generations.min(safe);
         self.policy = Policy::default();

@@ -2,7 +2,7 @@
 
 use super::state::Simulation;
 use crate::base::budget::Budget;
-use crate::base::sort::{row_rank, sort_by_rank};
+use crate::base::sort::{row_order, sort_by_key};
 use crate::{Board, Rect};
 
 impl Simulation {
@@ -45,7 +45,7 @@ impl Simulation {
             );
             copies.len() > before
         });
-        sort_by_rank(&mut copies, |copy| row_rank(copy.min()));
+        sort_by_key(&mut copies, |copy| row_order(copy.min()));
         copies
     }
 }

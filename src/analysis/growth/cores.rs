@@ -7,7 +7,7 @@ use super::groups::Group;
 use crate::analysis::objects::zones::{RANGE, Zone, ZoneTree};
 use crate::analysis::period::motion::Motion;
 use crate::analysis::runner::Runner;
-use crate::base::sort::sort_by_rank;
+use crate::base::sort::sort_by_key;
 use crate::board::algebra::Partition;
 use crate::{Cell, FxHashSet, Rect, Result};
 
@@ -38,7 +38,7 @@ pub(super) fn find_sites(
     let cells_of = |groups: Vec<&Group>| groups.iter().flat_map(|g| &g.cells).copied().collect();
     let mut unplaced: Vec<Vec<Cell>> = near.split(active).into_iter().map(cells_of).collect();
     // The largest goes first, since it is the least likely to be found elsewhere by chance.
-    sort_by_rank(&mut unplaced, |cells| (-(cells.len() as i128), 0));
+    sort_by_key(&mut unplaced, |cells| Reverse(cells.len()));
 
     let mut sites = Vec::new();
     while let Some(&(x, y)) = unplaced.first().map(|cells| &cells[0]) {

@@ -10,7 +10,7 @@ use crate::analysis::objects::ash::prove_undisturbed;
 use crate::analysis::objects::catalogue::Catalogue;
 use crate::analysis::period::motion::{Motion, common_period};
 use crate::analysis::runner::Runner;
-use crate::base::sort::sort_by_rank;
+use crate::base::sort::sort_by_key;
 use crate::{Cell, FxHashSet, Rect, Result, Simulation};
 
 /// A source may pass through mirrored or turned forms of itself, with the same populations.
@@ -26,7 +26,7 @@ pub(in crate::analysis) fn prove_growth(
     max_period: u64,
 ) -> Result<Option<Growth>> {
     let room = Rect::new((-FARTHEST, -FARTHEST), (FARTHEST, FARTHEST));
-    let fits = |bounds: Rect| bounds.union(room) == room;
+    let fits = |bounds: Rect| room.encloses(bounds);
     if runner.space.rule.grid().is_some() || !simulation.bounds().is_some_and(fits) {
         return Ok(None);
     }
@@ -169,12 +169,8 @@ impl Attempt<'_, '_> {
                 None => return Ok(None),
             }
         }
-        sort_by_rank(&mut sources, |source| {
-            let (dx, dy) = source.motion.displacement;
-            (
-                source.motion.period.into(),
-                (i128::from(dx) << 32) + i128::from(dy),
-            )
+        sort_by_key(&mut sources, |source| {
+            (source.motion.period, source.motion.displacement)
         });
         Ok((!sources.is_empty()).then_some(Growth { sources, debris }))
     }

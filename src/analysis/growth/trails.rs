@@ -9,7 +9,7 @@ use crate::analysis::objects::object::{Object, Phases};
 use crate::analysis::objects::zones::{Zone, ZoneTree};
 use crate::analysis::period::motion::{Motion, Velocity};
 use crate::analysis::runner::Runner;
-use crate::base::sort::sort_by_rank;
+use crate::base::sort::sort_by_key;
 use crate::{Cell, FxHashMap, Result};
 
 /// The free objects, and the index of the one that each cell belongs to.
@@ -32,7 +32,7 @@ impl FreeObjects {
     pub fn making_up(&self, cells: &[Cell]) -> Option<Vec<usize>> {
         let owners = cells.iter().map(|cell| self.owners.get(cell).copied());
         let mut indices = owners.collect::<Option<Vec<usize>>>()?;
-        sort_by_rank(&mut indices, |&index| (index as i128, 0));
+        sort_by_key(&mut indices, |&index| index);
         indices.dedup();
         let populations = indices.iter().map(|&at| self.objects[at].cells().len());
         (populations.sum::<usize>() == cells.len()).then_some(indices)

@@ -1,9 +1,10 @@
 //! How many there are of each object.
 
+use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
 use super::object::Object;
-use crate::base::sort::sort_by_rank;
+use crate::base::sort::sort_by_key;
 use crate::format::apgcode::Apgcode;
 
 /// How many there are of each object, by canonical apgcode.
@@ -49,7 +50,7 @@ impl Census {
             .iter()
             .map(|(code, &count)| (code, count))
             .collect();
-        sort_by_rank(&mut entries, |&(_, count)| (-i128::from(count), 0));
+        sort_by_key(&mut entries, |&(_, count)| Reverse(count));
         entries.into_iter()
     }
 

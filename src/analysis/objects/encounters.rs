@@ -118,12 +118,8 @@ fn envelopes_may_touch(one: &Object, other: &Object) -> bool {
         return envelopes_may_touch(other, one);
     }
     let (dx, dy) = (one.origin.0 - other.origin.0, one.origin.1 - other.origin.1);
-    let range = RANGE as i64;
     ours.iter().any(|&(x, y)| {
-        let near = Rect::new(
-            (x + dx - range, y + dy - range),
-            (x + dx + range, y + dy + range),
-        );
+        let near = Rect::square_around((x + dx, y + dy), RANGE);
         near.cells().any(|cell| theirs.contains(&cell))
     })
 }

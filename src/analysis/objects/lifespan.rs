@@ -8,7 +8,7 @@ use std::ops::ControlFlow;
 use super::encounters::{Fleet, for_each_crossing};
 use super::object::{Object, Phases};
 use crate::analysis::runner::Runner;
-use crate::base::sort::sort_by_rank;
+use crate::base::sort::sort_by_key;
 use crate::{FxHashSet, Result, Simulation};
 
 /// The lifespan of `simulation`, which is at generation 0, and is only `objects` from `end` on.
@@ -94,7 +94,7 @@ impl Ending<'_> {
             ControlFlow::Continue(())
         })?;
         let mut passings = Vec::from_iter(passings);
-        sort_by_rank(&mut passings, |&(first, last)| (first.into(), last.into()));
+        sort_by_key(&mut passings, |&passing| passing);
         Ok(passings)
     }
 }

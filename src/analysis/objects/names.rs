@@ -1,7 +1,7 @@
 //! The names of the objects that are commonly found in Life.
 
 use crate::format::apgcode::Apgcode;
-use crate::rule::{Neighbourhood, Table};
+use crate::rule::{Neighbourhood, Table, Topology};
 use crate::{Board, FxHashMap, Rule};
 
 impl Apgcode {
@@ -29,10 +29,8 @@ impl Apgcode {
 fn runs_as_in_life(mut object: Board, table: &Table) -> bool {
     (0..LONGEST_NAMED_PERIOD).all(|_| {
         let mut views: FxHashMap<_, Neighbourhood> = FxHashMap::default();
-        for (x, y) in object.iter() {
-            for (dx, dy) in Neighbourhood::OFFSETS {
-                views.entry((x - dx, y - dy)).or_default().add(dx, dy);
-            }
+        for cell in &object {
+            Topology::Infinite.tally(cell, &mut views);
         }
         let agrees = |&around| table.lives(around) == Table::LIFE.lives(around);
         views.values().all(agrees) && object.step().is_ok()

@@ -46,7 +46,7 @@ impl Object {
 
     /// The smallest rectangle around its cells. See [`Object`] for an example.
     pub fn bounds(&self) -> Rect {
-        Rect::around(self.cells()).unwrap_or(Rect::new(self.origin, self.origin))
+        Rect::around(self.cells()).unwrap_or(Rect::of_cell(self.origin))
     }
 
     /// Its least period, which is 1 for a still life.

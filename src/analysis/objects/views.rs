@@ -1,6 +1,7 @@
 //! Sweeps over labelled cells in row order, and shows each position which of them it can see.
 
 use crate::analysis::runner::Runner;
+use crate::base::bits::set_bits;
 use crate::rule::{Neighbourhood, in_plane};
 use crate::{Cell, Rect, Result};
 
@@ -37,14 +38,6 @@ impl LabelledNeighbourhood {
         }
         LabelledNeighbourhood { labels, ..*self }
     }
-}
-
-fn set_bits(mut bits: u16) -> impl Iterator<Item = usize> {
-    std::iter::from_fn(move || {
-        let lowest = bits.trailing_zeros() as usize;
-        bits &= bits.checked_sub(1)?;
-        Some(lowest)
-    })
 }
 
 /// Gives `visit`, in row order, each position at which a cell of `living` has a say.

@@ -31,7 +31,7 @@ pub(crate) fn short_recurrence(
     let mut candidates = Vec::new();
     for period in 1..=max_period {
         runner.advance_to(&mut patch.cut_out, period)?;
-        if let Some((x, y)) = first_cell(&patch.cut_out, square(first, period)) {
+        if let Some((x, y)) = first_cell(&patch.cut_out, Rect::square_around(first, period)) {
             let motion = Motion {
                 period,
                 displacement: (x - first.0, y - first.1),
@@ -90,7 +90,7 @@ impl Patch {
         Patch {
             centre,
             cells: offsets_around(pattern, centre),
-            cut_out: pattern.cropped(square(centre, PATCH_RADIUS + 2 * generations)),
+            cut_out: pattern.cropped(Rect::square_around(centre, PATCH_RADIUS + 2 * generations)),
         }
     }
 
@@ -103,14 +103,8 @@ impl Patch {
 }
 
 fn offsets_around(pattern: &Simulation, centre: Cell) -> FxHashSet<(i64, i64)> {
-    let cells = pattern.cells_in(square(centre, PATCH_RADIUS));
+    let cells = pattern.cells_in(Rect::square_around(centre, PATCH_RADIUS));
     cells.map(|(x, y)| (x - centre.0, y - centre.1)).collect()
-}
-
-fn square((x, y): Cell, radius: u64) -> Rect {
-    let before = |at: i64| at.saturating_sub_unsigned(radius);
-    let after = |at: i64| at.saturating_add_unsigned(radius);
-    Rect::new((before(x), before(y)), (after(x), after(y)))
 }
 
 /// The first live cell of `rect` in row order. It bisects, since even one row may hold too many to list.

@@ -11,6 +11,7 @@ use rustc_hash::FxBuildHasher;
 
 use super::motion::Motion;
 use crate::analysis::runner::Runner;
+use crate::base::geometry::order_free_hash;
 use crate::cells::Cells;
 use crate::{Cell, FxHashMap, FxHashSet, Rect, Result, Simulation};
 
@@ -152,11 +153,8 @@ fn outline(phase: &Phase) -> u64 {
         return summary;
     }
     let (left, top) = bounds.min();
-    let hash = |(x, y): Cell| FxBuildHasher.hash_one((x.abs_diff(left), y.abs_diff(top)));
-    let terms = simulation.iter().map(hash);
-    terms.fold(summary, |sum, term| {
-        sum.wrapping_add(term.wrapping_mul(term | 1))
-    })
+    let offset = |(x, y): Cell| (x.wrapping_sub(left), y.wrapping_sub(top));
+    summary.wrapping_add(order_free_hash(simulation.iter().map(offset)))
 }
 
 /// Generation 0.

@@ -4,7 +4,7 @@ use crate::analysis::runner::Runner;
 use crate::analysis::space::Space;
 use crate::base::budget::Budget;
 use crate::cells::Cells;
-use crate::rule::{Neighbourhood, Table, Transition, in_plane};
+use crate::rule::{Neighbourhood, Table, Transition};
 use crate::{Board, Cell, FxHashMap, FxHashSet, Limits, Result, Rule, Simulation};
 
 /// The least and the greatest isotropic rule in which a pattern runs the same.
@@ -96,13 +96,7 @@ impl Sightings {
                 if !runner.has_room_for(3 * tallies.allocation_size() as u128) {
                     return Ok(None);
                 }
-                for step in Neighbourhood::OFFSETS {
-                    if let Some((position, (dx, dy))) = topology.walk(cell, step)
-                        && let Some(neighbour) = in_plane(position)
-                    {
-                        tallies.entry(neighbour).or_default().add(-dx, -dy);
-                    }
-                }
+                topology.tally(cell, &mut tallies);
             }
             if tallies.is_empty() {
                 break;

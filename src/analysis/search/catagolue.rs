@@ -6,6 +6,7 @@
 use std::fmt;
 use std::io::Write;
 
+use crate::base::bits::set_bits;
 use crate::{Board, Cell, Error, ErrorKind, Rect, Result, Symmetry};
 
 /// The root is held in place, so that [`SearchSettings`](super::SearchSettings) can be `Copy`.
@@ -217,11 +218,9 @@ impl fmt::Debug for CatagolueSoup {
 /// Visits the live cells that `digest` is in rows of `width`, which is a power of two.
 fn for_each_cell(digest: [u8; 32], width: i64, mut visit: impl FnMut(Cell)) {
     for (word, &bytes) in (0..).zip(digest.as_chunks().0) {
-        let mut bits = u64::from_be_bytes(bytes);
-        while bits != 0 {
-            let index = 64 * word + 63 - i64::from(bits.trailing_zeros());
+        for bit in set_bits(u64::from_be_bytes(bytes)) {
+            let index = 64 * word + 63 - bit as i64;
             visit((!index & (width - 1), index >> width.trailing_zeros()));
-            bits &= bits - 1;
         }
     }
 }

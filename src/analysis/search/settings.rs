@@ -148,7 +148,7 @@ impl SearchSettings {
     pub(super) fn check(&self) -> Result<()> {
         let area = self.area();
         match self.rule.grid() {
-            Some(grid) if grid.union(area) != grid => {
+            Some(grid) if !grid.encloses(area) => {
                 let cause = format!("the soup, {area}, does not fit the rule's grid, {grid}");
                 Err(Error::new(ErrorKind::OutsideGrid, cause))
             }

@@ -1,8 +1,8 @@
 //! Finding and replacing the copies of a pattern.
 
-use crate::base::sort::{row_rank, sort_by_rank};
+use crate::base::sort::{row_order, sort_by_key};
 use crate::rule::{Isometry, Position, Topology, in_plane, widen};
-use crate::{Board, Cell, FxHashMap, FxHashSet, Rect, Result, Transform};
+use crate::{Board, FxHashMap, FxHashSet, Rect, Result, Transform};
 
 /// A copy of a pattern that [`Board::find_any`] found: the pattern, first
 /// [transformed](Occurrence::transform), then advanced to its [phase](Occurrence::phase), then moved.
@@ -64,7 +64,7 @@ impl Board {
             .places(pattern, margin)
             .map(|place| place.bounds)
             .collect();
-        sort_by_rank(&mut copies, |copy| row_rank(copy.min()));
+        sort_by_key(&mut copies, |copy| row_order(copy.min()));
         copies
     }
 
@@ -194,7 +194,7 @@ impl Board {
                 .map(move |place| (variant, place))
         };
         let mut places: Vec<_> = variants.iter().flat_map(places_of).collect();
-        sort_by_rank(&mut places, |(_, place)| row_rank(place.bounds.min()));
+        sort_by_key(&mut places, |(_, place)| row_order(place.bounds.min()));
         places
     }
 
@@ -218,16 +218,8 @@ impl Board {
         }
         let cells = || copy().filter_map(in_plane);
         let mut nearby =
-            cells().flat_map(|cell| self.cells_in(square_around(cell, margin)).map(widen));
+            cells().flat_map(|cell| self.cells_in(Rect::square_around(cell, margin)).map(widen));
         let is_alone = nearby.all(|(x, y)| is_alive_in(pattern, (x - dx, y - dy)));
         is_alone.then(|| Rect::around(cells()))?
     }
-}
-
-fn square_around((x, y): Cell, radius: u64) -> Rect {
-    let (below, above) = (i64::saturating_sub_unsigned, i64::saturating_add_unsigned);
-    Rect::new(
-        (below(x, radius), below(y, radius)),
-        (above(x, radius), above(y, radius)),
-    )
 }

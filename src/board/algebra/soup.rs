@@ -3,6 +3,7 @@
 use std::fmt;
 use std::str::FromStr;
 
+use crate::base::bits::set_bits;
 use crate::{Board, Cell, Error, ErrorKind, Limits, Rect, Result, Transform};
 
 /// A recipe for random patterns: an area, a density and a symmetry.
@@ -118,17 +119,13 @@ impl Soup {
         let cell = move |index: u64| (left + (index % width) as i64, top + (index / width) as i64);
         (0..count.div_ceil(64)).flat_map(move |word| {
             let (first, length) = (64 * word, (count - 64 * word).min(64));
-            let mut bits = if self.density == 0.5 && self.symmetry == Symmetry::C1 {
+            let bits = if self.density == 0.5 && self.symmetry == Symmetry::C1 {
                 splitmix64(seed, word) & u64::MAX >> (64 - length)
             } else {
                 let is_alive = |bit| self.draw(seed, self.first_image(cell(first + bit)));
                 (0..length).fold(0, |bits, bit| bits | u64::from(is_alive(bit)) << bit)
             };
-            (0..bits.count_ones()).map(move |_| {
-                let bit = bits.trailing_zeros();
-                bits &= bits - 1;
-                cell(first + u64::from(bit))
-            })
+            set_bits(bits).map(move |bit| cell(first + bit as u64))
         })
     }
 

@@ -16,7 +16,8 @@ use std::sync::atomic::Ordering::{AcqRel, Acquire, Relaxed, Release};
 use std::sync::atomic::{AtomicU32, AtomicUsize};
 
 use super::node::{Interned, NodeId};
-use crate::base::memory::{places_of_true, prefetch};
+use crate::base::bits::indices_of_true;
+use crate::base::memory::prefetch;
 
 /// The most keys whose cache misses overlap.
 const MOST_AT_ONCE: usize = 256;
@@ -115,7 +116,7 @@ impl<'a, T: Interned> Interner<'a, T> {
         }
         for (guesses, keys) in indices.chunks_mut(64).zip(keys.chunks(64)) {
             let is_wrong = |(guess, key): (&NodeId, _)| !items[guess.0 as usize].has(key);
-            for i in places_of_true(guesses.iter().zip(keys).map(is_wrong)) {
+            for i in indices_of_true(guesses.iter().zip(keys).map(is_wrong)) {
                 guesses[i].0 = self.intern(&keys[i])?;
             }
         }

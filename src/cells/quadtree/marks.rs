@@ -5,6 +5,7 @@ use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 
 use super::interner::Sharing;
 use super::node::NodeId;
+use crate::base::bits::set_bits;
 
 /// The nodes that stay.
 pub(crate) struct Marks {
@@ -96,10 +97,8 @@ impl Bits {
     #[inline(always)]
     pub fn for_each_in(&self, range: Range<usize>, mut visit: impl FnMut(usize)) {
         for start in range.step_by(32) {
-            let mut rest = self.0[start / 32].members.load(Relaxed);
-            while rest != 0 {
-                visit(start + rest.trailing_zeros() as usize);
-                rest &= rest - 1;
+            for bit in set_bits(self.0[start / 32].members.load(Relaxed)) {
+                visit(start + bit);
             }
         }
     }

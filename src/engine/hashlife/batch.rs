@@ -9,7 +9,8 @@ use super::parts::{fourths, middle, ninths, straddling_of};
 use super::scratch::Stack;
 use super::step::Step;
 use super::worker::{Stop, Worker};
-use crate::base::memory::{places_of_true, prefetch};
+use crate::base::bits::indices_of_true;
+use crate::base::memory::prefetch;
 use crate::cells::quadtree::{Branch, Interned, LEAF_LEVEL, NodeId, Quarters};
 
 /// A list this short is not worth splitting between two threads.
@@ -79,7 +80,7 @@ impl Worker<'_, '_> {
                 *result = table[entry.0 as usize].result();
                 !result.is_known()
             };
-            for place in places_of_true(results.iter_mut().zip(entries).map(is_unknown)) {
+            for place in indices_of_true(results.iter_mut().zip(entries).map(is_unknown)) {
                 unknown[len] = entries[place];
                 len += 1;
             }
@@ -89,7 +90,7 @@ impl Worker<'_, '_> {
             let is_due =
                 |&entry: &NodeId| (entry < first_young) & table[entry.0 as usize].is_unnoted();
             for entries in entries.chunks(64) {
-                for place in places_of_true(entries.iter().map(is_due)) {
+                for place in indices_of_true(entries.iter().map(is_due)) {
                     table[entries[place].0 as usize].note_use();
                 }
             }

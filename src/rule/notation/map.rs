@@ -2,7 +2,7 @@
 
 use super::cursor::Cursor;
 use super::refusals;
-use crate::base::sort::sort_by_rank;
+use crate::base::sort::sort_by_key;
 use crate::rule::neighbourhood::Shape;
 use crate::rule::{Neighbourhood, Table};
 use crate::{Result, Transform};
@@ -15,9 +15,7 @@ fn views_in_order(shape: Shape) -> Vec<Neighbourhood> {
     let mut views: Vec<_> = shape.views().collect();
     if shape == Shape::Hexagonal {
         // Golly numbers these from the bottom row up: S, SE, W, centre, E, NW, N.
-        sort_by_rank(&mut views, |view| {
-            (view.transformed(Transform::FlipY).0.into(), 0)
-        });
+        sort_by_key(&mut views, |view| view.transformed(Transform::FlipY).0);
     }
     views
 }

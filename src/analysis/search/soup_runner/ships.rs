@@ -36,11 +36,11 @@ impl Ship {
         let laps = (ROUND / motion.period) as i64;
         let step = (motion.displacement.0 * laps, motion.displacement.1 * laps);
         let origin = (x + object.origin.0, y + object.origin.1);
-        let sweep = moved(species.sweep, origin);
+        let sweep = species.sweep.translated(origin);
         Some(Ship {
             object: Object { species, origin },
             step,
-            way: sweep.union(moved(sweep, step)),
+            way: sweep.union(sweep.translated(step)),
         })
     }
 
@@ -68,11 +68,6 @@ fn are_near(one: Rect, other: Rect, range: i64) -> bool {
     gap(one, other).max(gap(other, one)) <= range
 }
 
-fn moved(rect: Rect, (dx, dy): Cell) -> Rect {
-    let (min, max) = (rect.min(), rect.max());
-    Rect::new((min.0 + dx, min.1 + dy), (max.0 + dx, max.1 + dy))
-}
-
 #[derive(Default)]
 pub(super) struct Ships {
     ships: Vec<Ship>,
@@ -92,7 +87,7 @@ impl Ships {
     pub fn advance(&mut self) {
         for ship in &mut self.ships {
             let ((x, y), (dx, dy)) = (ship.object.origin, ship.step);
-            (ship.object.origin, ship.way) = ((x + dx, y + dy), moved(ship.way, ship.step));
+            (ship.object.origin, ship.way) = ((x + dx, y + dy), ship.way.translated(ship.step));
         }
     }
 

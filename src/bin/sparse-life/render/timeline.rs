@@ -153,6 +153,6 @@ fn appearance(simulation: &Simulation) -> (u128, Option<Rect>, Option<u64>) {
         BuildHasherDefault::<DefaultHasher>::new(),
     );
     let cells = (population <= MOST_HASHED_CELLS)
-        .then(|| (simulation.iter()).fold(0, |hash, cell| hash ^ hasher.hash_one(cell)));
+        .then(|| hasher.hash_one(sparse_life::Board::from_iter(simulation.iter())));
     (population, simulation.bounds(), cells)
 }
