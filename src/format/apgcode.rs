@@ -8,13 +8,17 @@ use std::fmt;
 use std::str::FromStr;
 use std::sync::Arc;
 
+use super::io::text::Text;
+use super::life105::read_hash_line;
+use super::read::parsed::{Parsed, no_pattern};
 use crate::{Board, Cell, Error, ErrorKind, Limits, Rect, Result, Transform};
 
 const DIGITS: &[u8; 36] = b"0123456789abcdefghijklmnopqrstuvwxyz";
 const STRIP_HEIGHT: i64 = 5;
-const LONGEST_BLANK_RUN: i64 = 39;
-/// Blank space takes characters too, so cells that lie further apart than this are not spelt out.
-const LONGEST_SIDE: u128 = 1 << 16;
+/// The most blank columns that one `y` and its digit stand for.
+const MAX_BLANK_RUN: i64 = 39;
+/// A wider or taller object is not spelt out, since even its blank space would take many characters.
+const MAX_SIDE: u128 = 1 << 16;
 
 /// The name of a still life, oscillator or spaceship that spells out its cells, such as `xq4_153`.
 ///
@@ -49,7 +53,8 @@ impl Apgcode {
         decode(&self.0, &Limits::default())
     }
 
-    /// The code with `prefix` and the given [`spell`]ing, or else that of an oversized object.
+    /// The code with this `prefix` and a `spelling` from [`spell`]. Without a spelling, it is the
+    /// `ov_` code of an oversized object.
     pub(crate) fn new(prefix: Prefix, spelling: Option<&str>) -> Apgcode {
         let (letter, number) = match prefix {
             Prefix::StillLife { population } => ('s', population),
@@ -62,17 +67,19 @@ impl Apgcode {
         })
     }
 
-    /// The code of a source of endless growth that makes `output` in each period.
+    /// The `ys` code of a gun, rake or puffer. `output` counts the objects that it makes in each period.
     pub(crate) fn of_source<'a>(
         period: u64,
         (dx, dy): Cell,
         output: impl Iterator<Item = (&'a Apgcode, u64)>,
     ) -> Apgcode {
         // Codes are saved, so the hash must never change. It is 32-bit FNV-1a.
-        let lines = output.flat_map(|(code, count)| format!("{code} {count}\n").into_bytes());
-        let hash = lines.fold(0x811c_9dc5_u32, |hash, byte| {
-            (hash ^ u32::from(byte)).wrapping_mul(0x0100_0193)
-        });
+        let mut hash = 0x811c_9dc5_u32;
+        for (code, count) in output {
+            for byte in format!("{code} {count}\n").bytes() {
+                hash = (hash ^ u32::from(byte)).wrapping_mul(0x0100_0193);
+            }
+        }
         let (long, short) = (dx.abs().max(dy.abs()), dx.abs().min(dy.abs()));
         Apgcode(format!("ys{period}_{long}_{short}_{hash:08x}").into())
     }
@@ -147,7 +154,7 @@ fn is_of_source(code: &str) -> bool {
         && (fields().zip([10, 10, 10, 16])).all(|(text, radix)| is_number(text, radix))
 }
 
-/// Whether `code` is one of those that name an object without spelling it out.
+/// Whether `code` is an `ov_`, `ys` or `yl` code, which names an object without spelling it out.
 fn holds_no_cells(code: &str) -> bool {
     let growth = code
         .strip_prefix("yl")
@@ -157,10 +164,30 @@ fn holds_no_cells(code: &str) -> bool {
         || growth.is_some_and(|(period, _)| period.parse::<u64>().is_ok())
 }
 
-/// Whether `text` starts as an apgcode does, and as no other format can.
+/// Whether `text` starts with an apgcode's prefix, which no other format can start with.
 pub(crate) fn looks_like(text: &str) -> bool {
     let word = text.split_whitespace().next().unwrap_or_default();
     split(word).is_some() || holds_no_cells(word)
+}
+
+/// Reads a file that holds one apgcode, and perhaps `#` lines.
+pub(super) fn read(text: &mut Text<'_>, parsed: &mut Parsed) -> Result<()> {
+    let mut object = None;
+    while let Some(line) = text.next_line()? {
+        match line.text {
+            "" => {}
+            comment if comment.starts_with('#') => read_hash_line(line, parsed)?,
+            extra if object.is_some() => {
+                return Err(line.error(extra, "expected nothing after the apgcode"));
+            }
+            code => {
+                let decoded = decode(code, &parsed.limits);
+                object = Some(decoded.map_err(|error| line.locate(code, error))?);
+            }
+        }
+    }
+    let mut cells = object.ok_or_else(no_pattern)?.into_iter();
+    cells.try_for_each(|(x, y)| parsed.add_bits(x.into(), y.into(), 1))
 }
 
 /// The cells of the apgcode in `text`, which may have white space around it.
@@ -181,9 +208,9 @@ pub(crate) fn decode(text: &str, limits: &Limits) -> Result<Board> {
         return Err(error(ErrorKind::Parse, 0, cause.into()));
     };
 
-    // The first pass only counts, so that too many cells are refused before any is stored.
+    // Count the cells first, so that too many cells are refused before any is stored.
     let mut count = 0;
-    read_cells(spelling, |_| count += 1).map_err(|(index, cause)| {
+    read_cells(spelling, &mut |_| count += 1).map_err(|(index, cause)| {
         error(ErrorKind::Parse, code.len() - spelling.len() + index, cause)
     })?;
     limits.check_live_cells(u128::from(count))?;
@@ -197,8 +224,8 @@ pub(crate) fn decode(text: &str, limits: &Limits) -> Result<Board> {
         _ => {
             let mut board = Board::new();
             board.reserve(count as usize);
-            let read = read_cells(spelling, |cell| _ = board.insert(cell));
-            debug_assert!(read.is_ok(), "the first pass checked the spelling");
+            let read = read_cells(spelling, &mut |cell| _ = board.insert(cell));
+            debug_assert!(read.is_ok(), "counting the cells checked the spelling");
             return Ok(board);
         }
     };
@@ -206,7 +233,7 @@ pub(crate) fn decode(text: &str, limits: &Limits) -> Result<Board> {
 }
 
 /// Gives each live cell to `visit`, or returns the byte index and the cause of a fault.
-fn read_cells(spelling: &str, mut visit: impl FnMut(Cell)) -> Result<(), (usize, String)> {
+fn read_cells(spelling: &str, visit: &mut dyn FnMut(Cell)) -> Result<(), (usize, String)> {
     if spelling.is_empty() {
         return Err((0, "the apgcode ends at its underscore".into()));
     }
@@ -239,12 +266,13 @@ fn read_cells(spelling: &str, mut visit: impl FnMut(Cell)) -> Result<(), (usize,
     Ok(())
 }
 
-/// What follows the underscore for `cells` after `transform`, unless they lie too far apart.
+/// Spells out `cells` after `transform`, as the part of a code that follows the underscore. Returns
+/// `None` if they lie too far apart.
 pub(crate) fn spell(cells: &[Cell], transform: Transform) -> Option<String> {
     let Some(bounds) = Rect::around(cells.iter().copied()) else {
         return Some("0".into());
     };
-    if bounds.width().max(bounds.height()) > LONGEST_SIDE {
+    if bounds.width().max(bounds.height()) > MAX_SIDE {
         return None;
     }
     let turn = |(x, y): Cell| transform.map((x - bounds.min().0, y - bounds.min().1));
@@ -272,7 +300,7 @@ pub(crate) fn spell(cells: &[Cell], transform: Transform) -> Option<String> {
 
 fn spell_blanks(spelling: &mut String, mut count: i64) {
     while count > 0 {
-        let run = count.min(LONGEST_BLANK_RUN);
+        let run = count.min(MAX_BLANK_RUN);
         match run {
             1 => spelling.push('0'),
             2 => spelling.push('w'),

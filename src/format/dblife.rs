@@ -1,12 +1,12 @@
 //! David Bell's dbLife: plaintext whose rows may have counts, as in `.2O12.O`.
 
-use super::parsed::{Parsed, no_pattern};
-use super::text::{Line, Text};
+use super::io::text::{Line, Text};
+use super::read::parsed::{ITEMS_BETWEEN_POLLS, Parsed, no_pattern};
 use crate::Result;
 
 const LIVE: [char; 3] = ['O', 'o', '*'];
 
-/// Whether these rows have a count and a live cell, and nothing that dbLife lacks.
+/// Whether these rows have a count and a live cell, and no character that is invalid in dbLife.
 pub(super) fn looks_like(rows: &[Line<'_>]) -> bool {
     let is_count = |digits: &str| !digits.starts_with('0');
     let is_row = |row: &str| {
@@ -44,7 +44,7 @@ pub(super) fn read(text: &mut Text<'_>, parsed: &mut Parsed) -> Result<()> {
     Ok(())
 }
 
-/// Returns the row's width.
+/// Adds the live cells of row `y`, and returns the row's width.
 fn read_row(line: Line<'_>, y: i128, parsed: &mut Parsed) -> Result<i128> {
     let (mut x, mut item) = (0, line.text);
     for index in 1_u64.. {
@@ -61,7 +61,7 @@ fn read_row(line: Line<'_>, y: i128, parsed: &mut Parsed) -> Result<i128> {
             return Err(line.unexpected(letter, ". for dead cells or O for live ones"));
         }
         (x, item) = (x + i128::from(count), &letter[1..]);
-        if index % (1 << 16) == 0 {
+        if index % ITEMS_BETWEEN_POLLS == 0 {
             parsed.poll()?;
         }
     }

@@ -1,12 +1,12 @@
 //! Life 1.06: one `x y` pair for each live cell. Xlife's lists and pairs in brackets are read too.
 
-use super::document::Document;
-use super::grid::{Brackets, Item, starts_with_brackets};
+use super::io::output::Output;
+use super::io::text::{Text, split_tag};
 use super::life105::{add_cell, list_origin, read_hash_line};
-use super::output::Output;
-use super::parsed::Parsed;
-use super::row_order::for_each_run;
-use super::text::{Text, split_tag};
+use super::raster::{Brackets, Item, starts_with_brackets};
+use super::read::parsed::Parsed;
+use super::write::document::Document;
+use super::write::row_order::RunsInRowOrder;
 use crate::Result;
 
 pub(super) fn read(text: &mut Text<'_>, parsed: &mut Parsed) -> Result<()> {
@@ -30,6 +30,7 @@ pub(super) fn read(text: &mut Text<'_>, parsed: &mut Parsed) -> Result<()> {
     Ok(())
 }
 
+/// Reads pairs in brackets, such as `[(0, 1), (2, 3)]`.
 fn read_brackets(text: &mut Text<'_>, parsed: &mut Parsed) -> Result<()> {
     let mut pair = Vec::new();
     Brackets::default().read(text, parsed, |line, item, parsed| {
@@ -49,7 +50,11 @@ fn read_brackets(text: &mut Text<'_>, parsed: &mut Parsed) -> Result<()> {
 
 pub(super) fn write(document: &Document, out: &mut Output) -> Result<()> {
     writeln!(out, "#Life 1.06")?;
-    for_each_run(document.cells, out, |run, out| {
-        (run.first..=run.last).try_for_each(|x| writeln!(out, "{x} {}", run.y))
-    })
+    let mut runs = RunsInRowOrder::new(document.cells, out.budget);
+    while let Some(run) = runs.next(out.budget)? {
+        for x in run.first..=run.last {
+            writeln!(out, "{x} {}", run.y)?;
+        }
+    }
+    Ok(())
 }

@@ -1,18 +1,18 @@
 //! MCell, the format of Mirek's Cellebration: `#KEY value` lines, of which the `#L` lines are RLE.
 
-use super::parsed::{Parsed, no_pattern};
-use super::placement::on_grid;
-use super::text::{Line, Text};
+use super::io::text::{Line, Text};
+use super::read::parsed::{ITEMS_BETWEEN_POLLS, Parsed, no_pattern, with_grid};
 use super::warning::WarningKind;
 use crate::rule::States;
 use crate::{Error, ErrorKind, Rect, Result, Rule};
 
+/// What the lines other than `#L` have said so far.
 #[derive(Default)]
-struct Settings {
-    /// The refusal of a family of rules other than Life's.
+struct McellHeader {
+    /// The error for a `#GAME` other than Life. It is held back, since a `#GOLLY` rule cancels it.
     foreign_game: Option<Error>,
     rule: Option<Result<(Rule, States)>>,
-    /// Whether `#GOLLY` gave the rule, which then wins.
+    /// Whether `#GOLLY` gave the rule, which overrides `#GAME` and `#RULE`.
     is_for_golly: bool,
     /// False under `#GAME Life`, where the states above 1 are only the colours of older cells.
     has_more_states: bool,
@@ -20,8 +20,9 @@ struct Settings {
     wraps: bool,
 }
 
+/// Decodes the `#L` lines. A run may continue from one line to the next.
 #[derive(Default)]
-struct Cursor {
+struct McellDecoder {
     x: i128,
     y: i128,
     count: Option<u64>,
@@ -30,27 +31,27 @@ struct Cursor {
 }
 
 pub(super) fn read(text: &mut Text<'_>, parsed: &mut Parsed) -> Result<()> {
-    let (mut settings, mut cursor) = (Settings::default(), Cursor::default());
+    let (mut header, mut decoder) = (McellHeader::default(), McellDecoder::default());
     let mut last_line = None;
     while let Some(line) = text.next_line()? {
         let (key, value) = line.text.split_once(' ').unwrap_or((line.text, ""));
         if key == "#L" {
-            settings.settle_rule(parsed)?;
-            cursor.read(line, value, settings.has_more_states, parsed)?;
+            header.apply_rule(parsed)?;
+            decoder.read(line, value, header.has_more_states, parsed)?;
             last_line = Some(line.number);
         } else {
-            settings.read(line, key, value.trim_start(), parsed)?;
+            header.read(line, key, value.trim_start(), parsed)?;
         }
     }
-    settings.settle_rule(parsed)?;
+    header.apply_rule(parsed)?;
     let last_line = last_line.ok_or_else(no_pattern)?;
-    if cursor.count.is_some() || cursor.has_prefix {
+    if decoder.count.is_some() || decoder.has_prefix {
         let cause = "the pattern ends inside a run, so it is cut short";
         return Err(Error::new(ErrorKind::Parse, cause).at(last_line, 1));
     }
-    if let (Some(size), None) = (settings.board, parsed.file_rule.grid()) {
-        let letter = if settings.wraps { 'T' } else { 'P' };
-        parsed.file_rule = on_grid(parsed.file_rule, letter, size)?;
+    if let (Some(size), None) = (header.board, parsed.file_rule.grid()) {
+        let letter = if header.wraps { 'T' } else { 'P' };
+        parsed.file_rule = with_grid(parsed.file_rule, letter, size)?;
     }
     if let (Some(grid), Some(bounds)) = (parsed.rule().grid(), parsed.bounds()) {
         parsed.runs.translate(centring(bounds, grid));
@@ -60,8 +61,8 @@ pub(super) fn read(text: &mut Text<'_>, parsed: &mut Parsed) -> Result<()> {
 
 /// The shift that centres `bounds` on `grid`. As in Golly, an odd margin is wider at the top left.
 fn centring(bounds: Rect, grid: Rect) -> (i64, i64) {
-    let shift = |from: i64, side: u128, to: i64, room: u128| {
-        let margin = room.saturating_sub(side).div_ceil(2);
+    let shift = |from: i64, side: u128, to: i64, grid_side: u128| {
+        let margin = grid_side.saturating_sub(side).div_ceil(2);
         to.wrapping_add(margin as i64).wrapping_sub(from)
     };
     (
@@ -70,7 +71,7 @@ fn centring(bounds: Rect, grid: Rect) -> (i64, i64) {
     )
 }
 
-impl Settings {
+impl McellHeader {
     fn read(&mut self, line: Line<'_>, key: &str, value: &str, parsed: &mut Parsed) -> Result<()> {
         let rule = || Rule::parse_with_states(value).map_err(|e| line.locate(value, e));
         match key {
@@ -94,21 +95,21 @@ impl Settings {
                 let cause = "MCell's diversities, such as noise, are not run";
                 parsed.warn(WarningKind::SkippedText, line.number, cause);
             }
-            // The rest is about colours and speed.
+            // The other keys only set colours and speed.
             _ if key.is_empty() || key.starts_with('#') => {}
             _ => return Err(line.unexpected(key, "a # at the start of each line of MCell")),
         }
         Ok(())
     }
 
-    fn settle_rule(&mut self, parsed: &mut Parsed) -> Result<()> {
+    fn apply_rule(&mut self, parsed: &mut Parsed) -> Result<()> {
         let refusal = self.foreign_game.take().filter(|_| !self.is_for_golly);
         let rule = self.rule.take();
-        (refusal.map(Err).or(rule)).map_or(Ok(()), |rule| parsed.take_rule(rule))
+        (refusal.map(Err).or(rule)).map_or(Ok(()), |rule| parsed.accept_rule(rule))
     }
 }
 
-impl Cursor {
+impl McellDecoder {
     fn read(
         &mut self,
         line: Line<'_>,
@@ -144,7 +145,7 @@ impl Cursor {
                 _ => return Err(line.unexpected(rest, "a count, ., A or $")),
             }
             (self.count, self.has_prefix) = (None, false);
-            if offset % (1 << 16) == 0 {
+            if (offset as u64).is_multiple_of(ITEMS_BETWEEN_POLLS) {
                 parsed.poll()?;
             }
         }

@@ -19,45 +19,37 @@
 //! # Ok::<(), sparse_life::Error>(())
 //! ```
 
+// One module for each format, or family of formats.
 pub(crate) mod apgcode;
 mod dblife;
-mod grid;
 mod life105;
 mod life106;
 mod macrocell;
 mod mcell;
+mod raster;
 mod rle;
 
-pub(crate) mod atomic;
+// The stages that all formats share.
 mod detect;
-mod document;
-mod guess;
-mod gzip;
-mod headers;
-mod input;
-mod kind;
-mod loaded;
-mod losses;
-mod metadata;
-mod output;
-mod packed_runs;
-mod parsed;
-mod placement;
+mod io;
 mod read;
-mod row_order;
-mod short_forms;
-mod text;
-mod warning;
 mod write;
 
+// The rest of the public interface.
+mod kind;
+mod metadata;
+mod short_forms;
+mod warning;
+
 pub use crate::simulation::Pattern;
-pub use atomic::AtomicFile;
+pub(crate) use io::atomic;
+pub use io::atomic::AtomicFile;
 pub use kind::Format;
-pub use loaded::Loaded;
 pub use metadata::Metadata;
-pub use read::ReadOptions;
+pub use read::loaded::Loaded;
+pub use read::options::ReadOptions;
 pub use warning::{Warning, WarningKind};
-pub use write::WriteOptions;
+pub use write::options::WriteOptions;
 
 #[cfg(doc)]
 use crate::{Board, Simulation};

@@ -1,11 +1,11 @@
-//! The short forms of reading and writing.
+//! `load`, `save` and `parse` on `Board` and `Simulation`: reading and writing with default options.
 
 use std::path::Path;
 use std::str::FromStr;
 
-use super::loaded::Loaded;
-use super::read::ReadOptions;
-use super::write::WriteOptions;
+use super::read::loaded::Loaded;
+use super::read::options::ReadOptions;
+use super::write::options::WriteOptions;
 use crate::{Board, Error, Result, Simulation};
 
 impl Board {

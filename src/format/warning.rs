@@ -57,7 +57,7 @@ impl Warning {
         self
     }
 
-    /// What it becomes in strict reading.
+    /// The error that this warning becomes in strict reading.
     pub(super) fn to_error(&self) -> Error {
         let error = refused_as_strict(ErrorKind::Parse, &self.cause);
         match self.line {

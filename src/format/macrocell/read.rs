@@ -1,20 +1,20 @@
-//! The lines of a macrocell file.
+//! Reads a macrocell file, whose nodes go straight into a quadtree.
 
-use super::numbered::Nodes;
-use crate::cells::quadtree::{PICTURE_LEVEL, Part, Picture};
-use crate::format::headers::MACROCELL;
-use crate::format::parsed::{ALLOWANCE, Parsed};
-use crate::format::text::{Line, Text, split_tag};
+use crate::cells::quadtree::{PICTURE_LEVEL, Part, Picture, Quadtree};
+use crate::format::detect::headers::MACROCELL_HEADER;
+use crate::format::io::text::{Line, Text, split_tag};
+use crate::format::read::parsed::{MEMORY_ALLOWANCE, Parsed};
 use crate::format::warning::WarningKind;
 use crate::{Error, ErrorKind, Result};
 
 pub fn read(text: &mut Text<'_>, parsed: &mut Parsed) -> Result<()> {
-    let mut nodes = Nodes::new();
+    let mut nodes = NodeList::new();
     let mut root_line = 1;
     while let Some(line) = text.next_line()? {
-        let is_header = nodes.is_blank() && line.text.starts_with(MACROCELL);
+        let is_header = nodes.is_blank() && line.text.starts_with(MACROCELL_HEADER);
         if let Some(frame) = line.text.strip_prefix("#FRAME") {
-            // A timeline's `#FRAME i node` keeps an earlier generation, apart from the root.
+            // In Golly's timelines, `#FRAME i node` names the root of another generation. That node
+            // is not under the last one, but is no sign of a truncated file.
             if let Some(Ok(number)) = frame.split_whitespace().nth(1).map(str::parse)
                 && !frame.starts_with('S')
             {
@@ -25,8 +25,8 @@ pub fn read(text: &mut Text<'_>, parsed: &mut Parsed) -> Result<()> {
         } else if !line.text.is_empty() && !is_header {
             let (level, square) = read_node(line, &mut nodes, parsed)?;
             nodes.push(level, square);
-            // The tree goes on to be the pattern, so it gets no allowance.
-            parsed.check_memory(nodes.memory() + ALLOWANCE)?;
+            // The tree becomes the pattern, so it must fit the cap itself, without the allowance.
+            parsed.check_memory(nodes.memory() + MEMORY_ALLOWANCE)?;
             root_line = line.number;
         }
     }
@@ -47,7 +47,7 @@ fn read_hash_line(line: Line<'_>, parsed: &mut Parsed) -> Result<()> {
     Ok(())
 }
 
-fn read_node(line: Line<'_>, nodes: &mut Nodes, parsed: &Parsed) -> Result<(u32, Part)> {
+fn read_node(line: Line<'_>, nodes: &mut NodeList, parsed: &Parsed) -> Result<(u32, Part)> {
     if line.text.starts_with(['.', '*', '$']) {
         return Ok((PICTURE_LEVEL, Part::Small(read_picture(line)?)));
     }
@@ -110,4 +110,93 @@ fn read_picture(line: Line<'_>) -> Result<Picture> {
         }
     }
     Ok(rows)
+}
+
+struct NumberedNode {
+    level: u32,
+    square: Part,
+    is_used: bool,
+}
+
+/// The nodes read so far, by number. Node 0 is the empty square of any level, and the last node is the root.
+struct NodeList {
+    nodes: Vec<NumberedNode>,
+    tree: Quadtree,
+}
+
+impl NodeList {
+    fn new() -> NodeList {
+        let empty = NumberedNode {
+            level: PICTURE_LEVEL,
+            square: Part::EMPTY,
+            is_used: true,
+        };
+        NodeList {
+            nodes: vec![empty],
+            tree: Quadtree::new(),
+        }
+    }
+
+    /// Whether no node has been read yet.
+    fn is_blank(&self) -> bool {
+        self.nodes.len() == 1
+    }
+
+    fn push(&mut self, level: u32, square: Part) {
+        self.nodes.push(NumberedNode {
+            level,
+            square,
+            is_used: false,
+        });
+    }
+
+    fn memory(&self) -> usize {
+        size_of_val(&self.nodes[..]) + self.tree.memory()
+    }
+
+    /// Marks node `number` as used, even if no other node refers to it.
+    fn mark_used(&mut self, number: usize) {
+        if let Some(node) = self.nodes.get_mut(number) {
+            node.is_used = true;
+        }
+    }
+
+    /// Marks node `number` as used and returns it. Fails unless it is empty or has this `level`.
+    fn child(&mut self, number: u64, level: u32) -> Result<Part> {
+        let cause = match usize::try_from(number)
+            .ok()
+            .and_then(|index| self.nodes.get_mut(index))
+        {
+            Some(node) if number == 0 || node.level == level => {
+                node.is_used = true;
+                return Ok(node.square);
+            }
+            Some(node) => format!(
+                "node {number} is of level {}, where {level} is needed",
+                node.level
+            ),
+            None => format!("node {number} is used before it is defined"),
+        };
+        Err(Error::new(ErrorKind::Parse, cause))
+    }
+
+    /// Whether a node other than the root has live cells but is never used.
+    fn has_unused(&self) -> bool {
+        self.nodes
+            .iter()
+            .rev()
+            .skip(1)
+            .any(|node| !node.is_used && !node.square.is_empty())
+    }
+
+    fn join(&mut self, level: u32, quarters: [Part; 4]) -> Part {
+        self.tree.assemble(level, quarters)
+    }
+
+    /// Fails if a live cell is off the plane.
+    fn into_tree(mut self) -> Result<Quadtree> {
+        let NumberedNode { level, square, .. } = self.nodes[self.nodes.len() - 1];
+        self.tree.set_pattern(level, square)?;
+        Ok(self.tree)
+    }
 }

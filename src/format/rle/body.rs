@@ -2,14 +2,14 @@
 
 use std::hint::select_unpredictable;
 
-use crate::format::parsed::Parsed;
-use crate::format::text::Line;
+use crate::format::io::text::Line;
+use crate::format::read::parsed::Parsed;
 use crate::{Cell, Error, ErrorKind, Result};
 
-/// How many states share one prefix: `A` to `X`.
-const LETTERS: u64 = 24;
+/// Multi-state RLE writes states 1 to 24 as `A` to `X`, the next 24 as `pA` to `pX`, and so on.
+const STATES_PER_PREFIX: u64 = 24;
 
-/// The bit of each byte that is a plain cell. A lookup, unlike a `match`, takes no branch.
+/// Maps `b` to 0, `o` to 1 and any other byte to `None`. A table avoids the branch of a `match`.
 const LETTER_BITS: [Option<u8>; 256] = {
     let mut bits = [None; 256];
     (bits[b'b' as usize], bits[b'o' as usize]) = (Some(0), Some(1));
@@ -25,8 +25,8 @@ pub(super) struct Body {
     /// A letter from `p` to `y`: a live cell, unless a capital follows and the two make one state.
     prefix: Option<u8>,
     closed: bool,
-    /// The line and column where the cells so far end, if that is inside an item.
-    loose_end: (u64, u64),
+    /// The line and column where a line last ended in the middle of an item, for error messages.
+    unfinished_item: (u64, u64),
 }
 
 impl Body {
@@ -38,11 +38,11 @@ impl Body {
             count: None,
             prefix: None,
             closed: false,
-            loose_end: (1, 1),
+            unfinished_item: (1, 1),
         }
     }
 
-    /// Whether the `!` has come.
+    /// Whether the final `!` has been read.
     pub fn is_closed(&self) -> bool {
         self.closed
     }
@@ -69,15 +69,15 @@ impl Body {
             rest = characters.as_str();
         }
         if self.closed {
-            parsed.pass_over(line, rest.trim_start());
+            parsed.warn_if_more_pattern(line, rest.trim_start());
         } else if self.count.is_some() || self.prefix.is_some() {
-            self.loose_end = (line.number, line.column(&cells[cells.len()..]));
+            self.unfinished_item = (line.number, line.column(&cells[cells.len()..]));
         }
         Ok(())
     }
 
     pub fn finish(&mut self, parsed: &mut Parsed) -> Result<()> {
-        let (line, column) = self.loose_end;
+        let (line, column) = self.unfinished_item;
         if self.prefix.take().is_some() {
             self.add_cells(true, parsed)
                 .map_err(|error| error.at(line, column))?;
@@ -89,14 +89,14 @@ impl Body {
         Ok(())
     }
 
-    /// A fast way through the commonest items, for as long as they last. Returns the rest.
+    /// The fast path: reads consecutive [`ShortItems`], and returns the text after them.
     fn read_short_items<'a>(
         &mut self,
         line: Line<'_>,
         mut rest: &'a str,
         parsed: &mut Parsed,
     ) -> Result<&'a str> {
-        // Near the edge, the slow way finds the exact item at fault.
+        // Near the edge of the plane this is left to `read`, so that an error names the exact item.
         while self.count.is_none()
             && self.prefix.is_none()
             && self.x.max(self.y) < i128::from(i64::MAX - 64)
@@ -107,14 +107,14 @@ impl Body {
                 .map_err(|error| line.locate(rest, error))?;
             self.x += i128::from(items.width);
             rest = &rest[items.length..];
-            if items.width <= ShortItems::ROOMY_WIDTH {
+            if items.width <= ShortItems::MAX_EXTENSIBLE_WIDTH {
                 break;
             }
         }
         Ok(rest)
     }
 
-    /// Returns whether RLE has such a character.
+    /// Reads one character. Returns false if it is not valid in RLE.
     #[inline]
     fn read(&mut self, character: char, parsed: &mut Parsed) -> Result<bool> {
         if self.prefix.is_some() && !matches!(character, 'A'..='X') && !character.is_whitespace() {
@@ -127,8 +127,9 @@ impl Body {
             'o' | 'z' => self.add_cells(true, parsed)?,
             'p'..='y' => self.prefix = Some(character as u8),
             'A'..='X' => {
-                let block = self.prefix.take().map_or(0, |prefix| prefix - b'o');
-                let state = u64::from(block) * LETTERS + u64::from(character as u8 - b'A') + 1;
+                let group = self.prefix.take().map_or(0, |prefix| prefix - b'o');
+                let state =
+                    u64::from(group) * STATES_PER_PREFIX + u64::from(character as u8 - b'A') + 1;
                 self.add_cells(parsed.is_alive(state)?, parsed)?;
             }
             '$' => {
@@ -169,23 +170,24 @@ impl Body {
     }
 }
 
-/// Successive items that are a `b` or an `o` with at most one digit, as the bits of their cells.
+/// Consecutive items that are each a `b` or an `o` with at most one digit, decoded to a bit mask.
 struct ShortItems {
     bits: u64,
+    /// How many cells the items cover.
     width: u32,
-    /// In bytes of text.
+    /// How many bytes of text the items take.
     length: usize,
 }
 
 impl ShortItems {
-    /// Up to this width, any further item still fits the bits.
-    const ROOMY_WIDTH: u32 = 64 - 9;
+    /// The greatest width at which one more item, of up to 9 cells, is sure to fit in the mask.
+    const MAX_EXTENSIBLE_WIDTH: u32 = 64 - 9;
 
-    /// Nothing here branches on the items, which in a soup are as good as random.
+    /// The loop avoids branching on the kind of item, which in a soup is unpredictable.
     fn at_start_of(text: &[u8]) -> ShortItems {
         let (mut bits, mut width, mut length) = (0, 0, 0);
         while let Some(&[first, second]) = text[length..].first_chunk()
-            && width <= ShortItems::ROOMY_WIDTH
+            && width <= ShortItems::MAX_EXTENSIBLE_WIDTH
         {
             let has_count = matches!(first, b'1'..=b'9');
             let (count, letter) =
@@ -205,8 +207,8 @@ impl ShortItems {
     }
 }
 
-/// Where a long line may be cut: before its last cell. Only a line that plainly is cells is cut,
-/// since the later parts of a comment would turn into them.
+/// Where a long line may be split: before its last cell. Only a line that starts with cells is split,
+/// since the later parts of a comment would otherwise be read as cells.
 pub(super) fn end_of_part(line: &str) -> Option<usize> {
     let is_cell = |c| matches!(c, 'b' | 'o' | '.' | 'A' | '$');
     let mut start = line.chars().take(80);

@@ -1,10 +1,10 @@
-//! What stands above the cells of an RLE file: `#` lines, and the line `x = 3, y = 3, rule = B3/S23`.
+//! What comes before the cells of an RLE file: `#` lines, and the line `x = 3, y = 3, rule = B3/S23`.
 
-use crate::format::headers::is_rle_header;
-use crate::format::parsed::Parsed;
-use crate::format::text::{
+use crate::format::detect::headers::is_rle_header;
+use crate::format::io::text::{
     Line, is_directive, is_separator, split_tag, strip_prefix_in_any_case, value_of,
 };
+use crate::format::read::parsed::Parsed;
 use crate::format::warning::WarningKind;
 use crate::rule::States;
 use crate::{Cell, Result, Rule};
@@ -14,11 +14,11 @@ const EXTENSION: &str = "#CXRLE";
 #[derive(Default)]
 pub(super) struct Header {
     pub position: Option<Cell>,
-    /// As stated, which is often wrong.
+    /// The width and height that the header states, which in real files are often wrong.
     pub size: Option<(u128, u128)>,
     /// Whether there was a `rule =`, which wins over `#r` as in Golly.
     has_rule: bool,
-    /// The number of a `#r` line and its rule, until it is known whether that counts.
+    /// The line number and the rule of a `#r` line, held until it is known whether `rule =` overrides it.
     hash_rule: Option<(u64, Result<(Rule, States)>)>,
 }
 
@@ -39,11 +39,11 @@ impl Header {
         }
     }
 
-    /// Takes the rule of any `#r`, or warns that the header has overruled it.
+    /// Applies the rule of a `#r` line, or warns if `rule =` has overridden it with another.
     #[inline]
-    pub fn settle_rule(&mut self, parsed: &mut Parsed) -> Result<()> {
+    pub fn apply_rule(&mut self, parsed: &mut Parsed) -> Result<()> {
         match self.hash_rule.take() {
-            Some((_, rule)) if !self.has_rule => parsed.take_rule(rule)?,
+            Some((_, rule)) if !self.has_rule => parsed.accept_rule(rule)?,
             Some((line, rule)) if !rule.as_ref().is_ok_and(|own| own.0 == parsed.file_rule) => {
                 let cause = "this rule is ignored, since the header has another";
                 parsed.warn(WarningKind::SkippedText, line, cause);
@@ -98,7 +98,7 @@ impl Header {
                     self.has_rule = true;
                 }
             } else if !self.has_rule && value.contains('/') {
-                // A misspelt key must not leave the pattern under the wrong rule.
+                // The value looks like a rule under a misspelt key. Ignoring it would run the wrong rule.
                 return Err(expected());
             } else {
                 let cause = format!("the header's field {key:?} is unknown, and is ignored");
@@ -129,7 +129,7 @@ fn up_to_next_key(text: &str) -> &str {
     key.map_or(text, |(start, _)| text[..start].trim_end())
 }
 
-/// Reads `key = number`, and returns what follows it too.
+/// Reads `key = number`. Returns the number and the text after it.
 fn read_side<'a>(line: Line<'_>, text: &'a str, key: &str) -> Result<(u128, &'a str)> {
     let expected = |part| line.error(part, format!("expected `{key} =` and a size in the header"));
     let value = value_of(text, key).ok_or_else(|| expected(text))?;
@@ -159,7 +159,8 @@ fn split_key(text: &str) -> Option<(&str, &str)> {
 fn split_value(text: &str) -> (&str, &str) {
     let gaps = text.match_indices(is_separator);
     let mut ends = gaps.map(|(start, gap)| (gap, start + gap.len()));
-    // A rule's name has few gaps, and each look for cells may read the rest of a long line.
+    // Only the first few separators are tried: a rule's name has few, and each call of `has_cells`
+    // may scan the rest of a long line.
     let end = ends.by_ref().take(16).find(|&(gap, end)| {
         split_key(&text[end..]).is_some() || gap.trim().is_empty() && has_cells(&text[end..])
     });

@@ -1,4 +1,6 @@
 //! Run-length encoding: `3o2b$` is three live cells, two dead ones and the end of a row.
+//!
+//! An *item* is one letter with its optional count, such as `3o`.
 
 mod body;
 mod header;

@@ -1,10 +1,10 @@
-//! An RLE file from its first comment to its last.
+//! Reads an RLE file: the header, the cells, and any comments just after them.
 
 use super::body::{Body, end_of_part};
 use super::header::Header;
 use crate::Result;
-use crate::format::parsed::{Parsed, no_pattern};
-use crate::format::text::{Text, split_tag};
+use crate::format::io::text::{Text, split_tag};
+use crate::format::read::parsed::{Parsed, no_pattern};
 use crate::format::warning::WarningKind;
 
 pub fn read(text: &mut Text<'_>, parsed: &mut Parsed) -> Result<()> {
@@ -22,7 +22,7 @@ pub fn read(text: &mut Text<'_>, parsed: &mut Parsed) -> Result<()> {
         };
         last_line = line.number;
         if !cells.is_empty() {
-            header.settle_rule(parsed)?;
+            header.apply_rule(parsed)?;
             let body = body.get_or_insert_with(|| Body::new(header.position.unwrap_or_default()));
             body.read_line(line, cells, parsed)?;
             if body.is_closed() {
@@ -31,7 +31,7 @@ pub fn read(text: &mut Text<'_>, parsed: &mut Parsed) -> Result<()> {
             }
         }
     }
-    header.settle_rule(parsed)?;
+    header.apply_rule(parsed)?;
     if body.is_none() && header.size.is_none() {
         return Err(no_pattern());
     }
@@ -61,7 +61,7 @@ fn read_closing_comments(text: &mut Text<'_>, parsed: &mut Parsed) -> Result<()>
         if line.text.starts_with('#') && matches!(split_tag(line.text).0, Some('C' | 'c' | 'D')) {
             parsed.add_hash_comment(line);
         } else if !line.text.is_empty() {
-            parsed.pass_over(line, line.text);
+            parsed.warn_if_more_pattern(line, line.text);
             break;
         }
     }

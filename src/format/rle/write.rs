@@ -1,12 +1,12 @@
-//! Writes RLE as Golly does: short lines of whole items, and no trailing dead cells.
+//! Writes RLE as Golly does: short lines that never split a count from its letter, and no dead
+//! cells at the end of a row.
 
 use crate::Result;
-use crate::format::document::Document;
-use crate::format::metadata::Prefixes;
-use crate::format::output::Output;
-use crate::format::row_order::for_each_run;
+use crate::format::io::output::Output;
+use crate::format::write::document::{Document, Prefixes};
+use crate::format::write::row_order::RunsInRowOrder;
 
-const LINE_LENGTH: usize = 70;
+const MAX_LINE_LENGTH: usize = 70;
 
 pub fn write(document: &Document, out: &mut Output) -> Result<()> {
     let Document {
@@ -16,19 +16,21 @@ pub fn write(document: &Document, out: &mut Output) -> Result<()> {
         ..
     } = *document;
     let (left, top) = bounds.map_or((0, 0), |bounds| bounds.min());
-    // Golly looks for this on the first line only. Without it, a bounded rule would centre the cells.
+    // Golly looks for `#CXRLE` on the first line only. Under a bounded rule, a file without a
+    // position would be centred on the grid.
     if generation != 0 {
         writeln!(out, "#CXRLE Pos={left},{top} Gen={generation}")?;
     } else if (left, top) != (0, 0) || rule.grid().is_some() {
         writeln!(out, "#CXRLE Pos={left},{top}")?;
     }
-    document.metadata.write(&Prefixes::HASH, out)?;
+    document.write_metadata(&Prefixes::HASH, out)?;
     let (width, height) = bounds.map_or((0, 0), |bounds| (bounds.width(), bounds.height()));
     writeln!(out, "x = {width}, y = {height}, rule = {rule}")?;
 
-    let mut items = Items { column: 0 };
+    let mut items = ItemWriter { column: 0 };
     let (mut x, mut y) = (left, top);
-    for_each_run(document.cells, out, |run, out| {
+    let mut runs = RunsInRowOrder::new(document.cells, out.budget);
+    while let Some(run) = runs.next(out.budget)? {
         if run.y != y {
             items.write(run.y.abs_diff(y), b'$', out)?;
             (x, y) = (left, run.y);
@@ -36,17 +38,17 @@ pub fn write(document: &Document, out: &mut Output) -> Result<()> {
         items.write(run.first.abs_diff(x), b'b', out)?;
         items.write(run.last.abs_diff(run.first) + 1, b'o', out)?;
         x = run.last.saturating_add(1);
-        Ok(())
-    })?;
+    }
     items.write(1, b'!', out)?;
     out.push(b"\n")
 }
 
-struct Items {
+/// Writes items such as `12o`, and wraps the lines.
+struct ItemWriter {
     column: usize,
 }
 
-impl Items {
+impl ItemWriter {
     #[inline]
     fn write(&mut self, count: u64, letter: u8, out: &mut Output) -> Result<()> {
         let digits = match count {
@@ -54,7 +56,7 @@ impl Items {
             1 => 0,
             _ => count.ilog10() as usize + 1,
         };
-        if self.column + digits + 1 > LINE_LENGTH {
+        if self.column + digits + 1 > MAX_LINE_LENGTH {
             out.push(b"\n")?;
             self.column = 0;
         }

@@ -1,0 +1,67 @@
+//! Small tests and splitters for the words, keys and comments that several formats share.
+
+use crate::Rule;
+
+/// The most lines that are examined to detect a format or a layout. Plaintext that is wide enough to
+/// be written with counts has fewer rows than this under the default limits, so all are examined.
+pub const MAX_SURVEYED_LINES: usize = 1 << 14;
+
+pub fn is_separator(character: char) -> bool {
+    character.is_whitespace() || matches!(character, ',' | ';')
+}
+
+/// The words between spaces, commas and semicolons.
+pub fn fields(text: &str) -> impl Iterator<Item = &str> + Clone {
+    text.split(is_separator).filter(|word| !word.is_empty())
+}
+
+pub fn is_integer(word: &str) -> bool {
+    let digits = word.strip_prefix(['-', '+']).unwrap_or(word);
+    !digits.is_empty() && digits.bytes().all(|byte| byte.is_ascii_digit())
+}
+
+/// Whether `text` is two integers.
+pub fn is_pair(text: &str) -> bool {
+    fields(text).take(3).count() == 2 && fields(text).all(is_integer)
+}
+
+pub fn strip_prefix_in_any_case<'a>(text: &'a str, prefix: &str) -> Option<&'a str> {
+    let (start, rest) = text.split_at_checked(prefix.len())?;
+    start.eq_ignore_ascii_case(prefix).then_some(rest)
+}
+
+/// What follows `key =` at the start of `text`.
+pub fn value_of<'a>(text: &'a str, key: &str) -> Option<&'a str> {
+    let rest = strip_prefix_in_any_case(text, key)?.trim_start();
+    Some(rest.strip_prefix('=')?.trim_start())
+}
+
+/// Whether `text` starts with `!`, or with a `#` that cannot be a cell in a picture's row.
+pub fn is_comment(text: &str) -> bool {
+    let is_wordy = |c: char| c.is_alphanumeric() && !matches!(c, 'O' | 'o' | '0');
+    text.starts_with('!') || text.starts_with('#') && text.contains(is_wordy)
+}
+
+/// Whether, in some format, this `#` line gives a position, a rule or a generation.
+pub fn is_directive(text: &str) -> bool {
+    text.starts_with("#CXRLE") || matches!(split_tag(text).0, Some('P' | 'R' | 'r' | 'G'))
+}
+
+/// Splits a line that starts with `#` into its one-letter tag, if it has one, and the rest. A letter
+/// that begins a word is no tag, except before a rule, as in `#rB3/S23`.
+pub fn split_tag(text: &str) -> (Option<char>, &str) {
+    let mut characters = text[1..].chars();
+    let (tag, rest) = (characters.next(), characters.as_str());
+    let is_rule = || {
+        matches!(tag, Some('r' | 'R'))
+            && !rest.contains(char::is_whitespace)
+            && (rest.contains('/') || Rule::parse_with_states(rest).is_ok())
+    };
+    if tag.is_some_and(|tag| tag.is_ascii_alphabetic())
+        && (!rest.starts_with(char::is_alphabetic) || is_rule())
+    {
+        (tag, rest)
+    } else {
+        (None, &text[1..])
+    }
+}

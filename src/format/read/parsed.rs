@@ -1,0 +1,372 @@
+//! The result of parsing a file in any format: its cells, rule, comments and warnings.
+//!
+//! Parsers add to it as they go, and it enforces the limits on live cells and memory.
+
+use super::packed_runs::{PackedRuns, RowSegment};
+use crate::base::budget::{Budget, Halt};
+use crate::base::geometry::Run;
+use crate::cells::Cells;
+use crate::cells::quadtree::Quadtree;
+use crate::format::detect::headers::looks_like_pattern;
+use crate::format::io::input::Poll;
+use crate::format::io::text::{Line, is_directive, outside_plane, split_tag};
+use crate::format::metadata::Metadata;
+use crate::format::warning::{Warning, WarningKind};
+use crate::rule::{Isometry, States, widen};
+use crate::{Cell, Error, ErrorKind, Limits, Rect, Result, Rule};
+
+/// The bytes that reading or writing may use beyond the memory cap, so that an ordinary file works
+/// under any cap.
+pub const MEMORY_ALLOWANCE: usize = 4 << 20;
+
+/// Comments beyond this many bytes of memory are dropped with a warning.
+const MAX_COMMENT_BYTES: usize = 16 << 20;
+
+const MAX_WARNINGS: usize = 10;
+
+/// How many cells or items of one long line a parser handles between polls: a few milliseconds' worth.
+pub const ITEMS_BETWEEN_POLLS: u64 = 1 << 16;
+
+pub struct Parsed<'a> {
+    pub runs: PackedRuns,
+    /// The cells of a macrocell file, which leaves `runs` empty.
+    pub tree: Option<Quadtree>,
+    /// The rectangle that a header states or a raster covers. Live cells may lie outside a stated one.
+    pub rect: Option<Rect>,
+    pub generation: u64,
+    pub metadata: Metadata,
+    pub warnings: Vec<Warning>,
+    pub limits: Limits,
+    /// Whether the caller asked for strict reading, in which RLE must end with `!`.
+    pub is_strict: bool,
+    pub file_rule: Rule,
+    /// The caller's rule, which overrides the file's.
+    chosen_rule: Option<Rule>,
+    states: States,
+    poll: Poll<'a>,
+    /// The bytes that are left for the runs or the tree.
+    bytes_left: usize,
+    comment_bytes: usize,
+    /// Whether a comment has opened a LifeViewer script.
+    has_script: bool,
+    /// Whether text after the end of the pattern has been warned of.
+    has_leftover: bool,
+}
+
+impl<'a> Parsed<'a> {
+    pub fn new(limits: Limits, chosen_rule: Option<Rule>, poll: Poll<'a>) -> Parsed<'a> {
+        Parsed {
+            runs: PackedRuns::default(),
+            tree: None,
+            rect: None,
+            generation: 0,
+            metadata: Metadata::new(),
+            warnings: Vec::new(),
+            limits,
+            is_strict: false,
+            file_rule: Rule::LIFE,
+            chosen_rule,
+            states: States::Two,
+            poll,
+            bytes_left: limits.memory().as_usize() + MEMORY_ALLOWANCE,
+            comment_bytes: 0,
+            has_script: false,
+            has_leftover: false,
+        }
+    }
+
+    /// Fails if the reading is cancelled. The input polls between chunks, so a parser need only call
+    /// this while it works through one long line.
+    pub fn poll(&self) -> Result<()> {
+        (self.poll)(0)
+    }
+
+    /// Fails if holding `bytes` of cells would pass the memory cap.
+    #[inline]
+    pub fn check_memory(&self, bytes: usize) -> Result<()> {
+        if bytes > self.bytes_left {
+            return Err(Halt::OutOfMemory(self.limits.memory()).into());
+        }
+        Ok(())
+    }
+
+    /// Deducts `bytes` from the memory left for cells, for the rest of the reading.
+    pub fn reserve_memory(&mut self, bytes: usize) {
+        self.bytes_left = self.bytes_left.saturating_sub(bytes);
+    }
+
+    pub fn rule(&self) -> Rule {
+        self.chosen_rule.unwrap_or(self.file_rule)
+    }
+
+    /// Parses `part` as the file's rule.
+    pub fn set_rule(&mut self, line: Line<'_>, part: &str) -> Result<()> {
+        let rule = Rule::parse_with_states(part);
+        self.accept_rule(rule.map_err(|error| line.locate(part, error)))
+    }
+
+    /// Stores the result of parsing the file's rule. An error is ignored if the caller chose a rule.
+    pub fn accept_rule(&mut self, rule: Result<(Rule, States)>) -> Result<()> {
+        match rule {
+            Ok((rule, States::Two)) => (self.file_rule, self.states) = (rule, States::Two),
+            // The extra states of a rule such as LifeHistory are dropped, so its name is not kept.
+            Ok((rule, states)) => (self.file_rule, self.states) = (rule.simplified(), states),
+            Err(_) if self.chosen_rule.is_some() => {}
+            Err(error) => return Err(error),
+        }
+        Ok(())
+    }
+
+    /// Whether a cell in `state` is alive under the file's rule. Fails if the state is unsupported.
+    pub fn is_alive(&self, state: u64) -> Result<bool> {
+        self.states.is_alive(state)
+    }
+
+    /// Adds `length` live cells, at least one, from `(x, y)` to the right.
+    pub fn add_run(&mut self, x: i128, y: i128, length: u64) -> Result<()> {
+        self.add(RowSegment::Run(run_on_plane(
+            x,
+            x + i128::from(length) - 1,
+            y,
+        )?))
+    }
+
+    /// Adds the cell `(x + n, y)` for each bit n that is set.
+    pub fn add_bits(&mut self, x: i128, y: i128, bits: u64) -> Result<()> {
+        if bits == 0 {
+            return Ok(());
+        }
+        let dead = bits.trailing_zeros();
+        let span = run_on_plane(x + i128::from(dead), x + i128::from(bits.ilog2()), y)?;
+        self.add(RowSegment::Bits((span.first, span.y), bits >> dead))
+    }
+
+    #[inline]
+    fn add(&mut self, segment: RowSegment) -> Result<()> {
+        self.runs.push(segment);
+        let limit = self.limits.live_cells();
+        if self.runs.count() > limit.into() {
+            return Err(too_many_cells(limit));
+        }
+        self.check_memory(self.runs.memory())
+    }
+
+    pub fn warn(&mut self, kind: WarningKind, line: u64, cause: impl Into<String>) {
+        self.add_warning(Warning::new(kind, cause).at(line));
+    }
+
+    pub fn add_warning(&mut self, warning: Warning) {
+        if self.warnings.len() < MAX_WARNINGS {
+            self.warnings.push(warning);
+        }
+    }
+
+    /// Warns, at most once, if `part` follows the end of the pattern but looks like more cells or
+    /// a directive.
+    pub fn warn_if_more_pattern(&mut self, line: Line<'_>, part: &str) {
+        if !self.has_leftover
+            && (looks_like_pattern(part) || part.starts_with('#') && is_directive(part))
+        {
+            let cause = "this looks like part of a pattern, but comes after the end of the first";
+            self.warn(WarningKind::SkippedText, line.number, cause);
+            self.has_leftover = true;
+        }
+    }
+
+    /// Keeps a `#N`, `#O` or other comment line. Warns if another format would read the line as a
+    /// position, rule or generation.
+    pub fn add_hash_comment(&mut self, line: Line<'_>) {
+        if is_directive(line.text) {
+            let cause =
+                "a position, rule or generation in this form is only a comment in this format";
+            self.warn(WarningKind::SkippedText, line.number, cause);
+        }
+        match split_tag(line.text) {
+            (Some('N'), name) if self.metadata.name.is_none() => {
+                self.metadata.name = self.store_label(line, name)
+            }
+            (Some('O'), author) if self.metadata.author.is_none() => {
+                self.metadata.author = self.store_label(line, author)
+            }
+            (Some('C' | 'c' | 'D' | 'N' | 'O'), comment) => self.add_comment(line, comment),
+            _ => self.add_comment(line, &line.text[1..]),
+        }
+    }
+
+    /// Keeps a comment of a format that has `Name:` and `Author:` among its comments.
+    pub fn add_labelled_comment(&mut self, line: Line<'_>, part: &str) {
+        match part.split_once(':') {
+            Some(("Name", name)) if self.metadata.name.is_none() => {
+                self.metadata.name = self.store_label(line, name)
+            }
+            Some(("Author", author)) if self.metadata.author.is_none() => {
+                self.metadata.author = self.store_label(line, author)
+            }
+            _ => self.add_comment(line, part),
+        }
+    }
+
+    fn add_comment(&mut self, line: Line<'_>, part: &str) {
+        self.has_script |= part.contains("[[");
+        if self.has_script && part.split_whitespace().any(|word| word == "PASTE") {
+            let cause = "this LifeViewer script pastes more cells, but scripts are not run";
+            self.warn(WarningKind::SkippedText, line.number, cause);
+            self.has_script = false;
+        }
+        let comment = self.store_text(line, part.strip_prefix(char::is_whitespace).unwrap_or(part));
+        self.metadata.comments.extend(comment);
+    }
+
+    fn store_label(&mut self, line: Line<'_>, text: &str) -> Option<String> {
+        let label = Some(text.trim()).filter(|label| !label.is_empty())?;
+        self.store_text(line, label)
+    }
+
+    /// Copies `text` and counts its memory, unless the comments have outgrown their share of the cap.
+    fn store_text(&mut self, line: Line<'_>, text: &str) -> Option<String> {
+        let max_bytes =
+            MAX_COMMENT_BYTES.min(self.limits.memory().as_usize() / 16 + MEMORY_ALLOWANCE / 2);
+        if self.comment_bytes > max_bytes {
+            return None;
+        }
+        let bytes = size_of::<String>() + text.len();
+        self.comment_bytes += bytes;
+        if self.comment_bytes > max_bytes {
+            let cause = "there are too many comments to keep, so they stop here";
+            self.warn(WarningKind::SkippedText, line.number, cause);
+            return None;
+        }
+        self.reserve_memory(bytes);
+        Some(text.to_owned())
+    }
+}
+
+/// Placing the parsed cells on a bounded grid.
+impl Parsed<'_> {
+    /// Sets the file's rectangle from its top-left cell and its size.
+    pub fn set_size(&mut self, corner: Cell, (width, height): (u128, u128)) {
+        let (left, top) = widen(corner);
+        let last = |start: i128, side: u128| start + side.min(1 << 64) as i128 - 1;
+        let opposite = (last(left, width), last(top, height));
+        self.rect = (width > 0 && height > 0).then(|| Rect::clamped((left, top), opposite));
+    }
+
+    /// Sets the rectangle of a pattern that has a size but no position. Under a bounded rule, it also
+    /// centres that rectangle on the grid, as Golly does.
+    ///
+    /// If the size is 0 or exceeds the grid, the pattern starts at the grid's top-left corner.
+    pub fn centre_on_grid(&mut self, size @ (width, height): (u128, u128)) {
+        let mut corner = (0, 0);
+        if let Some(grid) = self.rule().grid() {
+            let fits = (1..=grid.width()).contains(&width) && (1..=grid.height()).contains(&height);
+            let (grid_width, grid_height) = self.rule().topology().sides();
+            let start = |side: u128| 0_i64.saturating_sub_unsigned((side / 2) as u64);
+            corner = if fits {
+                (start(width), start(height))
+            } else {
+                (start(grid_width.into()), start(grid_height.into()))
+            };
+            self.runs.translate(corner);
+        }
+        self.set_size(corner, size);
+    }
+
+    /// The bounding box of the live cells.
+    pub fn bounds(&self) -> Option<Rect> {
+        (self.tree.as_ref()).map_or(self.runs.bounds(), |tree| tree.bounds())
+    }
+
+    /// Widens the file's rectangle to any cells that overflow it.
+    pub fn enclose_cells(&mut self) {
+        if let (Some(rect), Some(bounds)) = (self.rect, self.runs.bounds()) {
+            self.rect = Some(rect.union(bounds));
+        }
+    }
+
+    /// Moves the file's rectangle onto a grid of its own size with dead walls, and returns the rule
+    /// with that grid.
+    pub fn add_walls(&mut self) -> Result<Rule> {
+        let refuse = |cause: String| Error::new(ErrorKind::InvalidArgument, cause);
+        let (rule, topology) = (self.rule(), self.rule().topology());
+        if topology.has_seams() {
+            let cause = format!("the grid of {rule} has its edges joined, so it cannot have walls");
+            return Err(refuse(cause));
+        } else if let Some(walls) = topology.walls() {
+            let (width, height) = topology.sides();
+            self.rect = (width > 0 && height > 0).then_some(walls).or(self.rect);
+            return Ok(rule);
+        }
+        let rect = self.rect.or_else(|| self.bounds()).ok_or_else(|| {
+            refuse("the input has no size and no live cells to put walls around".into())
+        })?;
+        let walled = with_grid(rule, 'P', (rect.width(), rect.height()))?;
+        self.rect = walled.grid();
+        let (from, to) = (widen(rect.min()), widen(self.rect.unwrap_or(rect).min()));
+        let shift = (to.0 - from.0, to.1 - from.1);
+        self.runs.translate((shift.0 as i64, shift.1 as i64));
+        if let Some(tree) = &mut self.tree {
+            *tree = tree.moved(Isometry::translation(shift));
+        }
+        Ok(walled)
+    }
+
+    /// Drops the cells outside `grid`.
+    pub fn clip(&mut self, grid: Rect, budget: &mut Budget) -> Result<()> {
+        self.rect = self.rect.and_then(|rect| rect.intersection(grid));
+        match &mut self.tree {
+            Some(tree) => *tree = tree.cropped(grid),
+            None => self.runs = self.runs.cropped(grid, budget)?,
+        }
+        Ok(())
+    }
+
+    /// Refuses a live cell outside the grid of `rule`.
+    pub fn check_grid(&self, rule: Rule) -> Result<()> {
+        let topology = rule.topology();
+        let check_ends = |run: Run| topology.check_cells([(run.first, run.y), (run.last, run.y)]);
+        let checked = match &self.tree {
+            Some(tree) => tree.check_grid(topology),
+            None => self
+                .runs
+                .segments()
+                .try_for_each(|segment| check_ends(segment.span())),
+        };
+        checked.map_err(|error| match error.cell() {
+            Some(cell) => {
+                Error::new(error.kind(), format!("{error}; clipping would drop it")).at_cell(cell)
+            }
+            None => error,
+        })
+    }
+}
+
+/// Gives an unbounded `rule` a grid of this size. `letter` is the kind of grid in Golly's notation:
+/// `P` for a plane or `T` for a torus.
+pub fn with_grid(rule: Rule, letter: char, (width, height): (u128, u128)) -> Result<Rule> {
+    format!("{rule}:{letter}{width},{height}")
+        .parse()
+        .map_err(|_| {
+            let cause = format!("{width}×{height} cells are too many for a bounded grid");
+            Error::new(ErrorKind::LimitExceeded, cause)
+        })
+}
+
+fn run_on_plane(first: i128, last: i128, y: i128) -> Result<Run> {
+    match (first.try_into(), last.try_into(), y.try_into()) {
+        (Ok(first), Ok(last), Ok(y)) => Ok(Run { y, first, last }),
+        _ => Err(outside_plane()),
+    }
+}
+
+#[cold]
+fn too_many_cells(limit: u64) -> Error {
+    let cause = format!("the input lists more live cells than the limit of {limit}");
+    Error::new(ErrorKind::LimitExceeded, cause)
+}
+
+pub fn no_pattern() -> Error {
+    Error::new(
+        ErrorKind::Parse,
+        "there is no pattern: the input is empty, or only comments and prose",
+    )
+}

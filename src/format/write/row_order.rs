@@ -1,0 +1,124 @@
+//! A pattern's runs of live cells in row order, in little memory and with a poll every few
+//! milliseconds.
+//!
+//! Most holders of cells can list their runs directly. A `Board` is a hash set, which has no order,
+//! and a sorted copy of a large one would nearly double its memory. Such a board is scanned several
+//! times, and each scan selects and sorts the next batch of cells.
+
+use crate::Board;
+use crate::base::budget::{Budget, Halt};
+use crate::base::geometry::Run;
+use crate::cells::{Cells, Lazy};
+
+/// The most cells that are sorted without a poll. They take about 10 ms and 4 MiB.
+const MAX_CELLS_PER_SORT: usize = 1 << 18;
+
+/// A cell as `(y, x)`, which sorts in row order.
+type RowMajorCell = (i64, i64);
+
+pub enum RunsInRowOrder<'a> {
+    Direct(Lazy<'a, Run>),
+    Batched(SortedBatches<'a>),
+}
+
+impl<'a> RunsInRowOrder<'a> {
+    pub fn new(cells: &'a dyn Cells, budget: &Budget) -> RunsInRowOrder<'a> {
+        match cells.as_board() {
+            Some(board) if board.population() > MAX_CELLS_PER_SORT => {
+                // A batch of an eighth of the cells adds about a tenth to the board's memory, and
+                // keeps the number of scans small.
+                let capacity = (budget.memory / size_of::<RowMajorCell>())
+                    .max(board.population() / 8)
+                    .max(MAX_CELLS_PER_SORT);
+                RunsInRowOrder::Batched(SortedBatches {
+                    board,
+                    batch: Vec::new(),
+                    capacity,
+                    consumed: 0,
+                    is_last_batch: false,
+                })
+            }
+            _ => RunsInRowOrder::Direct(cells.runs()),
+        }
+    }
+
+    #[inline]
+    pub fn next(&mut self, budget: &mut Budget) -> Result<Option<Run>, Halt> {
+        match self {
+            RunsInRowOrder::Direct(runs) => Ok(runs.next()),
+            RunsInRowOrder::Batched(batches) => batches.next_run(budget),
+        }
+    }
+}
+
+pub struct SortedBatches<'a> {
+    board: &'a Board,
+    batch: Vec<RowMajorCell>,
+    /// The most cells that `batch` may hold.
+    capacity: usize,
+    /// How many cells of `batch` have gone into runs.
+    consumed: usize,
+    is_last_batch: bool,
+}
+
+impl SortedBatches<'_> {
+    /// Joins the next adjacent cells into a run, which may continue from one batch into the next.
+    #[inline]
+    fn next_run(&mut self, budget: &mut Budget) -> Result<Option<Run>, Halt> {
+        let Some((y, first)) = self.peek(budget)? else {
+            return Ok(None);
+        };
+        let mut last = first;
+        loop {
+            self.consumed += 1;
+            match self.peek(budget)? {
+                Some((row, x)) if row == y && x - 1 == last => last = x,
+                _ => return Ok(Some(Run { y, first, last })),
+            }
+        }
+    }
+
+    /// The first cell that has not been consumed.
+    #[inline]
+    fn peek(&mut self, budget: &mut Budget) -> Result<Option<RowMajorCell>, Halt> {
+        if self.consumed >= self.batch.len() && !self.is_last_batch {
+            self.load_next_batch(budget)?;
+        }
+        Ok(self.batch.get(self.consumed).copied())
+    }
+
+    /// Replaces the batch with the cells that follow it in row order, sorted.
+    #[inline(never)]
+    fn load_next_batch(&mut self, budget: &mut Budget) -> Result<(), Halt> {
+        let (batch, capacity) = (&mut self.batch, self.capacity);
+        // The new batch is all the cells strictly between these two bounds.
+        let (after, mut before) = (batch.last().copied(), None);
+        batch.clear();
+        for (index, (x, y)) in self.board.iter().enumerate() {
+            let cell = (y, x);
+            if Some(cell) > after && before.is_none_or(|before| cell < before) {
+                batch.push(cell);
+                if batch.len() == capacity {
+                    // Leave the last quarter for a later batch, and lower the bound to match.
+                    let kept = capacity / 4 * 3;
+                    before = Some(*batch.select_nth_unstable(kept).1);
+                    batch.truncate(kept);
+                }
+            }
+            budget.poll_at(index)?;
+        }
+        (self.consumed, self.is_last_batch) = (0, before.is_none());
+        sort_with_polls(batch, budget)
+    }
+}
+
+fn sort_with_polls(cells: &mut [RowMajorCell], budget: &mut Budget) -> Result<(), Halt> {
+    budget.poll()?;
+    if cells.len() <= MAX_CELLS_PER_SORT {
+        cells.sort_unstable();
+        return Ok(());
+    }
+    let (lower, _, upper) = cells.select_nth_unstable(cells.len() / 2);
+    sort_with_polls(lower, budget)?;
+    sort_with_polls(upper, budget)
+}
