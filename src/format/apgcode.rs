@@ -48,7 +48,8 @@ impl Apgcode {
     /// [`Apgcode`] has an example.
     ///
     /// # Errors
-    /// If the code is that of an oversized object or a source, or has more cells than the default [`Limits`].
+    /// If the code is that of an oversized object or a source, or has more cells than the
+    /// default [`Limits`].
     pub fn to_board(&self) -> Result<Board> {
         decode(&self.0, &Limits::default())
     }

@@ -118,7 +118,8 @@ struct NumberedNode {
     is_used: bool,
 }
 
-/// The nodes read so far, by number. Node 0 is the empty square of any level, and the last node is the root.
+/// The nodes read so far, by number. Node 0 is the empty square of any level, and the last node
+/// is the root.
 struct NodeList {
     nodes: Vec<NumberedNode>,
     tree: Quadtree,

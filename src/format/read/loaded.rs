@@ -40,7 +40,8 @@ impl<P> Loaded<P> {
     }
 
     /// The input's own rectangle, dead margins included: that of an array, a picture or an RLE
-    /// header. It holds every live cell. [`WriteOptions::with_rect`](crate::format::WriteOptions::with_rect)
+    /// header. It holds every live cell.
+    /// [`WriteOptions::with_rect`](crate::format::WriteOptions::with_rect)
     /// writes the margins back.
     pub fn rect(&self) -> Option<Rect> {
         self.rect

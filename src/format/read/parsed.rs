@@ -81,7 +81,7 @@ impl<'a> Parsed<'a> {
         (self.poll)(0)
     }
 
-    /// Fails if holding `bytes` of cells would pass the memory cap.
+    /// Fails if holding `bytes` of cells would exceed the memory cap.
     #[inline]
     pub fn check_memory(&self, bytes: usize) -> Result<()> {
         if bytes > self.bytes_left {
