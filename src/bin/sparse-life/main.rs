@@ -1,8 +1,7 @@
-//! The command line: a thin client of the library, with one file or folder for each subcommand.
+//! The command line: a thin client of the library, with a folder for each large subcommand.
 
 mod analyze;
 mod census;
-mod list;
 mod manual;
 mod play;
 mod render;
@@ -15,8 +14,8 @@ use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser};
 
-use shared::failure::{Failure, Outcome};
-use shared::{interrupt, output, text};
+use shared::failure::{CliResult, Failure};
+use shared::{interrupt, output};
 
 const EXAMPLES: &str = "\
 Try:
@@ -30,17 +29,17 @@ Try:
 #[command(name = "sparse-life", version, after_help = EXAMPLES)]
 enum Command {
     /// Advance a pattern, report on it, and save or convert it
-    Run(run::Args),
+    Run(run::RunArgs),
     /// Say what a pattern is: still life, oscillator, spaceship, gun, rake, puffer, or what it settles into
-    Analyze(analyze::Args),
+    Analyze(analyze::AnalyzeArgs),
     /// Run random soups and count the objects that they leave
-    Census(census::Args),
+    Census(census::CensusArgs),
     /// Draw a pattern as PNG, SVG or animated GIF, or plot its population
-    Render(render::Args),
+    Render(render::RenderArgs),
     /// Watch and edit a pattern in the terminal
-    Play(play::Args),
+    Play(play::PlayArgs),
     /// Show the built-in patterns, whose names serve in place of a file
-    List(list::Args),
+    List(manual::ListArgs),
     /// Print a script that makes a shell complete this command
     Completions {
         /// The shell that is to read it
@@ -52,29 +51,30 @@ enum Command {
 
 fn main() -> ExitCode {
     interrupt::install();
-    exit_status(match parse_arguments() {
+    finish(match parse_arguments() {
         Command::Run(args) => run::main(args),
         Command::Analyze(args) => analyze::main(args),
         Command::Census(args) => census::main(args),
         Command::Render(args) => render::main(args),
         Command::Play(args) => play::main(args),
-        Command::List(args) => list::main(args),
+        Command::List(args) => manual::list(args),
         Command::Completions { shell } => manual::completions(shell, Command::command()),
         Command::Man => manual::man_page(Command::command()),
     })
 }
 
-/// An error quotes the arguments, so it is made again from ones that are fit to print.
+/// clap's errors quote the arguments as they are. To keep control characters from the terminal, a
+/// failed parse is repeated with the arguments escaped, and that error is shown.
 fn parse_arguments() -> Command {
     Command::try_parse().unwrap_or_else(|error| {
-        let printable = env::args_os().map(|argument| text::printable(argument.display()));
+        let printable = env::args_os().map(|argument| output::printable(argument.display()));
         let again = Command::try_parse_from(printable).err();
         again.unwrap_or(error).exit()
     })
 }
 
-/// Says what went wrong, if anything did.
-fn exit_status(outcome: Outcome) -> ExitCode {
+/// Prints the error, if there is one, and returns the exit status.
+fn finish(outcome: CliResult) -> ExitCode {
     let (status, reason) = match outcome {
         Ok(()) | Err(Failure::ClosedPipe) => return ExitCode::SUCCESS,
         Err(Failure::Interrupted) => return interrupt::STATUS.into(),

@@ -8,14 +8,16 @@ use sparse_life::analysis::{Analyzer, Kind};
 use sparse_life::{Board, Cell, Limits, Occurrence, Rule, Simulation};
 
 use crate::shared::count::{self, grouped};
-use crate::shared::failure::{Failure, Outcome};
+use crate::shared::failure::{CliResult, Failure};
 use crate::shared::input::{InputOptions, Opened};
-use crate::shared::text::printable;
-use crate::shared::{interrupt, output, pattern_file};
+use crate::shared::output::printable;
+use crate::shared::{interrupt, output};
 
-/// A search took 180 bytes for each cell when each was a copy. The rest is room for the replacement.
+/// Memory for each live cell of the searched pattern. The worst case, in which every cell is a copy,
+/// measured 180 bytes. The rest allows for the replacements.
 const BYTES_PER_CELL: u128 = 320;
-/// An estimate for each cell in each phase of the other two patterns, which are held in eight orientations.
+/// Estimated memory for each cell in each phase of the patterns of `--find` and `--replace`, which
+/// are stored in eight orientations.
 const BYTES_PER_SOUGHT_CELL: u128 = 1024;
 
 #[derive(clap::Args)]
@@ -38,26 +40,26 @@ pub struct FindOptions {
 }
 
 impl FindOptions {
-    /// Reads the patterns that the options name, for a search in so many `files`.
-    pub fn open(&self, files: usize, limits: Limits) -> Outcome<Option<Finder<'_>>> {
+    /// Reads the patterns that the options name, for a search in `file_count` files.
+    pub fn open(&self, file_count: usize, limits: Limits) -> CliResult<Option<CopyFinder<'_>>> {
         let Some(find) = &self.find else {
             return Ok(None);
         };
         if let Some(path) = &self.output {
-            if files > 1 {
+            if file_count > 1 {
                 return Err(Failure::Usage("--replace takes only one FILE".into()));
             }
-            pattern_file::format_of(path)?;
+            output::pattern_format(path)?;
             output::check_destination(path)?;
         }
-        let load = |file: &Path| -> Outcome<Board> {
+        let load = |file: &Path| -> CliResult<Board> {
             let pattern: Simulation = InputOptions::default().load(file, limits)?.pattern;
             let bytes = pattern.population().saturating_mul(BYTES_PER_SOUGHT_CELL);
             check_memory(bytes, limits).map_err(|failure| failure.about(file.display()))?;
             Ok(pattern.to_board()?)
         };
         let replacement = self.replace.as_deref().map(load).transpose()?;
-        Ok(Some(Finder {
+        Ok(Some(CopyFinder {
             pattern: load(find)?,
             margin: self.margin,
             replacement: replacement.zip(self.output.as_deref()),
@@ -65,15 +67,20 @@ impl FindOptions {
     }
 }
 
-pub struct Finder<'a> {
+pub struct CopyFinder<'a> {
     pattern: Board,
     margin: u64,
-    /// With the file that the result goes to.
+    /// The pattern of `--replace`, and the file that the result is saved to.
     replacement: Option<(Board, &'a Path)>,
 }
 
-impl Finder<'_> {
-    pub fn search(&self, opened: &Opened, analyzer: &Analyzer, limits: Limits) -> Outcome<Copies> {
+impl CopyFinder<'_> {
+    pub fn search(
+        &self,
+        opened: &Opened,
+        analyzer: &Analyzer,
+        limits: Limits,
+    ) -> CliResult<Copies> {
         let phases = self.phases_under(opened.pattern.rule(), analyzer)?;
         let replacement = self
             .replacement
@@ -88,21 +95,23 @@ impl Finder<'_> {
         let mut replaced = None;
         if let Some((replacement, path)) = &self.replacement {
             replaced = Some(board.replace(&self.pattern, replacement, phases, self.margin)?);
-            let options = pattern_file::options(opened).with_format(pattern_file::format_of(path)?);
+            let options = opened
+                .write_options()
+                .with_format(output::pattern_format(path)?);
             let warnings = interrupt::catching(true, || {
-                pattern_file::save(&board.into(), &options, path, &mut interrupt::poll)
+                output::save_pattern(&board.into(), &options, path, &mut interrupt::poll)
             })?;
             output::warn(path.display(), &warnings);
         }
         Ok(Copies {
             file: None,
-            copies: found.iter().map(Placed::new).collect(),
+            copies: found.iter().map(CopyReport::new).collect(),
             replaced,
         })
     }
 
     /// The pattern's period under `rule` without its grid, or 1 if it has none.
-    fn phases_under(&self, rule: Rule, analyzer: &Analyzer) -> Outcome<u64> {
+    fn phases_under(&self, rule: Rule, analyzer: &Analyzer) -> CliResult<u64> {
         let mut alone = self.pattern.clone();
         alone.set_rule(rule.without_grid())?;
         let analysis = analyzer.analyze(&alone)?;
@@ -115,7 +124,7 @@ impl Finder<'_> {
     }
 }
 
-fn check_memory(bytes: u128, limits: Limits) -> Outcome {
+fn check_memory(bytes: u128, limits: Limits) -> CliResult {
     let cap = limits.memory();
     if bytes <= cap.as_u64().into() {
         return Ok(());
@@ -130,7 +139,7 @@ fn check_memory(bytes: u128, limits: Limits) -> Outcome {
 pub struct Copies {
     #[serde(skip_serializing_if = "Option::is_none")]
     file: Option<String>,
-    copies: Vec<Placed>,
+    copies: Vec<CopyReport>,
     #[serde(skip_serializing_if = "Option::is_none")]
     replaced: Option<usize>,
 }
@@ -143,15 +152,15 @@ impl Copies {
 }
 
 #[derive(Serialize)]
-struct Placed {
+struct CopyReport {
     position: Cell,
     phase: u64,
     orientation: &'static str,
 }
 
-impl Placed {
-    fn new(copy: &Occurrence) -> Placed {
-        Placed {
+impl CopyReport {
+    fn new(copy: &Occurrence) -> CopyReport {
+        CopyReport {
             position: copy.bounds().min(),
             phase: copy.phase(),
             orientation: copy.transform().name(),

@@ -7,22 +7,22 @@ use serde::{Serialize, Serializer};
 use sparse_life::analysis::{Analysis, Census, Kind, Object, RuleRange, Source, Statistics};
 use sparse_life::{Board, Cell, Rule};
 
-/// All that is to be said about one pattern.
+/// The analysis of one pattern, and the options that affect how it is reported.
 pub struct Findings {
     pub analysis: Analysis,
     pub rule_range: Option<RuleRange>,
     pub rule: Rule,
-    /// The generations that were looked through.
+    /// The analysis's limit on generations.
     pub limit: u64,
     pub shows_objects: bool,
 }
 
 #[derive(Serialize)]
-pub struct Report<'a> {
+pub struct AnalysisReport<'a> {
     #[serde(skip_serializing_if = "Option::is_none")]
     file: Option<Cow<'a, str>>,
     #[serde(flatten)]
-    behaviour: Behaviour<'a>,
+    behaviour: BehaviourReport<'a>,
     #[serde(skip_serializing_if = "Option::is_none")]
     apgcode: Option<&'a str>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -30,25 +30,25 @@ pub struct Report<'a> {
     #[serde(skip_serializing_if = "Option::is_none")]
     lifespan: Option<u64>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    census: Option<Counts<'a>>,
+    census: Option<CensusCounts<'a>>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    sources: Option<Vec<Behaviour<'a>>>,
+    sources: Option<Vec<BehaviourReport<'a>>>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    debris: Option<Counts<'a>>,
+    debris: Option<CensusCounts<'a>>,
     #[serde(flatten)]
-    figures: Option<Figures>,
+    figures: Option<StatisticsReport>,
     #[serde(skip_serializing_if = "Option::is_none")]
     min_rule: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     max_rule: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    objects: Option<Vec<Placed<'a>>>,
+    objects: Option<Vec<ObjectReport<'a>>>,
     #[serde(skip_serializing_if = "Option::is_none")]
     outgrown_at: Option<u64>,
 }
 
-impl<'a> Report<'a> {
-    pub fn new(findings: &'a Findings, file: Option<&'a Path>) -> Report<'a> {
+impl<'a> AnalysisReport<'a> {
+    pub fn new(findings: &'a Findings, file: Option<&'a Path>) -> AnalysisReport<'a> {
         let &Findings {
             ref analysis,
             rule_range,
@@ -56,28 +56,29 @@ impl<'a> Report<'a> {
             shows_objects,
             ..
         } = findings;
-        let sources = analysis.sources().iter().map(Behaviour::of_source);
+        let sources = analysis.sources().iter().map(BehaviourReport::of_source);
         let objects = analysis.objects().filter(|_| shows_objects);
-        let placed = |object| Placed::new(object, rule);
-        Report {
+        let object_report = |object| ObjectReport::new(object, rule);
+        AnalysisReport {
             file: file.map(Path::to_string_lossy),
-            behaviour: Behaviour {
+            behaviour: BehaviourReport {
                 kind: analysis.kind().to_string(),
                 period: analysis.period(),
                 displacement: analysis.displacement(),
                 speed: analysis.velocity().map(|velocity| velocity.to_string()),
-                output: analysis.output().map(Counts),
+                output: analysis.output().map(CensusCounts),
             },
             apgcode: analysis.apgcode().map(|apgcode| apgcode.as_str()),
             name: analysis.apgcode().and_then(|apgcode| apgcode.name(rule)),
             lifespan: analysis.lifespan(),
-            census: analysis.census().map(Counts),
+            census: analysis.census().map(CensusCounts),
             sources: (analysis.kind() == Kind::Grows).then(|| sources.collect()),
-            debris: analysis.debris().map(Counts),
-            figures: (analysis.statistics()).map(|figures| Figures::new(figures, shows_objects)),
+            debris: analysis.debris().map(CensusCounts),
+            figures: (analysis.statistics())
+                .map(|figures| StatisticsReport::new(figures, shows_objects)),
             min_rule: rule_range.map(|range| range.min().to_string()),
             max_rule: rule_range.map(|range| range.max().to_string()),
-            objects: objects.map(|objects| objects.iter().map(placed).collect()),
+            objects: objects.map(|objects| objects.iter().map(object_report).collect()),
             outgrown_at: analysis.outgrown_at(),
         }
     }
@@ -85,7 +86,7 @@ impl<'a> Report<'a> {
 
 /// What a whole pattern or one of its sources does.
 #[derive(Serialize)]
-struct Behaviour<'a> {
+struct BehaviourReport<'a> {
     kind: String,
     #[serde(skip_serializing_if = "Option::is_none")]
     period: Option<u64>,
@@ -94,23 +95,23 @@ struct Behaviour<'a> {
     #[serde(skip_serializing_if = "Option::is_none")]
     speed: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    output: Option<Counts<'a>>,
+    output: Option<CensusCounts<'a>>,
 }
 
-impl Behaviour<'_> {
-    fn of_source(source: &Source) -> Behaviour<'_> {
-        Behaviour {
+impl BehaviourReport<'_> {
+    fn of_source(source: &Source) -> BehaviourReport<'_> {
+        BehaviourReport {
             kind: source.kind().to_string(),
             period: Some(source.period()),
             displacement: source.displacement(),
             speed: source.velocity().map(|velocity| velocity.to_string()),
-            output: source.output().map(Counts),
+            output: source.output().map(CensusCounts),
         }
     }
 }
 
 #[derive(Serialize)]
-struct Figures {
+struct StatisticsReport {
     min_population: u64,
     max_population: u64,
     heat: f64,
@@ -126,10 +127,10 @@ struct Figures {
     stator_cells: Option<Vec<Cell>>,
 }
 
-impl Figures {
-    fn new(statistics: &Statistics, shows_cells: bool) -> Figures {
+impl StatisticsReport {
+    fn new(statistics: &Statistics, shows_cells: bool) -> StatisticsReport {
         let cells = |board: &Board| shows_cells.then(|| board.iter_sorted().collect());
-        Figures {
+        StatisticsReport {
             min_population: statistics.min_population(),
             max_population: statistics.max_population(),
             heat: statistics.heat(),
@@ -143,7 +144,7 @@ impl Figures {
 }
 
 #[derive(Serialize)]
-struct Placed<'a> {
+struct ObjectReport<'a> {
     apgcode: &'a str,
     #[serde(skip_serializing_if = "Option::is_none")]
     name: Option<&'static str>,
@@ -157,9 +158,9 @@ struct Placed<'a> {
     cells: Vec<Cell>,
 }
 
-impl Placed<'_> {
-    fn new(object: &Object, rule: Rule) -> Placed<'_> {
-        Placed {
+impl ObjectReport<'_> {
+    fn new(object: &Object, rule: Rule) -> ObjectReport<'_> {
+        ObjectReport {
             apgcode: object.apgcode().as_str(),
             name: object.apgcode().name(rule),
             position: object.bounds().min(),
@@ -173,9 +174,9 @@ impl Placed<'_> {
 }
 
 /// A census in JSON: a map from apgcode to count, the most common first.
-pub struct Counts<'a>(pub &'a Census);
+pub struct CensusCounts<'a>(pub &'a Census);
 
-impl Serialize for Counts<'_> {
+impl Serialize for CensusCounts<'_> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         serializer.collect_map(self.0.iter().map(|(code, count)| (code.as_str(), count)))
     }

@@ -1,4 +1,4 @@
-//! What `analyze` prints for a person.
+//! The plain-text report of `analyze`.
 
 use std::fmt::{self, Display, Formatter};
 use std::path::Path;
@@ -7,14 +7,14 @@ use sparse_life::analysis::{Census, Kind, Object, Statistics};
 
 use super::report::Findings;
 use crate::shared::count::grouped;
-use crate::shared::text::printable;
+use crate::shared::output::printable;
 
-pub struct Summary<'a> {
+pub struct AnalysisSummary<'a> {
     pub findings: &'a Findings,
     pub file: Option<&'a Path>,
 }
 
-impl Display for Summary<'_> {
+impl Display for AnalysisSummary<'_> {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
         let Findings { analysis, rule, .. } = self.findings;
         if let Some(file) = self.file {
@@ -22,41 +22,46 @@ impl Display for Summary<'_> {
         }
         write!(f, "{:<14}{}", "kind", analysis.kind())?;
         let (apgcode, range) = (analysis.apgcode(), self.findings.rule_range);
-        fact(f, "name", apgcode.and_then(|apgcode| apgcode.name(*rule)))?;
-        fact(f, "period", analysis.period().map(grouped))?;
-        fact(f, "displacement", analysis.displacement().map(pair))?;
-        fact(f, "speed", analysis.velocity())?;
-        fact(f, "apgcode", apgcode)?;
-        fact(f, "lifespan", analysis.lifespan().map(grouped))?;
+        write_field(f, "name", apgcode.and_then(|apgcode| apgcode.name(*rule)))?;
+        write_field(f, "period", analysis.period().map(grouped))?;
+        write_field(f, "displacement", analysis.displacement().map(pair))?;
+        write_field(f, "speed", analysis.velocity())?;
+        write_field(f, "apgcode", apgcode)?;
+        write_field(f, "lifespan", analysis.lifespan().map(grouped))?;
         if let Some(statistics) = analysis.statistics() {
-            figures(f, statistics, analysis.kind())?;
+            write_statistics(f, statistics, analysis.kind())?;
         }
-        fact(f, "least rule", range.map(|range| range.min()))?;
-        fact(f, "greatest rule", range.map(|range| range.max()))?;
-        fact(f, "reason", self.reason_for_doubt())?;
+        write_field(f, "least rule", range.map(|range| range.min()))?;
+        write_field(f, "greatest rule", range.map(|range| range.max()))?;
+        write_field(f, "reason", self.reason_for_unknown())?;
 
-        // A single periodic object has been described already.
-        let says_more = |census: &&Census| census.total() > 1 || apgcode.is_none();
-        self.table(f, "count", analysis.census().filter(says_more))?;
+        // Skip the census of a single periodic object, which the lines above describe.
+        let adds_information = |census: &&Census| census.total() > 1 || apgcode.is_none();
+        self.write_census(f, "count", analysis.census().filter(adds_information))?;
         for source in analysis.sources() {
             if analysis.kind() == Kind::Grows {
                 write!(f, "\n\n{:<14}{}", "source", source.kind())?;
-                fact(f, "period", Some(grouped(source.period())))?;
-                fact(f, "displacement", source.displacement().map(pair))?;
-                fact(f, "speed", source.velocity())?;
+                write_field(f, "period", Some(grouped(source.period())))?;
+                write_field(f, "displacement", source.displacement().map(pair))?;
+                write_field(f, "speed", source.velocity())?;
             }
-            self.table(f, "output", source.output())?;
+            self.write_census(f, "output", source.output())?;
         }
-        self.table(f, "debris", analysis.debris())?;
+        self.write_census(f, "debris", analysis.debris())?;
         match analysis.objects() {
-            Some(objects) if self.findings.shows_objects => self.places(f, objects),
+            Some(objects) if self.findings.shows_objects => self.write_objects(f, objects),
             _ => Ok(()),
         }
     }
 }
 
-impl Summary<'_> {
-    fn table(&self, f: &mut Formatter<'_>, title: &str, census: Option<&Census>) -> fmt::Result {
+impl AnalysisSummary<'_> {
+    fn write_census(
+        &self,
+        f: &mut Formatter<'_>,
+        title: &str,
+        census: Option<&Census>,
+    ) -> fmt::Result {
         let Some(census) = census else {
             return Ok(());
         };
@@ -67,7 +72,7 @@ impl Summary<'_> {
         })
     }
 
-    fn places(&self, f: &mut Formatter<'_>, objects: &[Object]) -> fmt::Result {
+    fn write_objects(&self, f: &mut Formatter<'_>, objects: &[Object]) -> fmt::Result {
         write!(
             f,
             "\n\n{:>9}  {:>9}  phase  {:<14}object",
@@ -84,7 +89,7 @@ impl Summary<'_> {
         })
     }
 
-    fn reason_for_doubt(&self) -> Option<String> {
+    fn reason_for_unknown(&self) -> Option<String> {
         let Findings {
             analysis, limit, ..
         } = self.findings;
@@ -101,30 +106,31 @@ impl Summary<'_> {
     }
 }
 
-fn figures(f: &mut Formatter<'_>, statistics: &Statistics, kind: Kind) -> fmt::Result {
-    let (least, most) = (statistics.min_population(), statistics.max_population());
-    let population = match least == most {
-        true => grouped(least),
-        false => format!("{} to {}", grouped(least), grouped(most)),
+fn write_statistics(f: &mut Formatter<'_>, statistics: &Statistics, kind: Kind) -> fmt::Result {
+    let (min, max) = (statistics.min_population(), statistics.max_population());
+    let population = match min == max {
+        true => grouped(min),
+        false => format!("{} to {}", grouped(min), grouped(max)),
     };
-    fact(f, "population", Some(population))?;
+    write_field(f, "population", Some(population))?;
     if kind == Kind::StillLife {
         return Ok(());
     }
     let cells =
         |board: &sparse_life::Board| format!("{} cells", grouped(board.population() as u64));
     let volatility = statistics.volatility();
-    fact(f, "heat", Some(format!("{:.2}", statistics.heat())))?;
-    fact(
+    write_field(f, "heat", Some(format!("{:.2}", statistics.heat())))?;
+    write_field(
         f,
         "volatility",
         volatility.map(|share| format!("{share:.2}")),
     )?;
-    fact(f, "rotor", statistics.rotor().map(cells))?;
-    fact(f, "stator", statistics.stator().map(cells))
+    write_field(f, "rotor", statistics.rotor().map(cells))?;
+    write_field(f, "stator", statistics.stator().map(cells))
 }
 
-fn fact(f: &mut Formatter<'_>, label: &str, value: Option<impl Display>) -> fmt::Result {
+/// Writes a labelled line, if there is a value.
+fn write_field(f: &mut Formatter<'_>, label: &str, value: Option<impl Display>) -> fmt::Result {
     value.map_or(Ok(()), |value| write!(f, "\n{label:<14}{value}"))
 }
 

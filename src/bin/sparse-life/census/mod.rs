@@ -4,26 +4,26 @@ mod report;
 mod settings;
 
 use std::io::Write;
-use std::ops::{ControlFlow, Range};
+use std::ops::Range;
 use std::path::PathBuf;
 
-use report::{Report, Summary};
-use settings::Settings;
+use report::{CensusReport, CensusSummary};
+use settings::SettingsArgs;
 use sparse_life::analysis::Search;
 use sparse_life::format::{Metadata, WriteOptions};
 use sparse_life::{ByteSize, Limits, Threads};
 
 use crate::shared::checkpoint::{Checkpoint, CheckpointOptions};
 use crate::shared::count::{self, grouped};
-use crate::shared::failure::{Failure, Outcome};
+use crate::shared::failure::{CliResult, Failure};
+use crate::shared::output::printable;
 use crate::shared::progress::Watcher;
-use crate::shared::text::printable;
 use crate::shared::{interrupt, output};
 
 const DEFAULT_SOUPS: u64 = 10_000;
 
 #[derive(clap::Args)]
-pub struct Args {
+pub struct CensusArgs {
     /// Run this many soups, one for each seed [default: 10000, or none with --merge]
     #[arg(short = 'n', long, value_name = "N", value_parser = count::parse)]
     soups: Option<u64>,
@@ -33,7 +33,7 @@ pub struct Args {
     first_seed: u64,
 
     /// Start from the sum of these saved searches, with their settings. Their seeds are not run again
-    #[arg(long, value_name = "FILE", num_args = 1.., conflicts_with = "Settings")]
+    #[arg(long, value_name = "FILE", num_args = 1.., conflicts_with = "SettingsArgs")]
     merge: Vec<PathBuf>,
 
     /// Only print the soup of this seed, as RLE
@@ -60,10 +60,10 @@ pub struct Args {
     json: bool,
 
     #[command(flatten)]
-    settings: Settings,
+    settings: SettingsArgs,
 }
 
-pub fn main(args: Args) -> Outcome {
+pub fn main(args: CensusArgs) -> CliResult {
     let mut search = args.starting_point()?;
     if let Some(seed) = args.show_soup {
         return show_soup(&search, seed);
@@ -91,16 +91,16 @@ pub fn main(args: Args) -> Outcome {
     });
     match ending.is_ok() && saved.is_ok() {
         true => checkpoint.finish(),
-        false => checkpoint.keep(|file| write(&search, file)),
+        false => checkpoint.save_unfinished(|file| write(&search, file)),
     }
     let printed = match args.json {
-        true => output::print_json(&Report::new(&search)),
-        false => output::print(Summary(&search)),
+        true => output::print_json(&CensusReport::new(&search)),
+        false => output::print(CensusSummary(&search)),
     };
     saved.and(ending).and(printed)
 }
 
-fn show_soup(search: &Search, seed: u64) -> Outcome {
+fn show_soup(search: &Search, seed: u64) -> CliResult {
     let catagolue = search.settings().catagolue_soup();
     let root = catagolue.as_ref().map_or("", |soup| soup.root());
     let name = format!("Soup {}{seed}", printable(root));
@@ -109,8 +109,8 @@ fn show_soup(search: &Search, seed: u64) -> Outcome {
     Ok(())
 }
 
-/// Replaces `search` with its checkpoint, if there is one to go on from.
-fn resume(search: &mut Search, seeds: &Range<u64>, checkpoint: &Checkpoint) -> Outcome {
+/// Replaces `search` with its checkpoint, if there is one to resume from.
+fn resume(search: &mut Search, seeds: &Range<u64>, checkpoint: &Checkpoint) -> CliResult {
     let Some(path) = checkpoint.to_resume() else {
         return Ok(());
     };
@@ -118,7 +118,7 @@ fn resume(search: &mut Search, seeds: &Range<u64>, checkpoint: &Checkpoint) -> O
     if saved.settings() != search.settings() {
         return Err(checkpoint.refuse("other settings"));
     }
-    // Beyond the seeds to run, it must hold just those of the merged searches.
+    // Outside the range to run, the checkpoint must hold exactly the seeds of the merged searches.
     let others = |search: &Search| -> Vec<Range<u64>> {
         let outside = |run: Range<u64>| {
             [
@@ -136,16 +136,15 @@ fn resume(search: &mut Search, seeds: &Range<u64>, checkpoint: &Checkpoint) -> O
     Ok(())
 }
 
-fn run(search: &mut Search, seeds: Range<u64>, checkpoint: &mut Checkpoint) -> Outcome {
+/// Runs `seeds`, pausing to save each checkpoint.
+fn run(search: &mut Search, seeds: Range<u64>, checkpoint: &mut Checkpoint) -> CliResult {
     let (mut watcher, total) = (Watcher::start("soups"), seeds.end - seeds.start);
     loop {
         let ending = search.run_with(seeds.clone(), |progress| {
             watcher.update(total - progress.total() + progress.done(), total)?;
-            // A break drops the soups in hand, so a slow one must get its turn to finish.
-            match progress.done() > 0 && checkpoint.is_due() {
-                true => ControlFlow::Break(()),
-                false => ControlFlow::Continue(()),
-            }
+            // Stopping discards the soups in progress. Stop for a checkpoint only once a soup has
+            // finished, or a soup slower than the interval would be restarted for ever.
+            interrupt::break_if(progress.done() > 0 && checkpoint.is_due())
         });
         match ending.map_err(Failure::from) {
             Err(Failure::Interrupted) if !interrupt::requested() => {
@@ -160,10 +159,11 @@ fn write(search: &Search, file: &mut dyn Write) -> sparse_life::Result<()> {
     Ok(file.write_all(search.to_string().as_bytes())?)
 }
 
-impl Args {
-    fn starting_point(&self) -> Outcome<Search> {
+impl CensusArgs {
+    /// The sum of the searches of `--merge`, or else a new search with the given settings.
+    fn starting_point(&self) -> CliResult<Search> {
         let Some((first, others)) = self.merge.split_first() else {
-            return self.settings.check().map(Search::new);
+            return self.settings.to_search_settings().map(Search::new);
         };
         let mut search = Search::load(first)?;
         for path in others {
@@ -173,7 +173,7 @@ impl Args {
         Ok(search)
     }
 
-    fn seeds(&self) -> Outcome<Range<u64>> {
+    fn seeds(&self) -> CliResult<Range<u64>> {
         let default = if self.merge.is_empty() {
             DEFAULT_SOUPS
         } else {

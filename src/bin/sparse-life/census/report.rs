@@ -6,13 +6,13 @@ use std::fmt;
 use serde::Serialize;
 use sparse_life::analysis::Search;
 
-use crate::analyze::Counts;
+use crate::analyze::CensusCounts;
 use crate::shared::count::grouped;
-use crate::shared::text::printable;
+use crate::shared::output::printable;
 
 /// The keys of `--json`, which outside programs rely on.
 #[derive(Serialize)]
-pub struct Report<'a> {
+pub struct CensusReport<'a> {
     rule: String,
     size: [u128; 2],
     density: f64,
@@ -23,14 +23,14 @@ pub struct Report<'a> {
     max_population: u64,
     seeds: Vec<[u64; 2]>,
     soups: u64,
-    census: Counts<'a>,
+    census: CensusCounts<'a>,
     samples: BTreeMap<&'a str, u64>,
     names: BTreeMap<&'a str, &'static str>,
     unsettled: Vec<u64>,
 }
 
-impl Report<'_> {
-    pub fn new(search: &Search) -> Report<'_> {
+impl CensusReport<'_> {
+    pub fn new(search: &Search) -> CensusReport<'_> {
         let settings = search.settings();
         let (rule, soup) = (settings.rule(), settings.soup());
         let catagolue = settings.catagolue_soup();
@@ -39,7 +39,7 @@ impl Report<'_> {
             None => (soup.area(), soup.symmetry().to_string()),
         };
         let apgcodes = || search.census().iter().map(|(apgcode, _)| apgcode);
-        Report {
+        CensusReport {
             rule: rule.to_string(),
             size: [area.width(), area.height()],
             density: soup.density(),
@@ -52,7 +52,7 @@ impl Report<'_> {
                 .map(|seeds| [seeds.start, seeds.end])
                 .collect(),
             soups: search.soup_count(),
-            census: Counts(search.census()),
+            census: CensusCounts(search.census()),
             samples: apgcodes()
                 .filter_map(|code| Some((code.as_str(), search.sample_seed(code)?)))
                 .collect(),
@@ -64,12 +64,12 @@ impl Report<'_> {
     }
 }
 
-pub struct Summary<'a>(pub &'a Search);
+pub struct CensusSummary<'a>(pub &'a Search);
 
-impl fmt::Display for Summary<'_> {
+impl fmt::Display for CensusSummary<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let (report, census) = (Report::new(self.0), self.0.census());
-        let Report {
+        let (report, census) = (CensusReport::new(self.0), self.0.census());
+        let CensusReport {
             size: [width, height],
             density,
             symmetry,

@@ -3,12 +3,12 @@
 use sparse_life::analysis::{CatagolueSoup, SearchSettings};
 use sparse_life::{ErrorKind, Rect, Soup, Symmetry};
 
-use crate::shared::failure::{Failure, Outcome};
-use crate::shared::{count, input};
+use crate::shared::failure::{CliResult, Failure};
+use crate::shared::{count, input, output};
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Settings")]
-pub struct Settings {
+pub struct SettingsArgs {
     /// The rule, such as B36/S23
     #[arg(long, default_value = "B3/S23")]
     rule: String,
@@ -38,15 +38,15 @@ pub struct Settings {
     max_population: Option<u64>,
 }
 
-impl Settings {
-    pub fn check(&self) -> Outcome<SearchSettings> {
+impl SettingsArgs {
+    pub fn to_search_settings(&self) -> CliResult<SearchSettings> {
         let soups = self.soups().map_err(Failure::Usage)?;
         let area = (self.size.width() * self.size.height()) as u64;
-        let roomy = SearchSettings::new().max_population().max(area);
+        let default_max_population = SearchSettings::new().max_population().max(area);
         Ok(soups
             .with_rule(input::parse_rule(&self.rule)?)
             .with_generations(self.generations)
-            .with_max_population(self.max_population.unwrap_or(roomy)))
+            .with_max_population(self.max_population.unwrap_or(default_max_population)))
     }
 
     fn soups(&self) -> Result<SearchSettings, String> {
@@ -70,12 +70,11 @@ impl Settings {
 }
 
 fn symmetry_help() -> String {
-    let mut names: Vec<String> = Symmetry::ALL.iter().map(Symmetry::to_string).collect();
-    let last = names.pop().unwrap_or_default();
+    let names = Symmetry::ALL.iter().map(Symmetry::to_string).collect();
     format!(
-        "The soups' symmetry: {} or {last}. With --seed-root, Catagolue's name for one, such as \
+        "The soups' symmetry: {}. With --seed-root, Catagolue's name for one, such as \
          C2_4, D8_1 or 8x32",
-        names.join(", ")
+        output::prose_list(names, "or")
     )
 }
 

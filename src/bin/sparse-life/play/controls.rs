@@ -1,49 +1,50 @@
 //! What the keys and the mouse do.
 
-use std::fmt::Display;
+use std::fmt::{self, Display};
+use std::time::Duration;
 
 use crossterm::event::{Event, KeyCode, MouseButton, MouseEvent, MouseEventKind};
 use sparse_life::render::{Pixel, View, Zoom};
 use sparse_life::{Cell, Simulation};
 
-use super::speed::Speed;
-use crate::shared::text;
+use crate::shared::count::grouped;
+use crate::shared::output;
 
-/// Each fits a screen of 80 columns.
+/// The two lines of key hints that `?` switches between. Each fits in 80 columns.
 pub const KEYS: [&str; 2] = [
     "space pause  n step  b back  r restart  [ ] speed  s save  q quit  ? more",
     "arrows pan  - + zoom  f fit  a follow  click toggle  drag paint  ? more",
 ];
 
-/// A fit makes cells no larger than this, so that a small pattern has room to move.
-const LARGEST_FITTED_CELL: u32 = 2;
+/// Fitting the view zooms in no further than this, so that a small pattern has space to move.
+const MAX_FITTED_PIXELS_PER_CELL: u32 = 2;
 
 /// When the view is next fitted to the pattern.
 #[derive(Clone, Copy, PartialEq)]
 enum Fit {
     Never,
     Once,
-    /// Whenever the pattern leaves it.
+    /// Whenever the pattern leaves the view.
     Follow,
 }
 
-/// What the controls cannot do by themselves.
+/// An action that the controls pass to the player, because it needs more than their own state.
 pub enum Request {
     Quit,
     StepBack,
     Restart,
     Save,
     Toggle(Cell),
-    /// Make a cell like the one that was last toggled.
+    /// Give a cell the state that the last toggled cell was given.
     Paint(Cell),
 }
 
-/// What the user has asked for.
+/// The settings that keys and the mouse change: speed, pausing and the view.
 pub struct Controls {
     pub speed: Speed,
     /// Generations to run before the next frame.
-    pub owed: u64,
-    /// What came of the last request, until the next key.
+    pub pending_generations: u64,
+    /// A message about the last request, shown until the next key.
     pub notice: Option<String>,
     shows_more_keys: bool,
     paused: bool,
@@ -55,7 +56,7 @@ impl Controls {
     pub fn new(speed: Speed, paused: bool) -> Controls {
         Controls {
             speed,
-            owed: 0,
+            pending_generations: 0,
             notice: None,
             shows_more_keys: false,
             paused,
@@ -68,19 +69,19 @@ impl Controls {
         !self.paused
     }
 
-    /// Asks for a frame's worth of generations, unless the last frame's are not done yet.
+    /// Schedules one frame's generations, unless some of the previous frame's are still pending.
     pub fn request_frame(&mut self) {
-        if self.owed == 0 {
-            self.owed = self.speed.generations_a_frame();
+        if self.pending_generations == 0 {
+            self.pending_generations = self.speed.generations_per_frame();
         }
     }
 
     pub fn pause(&mut self) {
-        (self.paused, self.owed) = (true, 0);
+        (self.paused, self.pending_generations) = (true, 0);
     }
 
-    pub fn tell(&mut self, notice: impl Display) {
-        self.notice = Some(text::printable(notice));
+    pub fn set_notice(&mut self, notice: impl Display) {
+        self.notice = Some(output::printable(notice));
     }
 
     pub fn keys(&self) -> &'static str {
@@ -89,12 +90,12 @@ impl Controls {
 
     pub fn handle(&mut self, event: &Event) -> Option<Request> {
         match event.as_mouse_event() {
-            Some(mouse) => self.point(mouse),
-            None => self.press(event.as_key_press_event()?.code),
+            Some(mouse) => self.handle_mouse(mouse),
+            None => self.handle_key(event.as_key_press_event()?.code),
         }
     }
 
-    fn press(&mut self, key: KeyCode) -> Option<Request> {
+    fn handle_key(&mut self, key: KeyCode) -> Option<Request> {
         self.notice = None;
         match key {
             KeyCode::Char('q') | KeyCode::Esc => return Some(Request::Quit),
@@ -102,9 +103,9 @@ impl Controls {
             KeyCode::Char('r') => return Some(Request::Restart),
             KeyCode::Char('s') => return Some(Request::Save),
             KeyCode::Char('?') => self.shows_more_keys ^= true,
-            KeyCode::Char(' ') => (self.paused, self.owed) = (!self.paused, 0),
-            KeyCode::Char('n' | '.') if self.paused => self.owed += 1,
-            KeyCode::Char('n' | '.') => (self.paused, self.owed) = (true, 1),
+            KeyCode::Char(' ') => (self.paused, self.pending_generations) = (!self.paused, 0),
+            KeyCode::Char('n' | '.') if self.paused => self.pending_generations += 1,
+            KeyCode::Char('n' | '.') => (self.paused, self.pending_generations) = (true, 1),
             KeyCode::Char(']') => self.set_speed(self.speed.doubled()),
             KeyCode::Char('[') => self.set_speed(self.speed.halved()),
             KeyCode::Char('+' | '=') => self.zoom(Zoom::closer),
@@ -121,8 +122,9 @@ impl Controls {
         None
     }
 
-    /// A character is two pixels high. The left button takes the upper, and the right the lower.
-    fn point(&mut self, mouse: MouseEvent) -> Option<Request> {
+    /// A character is two pixels high. The left button selects the upper pixel, and the right button
+    /// the lower one.
+    fn handle_mouse(&mut self, mouse: MouseEvent) -> Option<Request> {
         let pixel = |button| {
             let half = u32::from(button == MouseButton::Right);
             (mouse.column.into(), 2 * u32::from(mouse.row) + half)
@@ -141,17 +143,18 @@ impl Controls {
         None
     }
 
+    /// The cell under `pixel`. If the pixel covers several cells, this sets a notice instead.
     fn cell_at(&mut self, pixel: Pixel) -> Option<Cell> {
         self.notice = None;
         if self.view.zoom().cells_per_pixel() > 1 {
-            self.tell("zoom in with + to edit single cells");
+            self.set_notice("zoom in with + to edit single cells");
             return None;
         }
         Some(self.view.cells_at(pixel)?.min())
     }
 
-    /// The view to draw `simulation` in, on a screen of this many pixels.
-    pub fn aim(&mut self, (width, height): (u32, u32), simulation: &Simulation) -> View {
+    /// Resizes the view to this many pixels, fits it to `simulation` if that is due, and returns it.
+    pub fn update_view(&mut self, (width, height): (u32, u32), simulation: &Simulation) -> View {
         self.view.resize(width, height);
         if self.fit != Fit::Never
             && let Some(bounds) = simulation.bounds()
@@ -162,16 +165,16 @@ impl Controls {
                 .and_then(|window| window.intersection(bounds));
             if self.fit == Fit::Once || shown != Some(bounds) {
                 self.view.fit(bounds);
-                if self.view.zoom().pixels_per_cell() > LARGEST_FITTED_CELL {
+                if self.view.zoom().pixels_per_cell() > MAX_FITTED_PIXELS_PER_CELL {
                     self.view
-                        .set_zoom(Zoom::magnified(LARGEST_FITTED_CELL).unwrap_or(Zoom::ONE));
+                        .set_zoom(Zoom::magnified(MAX_FITTED_PIXELS_PER_CELL).unwrap_or(Zoom::ONE));
                 }
             }
         }
         if self.fit == Fit::Once {
             self.fit = Fit::Never;
         }
-        // A cell of two pixels should be a character high, and not the halves of two.
+        // Align cells with characters, so that a cell two pixels high does not span two text rows.
         let corner = self.view.pixel_of(self.view.centre());
         if self.view.zoom().pixels_per_cell().is_multiple_of(2)
             && corner.is_some_and(|(_, y)| y % 2 == 1)
@@ -196,7 +199,7 @@ impl Controls {
     fn set_speed(&mut self, speed: Speed) {
         self.speed = speed;
         if self.is_running() {
-            self.owed = self.owed.min(speed.generations_a_frame());
+            self.pending_generations = self.pending_generations.min(speed.generations_per_frame());
         }
     }
 
@@ -211,5 +214,45 @@ impl Controls {
         let (dx, dy) = (eighth(self.view.width()), eighth(self.view.height()));
         self.view.pan(across * dx, down * dy);
         self.fit = Fit::Never;
+    }
+}
+
+/// Generations per second, stored as the exponent of a power of two.
+#[derive(Clone, Copy)]
+pub struct Speed(u32);
+
+impl Speed {
+    const MAX_EXPONENT: u32 = 62;
+    /// The frame rate stops at 32 per second. Higher speeds run more generations in each frame.
+    const MAX_FRAME_RATE_EXPONENT: u32 = 5;
+
+    pub fn at_least(generations_per_second: u64) -> Speed {
+        let capped = generations_per_second.min(1 << Speed::MAX_EXPONENT);
+        Speed(capped.next_power_of_two().ilog2())
+    }
+
+    pub fn frame_time(self) -> Duration {
+        Duration::from_secs(1) / (1 << self.0.min(Speed::MAX_FRAME_RATE_EXPONENT))
+    }
+
+    pub fn doubled(self) -> Speed {
+        Speed((self.0 + 1).min(Speed::MAX_EXPONENT))
+    }
+
+    pub fn halved(self) -> Speed {
+        Speed(self.0.saturating_sub(1))
+    }
+
+    pub fn generations_per_frame(self) -> u64 {
+        1 << self.0.saturating_sub(Speed::MAX_FRAME_RATE_EXPONENT)
+    }
+}
+
+impl Display for Speed {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self.0 {
+            ..=16 => write!(f, "{}/s", grouped(1_u64 << self.0)),
+            exponent => write!(f, "2^{exponent}/s"),
+        }
     }
 }

@@ -5,8 +5,8 @@ use sparse_life::Simulation;
 use sparse_life::render::View;
 
 use super::frame::{Frame, Glyph, ScreenRow, ScreenSize};
+use crate::shared::colour::brightness;
 use crate::shared::count::grouped;
-use crate::shared::shade::brightness;
 
 const TEXT_LINES: u16 = 2;
 
@@ -28,6 +28,7 @@ impl Display {
         (columns.into(), 2 * u32::from(picture_rows))
     }
 
+    /// Draws `simulation` in `view`, and builds the status line, which ends with `settings`.
     pub fn update(
         &mut self,
         simulation: &Simulation,

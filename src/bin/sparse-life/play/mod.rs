@@ -6,7 +6,6 @@ mod frame;
 mod history;
 mod saving;
 mod screen;
-mod speed;
 
 use std::ops::ControlFlow;
 use std::path::PathBuf;
@@ -15,25 +14,25 @@ use std::time::{Duration, Instant};
 use sparse_life::{Cell, ErrorKind, Simulation};
 
 use crate::shared::count::{self, grouped};
-use crate::shared::failure::{Failure, Outcome};
-use crate::shared::start::Start;
-use crate::shared::{interrupt, pattern_file};
-use controls::{Controls, Request};
+use crate::shared::failure::{CliResult, Failure};
+use crate::shared::interrupt;
+use crate::shared::simulation::StartArgs;
+use controls::{Controls, Request, Speed};
 use display::Display;
-use history::History;
+use history::UndoHistory;
 use saving::Saver;
 use screen::Screen;
-use speed::Speed;
 
 /// How often the screen is refreshed while nothing happens, or while a slow step runs.
-const REFRESH: Duration = Duration::from_millis(200);
+const REFRESH_INTERVAL: Duration = Duration::from_millis(200);
 
-/// Nobody notices that a key waits this long.
-const QUICK: Duration = Duration::from_millis(50);
+/// An advance runs for at least this long before a key can interrupt it. The delay is too short to
+/// notice.
+const MIN_UNINTERRUPTED_TIME: Duration = Duration::from_millis(50);
 
 #[derive(clap::Args)]
 #[command(after_help = format!("Keys:\n  {}", controls::KEYS.join("\n  ").replace("  ? more", "")))]
-pub struct Args {
+pub struct PlayArgs {
     /// Generations a second, rounded up to a power of two
     #[arg(long, value_name = "N", default_value = "16", value_parser = count::parse)]
     speed: u64,
@@ -47,25 +46,25 @@ pub struct Args {
     output: Option<PathBuf>,
 
     #[command(flatten)]
-    start: Start,
+    start: StartArgs,
 }
 
-pub fn main(args: Args) -> Outcome {
+pub fn main(args: PlayArgs) -> CliResult {
     Screen::check()?;
     args.output.as_deref().map_or(Ok(()), Saver::check)?;
     let opened = args.start.open()?;
     let mut player = Player {
-        history: History::new(&opened.pattern),
-        saver: Saver::new(args.output, pattern_file::options(&opened)),
+        history: UndoHistory::new(&opened.pattern),
+        saver: Saver::new(args.output, opened.write_options()),
         simulation: opened.pattern,
-        paints_life: true,
+        paints_alive: true,
         controls: Controls::new(Speed::at_least(args.speed), args.paused),
         display: Display::default(),
         screen: Screen::open()?,
         last_frame: Instant::now(),
     };
     match player.run() {
-        // After a hangup, the terminal fails too.
+        // After SIGHUP the terminal returns errors. Report the signal, not those errors.
         Err(_) if interrupt::requested() => Err(Failure::Interrupted),
         outcome => outcome,
     }
@@ -73,10 +72,10 @@ pub fn main(args: Args) -> Outcome {
 
 struct Player {
     simulation: Simulation,
-    history: History,
+    history: UndoHistory,
     saver: Saver,
     /// Whether dragging the mouse makes cells alive, or dead.
-    paints_life: bool,
+    paints_alive: bool,
     controls: Controls,
     display: Display,
     screen: Screen,
@@ -84,11 +83,11 @@ struct Player {
 }
 
 impl Player {
-    fn run(&mut self) -> Outcome {
+    fn run(&mut self) -> CliResult {
         loop {
             self.show()?;
-            let mut patience = self.patience();
-            while let Some(event) = self.screen.next_event(patience)? {
+            let mut timeout = self.input_timeout();
+            while let Some(event) = self.screen.next_event(timeout)? {
                 match self.controls.handle(&event) {
                     Some(Request::Quit) => return Ok(()),
                     Some(Request::StepBack) => self.step_back(),
@@ -98,19 +97,19 @@ impl Player {
                     }
                     Some(Request::Save) => self.save()?,
                     Some(Request::Toggle(cell)) => {
-                        self.paints_life = !self.simulation.contains(cell);
+                        self.paints_alive = !self.simulation.contains(cell);
                         self.paint(cell);
                     }
                     Some(Request::Paint(cell)) => self.paint(cell),
                     None => {}
                 }
-                if self.controls.owed > 0 && !self.controls.is_running() {
-                    // The next key is meant for the generation that this one leads to.
+                if self.controls.pending_generations > 0 && !self.controls.is_running() {
+                    // Run the requested step first: the next key applies to its result.
                     break;
                 }
-                patience = Duration::ZERO;
+                timeout = Duration::ZERO;
             }
-            if self.controls.is_running() && self.patience().is_zero() {
+            if self.controls.is_running() && self.input_timeout().is_zero() {
                 self.controls.request_frame();
                 self.last_frame = Instant::now();
             }
@@ -122,7 +121,7 @@ impl Player {
         let ahead = if self.controls.is_running() {
             0
         } else {
-            self.controls.owed
+            self.controls.pending_generations
         };
         let target = self
             .simulation
@@ -131,8 +130,8 @@ impl Player {
             .checked_sub(1);
         self.controls.pause();
         match target.and_then(|target| self.history.rewind(&mut self.simulation, target)) {
-            Some(owed) => self.controls.owed = owed,
-            None => self.controls.tell("no earlier generation is kept"),
+            Some(pending_generations) => self.controls.pending_generations = pending_generations,
+            None => self.controls.set_notice("no earlier generation is kept"),
         }
     }
 
@@ -141,39 +140,41 @@ impl Player {
         let rule = self.simulation.rule();
         if rule.grid().is_some_and(|grid| !grid.contains(cell)) {
             self.controls
-                .tell(format_args!("{cell:?} is outside the grid of {rule}"));
-        } else if self.simulation.contains(cell) != self.paints_life {
+                .set_notice(format_args!("{cell:?} is outside the grid of {rule}"));
+        } else if self.simulation.contains(cell) != self.paints_alive {
             self.simulation.toggle(cell);
-            self.history.note_edit();
+            self.history.record_edit();
         }
     }
 
-    fn save(&mut self) -> Outcome {
+    fn save(&mut self) -> CliResult {
         self.display.notice = Some("saving".into());
         self.screen.draw(&self.display)?;
         let saved = self
             .saver
             .save(&self.simulation, &mut || self.screen.poll_interrupt());
         self.controls
-            .tell(saved.unwrap_or_else(|failure| format!("not saved: {failure}")));
+            .set_notice(saved.unwrap_or_else(|failure| format!("not saved: {failure}")));
         Ok(())
     }
 
-    /// How long there is nothing to do but wait for a key.
-    fn patience(&self) -> Duration {
-        if self.controls.owed > 0 {
+    /// How long to wait for input before the next frame is due.
+    fn input_timeout(&self) -> Duration {
+        if self.controls.pending_generations > 0 {
             Duration::ZERO
         } else if self.controls.is_running() {
             let frame = self.controls.speed.frame_time();
-            frame.saturating_sub(self.last_frame.elapsed()).min(REFRESH)
+            frame
+                .saturating_sub(self.last_frame.elapsed())
+                .min(REFRESH_INTERVAL)
         } else {
-            REFRESH
+            REFRESH_INTERVAL
         }
     }
 
-    fn show(&mut self) -> Outcome {
+    fn show(&mut self) -> CliResult {
         let size = Display::pixels_in(self.screen.size()?);
-        let view = self.controls.aim(size, &self.simulation);
+        let view = self.controls.update_view(size, &self.simulation);
         self.display
             .update(&self.simulation, view, self.controls.summary())?;
         self.display.notice = self.controls.notice.clone();
@@ -181,9 +182,9 @@ impl Player {
         Ok(self.screen.draw(&self.display)?)
     }
 
-    /// Works off the generations that are owed, until a key or a signal needs an answer.
+    /// Runs the pending generations, stopping early if a key or a signal arrives.
     fn advance(&mut self) {
-        if self.controls.owed == 0 {
+        if self.controls.pending_generations == 0 {
             return;
         }
         self.history.prepare_to_advance(&self.simulation);
@@ -191,28 +192,27 @@ impl Player {
         let mut shown = start;
         let outcome = self
             .simulation
-            .advance_with(self.controls.owed, |progress| {
-                if shown.elapsed() >= REFRESH {
+            .advance_with(self.controls.pending_generations, |progress| {
+                if shown.elapsed() >= REFRESH_INTERVAL {
                     let (done, total) = (grouped(progress.done()), grouped(progress.total()));
                     self.display.notice = Some(format!("working: {done} of {total} generations"));
                     shown = Instant::now();
-                    // The next frame meets the same error, and reports it.
+                    // Drawing the next frame will fail in the same way and report the error.
                     if self.screen.draw(&self.display).is_err() {
                         return ControlFlow::Break(());
                     }
                 }
-                // Keys that were typed ahead wait for a quick step.
-                match start.elapsed() >= QUICK && self.screen.needs_attention() {
-                    true => ControlFlow::Break(()),
-                    false => ControlFlow::Continue(()),
-                }
+                // Let a short step finish, so that keys typed ahead take effect in order.
+                interrupt::break_if(
+                    start.elapsed() >= MIN_UNINTERRUPTED_TIME && self.screen.poll_input(),
+                )
             });
-        self.history.note_work(start.elapsed());
-        self.controls.owed -= self.simulation.generation() - first;
+        self.history.record_work(start.elapsed());
+        self.controls.pending_generations -= self.simulation.generation() - first;
         match outcome {
             Err(error) if error.kind() != ErrorKind::Cancelled => {
                 self.controls.pause();
-                self.controls.tell(Failure::from(error));
+                self.controls.set_notice(Failure::from(error));
             }
             _ => {}
         }

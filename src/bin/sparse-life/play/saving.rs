@@ -1,4 +1,4 @@
-//! The key that saves.
+//! Saving the pattern when the user presses `s`.
 
 use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
@@ -6,11 +6,11 @@ use std::path::{Path, PathBuf};
 use sparse_life::Simulation;
 use sparse_life::format::WriteOptions;
 
-use crate::shared::failure::Outcome;
-use crate::shared::{output, pattern_file};
+use crate::shared::failure::CliResult;
+use crate::shared::output;
 
 /// More live cells than this make megabytes of RLE, so they are saved as macrocell.
-const MOST_CELLS_IN_RLE: u128 = 1 << 22;
+const MAX_RLE_POPULATION: u128 = 1 << 22;
 
 pub struct Saver {
     path: Option<PathBuf>,
@@ -19,8 +19,8 @@ pub struct Saver {
 
 impl Saver {
     /// Refuses a name under which nothing could be saved.
-    pub fn check(path: &Path) -> Outcome {
-        pattern_file::format_of(path)?;
+    pub fn check(path: &Path) -> CliResult {
+        output::pattern_format(path)?;
         output::check_destination(path)
     }
 
@@ -29,25 +29,26 @@ impl Saver {
         Saver { path, options }
     }
 
-    /// Saves until `poll` breaks, and gives the words to say so.
+    /// Saves the pattern unless `poll` cancels, and returns a message for the user.
     pub fn save(
         &self,
         simulation: &Simulation,
         poll: &mut dyn FnMut() -> ControlFlow<()>,
-    ) -> Outcome<String> {
-        let path = self.path.clone().unwrap_or_else(|| new_name(simulation));
-        let options = (self.options.clone()).with_format(pattern_file::format_of(&path)?);
-        let warnings = pattern_file::save(simulation, &options, &path, poll)?;
-        let doubts: String = warnings
+    ) -> CliResult<String> {
+        let path = self.path.clone().unwrap_or_else(|| unused_name(simulation));
+        let options = (self.options.clone()).with_format(output::pattern_format(&path)?);
+        let warnings = output::save_pattern(simulation, &options, &path, poll)?;
+        let warning_text: String = warnings
             .iter()
             .map(|warning| format!("; {warning}"))
             .collect();
-        Ok(format!("saved {}{doubts}", path.display()))
+        Ok(format!("saved {}{warning_text}", path.display()))
     }
 }
 
-fn new_name(simulation: &Simulation) -> PathBuf {
-    let ending = if simulation.population() > MOST_CELLS_IN_RLE {
+/// A file name for the current generation that is not in use yet.
+fn unused_name(simulation: &Simulation) -> PathBuf {
+    let ending = if simulation.population() > MAX_RLE_POPULATION {
         "mc"
     } else {
         "rle"

@@ -1,4 +1,4 @@
-//! The terminal, taken over and given back however the program ends.
+//! The terminal in raw mode: drawing, reading input, and restoring it however the program ends.
 
 use std::collections::VecDeque;
 use std::io::{self, IsTerminal, Stdout, Write};
@@ -16,25 +16,25 @@ use crossterm::{cursor, execute, style};
 
 use super::display::Display;
 use super::frame::{Frame, ScreenSize};
-use crate::shared::failure::{Failure, Outcome};
+use crate::shared::failure::{CliResult, Failure};
 use crate::shared::interrupt;
 use crate::shared::stream::Stream;
 
-/// Whether the terminal has yet to be given back.
-static TAKEN: AtomicBool = AtomicBool::new(false);
+/// Whether the terminal is in raw mode on the alternate screen.
+static NEEDS_RESTORING: AtomicBool = AtomicBool::new(false);
 
 pub struct Screen {
     terminal: Stream<Stdout>,
     /// What the terminal shows now.
     shown: Frame,
-    /// From the thread that reads the terminal, if one could be started.
+    /// Events from the input thread. `None` if no thread could be started; input is then polled.
     events: Option<Receiver<io::Result<Event>>>,
-    /// Events that have been noticed but not handed out.
+    /// Events that have been received but not yet returned by `next_event`.
     waiting: VecDeque<io::Result<Event>>,
 }
 
 impl Screen {
-    pub fn check() -> Outcome {
+    pub fn check() -> CliResult {
         if io::stdout().is_terminal() {
             return Ok(());
         }
@@ -42,9 +42,9 @@ impl Screen {
         Err(Failure::Refused(reason.into()))
     }
 
-    pub fn open() -> Outcome<Screen> {
+    pub fn open() -> CliResult<Screen> {
         interrupt::catch();
-        // A panic's message would be lost with the alternate screen, so that goes first.
+        // Leave the alternate screen before a panic's message is printed, or the message is lost.
         let report = panic::take_hook();
         panic::set_hook(Box::new(move |panic| {
             restore();
@@ -57,10 +57,10 @@ impl Screen {
             events: None,
             waiting: VecDeque::new(),
         };
-        TAKEN.store(true, Ordering::SeqCst);
+        NEEDS_RESTORING.store(true, Ordering::SeqCst);
         terminal::enable_raw_mode()?;
         execute!(io::stdout(), EnterAlternateScreen, EnableMouseCapture)?;
-        // A read from a terminal that has gone away never returns, so it has a thread to itself.
+        // Reading a closed terminal never returns, so read on a separate thread.
         let (sender, events) = mpsc::channel();
         let read = move || while sender.send(event::read()).is_ok() {};
         screen.events = thread::Builder::new().spawn(read).ok().map(|_| events);
@@ -78,24 +78,25 @@ impl Screen {
         self.terminal.write_all(&changes)
     }
 
-    /// Whether [`next_event`](Self::next_event) has something to say.
-    pub fn needs_attention(&mut self) -> bool {
+    /// Checks for input without waiting. True if there is an event or a request to stop.
+    pub fn poll_input(&mut self) -> bool {
         self.poll_interrupt().is_break() || !self.waiting.is_empty()
     }
 
-    /// Breaks after a signal or Ctrl-C, which in this mode is a key. Other keys wait.
+    /// Breaks after a signal or Ctrl-C, which raw mode delivers as a key. Other keys stay queued.
     pub fn poll_interrupt(&mut self) -> ControlFlow<()> {
-        self.collect(Duration::ZERO);
+        self.receive_event(Duration::ZERO);
         match self.waiting.iter().flatten().any(is_ctrl_c) {
             true => ControlFlow::Break(()),
             false => interrupt::poll(),
         }
     }
 
-    /// The next key, click or change of size, if one comes in time. A request to stop is a failure.
-    pub fn next_event(&mut self, patience: Duration) -> Outcome<Option<Event>> {
+    /// The next key, click or change of size, if one comes within `timeout`. A signal or Ctrl-C
+    /// gives `Failure::Interrupted`.
+    pub fn next_event(&mut self, timeout: Duration) -> CliResult<Option<Event>> {
         if self.waiting.is_empty() {
-            self.collect(patience);
+            self.receive_event(timeout);
         }
         match self.waiting.pop_front().transpose()? {
             event if interrupt::requested() || event.as_ref().is_some_and(is_ctrl_c) => {
@@ -105,17 +106,18 @@ impl Screen {
         }
     }
 
-    /// Waits for one event. A mouse that only passes by is of no interest.
-    fn collect(&mut self, patience: Duration) {
+    /// Waits up to `timeout` for one event and queues it, unless it is only a move of the mouse.
+    fn receive_event(&mut self, timeout: Duration) {
         let event = match &self.events {
-            Some(events) => events.recv_timeout(patience).ok(),
-            None => event::poll(patience).map_or_else(
+            Some(events) => events.recv_timeout(timeout).ok(),
+            None => event::poll(timeout).map_or_else(
                 |error| Some(Err(error)),
                 |is_ready| is_ready.then(event::read),
             ),
         };
-        let is_idle = |event: &io::Result<Event>| matches!(event, Ok(Event::Mouse(mouse)) if mouse.kind == MouseEventKind::Moved);
-        self.waiting.extend(event.filter(|event| !is_idle(event)));
+        let is_mouse_move = |event: &io::Result<Event>| matches!(event, Ok(Event::Mouse(mouse)) if mouse.kind == MouseEventKind::Moved);
+        self.waiting
+            .extend(event.filter(|event| !is_mouse_move(event)));
     }
 }
 
@@ -132,7 +134,7 @@ impl Drop for Screen {
 }
 
 fn restore() {
-    if TAKEN.swap(false, Ordering::SeqCst) {
+    if NEEDS_RESTORING.swap(false, Ordering::SeqCst) {
         // These fail only if there is no terminal left to restore.
         let _ = terminal::disable_raw_mode();
         let _ = execute!(

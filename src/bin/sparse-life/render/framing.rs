@@ -5,18 +5,18 @@ use sparse_life::render::{View, Zoom};
 
 use super::shot::{Shot, Size};
 use crate::shared::count;
-use crate::shared::failure::{Failure, Outcome};
+use crate::shared::failure::{CliResult, Failure};
 
-/// With no size or zoom given, a picture is at most this large, and so are its cells.
-const USUAL_SIDE: u32 = 1024;
-const USUAL_CELL: u32 = 16;
+/// With no `--size` or `--zoom`, the limits in pixels on the side of a picture and of a cell.
+const DEFAULT_MAX_SIDE: u32 = 1024;
+const DEFAULT_MAX_PIXELS_PER_CELL: u32 = 16;
 
-/// The most that a GIF can hold.
-const LONGEST_SIDE: u32 = u16::MAX as u32;
-const MOST_PIXELS: u64 = 1 << 28;
+/// The limit of the GIF format.
+const MAX_SIDE: u32 = u16::MAX as u32;
+const MAX_PIXELS: u64 = 1 << 28;
 
-/// A smaller cell would be mostly grid line.
-const SMALLEST_RULED_CELL: u32 = 4;
+/// With `--grid`, a cell of fewer pixels than this would be mostly line.
+const MIN_PIXELS_PER_CELL_WITH_LINES: u32 = 4;
 
 #[derive(clap::Args)]
 pub struct Framing {
@@ -39,18 +39,18 @@ pub struct Framing {
 }
 
 impl Framing {
-    /// Shows `window` unless the options name another.
-    pub fn default_to(&mut self, window: Option<Rect>) {
+    /// Uses `window` if `--window` was not given.
+    pub fn set_default_window(&mut self, window: Option<Rect>) {
         self.window = self.window.or(window);
     }
 
-    /// The picture that the options ask for. `bounds` is called only if they name no window.
-    pub fn shot(&self, bounds: impl FnOnce() -> Outcome<Option<Rect>>) -> Outcome<Shot> {
+    /// The picture that the options ask for. `bounds` is called only if there is no `--window`.
+    pub fn shot(&self, bounds: impl FnOnce() -> CliResult<Option<Rect>>) -> CliResult<Shot> {
         let window = match self.window {
             Some(window) => window,
             None => with_margin(bounds()?.unwrap_or(Rect::new((0, 0), (0, 0)))),
         };
-        let (width, height) = self.size_or((USUAL_SIDE, USUAL_SIDE))?;
+        let (width, height) = self.size_or((DEFAULT_MAX_SIDE, DEFAULT_MAX_SIDE))?;
         let mut view = View::new(width, height);
         view.fit(window);
         match (self.size, self.zoom) {
@@ -63,14 +63,14 @@ impl Framing {
                 view.set_zoom(zoom);
             }
             (None, Some(zoom)) => view = View::of(window, zoom)?,
-            (None, None) if view.zoom().pixels_per_cell() > USUAL_CELL => {
-                view = View::of(window, Zoom::magnified(USUAL_CELL)?)?;
+            (None, None) if view.zoom().pixels_per_cell() > DEFAULT_MAX_PIXELS_PER_CELL => {
+                view = View::of(window, Zoom::magnified(DEFAULT_MAX_PIXELS_PER_CELL)?)?;
             }
             (None, None) => view = View::of(window, view.zoom())?,
         }
-        if self.grid && view.zoom().pixels_per_cell() < SMALLEST_RULED_CELL {
+        if self.grid && view.zoom().pixels_per_cell() < MIN_PIXELS_PER_CELL_WITH_LINES {
             return Err(Failure::Refused(format!(
-                "--grid needs a zoom of at least {SMALLEST_RULED_CELL}, and this picture's is {}; \
+                "--grid needs a zoom of at least {MIN_PIXELS_PER_CELL_WITH_LINES}, and this picture's is {}; \
                  choose another --size, --zoom or --window",
                 view.zoom()
             )));
@@ -78,19 +78,20 @@ impl Framing {
         Ok(Shot {
             view,
             size: self.size_or((view.width(), view.height()))?,
-            has_grid: self.grid,
+            has_cell_lines: self.grid,
         })
     }
 
-    pub fn size_or(&self, default: Size) -> Outcome<Size> {
+    pub fn size_or(&self, default: Size) -> CliResult<Size> {
         check_size(self.size.unwrap_or(default))
     }
 }
 
-/// The view in the proportions of `size` that `window` all but fills, at the zoom after `fitted`'s.
-fn one_zoom_closer(fitted: View, window: Rect, (width, height): Size) -> Outcome<View> {
+/// A view with the picture's aspect ratio that `window` almost fills, one zoom level closer than
+/// `fitted`. It is larger than the picture, and is shrunk to that size when drawn.
+fn one_zoom_closer(fitted: View, window: Rect, (width, height): Size) -> CliResult<View> {
     let tight = View::of(window, fitted.zoom().closer())?;
-    // A line along the very border would be overlooked.
+    // Add a margin of 2%, because cells on the very border are easy to overlook.
     let [across, down] = [tight.width(), tight.height()].map(|side| side + side / 50);
     let stretch = |side: u32, to: u32, from: u32| {
         (u64::from(side) * u64::from(to)).div_ceil(from.into()) as u32
@@ -103,11 +104,11 @@ fn one_zoom_closer(fitted: View, window: Rect, (width, height): Size) -> Outcome
     Ok(view)
 }
 
-fn check_size((width, height): Size) -> Outcome<Size> {
-    if width.max(height) > LONGEST_SIDE || u64::from(width) * u64::from(height) > MOST_PIXELS {
+fn check_size((width, height): Size) -> CliResult<Size> {
+    if width.max(height) > MAX_SIDE || u64::from(width) * u64::from(height) > MAX_PIXELS {
         return Err(Failure::Refused(format!(
-            "a picture of {width}×{height} is over the limit of {LONGEST_SIDE} pixels a side and \
-             {MOST_PIXELS} in all; choose another --size, --zoom or --window"
+            "a picture of {width}×{height} is over the limit of {MAX_SIDE} pixels a side and \
+             {MAX_PIXELS} in all; choose another --size, --zoom or --window"
         )));
     }
     Ok((width, height))

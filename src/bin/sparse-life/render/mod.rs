@@ -1,13 +1,11 @@
 //! `sparse-life render`: draws a pattern, animates it, or plots its population.
 
-mod axis;
 mod framing;
 mod plot;
-mod raster;
+mod png_gif;
 mod shot;
 mod shrink;
 mod svg;
-mod theme;
 mod timeline;
 
 use std::io::{BufWriter, Write};
@@ -15,22 +13,23 @@ use std::path::PathBuf;
 
 use sparse_life::{ByteSize, Simulation};
 
-use crate::shared::failure::{Failure, Outcome};
+use crate::shared::colour::{self, Palette, Theme};
+use crate::shared::failure::{CliResult, Failure};
 use crate::shared::progress::Watcher;
-use crate::shared::start::Start;
-use crate::shared::{count, output, shade};
+use crate::shared::simulation::StartArgs;
+use crate::shared::{count, output};
 use framing::Framing;
 use plot::Plot;
-use raster::Animation;
+use png_gif::Animation;
 use shot::Size;
-use theme::{Palette, Theme};
 use timeline::Timeline;
 
-/// What is held of a picture may take this much beside the pattern, or else a fifth of the cap.
-const SPARE_MEMORY: ByteSize = ByteSize::mib(6);
+/// A picture's buffer may use this much memory or a fifth of the cap, whichever is more. That keeps
+/// the process within its promise of 1.25 times the cap plus 16 MiB.
+const MIN_BUFFER_BUDGET: ByteSize = ByteSize::mib(6);
 
 #[derive(clap::Args)]
-pub struct Args {
+pub struct RenderArgs {
     /// The picture to write: .png, .svg, or .gif for an animation
     #[arg(short, long, value_name = "OUT")]
     output: PathBuf,
@@ -61,39 +60,39 @@ pub struct Args {
     theme: Theme,
 
     #[command(flatten)]
-    start: Start,
+    start: StartArgs,
 }
 
-/// What to make.
+/// The kind of output.
 #[derive(Clone, Copy)]
-enum Product {
-    Picture(Format),
-    Plot(Format),
+enum OutputKind {
+    Picture(ImageFormat),
+    Plot(ImageFormat),
     Animation,
 }
 
 #[derive(Clone, Copy)]
-enum Format {
+enum ImageFormat {
     Png,
     Svg,
 }
 
-pub fn main(mut args: Args) -> Outcome {
-    let product = args.product()?;
-    let generations = args.generations(product)?;
+pub fn main(mut args: RenderArgs) -> CliResult {
+    let output_kind = args.output_kind()?;
+    let generations = args.generations(output_kind)?;
     output::check_destination(&args.output)?;
     let opened = args.start.open()?;
-    args.framing.default_to(opened.walled);
+    args.framing.set_default_window(opened.walled);
     let simulation = opened.pattern;
-    match product {
-        Product::Picture(format) => args.picture(simulation, generations, format),
-        Product::Plot(format) => args.plot(simulation, generations, format),
-        Product::Animation => args.animation(simulation, generations),
+    match output_kind {
+        OutputKind::Picture(format) => args.picture(simulation, generations, format),
+        OutputKind::Plot(format) => args.plot(simulation, generations, format),
+        OutputKind::Animation => args.animation(simulation, generations),
     }
 }
 
-impl Args {
-    fn product(&self) -> Outcome<Product> {
+impl RenderArgs {
+    fn output_kind(&self) -> CliResult<OutputKind> {
         let ending = self.output.extension().unwrap_or_default();
         let refuse = |endings| {
             let path = self.output.display();
@@ -102,77 +101,84 @@ impl Args {
             )))
         };
         match (ending.to_ascii_lowercase().to_str(), self.plot) {
-            (Some("png"), false) => Ok(Product::Picture(Format::Png)),
-            (Some("svg"), false) => Ok(Product::Picture(Format::Svg)),
-            (Some("gif"), false) => Ok(Product::Animation),
-            (Some("png"), true) => Ok(Product::Plot(Format::Png)),
-            (Some("svg"), true) => Ok(Product::Plot(Format::Svg)),
+            (Some("png"), false) => Ok(OutputKind::Picture(ImageFormat::Png)),
+            (Some("svg"), false) => Ok(OutputKind::Picture(ImageFormat::Svg)),
+            (Some("gif"), false) => Ok(OutputKind::Animation),
+            (Some("png"), true) => Ok(OutputKind::Plot(ImageFormat::Png)),
+            (Some("svg"), true) => Ok(OutputKind::Plot(ImageFormat::Svg)),
             (_, false) => refuse(".png, .svg or .gif"),
             (_, true) => refuse(".png or .svg for a plot"),
         }
     }
 
-    /// How far to run, if the other options suit that and the product.
-    fn generations(&self, product: Product) -> Outcome<u64> {
-        let default = match product {
-            Product::Picture(_) if self.step.is_none() => 0,
-            Product::Picture(_) => {
+    /// The generations to run. Fails if `--step` does not suit them or the kind of output.
+    fn generations(&self, output_kind: OutputKind) -> CliResult<u64> {
+        let default = match output_kind {
+            OutputKind::Picture(_) if self.step.is_none() => 0,
+            OutputKind::Picture(_) => {
                 return Err(Failure::Usage("--step needs a .gif or --plot".into()));
             }
-            Product::Plot(_) => 1000,
-            Product::Animation => 120,
+            OutputKind::Plot(_) => 1000,
+            OutputKind::Animation => 120,
         };
         let generations = self.generations.unwrap_or(default);
         Timeline::check(generations, self.step).map(|()| generations)
     }
 
-    fn picture(&self, mut simulation: Simulation, generations: u64, format: Format) -> Outcome {
+    fn picture(
+        &self,
+        mut simulation: Simulation,
+        generations: u64,
+        format: ImageFormat,
+    ) -> CliResult {
         let mut watcher = Watcher::start("generations");
         simulation.advance_with(generations, |progress| watcher.watch(progress))?;
         drop(watcher);
         let shot = self.framing.shot(|| Ok(simulation.bounds()))?;
-        let palette = Palette::new(self.theme, shade::brightness);
+        let palette = Palette::new(self.theme, colour::brightness);
         self.save(|out| match format {
-            Format::Png => {
-                raster::write_png(shot.size, palette, out, |sink| shot.draw(&simulation, sink))
+            ImageFormat::Png => {
+                png_gif::write_png(shot.size, palette, out, |sink| shot.draw(&simulation, sink))
             }
-            Format::Svg => svg::write(shot.size, palette, out, |sink| shot.draw(&simulation, sink)),
+            ImageFormat::Svg => {
+                svg::write(shot.size, palette, out, |sink| shot.draw(&simulation, sink))
+            }
         })
     }
 
-    fn plot(&self, mut simulation: Simulation, generations: u64, format: Format) -> Outcome {
+    fn plot(&self, mut simulation: Simulation, generations: u64, format: ImageFormat) -> CliResult {
         let size = self.framing.size_or(plot::DEFAULT_SIZE)?;
         Plot::check(size)?;
-        if let Format::Png = format {
-            check_room(size, 1, &simulation)?;
+        if let ImageFormat::Png = format {
+            check_buffer_size(size, 1, &simulation)?;
         }
         let mut plot = Plot::new(size, simulation.generation(), generations);
-        Timeline::of_plot(generations, self.step).follow(&mut simulation, |simulation| {
+        Timeline::of_plot(generations, self.step).follow(&mut simulation, &mut |simulation| {
             plot.add(simulation.generation(), simulation.population());
             Ok(())
         })?;
         let palette = Palette::new(self.theme, |shade| shade);
         self.save(|out| match format {
-            Format::Png => raster::write_png(size, palette, out, |sink| plot.draw(sink)),
-            Format::Svg => plot.write_svg(palette, out),
+            ImageFormat::Png => png_gif::write_png(size, palette, out, |sink| plot.draw(sink)),
+            ImageFormat::Svg => plot.write_svg(palette, out),
         })
     }
 
-    fn animation(&self, mut simulation: Simulation, generations: u64) -> Outcome {
+    fn animation(&self, mut simulation: Simulation, generations: u64) -> CliResult {
         let timeline = Timeline::of_frames(generations, self.step, &mut simulation)?;
         let shot = self.framing.shot(|| timeline.bounds(&mut simulation))?;
-        check_room(shot.size, Animation::BYTES_PER_PIXEL, &simulation)?;
-        let palette = Palette::new(self.theme, shade::brightness);
+        check_buffer_size(shot.size, Animation::BYTES_PER_PIXEL, &simulation)?;
+        let palette = Palette::new(self.theme, colour::brightness);
         self.save(|out| {
             let mut animation = Animation::new(shot.size, palette, self.fps, out)?;
-            timeline.follow(&mut simulation, |simulation| {
+            timeline.follow(&mut simulation, &mut |simulation| {
                 animation.add(|sink| shot.draw(simulation, sink))
             })?;
             animation.finish()
         })
     }
 
-    fn save(&self, fill: impl FnOnce(&mut dyn Write) -> Outcome) -> Outcome {
+    fn save(&self, fill: impl FnOnce(&mut dyn Write) -> CliResult) -> CliResult {
         output::save_or_fail(&self.output, |file| {
             let mut out = BufWriter::new(file);
             fill(&mut out)?;
@@ -181,11 +187,15 @@ impl Args {
     }
 }
 
-/// Refuses a picture that must be held whole, if there is no room for that beside the pattern.
-fn check_room((width, height): Size, bytes_per_pixel: u64, simulation: &Simulation) -> Outcome {
+/// Refuses a picture whose buffer is too large for the memory cap.
+fn check_buffer_size(
+    (width, height): Size,
+    bytes_per_pixel: u64,
+    simulation: &Simulation,
+) -> CliResult {
     let needed = u64::from(width) * u64::from(height) * bytes_per_pixel;
     let cap = simulation.limits().memory();
-    if needed > SPARE_MEMORY.as_u64().max(cap.as_u64() / 5) {
+    if needed > MIN_BUFFER_BUDGET.as_u64().max(cap.as_u64() / 5) {
         return Err(Failure::Refused(format!(
             "a picture of {width}×{height} does not fit under the memory cap of {cap}; raise \
              --memory, or choose a smaller --size"

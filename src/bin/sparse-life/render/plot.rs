@@ -4,50 +4,52 @@ use std::io::Write;
 
 use noto_sans_mono_bitmap::{FontWeight, RasterHeight, get_raster, get_raster_width};
 
-use super::axis::Axis;
-use super::shot::{Sink, Size};
+use super::shot::{RowSink, Size};
 use super::svg;
-use super::theme::Palette;
+use crate::shared::colour::Palette;
 use crate::shared::count::grouped;
-use crate::shared::failure::{Failure, Outcome};
+use crate::shared::failure::{CliResult, Failure};
 
 pub const DEFAULT_SIZE: Size = (900, 500);
-const SMALLEST_SIZE: Size = (320, 160);
+const MIN_SIZE: Size = (320, 160);
 
 const WEIGHT: FontWeight = FontWeight::Regular;
 const TEXT_HEIGHT: RasterHeight = RasterHeight::Size20;
 /// The width of a character in pixels.
-const CHARACTER: i32 = get_raster_width(WEIGHT, TEXT_HEIGHT) as i32;
+const CHARACTER_WIDTH: i32 = get_raster_width(WEIGHT, TEXT_HEIGHT) as i32;
 /// The rows of a character that lie above its baseline.
 const ASCENT: i32 = 15;
 
-const GRID_SHADE: u8 = 28;
+const GRID_LINE_SHADE: u8 = 28;
 const TEXT_SHADE: u8 = 190;
 const CURVE_SHADE: u8 = 255;
 
 type Point = (i32, i32);
 
 /// A generation and its population.
-type Sample = (u128, u128);
+type PlotSample = (u128, u128);
 
+/// An element of the plot.
 enum Mark {
+    /// A line through these points, in this shade.
     Line(Vec<Point>, u8),
     /// Text, and the left end of its baseline.
     Label(String, Point),
 }
 
-/// Samples within the width of a pixel. A line through these four looks like one through all.
-struct Interval {
+/// The samples in one column of pixels. A line through the first, lowest, highest and last sample
+/// looks the same as a line through all of them.
+struct PlotColumn {
     index: u128,
-    first: Sample,
-    least: Sample,
-    most: Sample,
-    last: Sample,
+    first: PlotSample,
+    lowest: PlotSample,
+    highest: PlotSample,
+    last: PlotSample,
 }
 
-impl Interval {
-    fn outline(&self) -> [Sample; 4] {
-        let mut samples = [self.first, self.least, self.most, self.last];
+impl PlotColumn {
+    fn outline(&self) -> [PlotSample; 4] {
+        let mut samples = [self.first, self.lowest, self.highest, self.last];
         samples.sort_unstable();
         samples
     }
@@ -59,13 +61,13 @@ pub struct Plot {
     /// The generations from the first to the last.
     span: u128,
     sample_count: u128,
-    intervals: Vec<Interval>,
+    columns: Vec<PlotColumn>,
 }
 
 impl Plot {
-    /// Refuses a size that leaves no room for the labels.
-    pub fn check(size: Size) -> Outcome {
-        let (width, height) = SMALLEST_SIZE;
+    /// Refuses a size that leaves no space for the labels.
+    pub fn check(size: Size) -> CliResult {
+        let (width, height) = MIN_SIZE;
         if size.0 < width || size.1 < height {
             let reason = format!("a plot needs a --size of at least {width}x{height}");
             return Err(Failure::Usage(reason));
@@ -73,42 +75,42 @@ impl Plot {
         Ok(())
     }
 
-    /// An empty plot of the generation `first` and of the `span` after it.
+    /// An empty plot of the generation `first` and of the `span` generations after it.
     pub fn new(size: Size, first: u64, span: u64) -> Plot {
         Plot {
             size,
             first: first.into(),
             span: span.into(),
             sample_count: 0,
-            intervals: Vec::new(),
+            columns: Vec::new(),
         }
     }
 
-    /// Generations must come in order.
+    /// Adds a sample. Samples must be added in order of generation.
     pub fn add(&mut self, generation: u64, population: u128) {
         let sample = (generation.into(), population);
         let index = (sample.0 - self.first) * u128::from(self.size.0) / self.span.max(1);
         self.sample_count += 1;
-        match self.intervals.last_mut() {
-            Some(interval) if interval.index == index => {
-                interval.last = sample;
-                if population < interval.least.1 {
-                    interval.least = sample;
-                } else if population > interval.most.1 {
-                    interval.most = sample;
+        match self.columns.last_mut() {
+            Some(column) if column.index == index => {
+                column.last = sample;
+                if population < column.lowest.1 {
+                    column.lowest = sample;
+                } else if population > column.highest.1 {
+                    column.highest = sample;
                 }
             }
-            _ => self.intervals.push(Interval {
+            _ => self.columns.push(PlotColumn {
                 index,
                 first: sample,
-                least: sample,
-                most: sample,
+                lowest: sample,
+                highest: sample,
                 last: sample,
             }),
         }
     }
 
-    pub fn write_svg(&self, palette: Palette, out: &mut dyn Write) -> Outcome {
+    pub fn write_svg(&self, palette: Palette, out: &mut dyn Write) -> CliResult {
         svg::document(self.size, palette, out, |out| {
             writeln!(
                 out,
@@ -136,7 +138,7 @@ impl Plot {
         })
     }
 
-    pub fn draw(&self, sink: Sink) -> Outcome {
+    pub fn draw(&self, sink: RowSink) -> CliResult {
         let (width, height) = (self.size.0 as i32, self.size.1 as i32);
         let mut shades = vec![0; width as usize * height as usize];
         let mut paint = |(x, y): Point, shade: u8| {
@@ -151,7 +153,7 @@ impl Plot {
                     .flat_map(|ends| segment(ends[0], ends[1]))
                     .flat_map(|(x, y)| [(x, y), (x + 1, y), (x, y + 1), (x + 1, y + 1)])
                     .for_each(|point| paint(point, shade)),
-                Mark::Label(text, start) => letter(&text, start, &mut paint),
+                Mark::Label(text, start) => paint_text(&text, start, &mut paint),
             }
         }
         shades.chunks(width as usize).try_for_each(sink)
@@ -160,18 +162,19 @@ impl Plot {
     fn marks(&self) -> Vec<Mark> {
         let (width, height) = (self.size.0 as i32, self.size.1 as i32);
         let (top, bottom, right) = (44, height - 56, width - 50);
-        let most = self.intervals.iter().map(|interval| interval.most.1).max();
-        let y = Axis::new(0, most.unwrap_or(0), (bottom, top), 50).rounded_up();
+        let highest = self.columns.iter().map(|column| column.highest.1).max();
+        let y = PlotAxis::new(0, highest.unwrap_or(0), (bottom, top), 50).rounded_up();
         let widest = y.ticks().map(|(_, label)| text_width(&label)).max();
-        let left = widest.unwrap_or(0) + 2 * CHARACTER;
+        let left = widest.unwrap_or(0) + 2 * CHARACTER_WIDTH;
 
-        // Late generations with little between them would all get the same label.
+        // Label large generations relative to the first, or the labels would be too long to tell
+        // apart.
         let (first, last) = (self.first, self.first + self.span);
         let (offset, title) = match first {
             ..1_000_000 => (0, "generation".to_owned()),
             _ => (first, format!("generation {} +", grouped(first))),
         };
-        let x = Axis::new(first - offset, last - offset, (left, right), 110);
+        let x = PlotAxis::new(first - offset, last - offset, (left, right), 110);
 
         let centred = |text: String, x, y| {
             let start = x - text_width(&text) / 2;
@@ -182,26 +185,26 @@ impl Plot {
             false => "population, sampled",
         };
         let mut marks = vec![
-            Mark::Label(heading.into(), (CHARACTER, 24)),
+            Mark::Label(heading.into(), (CHARACTER_WIDTH, 24)),
             centred(title, (left + right) / 2, height - 10),
         ];
         for (row, label) in y.ticks() {
-            let start = left - CHARACTER - text_width(&label);
-            marks.push(Mark::Line(vec![(left, row), (right, row)], GRID_SHADE));
+            let start = left - CHARACTER_WIDTH - text_width(&label);
+            marks.push(Mark::Line(vec![(left, row), (right, row)], GRID_LINE_SHADE));
             marks.push(Mark::Label(label, (start, row + 6)));
         }
         for (column, label) in x.ticks() {
             marks.push(Mark::Line(
                 vec![(column, top), (column, bottom)],
-                GRID_SHADE,
+                GRID_LINE_SHADE,
             ));
             marks.push(centred(label, column, bottom + 24));
         }
         let point = |(generation, live)| (x.position(generation - offset), y.position(live));
         let mut curve: Vec<Point> = self
-            .intervals
+            .columns
             .iter()
-            .flat_map(Interval::outline)
+            .flat_map(PlotColumn::outline)
             .map(point)
             .collect();
         curve.dedup();
@@ -214,7 +217,7 @@ impl Plot {
 }
 
 fn text_width(text: &str) -> i32 {
-    CHARACTER * text.len() as i32
+    CHARACTER_WIDTH * text.len() as i32
 }
 
 /// The pixels from one point to another.
@@ -228,15 +231,68 @@ fn segment((x, y): Point, end: Point) -> impl Iterator<Item = Point> {
 }
 
 /// Paints `text` from the left end of its baseline.
-fn letter(text: &str, (left, baseline): Point, paint: &mut impl FnMut(Point, u8)) {
+fn paint_text(text: &str, (left, baseline): Point, paint: &mut impl FnMut(Point, u8)) {
     let glyphs = text
         .chars()
         .filter_map(|c| get_raster(c, WEIGHT, TEXT_HEIGHT));
-    for (left, glyph) in (left..).step_by(CHARACTER as usize).zip(glyphs) {
+    for (left, glyph) in (left..).step_by(CHARACTER_WIDTH as usize).zip(glyphs) {
         for (y, row) in (baseline - ASCENT..).zip(glyph.rows()) {
             for (x, &ink) in (left..).zip(row) {
                 paint((x, y), (u32::from(ink) * u32::from(TEXT_SHADE) / 255) as u8);
             }
         }
+    }
+}
+
+/// A linear scale that maps the values from `low` to `high` onto the range `pixels`.
+struct PlotAxis {
+    low: u128,
+    high: u128,
+    pixels: (i32, i32),
+    /// The difference between ticks: 1, 2 or 5 times a power of ten.
+    step: u128,
+}
+
+impl PlotAxis {
+    /// An axis whose ticks are at least `spacing` pixels apart.
+    fn new(low: u128, high: u128, pixels: (i32, i32), spacing: u32) -> PlotAxis {
+        let high = high.max(low + 1);
+        let intervals = (pixels.0.abs_diff(pixels.1) / spacing).max(1);
+        let min_step = (high - low).div_ceil(intervals.into());
+        let power = 10_u128.pow(min_step.ilog10());
+        let steps = [1, 2, 5, 10].map(|digit| power.saturating_mul(digit));
+        let step = steps
+            .into_iter()
+            .find(|&step| step >= min_step)
+            .unwrap_or(min_step);
+        PlotAxis {
+            low,
+            high,
+            pixels,
+            step,
+        }
+    }
+
+    /// Makes the axis end on a tick.
+    fn rounded_up(self) -> PlotAxis {
+        let high = self.high.div_ceil(self.step).saturating_mul(self.step);
+        PlotAxis { high, ..self }
+    }
+
+    fn position(&self, value: u128) -> i32 {
+        let share = (value - self.low) as f64 / (self.high - self.low) as f64;
+        self.pixels.0 + (share * f64::from(self.pixels.1 - self.pixels.0)).round() as i32
+    }
+
+    /// The position and label of each tick.
+    fn ticks(&self) -> impl Iterator<Item = (i32, String)> {
+        (self.low.div_ceil(self.step)..=self.high / self.step).map(|index| {
+            let value = index * self.step;
+            let label = match self.high {
+                10_000_000.. if value > 0 => format!("{value:e}"),
+                _ => grouped(value),
+            };
+            (self.position(value), label)
+        })
     }
 }

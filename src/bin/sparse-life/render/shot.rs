@@ -1,4 +1,4 @@
-//! A picture of a pattern, made a band of rows at a time so that any size takes little memory.
+//! A picture of a pattern, drawn one strip of rows at a time so that any size takes little memory.
 
 use std::ops::Range;
 
@@ -6,81 +6,82 @@ use sparse_life::Simulation;
 use sparse_life::render::View;
 
 use super::shrink::Shrinker;
-use crate::shared::failure::Outcome;
+use crate::shared::failure::CliResult;
 
 /// A width and a height in pixels.
 pub type Size = (u32, u32);
 
-/// Takes the rows of a picture's shades, from the top.
-pub type Sink<'a> = &'a mut dyn FnMut(&[u8]) -> Outcome;
+/// Receives the rows of a picture's shades, from the top.
+pub type RowSink<'a> = &'a mut dyn FnMut(&[u8]) -> CliResult;
 
-/// Each band takes a look at the whole pattern, so this many pixels make 1920×1080 a single one.
-const BAND: u32 = 1 << 21;
+/// Drawing a strip may visit the whole pattern, so strips are large: 1920×1080 fits in one.
+const STRIP_PIXELS: u32 = 1 << 21;
 
-/// Darker than any live cell.
-const GRID_SHADE: u8 = 48;
+/// The shade of the lines of `--grid`, which is darker than any live cell.
+const CELL_LINE_SHADE: u8 = 48;
 
 /// What a picture shows.
 #[derive(Clone, Copy)]
 pub struct Shot {
     pub view: View,
-    /// That of the view, or else the smaller one that it is shrunk to.
+    /// The picture's size. If the view is larger, it is shrunk to this size.
     pub size: Size,
-    pub has_grid: bool,
+    pub has_cell_lines: bool,
 }
 
 impl Shot {
-    pub fn draw(self, simulation: &Simulation, sink: Sink) -> Outcome {
+    pub fn draw(self, simulation: &Simulation, sink: RowSink) -> CliResult {
         let full_size = (self.view.width(), self.view.height());
         if self.size != full_size {
             let mut shrinker = Shrinker::new(full_size, self.size);
             draw_rows(simulation, self.view, &mut |row| {
                 shrinker.push(row).map_or(Ok(()), &mut *sink)
             })
-        } else if self.has_grid {
-            draw_with_grid(simulation, self.view, sink)
+        } else if self.has_cell_lines {
+            draw_with_cell_lines(simulation, self.view, sink)
         } else {
             draw_rows(simulation, self.view, sink)
         }
     }
 }
 
-/// The lines take the first row and the first column of each cell's pixels.
-fn draw_with_grid(simulation: &Simulation, view: View, sink: Sink) -> Outcome {
+/// Draws with lines between the cells. They replace the first row and the first column of each cell's pixels.
+fn draw_with_cell_lines(simulation: &Simulation, view: View, sink: RowSink) -> CliResult {
     let side = view.zoom().pixels_per_cell();
-    // The first cell may start outside the picture, but the last starts inside.
+    // Align the lines with the last cell, because the first cell's corner may be outside the picture.
     let last_cell = view.window().and_then(|window| view.pixel_of(window.max()));
     let (left, top) = last_cell.unwrap_or_default();
-    let (mut y, mut ruled) = (0, vec![0; view.width() as usize]);
+    let (mut y, mut with_lines) = (0, vec![0; view.width() as usize]);
     draw_rows(simulation, view, &mut |row| {
         if y % side == top % side {
-            ruled.fill(GRID_SHADE);
+            with_lines.fill(CELL_LINE_SHADE);
         } else {
-            ruled.copy_from_slice(row);
-            let lines = ruled.iter_mut().skip((left % side) as usize);
-            (lines.step_by(side as usize)).for_each(|shade| *shade = GRID_SHADE);
+            with_lines.copy_from_slice(row);
+            let lines = with_lines.iter_mut().skip((left % side) as usize);
+            (lines.step_by(side as usize)).for_each(|shade| *shade = CELL_LINE_SHADE);
         }
         y += 1;
-        sink(&ruled)
+        sink(&with_lines)
     })
 }
 
-fn draw_rows(simulation: &Simulation, view: View, sink: Sink) -> Outcome {
+fn draw_rows(simulation: &Simulation, view: View, sink: RowSink) -> CliResult {
     let (width, height) = (view.width(), view.height());
     let blank = vec![0; width as usize];
-    // A view's centre stays on the plane, so no band may lie beyond its edge.
+    // A view cannot be centred outside the `i64` plane, so rows beyond its edge are not drawn in
+    // strips. They are blank.
     let rows = rows_on_the_plane(view).unwrap_or_default();
     (0..rows.start).try_for_each(|_| sink(&blank))?;
-    let (band_height, mut shades) = ((BAND / width).max(1), Vec::new());
-    for top in rows.clone().step_by(band_height as usize) {
-        let mut band = view;
-        band.resize(width, band_height.min(rows.end - top));
-        band.pan(
+    let (strip_height, mut shades) = ((STRIP_PIXELS / width).max(1), Vec::new());
+    for top in rows.clone().step_by(strip_height as usize) {
+        let mut strip = view;
+        strip.resize(width, strip_height.min(rows.end - top));
+        strip.pan(
             0,
-            i64::from(top + band.height() / 2) - i64::from(height / 2),
+            i64::from(top + strip.height() / 2) - i64::from(height / 2),
         );
-        shades.resize(band.pixel_count(), 0);
-        simulation.draw(band, &mut shades)?;
+        shades.resize(strip.pixel_count(), 0);
+        simulation.draw(strip, &mut shades)?;
         shades.chunks(width as usize).try_for_each(&mut *sink)?;
     }
     (rows.end..height).try_for_each(|_| sink(&blank))

@@ -1,23 +1,24 @@
 //! Making a picture smaller by any ratio, a row at a time. The library zooms out only by powers of
 //! two, which may leave a fitted pattern half as large as it could be.
 
-use crate::shared::shade::FAINTEST;
+use crate::shared::colour::MIN_LIVE_SHADE;
 
-/// From the faintest shade to the brightest.
-const RANGE: f32 = (u8::MAX - FAINTEST) as f32;
+/// The difference between the brightest and the faintest shade of a live cell.
+const SHADE_RANGE: f32 = (u8::MAX - MIN_LIVE_SHADE) as f32;
 
-/// Gives each new pixel the mean density of the old ones under it, so no live cell is lost.
+/// Gives each output pixel the mean density of the input pixels under it, so no live cell is lost.
 pub struct Shrinker {
     columns: Vec<Overlap>,
     heights: (u32, u32),
     rows_seen: u32,
-    /// The densities of the new row in hand and of the next, each with one spare at the end.
+    /// The summed densities of the current output row and the next. Each has an extra element, so
+    /// that `first + 1` is always a valid index.
     sums: [Vec<f32>; 2],
     shades: Vec<u8>,
 }
 
 impl Shrinker {
-    /// Between two sizes, of which the first is no smaller in either direction.
+    /// `from` must be at least as large as `to` in both directions.
     pub fn new(from: (u32, u32), to: (u32, u32)) -> Shrinker {
         Shrinker {
             columns: (0..from.0)
@@ -30,7 +31,7 @@ impl Shrinker {
         }
     }
 
-    /// Takes the next old row, and gives a new one if this completes it.
+    /// Adds the next input row, and returns an output row if one is now complete.
     pub fn push(&mut self, row: &[u8]) -> Option<&[u8]> {
         let down = Overlap::new(self.rows_seen, self.heights);
         self.rows_seen += 1;
@@ -39,8 +40,9 @@ impl Shrinker {
             .zip(&self.columns)
             .filter(|(shade, _)| **shade != 0)
         {
-            // The half keeps the faintest shade above nothing.
-            let density = ((f32::from(shade.saturating_sub(FAINTEST)) + 0.5) / RANGE).powi(2);
+            // A shade is the square root of a density. Adding 0.5 keeps the faintest one above zero.
+            let density =
+                ((f32::from(shade.saturating_sub(MIN_LIVE_SHADE)) + 0.5) / SHADE_RANGE).powi(2);
             for (sums, height) in self.sums.iter_mut().zip(down.shares) {
                 sums[across.first] += density * height * across.shares[0];
                 sums[across.first + 1] += density * height * across.shares[1];
@@ -51,7 +53,7 @@ impl Shrinker {
         }
         for (shade, &density) in self.shades.iter_mut().zip(&self.sums[0]) {
             *shade = match density > 0.0 {
-                true => FAINTEST.saturating_add((density.sqrt() * RANGE) as u8),
+                true => MIN_LIVE_SHADE.saturating_add((density.sqrt() * SHADE_RANGE) as u8),
                 false => 0,
             };
         }
@@ -61,7 +63,8 @@ impl Shrinker {
     }
 }
 
-/// Along one axis, the two new pixels that an old one may lie in, and how much of each it covers.
+/// Along one axis, the two output pixels that an input pixel may overlap, and the fraction of each
+/// that it covers.
 struct Overlap {
     first: usize,
     shares: [f32; 2],
@@ -69,7 +72,7 @@ struct Overlap {
 
 impl Overlap {
     fn new(pixel: u32, (from, to): (u32, u32)) -> Overlap {
-        // In these units an old pixel is `to` long, and a new one `from`.
+        // In these units an input pixel is `to` long, and an output pixel is `from` long.
         let (from, to) = (u64::from(from), u64::from(to));
         let start = u64::from(pixel) * to;
         let in_first = to.min(from - start % from);

@@ -3,20 +3,20 @@
 use std::collections::BTreeMap;
 use std::io::{self, Write};
 
-use super::shot::{Sink, Size};
-use super::theme::Palette;
-use crate::shared::failure::Outcome;
+use super::shot::{RowSink, Size};
+use crate::shared::colour::Palette;
+use crate::shared::failure::CliResult;
 
-/// The outlines are written out when they have this many rectangles, which take about a megabyte.
-const MOST_RECTANGLES: usize = 50_000;
+/// The buffered paths are written out when they reach this many rectangles, which is about a megabyte.
+const MAX_BUFFERED_RECTANGLES: usize = 50_000;
 
-/// A document that shows what `body` writes on the palette's ground.
+/// Writes a document with the palette's background, and `body` as its content.
 pub fn document(
     (width, height): Size,
     palette: Palette,
     out: &mut dyn Write,
-    body: impl FnOnce(&mut dyn Write) -> Outcome,
-) -> Outcome {
+    body: impl FnOnce(&mut dyn Write) -> CliResult,
+) -> CliResult {
     let size = format!("width=\"{width}\" height=\"{height}\"");
     writeln!(
         out,
@@ -28,47 +28,48 @@ pub fn document(
     Ok(writeln!(out, "</svg>")?)
 }
 
-/// A document of the rows that `draw` gives, as rectangles that span equal pixels and equal rows.
+/// Writes the rows that `draw` produces. Runs of equal pixels and of equal rows become one rectangle.
 pub fn write(
     size: Size,
     palette: Palette,
     out: &mut dyn Write,
-    draw: impl FnOnce(Sink) -> Outcome,
-) -> Outcome {
+    draw: impl FnOnce(RowSink) -> CliResult,
+) -> CliResult {
     document(size, palette, out, |out| {
-        let mut outlines = Outlines::default();
+        let mut paths = SvgPaths::default();
         draw(&mut |row| {
-            outlines.add(row);
-            if outlines.rectangle_count >= MOST_RECTANGLES {
-                outlines.write(palette, out)?;
+            paths.add(row);
+            if paths.rectangle_count >= MAX_BUFFERED_RECTANGLES {
+                paths.write(palette, out)?;
             }
             Ok(())
         })?;
-        outlines.trace();
-        Ok(outlines.write(palette, out)?)
+        paths.finish_row();
+        Ok(paths.write(palette, out)?)
     })
 }
 
+/// A buffer of SVG path data, with one path for each shade.
 #[derive(Default)]
-struct Outlines {
+struct SvgPaths {
     by_shade: BTreeMap<u8, String>,
     rectangle_count: usize,
-    /// The latest row, which has come `height` times from `top` on, and is not yet traced.
+    /// The latest row, not yet in `by_shade`. It has repeated `height` times, starting at `top`.
     row: Vec<u8>,
     top: usize,
     height: usize,
 }
 
-impl Outlines {
+impl SvgPaths {
     fn add(&mut self, row: &[u8]) {
         if self.row != row {
-            self.trace();
+            self.finish_row();
             row.clone_into(&mut self.row);
         }
         self.height += 1;
     }
 
-    fn trace(&mut self) {
+    fn finish_row(&mut self) {
         let (mut x, y, height) = (0, self.top, self.height);
         for run in self.row.chunk_by(u8::eq) {
             let width = run.len();
@@ -82,7 +83,7 @@ impl Outlines {
         (self.top, self.height) = (y + height, 0);
     }
 
-    /// Writes one path for each shade, and forgets them.
+    /// Writes one path for each shade, and clears the buffer.
     fn write(&mut self, palette: Palette, out: &mut dyn Write) -> io::Result<()> {
         self.rectangle_count = 0;
         while let Some((shade, outline)) = self.by_shade.pop_first() {

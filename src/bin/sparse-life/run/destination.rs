@@ -7,9 +7,9 @@ use std::path::{Path, PathBuf};
 use sparse_life::Simulation;
 use sparse_life::format::{Format, Metadata, WriteOptions};
 
-use crate::shared::failure::Outcome;
+use crate::shared::failure::CliResult;
 use crate::shared::input::Opened;
-use crate::shared::{output, pattern_file, text};
+use crate::shared::output;
 
 #[derive(clap::Args)]
 pub struct Destination {
@@ -29,19 +29,19 @@ impl Destination {
         self.output.is_some() && self.file().is_none()
     }
 
-    pub fn format(&self) -> Outcome<Format> {
+    pub fn format(&self) -> CliResult<Format> {
         match (self.format, self.file()) {
             (Some(format), _) => Ok(format),
-            (None, Some(path)) => pattern_file::format_of(path),
+            (None, Some(path)) => output::pattern_format(path),
             (None, None) => Ok(Format::Rle),
         }
     }
 
-    /// How to write what becomes of `opened`.
-    pub fn options(&self, opened: &Opened) -> Outcome<WriteOptions> {
-        let options = pattern_file::options(opened).with_format(self.format()?);
+    /// The options for writing the result of running `opened`.
+    pub fn options(&self, opened: &Opened) -> CliResult<WriteOptions> {
+        let options = opened.write_options().with_format(self.format()?);
         Ok(match self.is_stdout() && io::stdout().is_terminal() {
-            true => options.with_metadata(printable(&opened.metadata)),
+            true => options.with_metadata(escaped(&opened.metadata)),
             false => options,
         })
     }
@@ -51,9 +51,9 @@ impl Destination {
         simulation: &Simulation,
         options: &WriteOptions,
         mut poll: fn() -> ControlFlow<()>,
-    ) -> Outcome {
+    ) -> CliResult {
         if let Some(path) = self.file() {
-            let warnings = pattern_file::save(simulation, options, path, &mut poll)?;
+            let warnings = output::save_pattern(simulation, options, path, &mut poll)?;
             output::warn(path.display(), &warnings);
         } else if self.is_stdout() {
             let warnings = options.write_with(simulation, output::stdout(), |_| poll())?;
@@ -64,12 +64,12 @@ impl Destination {
 }
 
 fn output_help() -> String {
-    let endings = pattern_file::writable_formats(".", "or");
+    let endings = output::writable_formats(".", "or");
     format!("Save the result as {endings}, perhaps with .gz; or - to print it")
 }
 
 fn format_help() -> String {
-    let names = pattern_file::writable_formats("", "or");
+    let names = output::writable_formats("", "or");
     format!(
         "The output's format, whatever its name: {names} [default: that of its ending, or rle for -]"
     )
@@ -79,17 +79,23 @@ fn parse_format(text: &str) -> Result<Format, String> {
     match text.parse::<Format>() {
         Ok(format) if format.is_writable() => Ok(format),
         _ => {
-            let names = pattern_file::writable_formats("", "and");
+            let names = output::writable_formats("", "and");
             Err(format!("the formats that can be written are {names}"))
         }
     }
 }
 
-fn printable(metadata: &Metadata) -> Metadata {
-    let [names, authors] =
-        [metadata.name(), metadata.author()].map(|line| line.into_iter().map(text::printable));
-    let comments = metadata.comments().iter().map(text::printable);
-    let named = names.fold(Metadata::new(), Metadata::with_name);
-    let credited = authors.fold(named, Metadata::with_author);
-    comments.fold(credited, Metadata::with_comment)
+/// A copy of `metadata` that is safe to print on a terminal.
+fn escaped(metadata: &Metadata) -> Metadata {
+    let mut escaped = Metadata::new();
+    if let Some(name) = metadata.name() {
+        escaped = escaped.with_name(output::printable(name));
+    }
+    if let Some(author) = metadata.author() {
+        escaped = escaped.with_author(output::printable(author));
+    }
+    for comment in metadata.comments() {
+        escaped = escaped.with_comment(output::printable(comment));
+    }
+    escaped
 }

@@ -7,32 +7,34 @@ use sparse_life::format::{Format, Metadata, ReadOptions, WriteOptions};
 use sparse_life::{Engine, Limits, Simulation};
 
 use crate::shared::checkpoint::Checkpoint;
-use crate::shared::failure::Outcome;
+use crate::shared::failure::CliResult;
 
-/// All that decides a run's result. The engine, the threads and the memory cap do not.
-pub struct Identity {
+/// The input and the settings that determine a run's result. The engine, the threads and the memory
+/// cap are left out, because they do not affect it.
+pub struct RunIdentity {
     input: String,
     settings: String,
 }
 
-impl Identity {
-    pub fn new(input_digest: &str, settings: &str) -> Identity {
-        Identity {
+impl RunIdentity {
+    pub fn new(input_digest: &str, settings: &str) -> RunIdentity {
+        RunIdentity {
             input: format!("input {input_digest}"),
             settings: settings.into(),
         }
     }
 
     pub fn write(&self, simulation: &Simulation, file: &mut dyn Write) -> sparse_life::Result<()> {
-        // Those two would have to build a tree, for which there may be no room.
-        let suits_a_tree = !matches!(simulation.active_engine(), Engine::Sparse | Engine::Tiles)
+        // Writing macrocell from the hash set or the tiles builds a quadtree, which may not fit
+        // under the memory cap. They use RLE, unless it would have too many cells to load again.
+        let use_macrocell = !matches!(simulation.active_engine(), Engine::Sparse | Engine::Tiles)
             || simulation.population() > simulation.limits().live_cells().into();
         let metadata = Metadata::new()
             .with_name("Checkpoint of sparse-life run")
             .with_comment(&self.input)
             .with_comment(&self.settings);
         let options = WriteOptions::new()
-            .with_format(if suits_a_tree {
+            .with_format(if use_macrocell {
                 Format::Macrocell
             } else {
                 Format::Rle
@@ -47,17 +49,17 @@ impl Identity {
         path: &Path,
         limits: Limits,
         checkpoint: &Checkpoint,
-    ) -> Outcome<Simulation> {
+    ) -> CliResult<Simulation> {
         let loaded = ReadOptions::new()
             .with_limits(limits)
             .with_strict(true)
             .load(path)?;
         let (simulation, metadata) = loaded.into_parts();
-        // A long comment may have been wrapped.
-        let squeezed = |text: &str| text.replace(' ', "");
-        let comments = squeezed(&metadata.comments().concat());
-        match comments.strip_prefix(&squeezed(&self.input)) {
-            Some(settings) if settings == squeezed(&self.settings) => Ok(simulation),
+        // Compare without spaces, because the writer may have wrapped a long comment.
+        let without_spaces = |text: &str| text.replace(' ', "");
+        let comments = without_spaces(&metadata.comments().concat());
+        match comments.strip_prefix(&without_spaces(&self.input)) {
+            Some(settings) if settings == without_spaces(&self.settings) => Ok(simulation),
             Some(_) => Err(checkpoint.refuse("other settings")),
             None => Err(checkpoint.refuse("another input")),
         }

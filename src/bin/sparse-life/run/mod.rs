@@ -1,7 +1,6 @@
 //! `sparse-life run`: advances a pattern, reports on it, and saves or converts it.
 
 mod destination;
-mod ending;
 mod identity;
 mod report;
 mod series;
@@ -15,27 +14,26 @@ use sparse_life::format::{Format, Metadata, WriteOptions};
 use sparse_life::{ErrorKind, Simulation};
 
 use crate::shared::checkpoint::{Checkpoint, CheckpointOptions};
-use crate::shared::engine::EngineOptions;
-use crate::shared::failure::{Failure, Outcome};
-use crate::shared::input::{Input, Opened};
+use crate::shared::failure::{CliResult, Failure};
+use crate::shared::input::{InputArgs, Opened};
 use crate::shared::progress::Watcher;
+use crate::shared::simulation::EngineOptions;
 use crate::shared::{count, interrupt, output};
 use destination::Destination;
-use ending::Ending;
-use identity::Identity;
-use report::Report;
+use identity::RunIdentity;
+use report::{RunEnding, RunReport};
 use series::Series;
 
 /// A run that fails after this long leaves a checkpoint.
-const WORTH_KEEPING: Duration = Duration::from_secs(10);
+const MIN_TIME_TO_KEEP: Duration = Duration::from_secs(10);
 
-/// As long as `analyze` looks.
-const USUAL_SETTLING_LIMIT: u64 = 100_000;
+/// The default limit of `--until-settled`, which equals that of `analyze`.
+const DEFAULT_SETTLING_LIMIT: u64 = 100_000;
 
 #[derive(clap::Args)]
-pub struct Args {
+pub struct RunArgs {
     #[command(flatten)]
-    input: Input,
+    input: InputArgs,
 
     /// Advance by this many generations, such as 1000000, 1_000_000, 1e6 or 2^40 [default: 0, or
     /// 100000 with --until-settled]
@@ -64,7 +62,7 @@ pub struct Args {
     engine: EngineOptions,
 }
 
-pub fn main(args: Args) -> Outcome {
+pub fn main(args: RunArgs) -> CliResult {
     args.check()?;
     let checkpoint = args.checkpoint.open(args.destination.file())?;
     let (opened, identity) = args.load(&checkpoint)?;
@@ -75,7 +73,7 @@ pub fn main(args: Args) -> Outcome {
     let start = Instant::now();
     args.engine.apply(&mut simulation);
     let (ending, generations) = match args.until_settled {
-        true => Ending::within(limit, &simulation).map(|(end, at)| (Some(end), at))?,
+        true => RunEnding::within(limit, &simulation).map(|(end, at)| (Some(end), at))?,
         false => (None, limit),
     };
     let last = first.checked_add(generations).ok_or_else(|| {
@@ -84,7 +82,7 @@ pub fn main(args: Args) -> Outcome {
         ))
     })?;
     if let (Some(path), Some(identity)) = (checkpoint.to_resume(), &identity) {
-        // The two must not be under the memory cap together.
+        // Free the input first, so that it and the checkpoint are never in memory together.
         drop(simulation);
         simulation = identity.load(path, args.engine.limits(), &checkpoint)?;
         args.engine.apply(&mut simulation);
@@ -93,7 +91,7 @@ pub fn main(args: Args) -> Outcome {
     }
 
     interrupt::catch();
-    let mut run = Run {
+    let mut run = ActiveRun {
         simulation,
         generations: first..=last,
         series: (args.every).map(|every| Series::new(first, every, args.json, start)),
@@ -105,25 +103,24 @@ pub fn main(args: Args) -> Outcome {
     let is_interrupted = matches!(advanced, Err(Failure::Interrupted));
     let saved = if is_interrupted {
         let reached = run.simulation.generation();
-        run.keep();
+        run.save_unfinished();
         output::note(format_args!("interrupted at generation {reached}"));
         if args.checkpoint.resumes() && args.replaces_input() {
-            // The same command must find the same input.
+            // Do not overwrite the input: `--resume` checks that it is unchanged.
             return Err(Failure::Interrupted);
         }
-        // That signal has had its answer. It takes another to stop this.
+        // The first signal stopped the run and must not cancel this save. A second one still quits.
         (args.destination).save(&run.simulation, &options, || ControlFlow::Continue(()))
     } else {
         let saved = advanced
             .and_then(|()| (args.destination).save(&run.simulation, &options, interrupt::poll));
         match saved {
             Ok(()) => run.checkpoint.finish(),
-            Err(_) if time >= WORTH_KEEPING => {
-                run.keep();
-                args.destination
-                    .file()
-                    .into_iter()
-                    .for_each(|output| rescue(&run.simulation, &opened.metadata, output));
+            Err(_) if time >= MIN_TIME_TO_KEEP => {
+                run.save_unfinished();
+                if let Some(output) = args.destination.file() {
+                    save_partial_result(&run.simulation, &opened.metadata, output);
+                }
             }
             Err(_) => {}
         }
@@ -131,13 +128,13 @@ pub fn main(args: Args) -> Outcome {
     };
     let ending = ending.map(|ending| {
         if is_interrupted {
-            Ending::Unseen
+            RunEnding::Unseen
         } else {
             ending
         }
     });
     saved?;
-    let reported = args.report(&Report::new(&run.simulation, time).with_ending(ending));
+    let reported = args.report(&RunReport::new(&run.simulation, time).with_ending(ending));
     match interrupt::requested() {
         true => Err(Failure::Interrupted),
         false => reported,
@@ -145,7 +142,7 @@ pub fn main(args: Args) -> Outcome {
 }
 
 /// Saves what a failed run reached as `OUT.<generation>.mc`, unless there is such a file.
-fn rescue(simulation: &Simulation, metadata: &Metadata, output: &Path) {
+fn save_partial_result(simulation: &Simulation, metadata: &Metadata, output: &Path) {
     let mut path = output.as_os_str().to_owned();
     path.push(format!(".{}.mc", simulation.generation()));
     let (path, options) = (
@@ -160,10 +157,10 @@ fn rescue(simulation: &Simulation, metadata: &Metadata, output: &Path) {
     }
 }
 
-impl Args {
+impl RunArgs {
     /// Loads the input. Hashing it is costly, so there is an `Identity` only if the run may read or
     /// write a checkpoint.
-    fn load(&self, checkpoint: &Checkpoint) -> Outcome<(Opened, Option<Identity>)> {
+    fn load(&self, checkpoint: &Checkpoint) -> CliResult<(Opened, Option<RunIdentity>)> {
         let may_write = checkpoint.has_file() && self.limit() > 0;
         if !may_write && checkpoint.to_resume().is_none() {
             return Ok((self.input.load(self.engine.limits())?, None));
@@ -173,7 +170,7 @@ impl Args {
         if self.until_settled {
             settings += " --until-settled";
         }
-        Ok((opened, Some(Identity::new(&digest, &settings))))
+        Ok((opened, Some(RunIdentity::new(&digest, &settings))))
     }
 
     fn replaces_input(&self) -> bool {
@@ -186,28 +183,28 @@ impl Args {
 
     fn limit(&self) -> u64 {
         (self.generations).unwrap_or(if self.until_settled {
-            USUAL_SETTLING_LIMIT
+            DEFAULT_SETTLING_LIMIT
         } else {
             0
         })
     }
 
-    fn check(&self) -> Outcome {
+    fn check(&self) -> CliResult {
         self.destination.format()?;
-        let rival = match (self.every, self.json) {
+        let other_option = match (self.every, self.json) {
             (Some(_), _) => "--every",
             (_, true) => "--json",
             _ => return Ok(()),
         };
         match self.destination.is_stdout() {
             true => Err(Failure::Usage(format!(
-                "-o - and {rival} cannot share standard output"
+                "-o - and {other_option} cannot share standard output"
             ))),
             false => Ok(()),
         }
     }
 
-    fn report(&self, report: &Report) -> Outcome {
+    fn report(&self, report: &RunReport) -> CliResult {
         if self.destination.is_stdout() || self.every.is_some() {
             if let Some(ending) = report.ending() {
                 output::note(ending);
@@ -221,19 +218,19 @@ impl Args {
     }
 }
 
-/// A simulation on its way, with all that is done along it.
-struct Run {
+/// A run in progress: the simulation, the rows that it prints and the checkpoints that it saves.
+struct ActiveRun {
     simulation: Simulation,
     /// The input's generation, and the one to reach.
     generations: RangeInclusive<u64>,
     series: Option<Series>,
     checkpoint: Checkpoint,
     /// `None` if the run writes no checkpoints.
-    identity: Option<Identity>,
+    identity: Option<RunIdentity>,
 }
 
-impl Run {
-    fn advance(&mut self) -> Outcome {
+impl ActiveRun {
+    fn advance(&mut self) -> CliResult {
         let (first, last) = self.generations.clone().into_inner();
         let mut watcher = Watcher::start("generations");
         loop {
@@ -246,11 +243,9 @@ impl Run {
             let stop = next_row.unwrap_or(last).min(last);
             let outcome = self.simulation.advance_with(stop - now, |progress| {
                 watcher.update(now - first + progress.done(), last - first)?;
-                // A jump that outlasts the interval would otherwise never end.
-                match progress.done() > 0 && self.checkpoint.is_due() {
-                    true => ControlFlow::Break(()),
-                    false => ControlFlow::Continue(()),
-                }
+                // Stop for a checkpoint only after some progress. Otherwise a jump that takes longer
+                // than the interval would be restarted for ever.
+                interrupt::break_if(progress.done() > 0 && self.checkpoint.is_due())
             });
             let reached = self.simulation.generation();
             match outcome {
@@ -277,9 +272,9 @@ impl Run {
         }
     }
 
-    fn print_row(&mut self) -> Outcome {
+    fn print_row(&mut self) -> CliResult {
         match (self.series.as_mut()).map(|series| series.print_if_due(&self.simulation)) {
-            // Nobody reads the rows any more, but the file is still wanted.
+            // The reader of the rows has gone. Keep running, to write the output file.
             Some(Err(Failure::ClosedPipe)) if self.checkpoint.has_file() => {
                 self.series = None;
                 Ok(())
@@ -288,26 +283,26 @@ impl Run {
         }
     }
 
-    fn keep(&self) {
+    fn save_unfinished(&self) {
         if let Some(identity) = &self.identity
             && self.simulation.generation() > *self.generations.start()
         {
             self.checkpoint
-                .keep(|file| identity.write(&self.simulation, file));
+                .save_unfinished(|file| identity.write(&self.simulation, file));
         }
     }
 }
 
 #[test]
-fn a_rescue_writes_the_pattern_but_replaces_nothing() {
+fn a_partial_result_is_saved_but_replaces_nothing() {
     let folder = tempfile::tempdir().unwrap();
     for text in ["3o!", "2o$2o!"] {
-        rescue(
+        save_partial_result(
             &text.parse().unwrap(),
             &Metadata::new(),
             &folder.path().join("out.rle"),
         );
     }
-    let rescued = Simulation::load(folder.path().join("out.rle.0.mc"));
-    assert_eq!(rescued.unwrap().population(), 3);
+    let saved = Simulation::load(folder.path().join("out.rle.0.mc"));
+    assert_eq!(saved.unwrap().population(), 3);
 }

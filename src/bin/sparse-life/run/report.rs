@@ -1,20 +1,22 @@
-//! What `run` says about a pattern.
+//! The report of `run`, and the analysis behind its `ending`.
 
 use std::fmt;
 use std::time::Duration;
 
 use serde::Serialize;
+use sparse_life::analysis::{Analyzer, Kind};
 use sparse_life::{Board, Rect, Simulation};
 
-use super::ending::Ending;
 use crate::shared::count::grouped;
+use crate::shared::failure::CliResult;
+use crate::shared::progress::Watcher;
 
 /// The largest result that the summary draws, as columns and rows.
-const LARGEST_PICTURE: (u128, u128) = (80, 40);
+const MAX_PICTURE_SIZE: (u128, u128) = (80, 40);
 
 /// The fields are the keys of `--json`, which outside programs rely on.
 #[derive(Serialize)]
-pub struct Report<'a> {
+pub struct RunReport<'a> {
     generation: u64,
     population: u128,
     rule: String,
@@ -22,15 +24,15 @@ pub struct Report<'a> {
     engine: String,
     seconds: f64,
     #[serde(skip_serializing_if = "Option::is_none")]
-    ending: Option<Ending>,
+    ending: Option<RunEnding>,
     #[serde(skip)]
     simulation: &'a Simulation,
 }
 
-impl Report<'_> {
-    pub fn new(simulation: &Simulation, time: Duration) -> Report<'_> {
+impl RunReport<'_> {
+    pub fn new(simulation: &Simulation, time: Duration) -> RunReport<'_> {
         let corners = |rect: Rect| [rect.min().0, rect.min().1, rect.max().0, rect.max().1];
-        Report {
+        RunReport {
             generation: simulation.generation(),
             population: simulation.population(),
             rule: simulation.rule().to_string(),
@@ -42,22 +44,22 @@ impl Report<'_> {
         }
     }
 
-    pub fn with_ending(self, ending: Option<Ending>) -> Self {
-        Report { ending, ..self }
+    pub fn with_ending(self, ending: Option<RunEnding>) -> Self {
+        RunReport { ending, ..self }
     }
 
-    /// How the run ended, in words, if that was asked.
+    /// How the run ended, in words. `None` without `--until-settled`.
     pub fn ending(&self) -> Option<String> {
         let words = match self.ending? {
-            Ending::Died => "died at",
-            Ending::Settled => "settled at",
-            Ending::Unseen => "not seen to settle by",
+            RunEnding::Died => "died at",
+            RunEnding::Settled => "settled at",
+            RunEnding::Unseen => "not seen to settle by",
         };
         Some(format!("{words} generation {}", grouped(self.generation)))
     }
 }
 
-impl fmt::Display for Report<'_> {
+impl fmt::Display for RunReport<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let bounds = self
             .bounds
@@ -78,10 +80,45 @@ impl fmt::Display for Report<'_> {
             "time        {:.1?}",
             Duration::from_secs_f64(self.seconds)
         )?;
-        let (columns, rows) = LARGEST_PICTURE;
+        let (columns, rows) = MAX_PICTURE_SIZE;
         if bounds.is_some_and(|bounds| bounds.width() <= columns && bounds.height() <= rows) {
             write!(f, "\n\n{}", self.simulation.iter().collect::<Board>())?;
         }
         Ok(())
+    }
+}
+
+/// Why a run with `--until-settled` stopped. The names are values of `--json`.
+#[derive(Clone, Copy, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum RunEnding {
+    Died,
+    Settled,
+    /// Neither was proven within the limit. It is `null` in JSON.
+    #[serde(untagged)]
+    Unseen,
+}
+
+impl RunEnding {
+    /// How `simulation` ends and after how many generations, which are at most `limit`.
+    ///
+    /// Settling can be proven only some time after it happens, so this analyses a copy first.
+    pub fn within(limit: u64, simulation: &Simulation) -> CliResult<(RunEnding, u64)> {
+        let analyzer = Analyzer::new()
+            .with_generations(limit)
+            .with_limits(simulation.limits())
+            .with_threads(simulation.threads());
+        let mut watcher = Watcher::start("generations looked ahead");
+        let analysis =
+            analyzer.analyze_simulation_with(simulation, |progress| watcher.watch(progress))?;
+        let lifespan = analysis.lifespan().unwrap_or(0);
+        Ok(match analysis.kind() {
+            _ if lifespan > limit => (RunEnding::Unseen, limit),
+            Kind::Dies => (RunEnding::Died, lifespan),
+            Kind::Stabilizes | Kind::StillLife | Kind::Oscillator | Kind::Spaceship => {
+                (RunEnding::Settled, lifespan)
+            }
+            _ => (RunEnding::Unseen, limit),
+        })
     }
 }

@@ -4,13 +4,13 @@ use std::time::Instant;
 
 use sparse_life::Simulation;
 
-use super::report::Report;
-use crate::shared::failure::Outcome;
+use super::report::RunReport;
+use crate::shared::failure::CliResult;
 use crate::shared::output;
 
 const HEADER: &str = "generation,population,min_x,min_y,max_x,max_y";
 
-/// A row for the generation `first`, and then after `every` so many.
+/// Prints a row at generation `first`, and then at intervals of `every` generations.
 pub struct Series {
     first: u64,
     every: u64,
@@ -30,19 +30,19 @@ impl Series {
         }
     }
 
-    /// The generation of the first row after `generation`, or else the last there is.
+    /// The generation of the first row after `generation`, saturating at `u64::MAX`.
     pub fn next_after(&self, generation: u64) -> u64 {
-        generation.saturating_add(self.every - self.since_row(generation))
+        generation.saturating_add(self.every - self.generations_since_row(generation))
     }
 
-    pub fn print_if_due(&mut self, simulation: &Simulation) -> Outcome {
+    pub fn print_if_due(&mut self, simulation: &Simulation) -> CliResult {
         let generation = simulation.generation();
-        if self.since_row(generation) != 0 || self.last_printed == Some(generation) {
+        if self.generations_since_row(generation) != 0 || self.last_printed == Some(generation) {
             return Ok(());
         }
         let is_first = self.last_printed.replace(generation).is_none();
         if self.is_json {
-            return output::print_json(&Report::new(simulation, self.start.elapsed()));
+            return output::print_json(&RunReport::new(simulation, self.start.elapsed()));
         }
         if is_first {
             output::print(HEADER)?;
@@ -57,7 +57,7 @@ impl Series {
         ))
     }
 
-    fn since_row(&self, generation: u64) -> u64 {
+    fn generations_since_row(&self, generation: u64) -> u64 {
         generation.saturating_sub(self.first) % self.every
     }
 }

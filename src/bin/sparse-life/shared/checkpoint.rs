@@ -1,4 +1,4 @@
-//! Saving a long job now and then, so that it can be resumed.
+//! Saving a long job at intervals, so that it can be resumed.
 
 use std::fmt::Display;
 use std::fs;
@@ -6,10 +6,10 @@ use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
-use super::failure::{Failure, Outcome};
+use super::failure::{CliResult, Failure};
 use super::output;
 
-const USUAL_INTERVAL: Duration = Duration::from_secs(600);
+const DEFAULT_INTERVAL: Duration = Duration::from_secs(600);
 
 /// To `#[command(flatten)]` into the arguments of a subcommand that has an `output`.
 #[derive(clap::Args)]
@@ -28,9 +28,9 @@ impl CheckpointOptions {
         self.resume
     }
 
-    /// The checkpoint of a job that ends in the file `output`, which is refused if it cannot be
-    /// written. Without such a file, the checkpoint does nothing.
-    pub fn open(&self, output: Option<&Path>) -> Outcome<Checkpoint> {
+    /// Checks that `output` can be written, and prepares the checkpoint beside it. If `output` is
+    /// not a regular file, the checkpoint saves nothing.
+    pub fn open(&self, output: Option<&Path>) -> CliResult<Checkpoint> {
         output.map_or(Ok(()), output::check_destination)?;
         let path = output.filter(|path| !output::is_special(path)).map(|path| {
             let mut name = path.as_os_str().to_owned();
@@ -56,7 +56,7 @@ impl CheckpointOptions {
         Ok(Checkpoint {
             is_ours: self.resume && old.is_some(),
             path,
-            interval: self.checkpoint.unwrap_or(USUAL_INTERVAL),
+            interval: self.checkpoint.unwrap_or(DEFAULT_INTERVAL),
             last_save: Instant::now(),
         })
     }
@@ -65,19 +65,19 @@ impl CheckpointOptions {
 /// The file in which a job keeps its work until the result is saved.
 pub struct Checkpoint {
     path: Option<PathBuf>,
-    /// Whether the file is this job's, and not one that an earlier job left.
+    /// Whether this job wrote the file or resumed from it. Otherwise an earlier job left it.
     is_ours: bool,
     interval: Duration,
     last_save: Instant,
 }
 
 impl Checkpoint {
-    /// The file to go on from, if this job has one. At the start, that takes `--resume`.
+    /// This job's checkpoint file. Before the first save, there is one only with `--resume`.
     pub fn to_resume(&self) -> Option<&Path> {
         self.path.as_deref().filter(|_| self.is_ours)
     }
 
-    /// The refusal of a checkpoint that was made with `what`, such as "other settings".
+    /// The error for a checkpoint that was made with `what`, such as "other settings".
     pub fn refuse(&self, what: impl Display) -> Failure {
         let path = self.path.as_deref().unwrap_or(Path::new("")).display();
         Failure::Refused(format!(
@@ -86,7 +86,7 @@ impl Checkpoint {
         ))
     }
 
-    /// Whether the job ends in a file.
+    /// Whether the job saves its result to a regular file, and so can have a checkpoint.
     pub fn has_file(&self) -> bool {
         self.path.is_some()
     }
@@ -95,15 +95,15 @@ impl Checkpoint {
         self.has_file() && self.last_save.elapsed() >= self.interval
     }
 
-    /// Saves in the middle of the job, which is worth going on with even if this fails.
+    /// Saves during the job. A failure is only a warning, and the job continues.
     pub fn save(&mut self, fill: impl FnOnce(&mut dyn Write) -> sparse_life::Result<()>) {
         self.is_ours |= self.try_to_save(fill).is_some();
         self.last_save = Instant::now();
     }
 
-    /// Saves a job that has been cut short, and tells the user how to go on. An earlier job's
-    /// file stays, since it may hold hours of work and this job has not lasted one interval.
-    pub fn keep(&self, fill: impl FnOnce(&mut dyn Write) -> sparse_life::Result<()>) {
+    /// Saves a job that stopped early, and tells the user how to resume it. An earlier job's file
+    /// is not overwritten: it may hold hours of work, while this job ran for less than an interval.
+    pub fn save_unfinished(&self, fill: impl FnOnce(&mut dyn Write) -> sparse_life::Result<()>) {
         if let Some(old) = self
             .path
             .as_deref()
@@ -123,7 +123,7 @@ impl Checkpoint {
 
     /// Removes the file, now that the result is saved.
     pub fn finish(&self) {
-        // One that stays does no harm, since it leads to the same result.
+        // Ignore a failure: resuming from a leftover checkpoint gives the same result.
         let _ = self.to_resume().map(fs::remove_file);
     }
 

@@ -24,6 +24,7 @@ pub fn grouped(count: impl Into<u128>) -> String {
     }
 }
 
+/// Evaluates one term, or the sum or difference of two.
 fn sum(text: &str) -> Option<u128> {
     let text = text
         .to_ascii_lowercase()
@@ -36,6 +37,7 @@ fn sum(text: &str) -> Option<u128> {
     }
 }
 
+/// Evaluates a plain number, a power such as `2^40`, or scientific notation such as `2.5e6`.
 fn term(text: &str) -> Option<u128> {
     let text = text.trim();
     if let Some((base, exponent)) = text.split_once('^') {
@@ -57,7 +59,8 @@ fn term(text: &str) -> Option<u128> {
     digits.checked_mul(10_u128.checked_pow(zeros)?)
 }
 
-/// Drops commas that mark thousands. Any other may be a decimal comma, and stays to be refused.
+/// Removes thousands separators. Any other comma may be a decimal comma, so it is left in and the
+/// parse fails.
 fn ungrouped(text: &str) -> String {
     let marks_thousands = text.split(',').skip(1).all(|group| group.len() == 3);
     text.replace(',', if marks_thousands { "" } else { "," })

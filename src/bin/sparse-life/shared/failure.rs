@@ -6,8 +6,8 @@ use sparse_life::{Error, ErrorKind};
 
 use super::stream;
 
-/// How a subcommand ends.
-pub type Outcome<T = ()> = Result<T, Failure>;
+/// The result of a subcommand, or of a step in one.
+pub type CliResult<T = ()> = Result<T, Failure>;
 
 #[derive(Debug)]
 pub enum Failure {
@@ -19,12 +19,12 @@ pub enum Failure {
     Reported,
     /// A signal stopped the work.
     Interrupted,
-    /// Nobody is reading the results any more, which is no error.
+    /// The reader of standard output has closed it. The exit status is still 0.
     ClosedPipe,
 }
 
 impl Failure {
-    /// Says what the failure is about: a file or an option.
+    /// Prefixes the message with the file or option that it is about.
     pub fn about(self, subject: impl fmt::Display) -> Failure {
         match self {
             Failure::Interrupted | Failure::Reported => self,

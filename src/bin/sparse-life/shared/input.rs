@@ -5,21 +5,21 @@ use std::io::{self, ErrorKind, Read};
 use std::path::{Path, PathBuf};
 
 use sha2::{Digest, Sha256};
-use sparse_life::format::{Format, Metadata, ReadOptions};
+use sparse_life::format::{Format, Metadata, ReadOptions, WriteOptions};
 use sparse_life::{Limits, Rect, Rule, Simulation, patterns};
 
-use super::failure::{Failure, Outcome};
+use super::failure::{CliResult, Failure};
 use super::output;
 
 pub const FILE_HELP: &str = "A pattern file, gzipped or not; - for standard input; a name from \
                              `sparse-life list`; or an apgcode such as xq4_153";
 
-/// The Jaro-Winkler similarity from which a name is suggested. One slip in five letters passes.
-const SIMILAR: f64 = 0.8;
+/// The Jaro-Winkler similarity needed to suggest a name. It allows one typo in five letters.
+const MIN_SIMILARITY: f64 = 0.8;
 
 /// The argument `FILE` and how to read it, to `#[command(flatten)]` into a subcommand's own.
 #[derive(clap::Args)]
-pub struct Input {
+pub struct InputArgs {
     #[arg(help = FILE_HELP)]
     file: PathBuf,
 
@@ -27,17 +27,17 @@ pub struct Input {
     options: InputOptions,
 }
 
-impl Input {
+impl InputArgs {
     pub fn path(&self) -> &Path {
         &self.file
     }
 
-    pub fn load(&self, limits: Limits) -> Outcome<Opened> {
+    pub fn load(&self, limits: Limits) -> CliResult<Opened> {
         self.options.load(&self.file, limits)
     }
 
     /// As [`load`](Self::load), with the SHA-256 of the input's bytes followed by its format's name.
-    pub fn load_with_digest(&self, limits: Limits) -> Outcome<(Opened, String)> {
+    pub fn load_with_digest(&self, limits: Limits) -> CliResult<(Opened, String)> {
         let mut digest = Sha256::new();
         let opened = self.options.read(&self.file, limits, Some(&mut digest))?;
         Ok((opened, format!("{:x}", digest.finalize())))
@@ -48,7 +48,7 @@ impl Input {
 #[derive(clap::Args, Default)]
 pub struct InputOptions {
     /// Use this rule in place of the file's, such as B36/S23 or B3/S23:T100,100
-    // Text, because a rule that is not supported is a refusal and not wrong usage.
+    // Parsed later and not by clap, so that a bad rule exits with status 1 and not 2.
     #[arg(long)]
     rule: Option<String>,
 
@@ -65,7 +65,7 @@ pub struct InputOptions {
     input_format: Option<Format>,
 }
 
-/// A pattern, and what came with it.
+/// A loaded pattern, with what is needed to save it again.
 pub struct Opened {
     pub pattern: Simulation,
     pub metadata: Metadata,
@@ -73,18 +73,29 @@ pub struct Opened {
     pub walled: Option<Rect>,
 }
 
+impl Opened {
+    /// Options for saving that keep the input's metadata and the rectangle of `--bounded`.
+    pub fn write_options(&self) -> WriteOptions {
+        let options = WriteOptions::new().with_metadata(self.metadata.clone());
+        match self.walled {
+            Some(rect) => options.with_rect(rect),
+            None => options,
+        }
+    }
+}
+
 impl InputOptions {
     /// Refuses options that are wrong for any file.
-    pub fn check(&self) -> Outcome {
+    pub fn check(&self) -> CliResult {
         self.read_options().map(drop)
     }
 
     /// Reads the pattern that `file` names, and prints any warnings.
-    pub fn load(&self, file: &Path, limits: Limits) -> Outcome<Opened> {
+    pub fn load(&self, file: &Path, limits: Limits) -> CliResult<Opened> {
         self.read(file, limits, None)
     }
 
-    fn read(&self, file: &Path, limits: Limits, digest: Option<&mut Sha256>) -> Outcome<Opened> {
+    fn read(&self, file: &Path, limits: Limits, digest: Option<&mut Sha256>) -> CliResult<Opened> {
         let options = self.read_options()?.with_limits(limits);
         let name = match file.to_str() {
             Some("-") => "standard input".into(),
@@ -95,7 +106,7 @@ impl InputOptions {
             digest,
         };
         let loaded = options.read(&mut source);
-        let loaded = loaded.map_err(|error| explain(error).about(&name))?;
+        let loaded = loaded.map_err(|error| with_clip_hint(error).about(&name))?;
         if let Some(digest) = source.digest {
             digest.update(loaded.format().to_string());
         }
@@ -109,7 +120,7 @@ impl InputOptions {
         })
     }
 
-    fn read_options(&self) -> Outcome<ReadOptions> {
+    fn read_options(&self) -> CliResult<ReadOptions> {
         let mut options = ReadOptions::new()
             .with_walls(self.bounded)
             .with_clip(self.clip);
@@ -123,7 +134,8 @@ impl InputOptions {
     }
 }
 
-fn explain(error: sparse_life::Error) -> Failure {
+/// Adds a hint about `--clip` to an error that the option would avoid.
+fn with_clip_hint(error: sparse_life::Error) -> Failure {
     match error.kind() {
         sparse_life::ErrorKind::OutsideGrid => Failure::Refused(format!("{error} (add --clip)")),
         _ => error.into(),
@@ -131,19 +143,19 @@ fn explain(error: sparse_life::Error) -> Failure {
 }
 
 /// Reads the value of `--rule`.
-pub fn parse_rule(text: &str) -> Outcome<Rule> {
+pub fn parse_rule(text: &str) -> CliResult<Rule> {
     text.parse()
         .map_err(|error| Failure::Refused(format!("--rule: {error}")))
 }
 
-/// A file comes before a built-in pattern of the same name.
-fn open(file: &Path) -> Outcome<Box<dyn Read>> {
+/// Opens `FILE`. A real file takes precedence over a built-in pattern of the same name.
+fn open(file: &Path) -> CliResult<Box<dyn Read>> {
     let text = file.to_string_lossy();
     if text == "-" {
         return Ok(Box::new(io::stdin().lock()));
     }
     let is_folder = file.is_dir();
-    // A long apgcode is too long for the name of a file.
+    // A long apgcode exceeds the limit on file names, which gives `InvalidFilename`.
     let is_missing = |kind| matches!(kind, ErrorKind::NotFound | ErrorKind::InvalidFilename);
     match File::open(file) {
         _ if is_folder => {}
@@ -162,7 +174,7 @@ fn open(file: &Path) -> Outcome<Box<dyn Read>> {
     }
 }
 
-/// Whether `text` is like `xq4_153`. The library says what is wrong with one that is only alike.
+/// Whether `text` has the shape of an apgcode, such as `xq4_153`. The library does the full check.
 fn looks_like_apgcode(text: &str) -> bool {
     text.split_once('_').is_some_and(|(prefix, cells)| {
         let kind = prefix.trim_end_matches(|c: char| c.is_ascii_digit());
@@ -172,12 +184,13 @@ fn looks_like_apgcode(text: &str) -> bool {
     })
 }
 
-/// The built-in name that is most like the name of `file`, or else one that has it as a word.
+/// The built-in name that is most like the name of `file`, or else one that contains that name as
+/// a whole word.
 fn nearest_name(file: &Path) -> Option<&'static str> {
     let typed = file.file_stem()?.to_string_lossy().to_lowercase();
     let scores = patterns::names().map(|name| (strsim::jaro_winkler(&typed, name), name));
     let best = scores.max_by(|a, b| a.0.total_cmp(&b.0));
-    (best.and_then(|(score, name)| (score >= SIMILAR).then_some(name)))
+    (best.and_then(|(score, name)| (score >= MIN_SIMILARITY).then_some(name)))
         .or_else(|| patterns::names().find(|name| name.split('-').any(|word| word == typed)))
 }
 

@@ -1,7 +1,7 @@
-//! Ctrl-C, the request to terminate that a job scheduler sends, and the loss of the terminal.
+//! Signals: Ctrl-C, a job scheduler's request to terminate, and the loss of the terminal.
 //!
-//! A signal quits at once, whatever is running, unless there is work to lose. Then the first is
-//! only noted, so that the work can be saved, and a second quits.
+//! By default a signal ends the program at once. While there is unsaved work, signals are *caught*:
+//! the first one only sets a flag, so that the work can be saved, and a second one ends the program.
 
 use std::ffi::c_int;
 use std::io;
@@ -15,46 +15,50 @@ use signal_hook::consts::{SIGINT, SIGTERM};
 
 use super::system;
 
+/// The exit status after a signal. It is the shells' status for SIGINT.
 pub const STATUS: u8 = 130;
 
-/// `timeout` signals a program and then its group, so a second signal this soon is an echo.
-const ECHO: Duration = Duration::from_millis(50);
-/// A terminal that closes sends SIGHUP through the shell, and again when the shell has gone.
+/// A second signal within this time counts as a repeat of the first. The `timeout` program signals
+/// a process and then its group, so the process gets both.
+const REPEAT_TIME: Duration = Duration::from_millis(50);
+/// The same for SIGHUP. A terminal that closes sends SIGHUP through the shell, and again when the
+/// shell has exited.
 #[cfg(unix)]
-const HANGUP_ECHO: Duration = Duration::from_secs(1);
+const HANGUP_REPEAT_TIME: Duration = Duration::from_secs(1);
 
 const NEVER: u64 = u64::MAX;
 
 static START: LazyLock<Instant> = LazyLock::new(Instant::now);
-/// In milliseconds from `START`.
+/// When the first signal arrived, in milliseconds from `START`, or `NEVER`.
 static FIRST_SIGNAL: AtomicU64 = AtomicU64::new(NEVER);
 static IS_CATCHING: AtomicBool = AtomicBool::new(false);
 static HAS_BAR: AtomicBool = AtomicBool::new(false);
 
-#[expect(unsafe_code, reason = "a handler must be vouched for")]
+#[expect(unsafe_code, reason = "signal handlers must be async-signal-safe")]
 pub fn install() {
     LazyLock::force(&START);
     // SAFETY: `on_signal` and `quit` use only atomics, the clock, `_exit`, and the functions of
     // `system` that are meant for handlers.
     unsafe {
-        system::handle(SIGINT, || on_signal(ECHO));
-        system::handle(SIGTERM, || on_signal(ECHO));
+        system::handle(SIGINT, || on_signal(REPEAT_TIME));
+        system::handle(SIGTERM, || on_signal(REPEAT_TIME));
         #[cfg(unix)]
         {
-            system::handle(libc::SIGHUP, || on_signal(HANGUP_ECHO));
-            system::handle(libc::SIGQUIT, || on_signal(ECHO));
-            // A file that outgrows `ulimit -f` is then an error like any other.
+            system::handle(libc::SIGHUP, || on_signal(HANGUP_REPEAT_TIME));
+            system::handle(libc::SIGQUIT, || on_signal(REPEAT_TIME));
+            // Ignore SIGXFSZ, so that exceeding `ulimit -f` is an ordinary write error.
             system::handle(libc::SIGXFSZ, || {});
         }
     }
 }
 
-/// From now on there is work to lose, so the first signal only makes [`requested`] true.
+/// Starts catching signals: the first one only makes [`requested`] true.
 pub fn catch() {
     IS_CATCHING.store(true, SeqCst);
 }
 
-/// Does `step` with signals caught or not, and then goes back to how it was.
+/// Runs `step` with signals caught or not, and then restores the previous mode. If that mode does
+/// not catch signals and one has arrived, the program ends.
 pub fn catching<T>(is_catching: bool, step: impl FnOnce() -> T) -> T {
     let was_catching = IS_CATCHING.swap(is_catching, SeqCst);
     let result = step();
@@ -72,21 +76,26 @@ pub fn requested() -> bool {
 
 /// Breaks if the user has asked to stop.
 pub fn poll() -> ControlFlow<()> {
-    match requested() {
+    break_if(requested())
+}
+
+/// The return value of a progress callback that cancels its job if `should_stop`.
+pub fn break_if(should_stop: bool) -> ControlFlow<()> {
+    match should_stop {
         true => ControlFlow::Break(()),
         false => ControlFlow::Continue(()),
     }
 }
 
-/// Says whether quitting must wipe a progress bar from standard error.
+/// Records whether a progress bar is showing, which quitting must erase.
 pub fn set_has_bar(has_bar: bool) {
     HAS_BAR.store(has_bar, SeqCst);
 }
 
-fn on_signal(echo: Duration) {
+fn on_signal(repeat_time: Duration) {
     let now = START.elapsed().as_millis() as u64;
     let first = FIRST_SIGNAL.fetch_min(now, SeqCst).min(now);
-    if !IS_CATCHING.load(SeqCst) || Duration::from_millis(now - first) > echo {
+    if !IS_CATCHING.load(SeqCst) || Duration::from_millis(now - first) > repeat_time {
         quit();
     }
 }

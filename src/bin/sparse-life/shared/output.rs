@@ -1,16 +1,18 @@
-//! Results go to standard output or a file, and all else to standard error. Unlike `println!`, none
-//! of this panics on a closed pipe.
+//! Printing and saving. Results go to standard output or a file, and other messages to standard
+//! error. Unlike `println!`, these functions do not panic on a closed pipe.
 
 use std::fmt::Display;
 use std::io::{self, Write};
+use std::ops::ControlFlow;
 use std::path::{self, Path};
 
 use serde::Serialize;
-use sparse_life::format::{AtomicFile, Warning};
+use sparse_life::Simulation;
+use sparse_life::format::{AtomicFile, Format, Warning, WriteOptions};
 
-use super::failure::{Failure, Outcome};
+use super::failure::{CliResult, Failure};
 use super::stream::Stream;
-use super::{interrupt, system, text};
+use super::{interrupt, system};
 
 /// Standard output, locked and unbuffered.
 pub fn stdout() -> impl Write {
@@ -18,19 +20,19 @@ pub fn stdout() -> impl Write {
 }
 
 /// Prints a result and ends its line.
-pub fn print(result: impl Display) -> Outcome {
+pub fn print(result: impl Display) -> CliResult {
     Ok(stdout().write_all(format!("{result}\n").as_bytes())?)
 }
 
 /// Prints a result as one line of JSON.
-pub fn print_json(result: &impl Serialize) -> Outcome {
+pub fn print_json(result: &impl Serialize) -> CliResult {
     let json = serde_json::to_string(result).map_err(io::Error::from)?;
-    print(text::printable_json(&json))
+    print(printable_json(&json))
 }
 
 /// Prints a line that is not a result, with any control characters escaped.
 pub fn note(message: impl Display) {
-    let line = text::printable(message) + "\n";
+    let line = printable(message) + "\n";
     // There is nowhere left to report a failure.
     let _ = Stream::new(io::stderr().lock()).write_all(line.as_bytes());
 }
@@ -43,7 +45,7 @@ pub fn warn(file: impl Display, warnings: &[Warning]) {
 }
 
 /// Refuses a file that cannot be written, before any time is spent on its contents.
-pub fn check_destination(path: &Path) -> Outcome {
+pub fn check_destination(path: &Path) -> CliResult {
     let folder = path
         .parent()
         .filter(|folder| !folder.as_os_str().is_empty());
@@ -52,7 +54,7 @@ pub fn check_destination(path: &Path) -> Outcome {
         _ if path.is_dir() || path.to_string_lossy().ends_with(path::is_separator) => {
             "this is a folder".to_owned()
         }
-        // Opening a pipe would wait for its reader, and closing it would send that away.
+        // Do not test a pipe: opening it waits for a reader, who then sees end of file.
         _ if is_special(path) => return Ok(()),
         _ => {
             let tried = create(path)?.write_all(b"\n");
@@ -67,33 +69,97 @@ pub fn is_special(path: &Path) -> bool {
     path.metadata().is_ok_and(|found| !found.is_file())
 }
 
-/// Replaces `path` by what `fill` writes, whole or not at all, even if a signal ends the program.
+/// Atomically replaces `path` with what `fill` writes, even if a signal ends the program.
 pub fn save<T>(
     path: &Path,
     fill: impl FnOnce(&mut dyn Write) -> sparse_life::Result<T>,
-) -> Outcome<T> {
+) -> CliResult<T> {
     save_or_fail(path, |file| Ok(fill(file)?))
 }
 
-/// As [`save`], for a `fill` that does more than call the library.
-pub fn save_or_fail<T>(path: &Path, fill: impl FnOnce(&mut dyn Write) -> Outcome<T>) -> Outcome<T> {
+/// As [`save`], for a `fill` that returns the command's own errors.
+pub fn save_or_fail<T>(
+    path: &Path,
+    fill: impl FnOnce(&mut dyn Write) -> CliResult<T>,
+) -> CliResult<T> {
     let complete = |mut file: AtomicFile| {
         let result = fill(&mut file).map_err(|failure| failure.about(path.display()))?;
         file.commit()?;
         Ok(result)
     };
     match is_special(path) {
-        // A pipe may block for ever, and has no temporary file to remove.
+        // A pipe may block for ever and needs no clean-up, so let a signal quit at once.
         true => interrupt::catching(false, || complete(AtomicFile::create(path)?)),
         false => complete(create(path)?),
     }
 }
 
-/// Starts a file that a signal will not leave behind.
-fn create(path: &Path) -> Outcome<AtomicFile> {
+/// Creates an atomic file, and registers its temporary file for the signal handler to remove.
+fn create(path: &Path) -> CliResult<AtomicFile> {
     interrupt::catching(true, || {
         let file = AtomicFile::create(path)?;
         system::set_temporary(file.temporary_path());
         Ok(file)
     })
+}
+
+/// Joins two or more `items` as in `a, b or c`.
+pub fn prose_list(mut items: Vec<String>, conjunction: &str) -> String {
+    let last = items.pop().unwrap_or_default();
+    format!("{} {conjunction} {last}", items.join(", "))
+}
+
+/// The endings of the writable formats as a list in prose, such as `.rle, .mc or .cells`.
+pub fn writable_formats(prefix: &str, conjunction: &str) -> String {
+    let endings = Format::endings().map(|ending| format!("{prefix}{ending}"));
+    prose_list(endings.collect(), conjunction)
+}
+
+/// The format that the extension of `path` names.
+pub fn pattern_format(path: &Path) -> CliResult<Format> {
+    Format::from_path(path).ok_or_else(|| {
+        Failure::Usage(format!(
+            "{}: the ending must be {}, perhaps with .gz",
+            path.display(),
+            writable_formats(".", "or")
+        ))
+    })
+}
+
+/// Saves in the format of `options`, compressed if `path` ends in `.gz`, unless `poll` cancels.
+pub fn save_pattern(
+    simulation: &Simulation,
+    options: &WriteOptions,
+    path: &Path,
+    poll: &mut dyn FnMut() -> ControlFlow<()>,
+) -> CliResult<Vec<Warning>> {
+    let is_gzip = (path.extension()).is_some_and(|ending| ending.eq_ignore_ascii_case("gz"));
+    let options = options.clone().with_gzip(is_gzip);
+    save(path, |file| {
+        options.write_with(simulation, file, |_| poll())
+    })
+}
+
+/// Makes untrusted `text` safe for a terminal, by writing control characters and line breaks as
+/// escapes such as `\u{1b}`.
+pub fn printable(text: impl Display) -> String {
+    escape(&text.to_string(), |c| c.escape_default().to_string())
+}
+
+/// Equivalent JSON, in which the control characters that JSON allows in a string are escaped too.
+fn printable_json(json: &str) -> String {
+    escape(json, |c| format!("\\u{:04x}", u32::from(c)))
+}
+
+fn escape(text: &str, spell: fn(char) -> String) -> String {
+    let mut escaped = String::with_capacity(text.len());
+    for character in text.chars() {
+        // Unicode's bidirectional controls can make a terminal reorder the text after them.
+        let reorders = matches!(character, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
+        match character.is_control() || reorders {
+            true => escaped += &spell(character),
+            false => escaped.push(character),
+        }
+    }
+    escaped
 }

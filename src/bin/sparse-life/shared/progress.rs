@@ -1,4 +1,4 @@
-//! Watches a long job for the user: shows how far it is, and stops it on a signal that was caught.
+//! The progress callback of a long job: it shows a bar, and cancels the job after a signal.
 
 use std::io::{self, IsTerminal};
 use std::ops::ControlFlow;
@@ -9,13 +9,13 @@ use sparse_life::Progress;
 
 use super::interrupt;
 
-/// A job that is over sooner shows no bar.
-const DELAY: Duration = Duration::from_millis(500);
+/// The bar appears only after this long, so that short jobs show none.
+const BAR_DELAY: Duration = Duration::from_millis(500);
 
 /// Draws a bar on standard error if that is a terminal, and clears it when dropped.
 pub struct Watcher {
     unit: &'static str,
-    /// When the bar appears, if it ever does.
+    /// When the bar will appear. `None` if it has appeared or there is no terminal.
     due: Option<Instant>,
     bar: Option<ProgressBar>,
 }
@@ -23,7 +23,9 @@ pub struct Watcher {
 impl Watcher {
     /// `unit` is what the job counts, such as "generations".
     pub fn start(unit: &'static str) -> Watcher {
-        let due = io::stderr().is_terminal().then(|| Instant::now() + DELAY);
+        let due = io::stderr()
+            .is_terminal()
+            .then(|| Instant::now() + BAR_DELAY);
         Watcher {
             unit,
             due,
@@ -36,7 +38,7 @@ impl Watcher {
         self.update(progress.done(), progress.total())
     }
 
-    /// Shows that `done` of `total` is finished, and says whether to go on.
+    /// Shows that `done` of `total` is finished, and breaks if the user has asked to stop.
     pub fn update(&mut self, done: u64, total: u64) -> ControlFlow<()> {
         if self.due.take_if(|due| Instant::now() >= *due).is_some() {
             interrupt::set_has_bar(true);
@@ -56,7 +58,7 @@ impl Watcher {
             .with_style(style)
             .with_message(self.unit)
             .with_position(done)
-            .with_elapsed(DELAY)
+            .with_elapsed(BAR_DELAY)
             .with_finish(ProgressFinish::AndClear)
     }
 }

@@ -1,6 +1,7 @@
-//! What the standard library lacks for handling signals.
+//! System calls for handling signals, which the standard library lacks.
 //!
-//! A signal is dealt with in its handler and not by a thread, since there may be none to be had.
+//! Signals are handled in the handler itself and not on a helper thread, because the command must
+//! also work where no thread can be started.
 
 #![allow(unsafe_code)]
 

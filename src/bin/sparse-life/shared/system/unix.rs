@@ -1,5 +1,5 @@
-//! A handler interrupts a thread anywhere, so it may not allocate or lock. It may call what POSIX
-//! lists as async-signal-safe.
+//! Signal handling on Unix. A handler can interrupt a thread anywhere, so it must not allocate or
+//! lock, and may call only what POSIX lists as async-signal-safe.
 
 use std::ffi::{CString, c_char, c_int};
 use std::os::fd::{AsFd, AsRawFd};
@@ -11,13 +11,13 @@ use std::{io, mem, ptr};
 
 pub use std::os::fd::AsFd as Descriptor;
 
-/// A pipe that is ready takes at least this much without blocking.
-pub const WRITTEN_AT_ONCE: usize = libc::PIPE_BUF;
+/// A pipe that polls as ready accepts at least this many bytes without blocking.
+pub const MAX_WRITE_BYTES: usize = libc::PIPE_BUF;
 
-/// Null, or a C string that belongs to whoever swaps it out.
+/// The path of the temporary file being written, or null. Whoever swaps the pointer out owns it.
 static TEMPORARY: AtomicPtr<c_char> = AtomicPtr::new(ptr::null_mut());
 
-/// Has `handler` called on `signal`, unless that was inherited as ignored, as under `nohup`.
+/// Installs `handler`, unless the process inherited `signal` as ignored, as it does under `nohup`.
 ///
 /// # Safety
 /// `handler` must be async-signal-safe.
@@ -28,7 +28,8 @@ pub unsafe fn handle(signal: c_int, handler: fn()) {
         libc::sigaction(signal, ptr::null(), &mut old) == 0 && old.sa_sigaction == libc::SIG_IGN
     };
     if !is_ignored {
-        // SAFETY: the caller vouches for `handler`. After a failure the signal has its usual effect.
+        // SAFETY: the caller guarantees that `handler` is async-signal-safe. If registering fails,
+        // the signal keeps its default action.
         let _ = unsafe { signal_hook::low_level::register(signal, handler) };
     }
 }
@@ -39,36 +40,36 @@ pub fn set_temporary(path: Option<&Path>) {
     let new = path.map_or(ptr::null_mut(), CString::into_raw);
     let old = TEMPORARY.swap(new, Ordering::SeqCst);
     if !old.is_null() {
-        // SAFETY: it came from `into_raw`, and the swap made it ours alone.
+        // SAFETY: `old` came from `into_raw`, and the swap gave this thread sole ownership.
         drop(unsafe { CString::from_raw(old) });
     }
 }
 
-/// A handler may call this.
+/// Deletes the temporary file, if there is one. A signal handler may call this.
 pub fn remove_temporary() {
     let path = TEMPORARY.swap(ptr::null_mut(), Ordering::SeqCst);
     if !path.is_null() {
-        // SAFETY: it is a C string, and after the swap nobody frees it.
+        // SAFETY: `path` is a valid C string, and after the swap no other code can free it.
         unsafe { libc::unlink(path) };
     }
 }
 
-/// Waits for at most `patience` until a write to `stream` would succeed or fail at once. A handler
-/// may call this.
-pub fn is_ready(stream: &impl AsFd, patience: Duration) -> bool {
+/// Waits for at most `timeout` until a write to `stream` would not block. A signal handler may
+/// call this.
+pub fn is_ready(stream: &impl AsFd, timeout: Duration) -> bool {
     let mut request = libc::pollfd {
         fd: stream.as_fd().as_raw_fd(),
         events: libc::POLLOUT,
         revents: 0,
     };
     // SAFETY: the pointer is to one valid request.
-    match unsafe { libc::poll(&mut request, 1, patience.as_millis() as c_int) } {
+    match unsafe { libc::poll(&mut request, 1, timeout.as_millis() as c_int) } {
         -1 => io::Error::last_os_error().kind() != io::ErrorKind::Interrupted,
         ready => ready > 0,
     }
 }
 
-/// One write, with no lock and no buffer. A handler may call this.
+/// One write, with no lock and no buffer. A signal handler may call this.
 pub fn write(stream: &mut impl AsFd, bytes: &[u8]) -> io::Result<usize> {
     let descriptor = stream.as_fd().as_raw_fd();
     // SAFETY: the pointer and the length are those of a slice.

@@ -1,5 +1,5 @@
-//! The functions of `unix.rs`, for Windows. There a handler has a thread of its own, and may do
-//! anything.
+//! The functions of `unix.rs`, for Windows. Windows runs a signal handler on a thread of its own,
+//! so the handler may allocate and lock.
 
 use std::ffi::c_int;
 use std::io::{self, Write};
@@ -9,14 +9,15 @@ use std::time::Duration;
 
 pub use std::io::Write as Descriptor;
 
-pub const WRITTEN_AT_ONCE: usize = usize::MAX;
+pub const MAX_WRITE_BYTES: usize = usize::MAX;
 
 static TEMPORARY: Mutex<Option<PathBuf>> = Mutex::new(None);
 
 /// # Safety
-/// Any `handler` will do.
+/// There are no requirements. The function is `unsafe` to match the Unix version.
 pub unsafe fn handle(signal: c_int, handler: fn()) {
-    // SAFETY: the handler interrupts no thread. After a failure the signal has its usual effect.
+    // SAFETY: the handler interrupts no thread. If registering fails, the signal keeps its
+    // default action.
     let _ = unsafe { signal_hook::low_level::register(signal, handler) };
 }
 
@@ -32,7 +33,7 @@ pub fn remove_temporary() {
     }
 }
 
-/// Pipes cannot be polled, so it takes a second signal to leave a stalled one.
+/// Always true, because pipes cannot be polled here. A second signal ends a blocked write.
 pub fn is_ready(_: &impl Write, _: Duration) -> bool {
     true
 }

@@ -4,7 +4,6 @@ mod copies;
 mod report;
 mod summary;
 
-use std::collections::BTreeMap;
 use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
@@ -12,23 +11,23 @@ use std::sync::mpsc::{Receiver, RecvTimeoutError, channel};
 use std::thread;
 use std::time::Duration;
 
-use copies::{Copies, FindOptions, Finder};
-pub use report::Counts;
-use report::{Findings, Report};
+use copies::{Copies, CopyFinder, FindOptions};
+pub use report::CensusCounts;
+use report::{AnalysisReport, Findings};
 use sparse_life::analysis::Analyzer;
 use sparse_life::{ByteSize, Limits, Progress, Threads};
-use summary::Summary;
+use summary::AnalysisSummary;
 
-use crate::shared::failure::{Failure, Outcome};
+use crate::shared::failure::{CliResult, Failure};
 use crate::shared::input::{FILE_HELP, InputOptions};
 use crate::shared::progress::Watcher;
-use crate::shared::{count, output};
+use crate::shared::{count, interrupt, output};
 
 /// How often the bar is redrawn while no file finishes.
-const REDRAW: Duration = Duration::from_millis(100);
+const REDRAW_INTERVAL: Duration = Duration::from_millis(100);
 
 #[derive(clap::Args)]
-pub struct Args {
+pub struct AnalyzeArgs {
     #[arg(value_name = "FILE", help = FILE_HELP, required = true)]
     files: Vec<PathBuf>,
 
@@ -69,22 +68,22 @@ pub struct Args {
     json: bool,
 }
 
-type Watch<'a> = &'a mut dyn FnMut(Progress) -> ControlFlow<()>;
+type ProgressCallback<'a> = &'a mut dyn FnMut(Progress) -> ControlFlow<()>;
 
-/// What there is to say about one file.
-enum Answer {
+/// The result for one file: an analysis, or the copies that `--find` found.
+enum FileResult {
     Verdict(Box<Findings>),
     Copies(Copies),
 }
 
-struct Job<'a> {
-    args: &'a Args,
-    finder: Option<Finder<'a>>,
+struct AnalyzeJob<'a> {
+    args: &'a AnalyzeArgs,
+    finder: Option<CopyFinder<'a>>,
 }
 
-pub fn main(args: Args) -> Outcome {
+pub fn main(args: AnalyzeArgs) -> CliResult {
     args.input.check()?;
-    let job = Job {
+    let job = AnalyzeJob {
         args: &args,
         finder: args
             .find
@@ -100,14 +99,14 @@ pub fn main(args: Args) -> Outcome {
     job.print(answer, None)
 }
 
-impl Job<'_> {
+impl AnalyzeJob<'_> {
     fn analyze(
         &self,
         file: &Path,
         memory: ByteSize,
         threads: Threads,
-        watch: Watch,
-    ) -> Outcome<Answer> {
+        watch: ProgressCallback,
+    ) -> CliResult<FileResult> {
         let limits = Limits::default().with_memory(memory);
         let opened = self.args.input.load(file, limits)?;
         let mut analyzer = Analyzer::new()
@@ -120,7 +119,7 @@ impl Job<'_> {
         if let Some(finder) = &self.finder {
             let copies = finder.search(&opened, &analyzer, limits);
             return copies
-                .map(Answer::Copies)
+                .map(FileResult::Copies)
                 .map_err(|failure| failure.about(file.display()));
         }
         let pattern = opened.pattern;
@@ -130,7 +129,7 @@ impl Job<'_> {
             Some(generations) => pattern.rule_range(generations).map_err(about_file)?,
             None => analysis.rule_range(),
         };
-        Ok(Answer::Verdict(Box::new(Findings {
+        Ok(FileResult::Verdict(Box::new(Findings {
             analysis,
             rule_range,
             rule: pattern.rule(),
@@ -139,28 +138,33 @@ impl Job<'_> {
         })))
     }
 
-    fn print(&self, answer: Answer, file: Option<&Path>) -> Outcome {
+    fn print(&self, answer: FileResult, file: Option<&Path>) -> CliResult {
         match (answer, self.args.json) {
-            (Answer::Verdict(findings), true) => output::print_json(&Report::new(&findings, file)),
-            (Answer::Verdict(ref findings), false) => output::print(Summary { findings, file }),
-            (Answer::Copies(copies), true) => output::print_json(&copies.in_file(file)),
-            (Answer::Copies(copies), false) => output::print(copies.in_file(file)),
+            (FileResult::Verdict(findings), true) => {
+                output::print_json(&AnalysisReport::new(&findings, file))
+            }
+            (FileResult::Verdict(ref findings), false) => {
+                output::print(AnalysisSummary { findings, file })
+            }
+            (FileResult::Copies(copies), true) => output::print_json(&copies.in_file(file)),
+            (FileResult::Copies(copies), false) => output::print(copies.in_file(file)),
         }
     }
 
     /// Gives each thread one file at a time, and an equal share of the memory.
-    fn analyze_all(&self) -> Outcome {
+    fn analyze_all(&self) -> CliResult {
         let cores = thread::available_parallelism().map_or(1, usize::from);
-        let most = self.args.threads.filter(|&most| most > 0).unwrap_or(cores);
-        let threads = most.min(cores).min(self.args.files.len());
+        let requested = self
+            .args
+            .threads
+            .filter(|&count| count > 0)
+            .unwrap_or(cores);
+        let threads = requested.min(cores).min(self.args.files.len());
         let share = ByteSize::bytes(self.args.memory.as_u64() / threads as u64);
         let (next, is_over) = (AtomicUsize::new(0), AtomicBool::new(false));
         let analyze_next = || {
             let index = next.fetch_add(1, Relaxed);
-            let watch = &mut |_| match is_over.load(Relaxed) {
-                true => ControlFlow::Break(()),
-                false => ControlFlow::Continue(()),
-            };
+            let watch = &mut |_| interrupt::break_if(is_over.load(Relaxed));
             let file = self.args.files.get(index)?;
             Some((index, self.analyze(file, share, Threads::ONE, watch)))
         };
@@ -172,7 +176,8 @@ impl Job<'_> {
                     move || std::iter::from_fn(analyze_next).all(|one| sender.send(one).is_ok());
                 thread::Builder::new().spawn_scoped(scope, work).is_ok()
             };
-            // Threads that did not start leave their files to the others, or else to this one.
+            // If a thread cannot be started, the others take its files. If none can, this thread
+            // analyses them in `print_in_order`.
             _ = (0..threads).take_while(start).count();
             let outcome = self.print_in_order(receiver, analyze_next);
             is_over.store(true, Relaxed);
@@ -180,30 +185,34 @@ impl Job<'_> {
         })
     }
 
+    /// Prints the workers' results in the order of the files. Calls `analyze_next` itself if no
+    /// worker is left.
     fn print_in_order(
         &self,
-        receiver: Receiver<(usize, Outcome<Answer>)>,
-        analyze_next: impl Fn() -> Option<(usize, Outcome<Answer>)>,
-    ) -> Outcome {
-        let (mut finished, mut outcome) = (BTreeMap::new(), Ok(()));
+        receiver: Receiver<(usize, CliResult<FileResult>)>,
+        analyze_next: impl Fn() -> Option<(usize, CliResult<FileResult>)>,
+    ) -> CliResult {
+        let mut results: Vec<_> = self.args.files.iter().map(|_| None).collect();
+        let (mut finished_count, mut outcome) = (0, Ok(()));
         for (index, file) in self.args.files.iter().enumerate() {
             // Each file has a bar of its own, which is gone before its result is printed.
             let mut watcher = Watcher::start("files");
             let result = loop {
-                if let Some(result) = finished.remove(&index) {
+                if let Some(result) = results[index].take() {
                     break result;
                 }
-                match receiver.recv_timeout(REDRAW) {
-                    Ok(one) => finished.extend([one]),
-                    Err(RecvTimeoutError::Timeout) => {}
+                let received = match receiver.recv_timeout(REDRAW_INTERVAL) {
+                    Ok(received) => Some(received),
+                    Err(RecvTimeoutError::Timeout) => None,
                     Err(RecvTimeoutError::Disconnected) => {
-                        finished.extend([analyze_next().ok_or(Failure::Reported)?]);
+                        Some(analyze_next().ok_or(Failure::Reported)?)
                     }
+                };
+                if let Some((finished, result)) = received {
+                    results[finished] = Some(result);
+                    finished_count += 1;
                 }
-                _ = watcher.update(
-                    (index + finished.len()) as u64,
-                    self.args.files.len() as u64,
-                );
+                _ = watcher.update(finished_count, self.args.files.len() as u64);
             };
             drop(watcher);
             if index > 0 && !self.args.json && result.is_ok() {

@@ -3,25 +3,25 @@
 use std::fmt::Display;
 use std::io::Write;
 
-use super::shot::{Sink, Size};
-use super::theme::Palette;
-use crate::shared::failure::{Failure, Outcome};
+use super::shot::{RowSink, Size};
+use crate::shared::colour::Palette;
+use crate::shared::failure::{CliResult, Failure};
 
-/// A PNG of the rows that `draw` gives.
+/// Writes a PNG of the rows that `draw` produces.
 pub fn write_png(
     (width, height): Size,
     palette: Palette,
     out: &mut dyn Write,
-    draw: impl FnOnce(Sink) -> Outcome,
-) -> Outcome {
+    draw: impl FnOnce(RowSink) -> CliResult,
+) -> CliResult {
     let mut encoder = png::Encoder::new(out, width, height);
     encoder.set_color(png::ColorType::Indexed);
     encoder.set_palette(palette.bytes());
-    let mut writer = encoder.write_header().map_err(not_written)?;
-    let mut rows = writer.stream_writer().map_err(not_written)?;
+    let mut writer = encoder.write_header().map_err(encoding_failure)?;
+    let mut rows = writer.stream_writer().map_err(encoding_failure)?;
     draw(&mut |row| Ok(rows.write_all(row)?))?;
-    rows.finish().map_err(not_written)?;
-    writer.finish().map_err(not_written)
+    rows.finish().map_err(encoding_failure)?;
+    writer.finish().map_err(encoding_failure)
 }
 
 /// A GIF that loops for ever.
@@ -33,7 +33,7 @@ pub struct Animation<'a> {
 }
 
 impl Animation<'_> {
-    /// A frame is held whole, and again when compressed, which noise makes half as large again.
+    /// A frame takes one byte per pixel, and its compressed copy up to 1.5 more if it is noise.
     pub const BYTES_PER_PIXEL: u64 = 3;
 
     pub fn new(
@@ -41,13 +41,13 @@ impl Animation<'_> {
         palette: Palette,
         fps: u16,
         out: &mut dyn Write,
-    ) -> Outcome<Animation<'_>> {
+    ) -> CliResult<Animation<'_>> {
         let size = (size.0 as u16, size.1 as u16);
         let mut encoder =
-            gif::Encoder::new(out, size.0, size.1, &palette.bytes()).map_err(not_written)?;
+            gif::Encoder::new(out, size.0, size.1, &palette.bytes()).map_err(encoding_failure)?;
         encoder
             .set_repeat(gif::Repeat::Infinite)
-            .map_err(not_written)?;
+            .map_err(encoding_failure)?;
         Ok(Animation {
             encoder,
             size,
@@ -57,11 +57,12 @@ impl Animation<'_> {
     }
 
     /// Adds a frame of the rows that `draw` gives.
-    pub fn add(&mut self, draw: impl FnOnce(Sink) -> Outcome) -> Outcome {
+    pub fn add(&mut self, draw: impl FnOnce(RowSink) -> CliResult) -> CliResult {
         let (width, height) = self.size;
         let mut shades = Vec::with_capacity(usize::from(width) * usize::from(height));
         draw(&mut |row| Ok(shades.write_all(row)?))?;
-        // Times are in hundredths of a second. Rounding each start, and not each delay, keeps the rate.
+        // GIF delays are in hundredths of a second. Round each frame's start time and not its delay,
+        // so that rounding errors do not add up.
         let start = |frame: u64| (100 * frame + self.fps / 2) / self.fps;
         let frame = gif::Frame {
             width,
@@ -71,14 +72,17 @@ impl Animation<'_> {
             ..gif::Frame::default()
         };
         self.frame_count += 1;
-        self.encoder.write_frame(&frame).map_err(not_written)
+        self.encoder.write_frame(&frame).map_err(encoding_failure)
     }
 
-    pub fn finish(self) -> Outcome {
-        self.encoder.into_inner().map(drop).map_err(not_written)
+    pub fn finish(self) -> CliResult {
+        self.encoder
+            .into_inner()
+            .map(drop)
+            .map_err(encoding_failure)
     }
 }
 
-fn not_written(error: impl Display) -> Failure {
+fn encoding_failure(error: impl Display) -> Failure {
     Failure::Refused(error.to_string())
 }

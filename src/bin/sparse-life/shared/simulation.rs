@@ -1,7 +1,12 @@
-//! The options that say how to run a pattern.
+//! The options that set up a simulation: its engine and limits, and the generation to start from.
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use sparse_life::{ByteSize, Engine, Limits, Simulation, Threads};
+
+use super::count;
+use super::failure::CliResult;
+use super::input::{InputArgs, Opened};
+use super::progress::Watcher;
 
 /// To `#[command(flatten)]` into a subcommand's arguments.
 #[derive(clap::Args)]
@@ -31,8 +36,33 @@ impl EngineOptions {
     }
 }
 
-/// Lists the names, so that `--help` shows them.
+/// A parser that knows the engines' names, so that `--help` and completions list them.
 fn engine_parser() -> impl TypedValueParser<Value = Engine> {
     PossibleValuesParser::new(Engine::ALL.iter().map(|engine| engine.name()))
         .try_map(|name| name.parse())
+}
+
+/// The pattern and how to run it, to `#[command(flatten)]` into a subcommand's arguments.
+#[derive(clap::Args)]
+pub struct StartArgs {
+    #[command(flatten)]
+    input: InputArgs,
+
+    /// Advance by this many generations before anything is shown
+    #[arg(long, value_name = "N", default_value = "0", value_parser = count::parse, allow_negative_numbers = true)]
+    skip: u64,
+
+    #[command(flatten)]
+    engine: EngineOptions,
+}
+
+impl StartArgs {
+    pub fn open(&self) -> CliResult<Opened> {
+        let mut opened = self.input.load(self.engine.limits())?;
+        let simulation = &mut opened.pattern;
+        self.engine.apply(simulation);
+        let mut watcher = Watcher::start("generations");
+        simulation.advance_with(self.skip, |progress| watcher.watch(progress))?;
+        Ok(opened)
+    }
 }
