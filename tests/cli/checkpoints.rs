@@ -70,6 +70,7 @@ fn a_checkpoint_of_another_job_is_refused_and_kept() {
     for (words, cause) in [
         ("in.rle -g 30001", "other settings"),
         ("in.rle -g 30000 --rule B36/S23", "other settings"),
+        ("in.rle -g 0", "other settings"),
         ("glider -g 30000", "another input"),
     ] {
         let (_, notes) = in_folder(

@@ -11,6 +11,7 @@ mod manual;
 mod play;
 #[cfg(target_os = "linux")]
 mod process;
+mod released;
 mod render;
 #[cfg(target_os = "linux")]
 mod resources;

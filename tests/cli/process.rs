@@ -1,6 +1,6 @@
 //! The command as a process that a test watches and signals while it runs.
 
-use std::io::{BufRead, BufReader};
+use std::io::{BufRead, BufReader, Write};
 use std::path::Path;
 use std::process::{Child, Command, Stdio};
 use std::time::{Duration, Instant};
@@ -62,18 +62,31 @@ impl Process {
 
     /// Waits for the end, and gives the exit status unless a signal killed it.
     pub fn status(&mut self) -> Option<i32> {
-        self.status_and_peak().0
+        wait_until(|| self.0.try_wait().unwrap().is_some());
+        self.0.wait().unwrap().code()
     }
 
-    /// As [`status`](Self::status), with the most memory that it was seen to hold, in MiB.
-    pub fn status_and_peak(&mut self) -> (Option<i32>, u64) {
-        let mut peak = 0;
+    /// Sends `input` to a command that reads standard input, and waits for its end. Returns its
+    /// [`status`](Self::status) and its peak memory in MiB.
+    ///
+    /// The kernel keeps the peak only while the process lives, so it is read every millisecond.
+    /// The first reading is taken before the input is sent, so even a brief command has one.
+    pub fn status_and_peak(&mut self, input: &[u8]) -> (Option<i32>, u64) {
+        self.wait_until_blocked();
+        let mut peak = self.peak_kib().expect("the command waits for its input");
+        let mut pipe = self.0.stdin.take().unwrap();
+        let input = input.to_vec();
+        // The write fails if the command refuses the input early, which its status then shows.
+        thread::spawn(move || pipe.write_all(&input));
         wait_until(|| {
-            let seen = (self.fact("VmHWM")).and_then(|kib| kib.strip_suffix(" kB")?.parse().ok());
-            peak = seen.unwrap_or(peak);
+            peak = self.peak_kib().unwrap_or(peak);
             self.0.try_wait().unwrap().is_some()
         });
-        (self.0.wait().unwrap().code(), peak >> 10)
+        (self.status(), peak >> 10)
+    }
+
+    fn peak_kib(&self) -> Option<u64> {
+        self.fact("VmHWM")?.strip_suffix(" kB")?.parse().ok()
     }
 }
 

@@ -1,31 +1,53 @@
 //! The edges of `i64`, of `u64` and of a bounded grid.
 
+use std::cell::Cell;
+
 use proptest::prelude::*;
+use proptest::test_runner::TestRunner;
 use sparse_life::{Board, ByteSize, Engine, ErrorKind, Limits, Rect, Simulation, patterns};
 
 use crate::{ENGINES, FAST_ENGINES, common, glider_at, gun, on, stepped};
 
-proptest! {
-    #![proptest_config(common::config(120))]
-
-    #[test]
-    fn every_engine_stops_at_the_edge_when_the_step_does(
-        model in common::unbounded_rules(),
-        (x, y) in prop_oneof![common::positions(5), common::positions(12)],
-        cells in common::cells(5, 40),
-        count in 1..30_u64,
-    ) {
-        let start = model.board(cells.into_iter().map(|(dx, dy)| (x + dx, y + dy)));
-        let mut board = start.clone();
-        let expected = (0..count).try_for_each(|_| board.step()).map_err(|error| error.to_string());
-        for engine in ENGINES {
-            let mut simulation = on(engine, &start);
-            prop_assert_eq!(&simulation.advance(count).map_err(|error| error.to_string()), &expected);
-            prop_assert_eq!(simulation.generation(), board.generation());
-            prop_assert_eq!(simulation.bounds(), board.bounds());
-            prop_assert_eq!(&simulation.to_board().unwrap(), &board);
-        }
-    }
+#[test]
+fn every_engine_stops_at_the_edge_when_the_step_does() {
+    let cases = (
+        common::unbounded_rules(),
+        prop_oneof![common::positions(5), common::positions(12)],
+        common::cells(5, 40),
+        1..30_u64,
+    );
+    let (stopped, finished) = (Cell::new(0), Cell::new(0));
+    let outcome =
+        TestRunner::new(common::config(120)).run(&cases, |(model, (x, y), cells, count)| {
+            let start = model.board(cells.into_iter().map(|(dx, dy)| (x + dx, y + dy)));
+            let mut board = start.clone();
+            let expected = (0..count)
+                .try_for_each(|_| board.step())
+                .map_err(|error| error.to_string());
+            let tally = if expected.is_err() {
+                &stopped
+            } else {
+                &finished
+            };
+            tally.set(tally.get() + 1);
+            for engine in ENGINES {
+                let mut simulation = on(engine, &start);
+                prop_assert_eq!(
+                    &simulation.advance(count).map_err(|error| error.to_string()),
+                    &expected
+                );
+                prop_assert_eq!(simulation.generation(), board.generation());
+                prop_assert_eq!(simulation.bounds(), board.bounds());
+                prop_assert_eq!(&simulation.to_board().unwrap(), &board);
+            }
+            Ok(())
+        });
+    outcome.unwrap();
+    let (stopped, finished) = (stopped.get(), finished.get());
+    assert!(
+        stopped >= 10 && finished >= 10,
+        "{stopped} cases stopped at the edge and {finished} did not"
+    );
 }
 
 #[test]
@@ -219,7 +241,8 @@ proptest! {
         let start = Board::from_iter(cells).translated(corner).unwrap();
         let mut board = start.clone();
         let Err(expected) = (0..400).try_for_each(|_| board.step()) else {
-            return Ok(());
+            // A rejected case does not count towards the 40, so all of those reach the edge.
+            return Err(TestCaseError::reject("the pattern stays clear of the edge"));
         };
         for engine in ENGINES {
             let mut simulation = on(engine, &start);

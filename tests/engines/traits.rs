@@ -22,8 +22,10 @@ fn public_types_are_debug_send_and_sync() {
         LiveCells, Occurrence, Progress, Rect, Rule, Simulation, Snapshot, Soup, Symmetry, Threads,
         Transform, Transition, Analysis, Analyzer, Apgcode, Census, Kind, Object, Search,
         SearchSettings, Velocity, AtomicFile, Format, Loaded<Simulation>, Metadata, ReadOptions,
-        Warning, WarningKind, WriteOptions, View, Zoom,
+        Warning, WarningKind, WriteOptions, View, Zoom, RuleRange, Source, Statistics,
     );
+    #[cfg(feature = "catagolue")]
+    shareable::<CatagolueSoup>();
     all_are!(unwind_safe: Board, Simulation, Search, Analysis);
 }
 
