@@ -82,6 +82,7 @@ pub fn rle(name: &str) -> Result<&'static str> {
     })
 }
 
+/// The characters of `name` that matter in a lookup, in lower case.
 fn letters(name: &str) -> impl Iterator<Item = char> {
     name.chars()
         .filter(|c| !" -_".contains(*c))

@@ -8,8 +8,10 @@ use crate::{ByteSize, Error, ErrorKind, Limits, Progress, Threads};
 /// A caller's function that sees the progress and may stop the work.
 pub(crate) type Watch<'a> = &'a mut dyn FnMut(Progress) -> ControlFlow<()>;
 
-/// `watch`, with a stop that stays in force. A part of a job that is stopped after some progress may
-/// report that progress, and leave the stop to the next poll.
+/// Wraps `watch` so that, once it has asked to stop, every later call asks to stop too.
+///
+/// A part of a job that is stopped after making progress may return that progress in place of the
+/// error. The next poll must then still see the request.
 pub(crate) fn latched(
     mut watch: impl FnMut(Progress) -> ControlFlow<()>,
 ) -> impl FnMut(Progress) -> ControlFlow<()> {
@@ -21,7 +23,8 @@ pub(crate) fn latched(
     }
 }
 
-/// What a job may spend. Long loops [`poll`](Budget::poll) it, and ask it before they grow.
+/// The memory, threads and work that a job may use. Long loops [`poll`](Budget::poll) the budget,
+/// and check it before they allocate.
 pub(crate) struct Budget<'a> {
     /// The most bytes that the job may hold.
     pub memory: usize,
@@ -29,19 +32,21 @@ pub(crate) struct Budget<'a> {
     /// The most work that an engine which memoises results may do. A unit is the time of two
     /// generations of one 28×28 tile under Life.
     pub work: u64,
-    /// The generations that the caller means to ask for in all, which decides what is worth setting up.
+    /// The total generations that the caller still intends to advance. Engines use it to decide
+    /// whether an expensive setup will pay off.
     pub horizon: u64,
-    /// What the watcher is told.
+    /// The progress that the next poll reports to the watcher.
     pub progress: Progress,
-    /// The user's cap, for the message. `memory` may be only a part of it.
+    /// The cap that the user set, which an out-of-memory error quotes. `memory` may be only a part
+    /// of it.
     cap: ByteSize,
     watch: Option<Watch<'a>>,
-    /// Raised when any thread of a shared job has failed.
+    /// Set when any thread of a shared job has failed.
     stop: Option<&'a AtomicBool>,
 }
 
 impl<'a> Budget<'a> {
-    /// The memory cap of `limits`, on one thread, with nobody watching.
+    /// A budget with the memory cap of `limits`, one thread and no watcher.
     pub fn new(limits: Limits) -> Budget<'a> {
         Budget {
             memory: limits.memory().as_usize(),
@@ -55,10 +60,12 @@ impl<'a> Budget<'a> {
         }
     }
 
-    /// Does `work` that can be neither capped nor cancelled, such as an edit.
+    /// Runs `work` with no memory cap and no way to cancel it. Edits run in this way.
     pub fn unlimited<T>(work: impl FnOnce(&mut Budget) -> Result<T, Halt>) -> T {
-        let budget = &mut Budget::new(Limits::default()).with_memory(usize::MAX);
-        work(budget).expect("nothing halts work that has no cap and no watcher")
+        match work(&mut Budget::new(Limits::default()).with_memory(usize::MAX)) {
+            Ok(value) => value,
+            Err(_) => unreachable!("nothing halts work that has no cap and no watcher"),
+        }
     }
 
     pub fn with_watch(self, watch: Watch<'a>) -> Budget<'a> {
@@ -74,7 +81,8 @@ impl<'a> Budget<'a> {
         Budget { memory, ..self }
     }
 
-    /// A copy for one part of the job, with the same watcher. Changes to it stay with that part.
+    /// A copy for one part of the job, with the same watcher. Changes to the copy do not affect
+    /// this budget.
     pub fn part(&mut self) -> Budget<'_> {
         let watch = self.watch.as_mut().map(|watch| &mut **watch as Watch);
         Budget { watch, ..*self }
@@ -101,7 +109,7 @@ impl<'a> Budget<'a> {
         Ok(())
     }
 
-    /// Fails if holding `bytes` in all would pass the cap.
+    /// Fails if a total of `bytes` would exceed the cap.
     #[inline]
     pub fn check_memory(&self, bytes: usize) -> Result<(), Halt> {
         if bytes > self.memory {
@@ -117,47 +125,58 @@ impl<'a> Budget<'a> {
     /// Runs `work` on `count` threads, of which the caller's is number 0, and gives their results in
     /// that order. `count` comes from [`Threads::count`].
     ///
-    /// Each gets a copy of this budget for one thread. The first error makes every poll of the others
-    /// fail, and is the one reported. Only the caller's thread calls the watcher, also while it waits.
-    /// A busy pool may start a thread late, so none may wait for another to begin.
+    /// Each thread gets a single-threaded copy of this budget. The first error is the one returned,
+    /// and makes every later poll of the other threads fail. Only the caller's thread calls the
+    /// watcher, and it goes on doing so while it waits for the others. A busy pool may start a
+    /// thread late, so no thread may wait for another to begin.
     pub fn share<T: Send, E: Send + From<Halt>>(
         &mut self,
         count: usize,
         work: impl Fn(usize, &mut Budget) -> Result<T, E> + Sync,
     ) -> Result<Vec<T>, E> {
-        #[cfg(feature = "threads")]
-        if count > 1 {
-            return self.share_in_pool(count, work);
-        }
-        let alone = |thread| work(thread, &mut self.part().with_threads(Threads::ONE));
-        (0..count).map(alone).collect()
+        self.share_dyn(count, &work)
     }
 
-    #[cfg(feature = "threads")]
-    fn share_in_pool<T: Send, E: Send + From<Halt>>(
+    /// The body of [`share`](Self::share). `work` is a trait object so that it is compiled only once.
+    #[inline(never)]
+    fn share_dyn<T: Send, E: Send + From<Halt>>(
         &mut self,
         count: usize,
-        work: impl Fn(usize, &mut Budget) -> Result<T, E> + Sync,
+        work: &(dyn Fn(usize, &mut Budget) -> Result<T, E> + Sync),
     ) -> Result<Vec<T>, E> {
-        use std::sync::{Mutex, PoisonError};
+        let mut results = Vec::with_capacity(count);
+        #[cfg(feature = "threads")]
+        if count > 1 {
+            use std::sync::{Mutex, PoisonError};
 
-        let stop = &AtomicBool::new(false);
-        let outcomes: Vec<_> = (0..count).map(|_| Mutex::new(None)).collect();
-        let run = &|thread: usize, budget: &mut Budget| {
-            let outcome = work(thread, budget);
-            // Only the error that raises the flag is kept. The others are its echoes.
-            if outcome.is_ok() || !stop.swap(true, Relaxed) {
-                *outcomes[thread]
-                    .lock()
-                    .unwrap_or_else(PoisonError::into_inner) = Some(outcome);
+            let stop = &AtomicBool::new(false);
+            let mut outcomes = Vec::new();
+            outcomes.resize_with(count, || Mutex::new(None));
+            self.run_in_pool(count, stop, &|thread, budget| {
+                let outcome = work(thread, budget);
+                // Keep only the error that sets the flag. Later errors are caused by the flag.
+                if outcome.is_ok() || !stop.swap(true, Relaxed) {
+                    let slot = outcomes[thread].lock();
+                    *slot.unwrap_or_else(PoisonError::into_inner) = Some(outcome);
+                }
+            })?;
+            for slot in &mut outcomes {
+                let slot = slot.get_mut().unwrap_or_else(PoisonError::into_inner);
+                if let Some(outcome) = slot.take() {
+                    results.push(outcome?);
+                }
             }
-        };
-        self.run_in_pool(count, stop, run)?;
-        let kept = |outcome: Mutex<_>| outcome.into_inner().unwrap_or_else(PoisonError::into_inner);
-        outcomes.into_iter().filter_map(kept).collect()
+            return Ok(results);
+        }
+        for thread in 0..count {
+            results.push(work(thread, &mut self.part().with_threads(Threads::ONE))?);
+        }
+        Ok(results)
     }
 
-    /// The part that is compiled only once. Fails if the watcher stopped the other threads after its own had finished.
+    /// Calls `run` on `count` threads, and waits for them all.
+    ///
+    /// Fails if the watcher cancels the job after the caller's thread has finished its own part.
     #[cfg(feature = "threads")]
     fn run_in_pool(
         &mut self,
@@ -168,14 +187,15 @@ impl<'a> Budget<'a> {
         use std::sync::mpsc::{RecvTimeoutError, channel};
         use std::time::Duration;
 
-        /// A thread that panics must not leave the others to do all that remains.
+        /// Stops the other threads if this one panics, so that they do not first finish the whole
+        /// job.
         struct StopOnPanic<'a>(&'a AtomicBool);
         impl Drop for StopOnPanic<'_> {
             fn drop(&mut self) {
                 self.0.fetch_or(std::thread::panicking(), Relaxed);
             }
         }
-        const BETWEEN_POLLS: Duration = Duration::from_millis(10);
+        const POLL_INTERVAL: Duration = Duration::from_millis(10);
 
         let Budget {
             memory,
@@ -222,9 +242,10 @@ impl<'a> Budget<'a> {
             };
             run(0, Some(&mut watch));
             loop {
-                // A caller that is itself in the pool may be the only one left to run the others.
+                // If the caller is itself a thread of the pool, it may be the only thread that is
+                // free to run the tasks that it spawned.
                 while rayon::yield_local() == Some(rayon::Yield::Executed) {}
-                if all_running.recv_timeout(BETWEEN_POLLS) != Err(RecvTimeoutError::Timeout) {
+                if all_running.recv_timeout(POLL_INTERVAL) != Err(RecvTimeoutError::Timeout) {
                     return Ok(());
                 } else if !stop.load(Relaxed) && self.poll().is_err() && !stop.swap(true, Relaxed) {
                     return Err(Halt::Cancelled);
@@ -234,17 +255,19 @@ impl<'a> Budget<'a> {
     }
 }
 
-/// Why a job stopped short.
+/// Why a job stopped before it had finished.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Halt {
     Cancelled,
-    /// It does not fit under this cap.
+    /// The job does not fit under this memory cap.
     OutOfMemory(ByteSize),
-    /// It has used up [`Budget::work`].
+    /// The job has used up [`Budget::work`].
     OutOfWork,
 }
 
 impl From<Halt> for Error {
+    #[cold]
+    #[inline(never)]
     fn from(halt: Halt) -> Error {
         match halt {
             Halt::OutOfMemory(cap) => {

@@ -38,15 +38,16 @@ pub enum ErrorKind {
 
 /// An error that names its cause and, where there is one, its place.
 #[derive(Debug)]
-pub struct Error(Box<Details>);
+pub struct Error(Box<ErrorDetails>);
 
 #[derive(Debug)]
-struct Details {
+struct ErrorDetails {
     kind: ErrorKind,
     cause: String,
     path: Option<PathBuf>,
     line_and_column: Option<(u64, u64)>,
-    /// Whether the message leaves the place out, since it quotes all of the input.
+    /// Whether the cause quotes the whole input, in which case the message omits the line and
+    /// column.
     is_quoted: bool,
     cell: Option<Cell>,
     io_error: Option<io::Error>,
@@ -94,9 +95,16 @@ impl Error {
 
     #[cold]
     pub(crate) fn new(kind: ErrorKind, cause: impl Into<String>) -> Error {
-        Error(Box::new(Details {
+        Error::from_string(kind, cause.into())
+    }
+
+    /// The body of [`new`](Self::new), kept out of line because it has very many callers.
+    #[cold]
+    #[inline(never)]
+    fn from_string(kind: ErrorKind, cause: String) -> Error {
+        Error(Box::new(ErrorDetails {
             kind,
-            cause: cause.into(),
+            cause,
             path: None,
             line_and_column: None,
             is_quoted: false,
@@ -111,7 +119,7 @@ impl Error {
         self
     }
 
-    /// Places the fault in a one-line input that the cause quotes.
+    /// Sets the column of the fault, for a one-line input that the cause already quotes.
     pub(crate) fn at_quoted(self, column: u64) -> Error {
         let mut error = self.at(1, column);
         error.0.is_quoted = true;
@@ -158,6 +166,8 @@ impl fmt::Display for Error {
 impl std::error::Error for Error {}
 
 impl From<io::Error> for Error {
+    #[cold]
+    #[inline(never)]
     fn from(source: io::Error) -> Error {
         let mut error = Error::new(ErrorKind::Io, source.to_string());
         error.0.io_error = Some(source);

@@ -134,20 +134,20 @@ impl Rect {
         Rect::new(corner, opposite)
     }
 
-    /// This with `margin` more cells on every side, as far as the plane goes.
+    /// This rectangle with `margin` more cells on every side, clipped to the plane.
     pub(crate) fn grown(self, margin: u128) -> Rect {
         let margin = margin.min(1 << 64) as i128;
         let moved = |(x, y): Cell, by: i128| (i128::from(x) + by, i128::from(y) + by);
         Rect::clamped(moved(self.min, -margin), moved(self.max, margin))
     }
 
-    /// How many cells lie between this and the nearest edge of the plane.
+    /// How many cells lie between this rectangle and the nearest edge of the plane.
     pub(crate) fn clearance(self) -> u64 {
         let (first, last) = (self.min.0.min(self.min.1), self.max.0.max(self.max.1));
         i64::MIN.abs_diff(first).min(i64::MAX.abs_diff(last))
     }
 
-    /// The number of cells. The whole plane has one more than this reports.
+    /// The number of cells. It saturates, so it is one too low for the whole plane.
     pub(crate) fn area(self) -> u128 {
         self.width().saturating_mul(self.height())
     }
@@ -165,7 +165,15 @@ impl Rect {
 
     /// Every cell, in row order. See [`Rect`].
     pub fn cells(self) -> impl Iterator<Item = Cell> {
-        (self.min.1..=self.max.1).flat_map(move |y| (self.min.0..=self.max.0).map(move |x| (x, y)))
+        std::iter::successors(Some(self.min), move |&(x, y)| {
+            if x < self.max.0 {
+                Some((x + 1, y))
+            } else if y < self.max.1 {
+                Some((self.min.0, y + 1))
+            } else {
+                None
+            }
+        })
     }
 }
 

@@ -100,7 +100,7 @@ impl Limits {
         Limits { memory, ..self }
     }
 
-    /// Refuses to list `population` cells one by one if they are too many.
+    /// Fails if `population` cells are too many to list one by one.
     pub(crate) fn check_live_cells(&self, population: u128) -> Result<()> {
         if population <= u128::from(self.live_cells) {
             return Ok(());
@@ -126,6 +126,7 @@ impl Limits {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct ByteSize(u64);
 
+/// The prefix of each unit, and the base-2 logarithm of its size in bytes.
 const UNITS: [(&str, u32); 4] = [("T", 40), ("G", 30), ("M", 20), ("K", 10)];
 
 impl ByteSize {

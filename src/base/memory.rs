@@ -1,35 +1,39 @@
-//! Getting large lists from the system quickly and back to it, and their items into the cache early.
+//! Allocating, growing and freeing large vectors with advice to the operating system, and
+//! prefetching.
 
 const HUGE_PAGE: usize = 2 << 20;
 
-/// An empty list with room for `capacity` items, on huge pages if it is large.
+/// An empty vector with `capacity`, on huge pages if it is large.
 pub(crate) fn list_with_room<T>(capacity: usize) -> Vec<T> {
     let list = Vec::with_capacity(capacity);
-    pages::ask_for_huge(&list);
+    pages::request_huge(&list);
     list
 }
 
-/// Gives `list` room for `capacity` items in all, without ever holding two whole copies of it.
+/// Grows `list` to a total of `capacity` items, without ever holding two whole copies of it.
 #[cold]
 pub(crate) fn enlarge<T>(list: &mut Vec<T>, capacity: usize) {
-    // An allocator moves a very large block without copying it, unless it is unusually aligned.
+    // Allocators grow a very large allocation by remapping its pages, with no copy, unless it is
+    // unusually aligned.
     if size_of_val(&list[..]) > 16 * HUGE_PAGE && align_of::<T>() <= 16 {
         list.reserve_exact(capacity - list.len());
-        return pages::ask_for_huge(list);
+        return pages::request_huge(list);
     }
-    // Only spare room can be given back, so the items leave from the end, and in reverse.
+    // Only the pages of a vector's spare capacity can be released. So the old vector is reversed,
+    // and then drained from its end, one chunk at a time.
     let mut old = std::mem::replace(list, list_with_room(capacity));
     old.reverse();
     while !old.is_empty() {
-        let piece = old.len().min(2 * HUGE_PAGE / size_of::<T>());
-        pages::ask_for_all(&mut list.spare_capacity_mut()[..piece]);
-        list.extend(old.drain(old.len() - piece..).rev());
-        pages::give_back(&mut old.spare_capacity_mut()[..piece]);
+        let chunk = old.len().min(2 * HUGE_PAGE / size_of::<T>());
+        pages::populate(&mut list.spare_capacity_mut()[..chunk]);
+        list.extend(old.drain(old.len() - chunk..).rev());
+        pages::release(&mut old.spare_capacity_mut()[..chunk]);
     }
 }
 
-/// Adds default items until there are `len`, for which it must have room. Most of the time goes into
-/// the system's clearing of new pages, so up to `threads` threads take a huge page or more each.
+/// Appends default items until `list` has `len`, which must be within its capacity. Most of the
+/// time goes into the system's zeroing of new pages, so up to `threads` threads each fill at least
+/// one huge page.
 pub(crate) fn lengthen<T: Default + Send>(list: &mut Vec<T>, len: usize, threads: usize) {
     let more = len - list.len();
     let threads = threads.min(more * size_of::<T>() / HUGE_PAGE);
@@ -38,29 +42,30 @@ pub(crate) fn lengthen<T: Default + Send>(list: &mut Vec<T>, len: usize, threads
         #[cfg(feature = "threads")]
         {
             use rayon::prelude::*;
-            let places = (0..more).into_par_iter().with_min_len(more / threads);
-            list.par_extend(places.map(|_| T::default()));
+            let indices = (0..more).into_par_iter().with_min_len(more / threads);
+            list.par_extend(indices.map(|_| T::default()));
         }
     } else {
-        pages::ask_for_all(&mut list.spare_capacity_mut()[..more]);
+        pages::populate(&mut list.spare_capacity_mut()[..more]);
     }
     list.resize_with(len, T::default);
 }
 
-/// Frees a list's spare room. An allocator may keep what is freed, which was measured to take peak
-/// memory to three times the cap, so the pages of a large list first go back to the system.
+/// Frees the spare capacity of `list`. An allocator may keep freed memory, which was measured to
+/// raise peak memory to three times the cap, so the pages of a large vector are first returned to
+/// the system.
 pub(crate) fn shrink<T>(list: &mut Vec<T>) {
-    pages::give_back(list.spare_capacity_mut());
+    pages::release(list.spare_capacity_mut());
     list.shrink_to_fit();
 }
 
-/// Frees a whole list, as [`shrink`] does.
+/// Frees a whole vector, and returns its pages to the system as [`shrink`] does.
 pub(crate) fn discard<T>(mut list: Vec<T>) {
     list.clear();
     shrink(&mut list);
 }
 
-/// Advice to the system. If it is refused, that costs only time or memory.
+/// Calls of `madvise`. Their failures are ignored, since they cost only time or memory.
 #[cfg(target_os = "linux")]
 #[expect(unsafe_code, reason = "the standard library has no madvise")]
 mod pages {
@@ -68,11 +73,13 @@ mod pages {
 
     use super::HUGE_PAGE;
 
-    /// Linux hands out huge pages ten times as fast as small ones, but often only to those who ask.
-    pub fn ask_for_huge<T>(list: &Vec<T>) {
+    /// Requests huge pages. Linux supplies them ten times as fast as small pages, but is often
+    /// configured to do so only on request.
+    pub fn request_huge<T>(list: &Vec<T>) {
         let bytes = list.capacity() * size_of::<T>();
         if bytes >= HUGE_PAGE {
-            // Advice for only part of a mapping would split it, and then it could not be moved.
+            // Advice for only part of a mapping would split the mapping, and the allocator could
+            // then no longer remap it.
             let into_page = list.as_ptr().addr() % 4096;
             let start = list.as_ptr().cast_mut().wrapping_byte_sub(into_page);
             // SAFETY: this advice changes neither the contents of memory nor the access to it.
@@ -80,25 +87,27 @@ mod pages {
         }
     }
 
-    /// Asks for the pages of `room`, which is about to be filled. One call costs less than three faults.
-    pub fn ask_for_all<T>(room: &mut [MaybeUninit<T>]) {
-        if size_of_val(room) >= 3 * 4096 {
-            let into_page = room.as_ptr().addr() % 4096;
-            let start = room.as_mut_ptr().wrapping_byte_sub(into_page);
-            let bytes = into_page + size_of_val(room);
+    /// Faults in the pages of `spare`, which is about to be filled. One system call costs less than
+    /// three page faults.
+    pub fn populate<T>(spare: &mut [MaybeUninit<T>]) {
+        if size_of_val(spare) >= 3 * 4096 {
+            let into_page = spare.as_ptr().addr() % 4096;
+            let start = spare.as_mut_ptr().wrapping_byte_sub(into_page);
+            let bytes = into_page + size_of_val(spare);
             // SAFETY: this advice changes neither the contents of memory nor the access to it.
             unsafe { libc::madvise(start.cast(), bytes, libc::MADV_POPULATE_WRITE) };
         }
     }
 
-    pub fn give_back<T>(room: &mut [MaybeUninit<T>]) {
-        const LARGEST_SMALL_PAGE: usize = 64 << 10;
-        if size_of_val(room) >= HUGE_PAGE / 2 {
-            let std::ops::Range { start, end } = room.as_mut_ptr_range();
-            let first = start.addr().next_multiple_of(LARGEST_SMALL_PAGE);
-            let bytes = end.addr() - end.addr() % LARGEST_SMALL_PAGE - first;
-            // SAFETY: this may change the contents of the range, which is whole pages inside `room`.
-            // That is borrowed exclusively, and holds no values.
+    /// Returns the whole pages inside `spare` to the system, if it is large.
+    pub fn release<T>(spare: &mut [MaybeUninit<T>]) {
+        const MAX_SMALL_PAGE: usize = 64 << 10;
+        if size_of_val(spare) >= HUGE_PAGE / 2 {
+            let std::ops::Range { start, end } = spare.as_mut_ptr_range();
+            let first = start.addr().next_multiple_of(MAX_SMALL_PAGE);
+            let bytes = end.addr() - end.addr() % MAX_SMALL_PAGE - first;
+            // SAFETY: this may change the contents of the range, which is whole pages inside `spare`.
+            // `spare` is borrowed exclusively, and holds no values.
             unsafe { libc::madvise(start.with_addr(first).cast(), bytes, libc::MADV_DONTNEED) };
         }
     }
@@ -106,9 +115,9 @@ mod pages {
 
 #[cfg(not(target_os = "linux"))]
 mod pages {
-    pub fn ask_for_huge<T>(_: &[T]) {}
-    pub fn ask_for_all<T>(_: &mut [T]) {}
-    pub fn give_back<T>(_: &mut [T]) {}
+    pub fn request_huge<T>(_: &[T]) {}
+    pub fn populate<T>(_: &mut [T]) {}
+    pub fn release<T>(_: &mut [T]) {}
 }
 
 /// Starts loading `address` into the cache, so that several lookups can wait for memory together.

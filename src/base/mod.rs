@@ -1,4 +1,4 @@
-//! What every other layer uses: plain values, errors, hash tables, and what a job may spend.
+//! What every other layer uses: plain values, errors, hash tables, and the budget of a job.
 
 pub(crate) mod bits;
 pub(crate) mod budget;

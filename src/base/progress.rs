@@ -59,7 +59,7 @@ impl Canceller {
         Canceller(Arc::default())
     }
 
-    /// Whether a stop was asked for. Each request is reported once.
+    /// Returns whether a stop was requested, and clears the request.
     pub(crate) fn take_request(&self) -> bool {
         self.0.load(Ordering::Relaxed) && self.0.swap(false, Ordering::Relaxed)
     }

@@ -22,8 +22,8 @@ pub(crate) fn sort_in_row_order(cells: &mut [Cell]) {
 pub(crate) fn sort_by_key<T, K: Ord>(items: &mut [T], key: impl Fn(&T) -> K) {
     if items.len() > 1 {
         let swaps = sorting_swaps(items.len(), &|a, b| key(&items[a]).cmp(&key(&items[b])));
-        for index in 0..items.len() {
-            items.swap(index, swaps[index]);
+        for (index, &other) in swaps.iter().enumerate() {
+            items.swap(index, other);
         }
     }
 }

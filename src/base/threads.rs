@@ -31,29 +31,32 @@ impl Threads {
         }
     }
 
-    /// The number to use. Asking starts rayon's pool, so ask only when there is work to share.
+    /// The number of threads to use. This call starts rayon's pool, so make it only when there is
+    /// work to share.
     pub(crate) fn count(self) -> usize {
         #[cfg(feature = "threads")]
-        if self != Threads::ONE && has_pool() {
+        if self != Threads::ONE && ensure_pool() {
             return self.0.min(rayon::current_num_threads());
         }
         1
     }
 }
 
-/// Starts rayon's global pool unless there is one already. Left to itself, rayon would panic if the
-/// system refused it threads.
+/// Starts rayon's global pool if necessary, and returns whether a pool exists. Rayon's own lazy
+/// start would panic if the system refused to create threads.
 #[cfg(feature = "threads")]
-fn has_pool() -> bool {
+fn ensure_pool() -> bool {
     use std::error::Error;
     use std::sync::LazyLock;
 
-    // Only the system's refusal has a source. The other error says that the pool is there.
+    // Only the error for a failure to create threads has a source. The other possible error means
+    // that the pool already exists.
     static HAS_GLOBAL_POOL: LazyLock<bool> = LazyLock::new(|| {
         let started = rayon::ThreadPoolBuilder::new().build_global();
         !started.is_err_and(|error| error.source().is_some())
     });
-    // On the web, rayon falls back to the caller's thread only if it is left to itself.
+    // On the web, rayon falls back to the caller's thread only if nobody starts its pool
+    // explicitly.
     cfg!(target_family = "wasm") || rayon::current_thread_index().is_some() || *HAS_GLOBAL_POOL
 }
 

@@ -1,4 +1,4 @@
-//! Walking a board's live cells, and collecting cells into a board.
+//! Iterating over a board's live cells, and collecting cells into a board.
 
 use std::collections::HashSet;
 use std::iter::FusedIterator;
@@ -38,13 +38,11 @@ impl Board {
     /// See [`iter_sorted`](Board::iter_sorted) for an example.
     pub fn cells_in(&self, rect: Rect) -> impl Iterator<Item = Cell> + '_ {
         let rect_is_smaller = rect.area() < self.population() as u128;
-        let probed = rect_is_smaller.then(|| rect.cells().filter(|&cell| self.contains(cell)));
-        let scanned =
-            (!rect_is_smaller).then(|| self.iter().filter(move |&cell| rect.contains(cell)));
-        probed
-            .into_iter()
-            .flatten()
-            .chain(scanned.into_iter().flatten())
+        let (mut in_rect, mut alive) = (rect.cells(), self.iter());
+        std::iter::from_fn(move || match rect_is_smaller {
+            true => in_rect.find(|&cell| self.contains(cell)),
+            false => alive.find(|&cell| rect.contains(cell)),
+        })
     }
 }
 
@@ -116,7 +114,7 @@ impl Extend<Cell> for Board {
     fn extend<I: IntoIterator<Item = Cell>>(&mut self, cells: I) {
         let mut cells = cells.into_iter().peekable();
         if let Some(&first) = cells.peek() {
-            // Cells may repeat, so a vast number of them is not taken at its word.
+            // Cells may repeat, so a huge size hint is not trusted in full.
             let trusted = (2 * self.cells.capacity()).max(1 << 24);
             self.reserve_salted(cells.size_hint().0.min(trusted), first);
         }
@@ -172,6 +170,8 @@ impl<S> From<&HashSet<Cell, S>> for Board {
 
 /// The live cells, without the rule and the generation.
 impl From<Board> for HashSet<Cell> {
+    // Inline, so that the standard hash set is compiled only by crates that use it.
+    #[inline]
     fn from(board: Board) -> HashSet<Cell> {
         board.into_iter().collect()
     }
@@ -179,6 +179,7 @@ impl From<Board> for HashSet<Cell> {
 
 /// The live cells, without the rule and the generation.
 impl From<&Board> for HashSet<Cell> {
+    #[inline]
     fn from(board: &Board) -> HashSet<Cell> {
         board.iter().collect()
     }

@@ -2,7 +2,6 @@
 
 pub(crate) mod algebra;
 mod capacity;
-mod display;
 mod iter;
 mod set;
 mod step;

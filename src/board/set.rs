@@ -1,5 +1,6 @@
-//! The set of live cells, with its rule and generation.
+//! The set of live cells, with its rule and generation: queries, edits, comparison and printing.
 
+use std::fmt::{self, Write};
 use std::hash::{Hash, Hasher};
 
 use hashbrown::{HashMap, HashSet};
@@ -229,5 +230,54 @@ impl Eq for Board {}
 impl Hash for Board {
     fn hash<H: Hasher>(&self, state: &mut H) {
         (self.rule, self.population(), order_free_hash(self.iter())).hash(state);
+    }
+}
+
+// Above these sizes, `Display` and `Debug` print a summary.
+const MAX_PICTURE_WIDTH: u128 = 80;
+const MAX_PICTURE_HEIGHT: u128 = 64;
+const MAX_DEBUG_CELLS: usize = 64;
+
+/// Draws the bounding box with `O` and `.`, or gives a one-line summary if it is over 80×64.
+///
+/// ```
+/// use sparse_life::Board;
+///
+/// assert_eq!(Board::from([(1, 0), (0, 1), (1, 1)]).to_string(), ".O\nOO");
+/// assert_eq!(Board::from([(0, 0), (999, 9)]).to_string(), "2 live cells in (0, 0) to (999, 9)");
+/// ```
+impl fmt::Display for Board {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Some(bounds) = self.bounds() else {
+            return f.write_str("no live cells");
+        };
+        if bounds.width() > MAX_PICTURE_WIDTH || bounds.height() > MAX_PICTURE_HEIGHT {
+            return write!(f, "{} live cells in {bounds}", self.population());
+        }
+        for cell in bounds.cells() {
+            if cell.0 == bounds.min().0 && cell != bounds.min() {
+                f.write_char('\n')?;
+            }
+            f.write_char(if self.contains(cell) { 'O' } else { '.' })?;
+        }
+        Ok(())
+    }
+}
+
+impl fmt::Debug for Board {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let mut board = f.debug_struct("Board");
+        board
+            .field("rule", &format_args!("{}", self.rule))
+            .field("generation", &self.generation);
+        if self.population() <= MAX_DEBUG_CELLS {
+            let cells: Vec<_> = self.iter_sorted().collect();
+            board.field("cells", &format_args!("{cells:?}")).finish()
+        } else {
+            board
+                .field("population", &self.population())
+                .field("bounds", &self.bounds());
+            board.finish_non_exhaustive()
+        }
     }
 }

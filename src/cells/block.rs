@@ -1,11 +1,11 @@
-//! The form in which cells pass into, out of and between the engines.
+//! The 32×32 bitmaps in which cells move into, out of and between the engines.
 
 use crate::base::bits::set_bits;
 use crate::base::geometry::Run;
 use crate::rule::Isometry;
 use crate::{Cell, Rect, Transform};
 
-/// What some incoming live cells do to the cells that they land on.
+/// What incoming live cells do to the cells at the same positions.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Edit {
     Add,
@@ -47,7 +47,7 @@ impl Block {
         self.columns() == 0
     }
 
-    /// The columns that hold a live cell.
+    /// The columns that hold a live cell, one bit each.
     fn columns(&self) -> u32 {
         self.rows.iter().fold(0, |columns, row| columns | row)
     }
@@ -70,7 +70,7 @@ impl Block {
         Some(Rect::new(first, last))
     }
 
-    /// The live cell that lies farthest along a diagonal.
+    /// The live cell that lies farthest in the given diagonal direction.
     pub fn outermost(&self, east: bool, south: bool) -> Option<Cell> {
         let rows = (0..).zip(self.rows).filter(|&(_, row)| row != 0);
         let ends = rows.map(|(y, row)| {
@@ -100,7 +100,7 @@ impl Block {
         self
     }
 
-    /// The image of the block. Its live cells must stay on the plane.
+    /// The block moved by `isometry`. Its live cells must stay on the plane.
     pub fn moved(&self, isometry: Isometry) -> Block {
         let corners = [0, 31].map(|far| isometry.map((self.left + far, self.top + far)));
         Block {
@@ -124,7 +124,7 @@ impl Block {
         })
     }
 
-    /// The runs of one of its rows, from left to right.
+    /// The runs of live cells in one row, from left to right.
     #[inline]
     pub fn runs_in_row(&self, row: u32) -> impl Iterator<Item = Run> + use<> {
         let (mut bits, (left, y)) = (self.rows[row as usize], self.cell(0, row));
@@ -132,13 +132,15 @@ impl Block {
             let start = (bits != 0).then(|| bits.trailing_zeros())?;
             let end = start + (bits >> start).trailing_ones() - 1;
             bits &= u32::MAX << end << 1;
-            // `left` wraps if the corner is off the plane, and this wraps back.
+            // `left` has wrapped if the corner is off the plane. The wrapping sum is then still
+            // correct.
             let [first, last] = [start, end].map(|x| left.wrapping_add(x.into()));
             Some(Run { y, first, last })
         })
     }
 
-    /// The longest runs, in row order, of blocks that share their top and go from left to right.
+    /// The maximal runs, in row order, of a strip of blocks that have the same `top` and are sorted
+    /// from left to right.
     pub fn runs(strip: Vec<Block>) -> impl Iterator<Item = Run> {
         let rows = (0..32)
             .flat_map(move |y| Vec::from_iter(strip.iter().flat_map(|block| block.runs_in_row(y))));
@@ -146,7 +148,7 @@ impl Block {
     }
 }
 
-/// Of 32 positions that begin at `start`, those from `first` to `last`, one bit each.
+/// A mask in which bit n is set if `start + n` lies in `first..=last`.
 pub(crate) fn bits_between(start: i128, first: i64, last: i64) -> u32 {
     let below = |end: i128| ((1_u64 << (end - start).clamp(0, 32)) - 1) as u32;
     below(i128::from(last) + 1) & !below(first.into())
@@ -158,10 +160,11 @@ pub(crate) fn transform_square<const SIDE: usize>(
     mut rows: [u32; SIDE],
     transform: Transform,
 ) -> [u32; SIDE] {
-    // Every transform is a swap of the axes, or none, and then a change of some signs.
+    // Every transform is an optional swap of the axes followed by optional negations. The image of
+    // (1, 2) shows which of them apply.
     let (x, y) = transform.map((1_i8, 2));
     if x.abs() == 2 {
-        // Swap the two off-diagonal quarters of ever smaller squares.
+        // Transpose, by swapping the two off-diagonal quarters of ever smaller squares.
         for half in (0..SIDE.ilog2()).rev().map(|power| 1 << power) {
             let left_halves = u32::MAX / ((1 << half) + 1);
             for upper in (0..SIDE).filter(|row| row & half == 0) {

@@ -1,29 +1,35 @@
-//! Gathering loose cells and runs into blocks, so that a sink gets each place once.
+//! Gathering single cells and runs into blocks, so that a sink receives few, full blocks.
 
 use super::transfer::{CellSink, send_blocks};
 use crate::base::budget::{Budget, Halt};
 use crate::base::geometry::Run;
+use crate::base::sort::sort_in_row_order;
 use crate::cells::block::{Block, Edit};
 use crate::{Cell, FxHashMap};
 
-/// What a gathered block takes at most, with the room that its list and its map grow into.
+/// The most memory that a gathered block takes, including spare capacity in the vectors and the
+/// map.
 const BYTES_PER_BLOCK: usize = 360;
-/// More blocks than this take over 20 ms to sort, in which nothing polls.
-const MOST_BLOCKS: usize = 1 << 18;
+/// Sorting more blocks than this takes over 20 ms, during which the budget is not polled.
+const MAX_BLOCKS: usize = 1 << 18;
 
-/// The row and the column of a block, which starts at 32 times those.
-type Place = (i64, i64);
+/// The column and the row of a block. Its top-left cell is at 32 times these numbers.
+type BlockPosition = (i64, i64);
 
-/// Takes cells in any order, and sends them on whenever an eighth of the cap is full.
+/// Accepts cells in any order, and sends them to the sink whenever they fill an eighth of the
+/// memory cap.
 pub(crate) struct Gatherer<'a, 'b> {
     sink: &'a mut dyn CellSink,
     edit: Edit,
     budget: &'a mut Budget<'b>,
-    numbers: FxHashMap<Place, usize>,
-    places: Vec<Place>,
+    /// The index of each block in `positions` and `blocks`.
+    indices: FxHashMap<BlockPosition, usize>,
+    positions: Vec<BlockPosition>,
     blocks: Vec<[u32; 32]>,
-    /// The last block written to. Cells in row order go on in that one or the next.
+    /// The index of the block last written to. Cells that come in row order usually fall in that
+    /// block or the next, which saves a lookup.
     latest: usize,
+    /// Counts the writes, to decide when to poll.
     writes: usize,
 }
 
@@ -33,9 +39,9 @@ impl<'a, 'b> Gatherer<'a, 'b> {
             sink,
             edit,
             budget,
-            numbers: FxHashMap::default(),
+            indices: FxHashMap::default(),
             blocks: Vec::new(),
-            places: Vec::new(),
+            positions: Vec::new(),
             latest: 0,
             writes: 0,
         }
@@ -48,7 +54,7 @@ impl<'a, 'b> Gatherer<'a, 'b> {
             let offset = bits.trailing_zeros();
             let x = left + i64::from(offset);
             let in_block = (bits >> offset) as u32 & u32::MAX >> (x & 31);
-            self.block_at((y >> 5, x >> 5))?[(y & 31) as usize] |= in_block << (x & 31);
+            self.block_at((x >> 5, y >> 5))?[(y & 31) as usize] |= in_block << (x & 31);
             bits ^= u64::from(in_block) << offset;
         }
         Ok(())
@@ -66,48 +72,48 @@ impl<'a, 'b> Gatherer<'a, 'b> {
     }
 
     #[inline]
-    fn block_at(&mut self, place: Place) -> Result<&mut [u32; 32], Halt> {
+    fn block_at(&mut self, position: BlockPosition) -> Result<&mut [u32; 32], Halt> {
         self.writes = self.writes.wrapping_add(1);
         self.budget.poll_at(self.writes)?;
-        self.latest = match self.places[self.latest..] {
-            [same, ..] if same == place => self.latest,
-            [_, next, ..] if next == place => self.latest + 1,
-            _ => match self.numbers.get(&place) {
-                Some(&number) => number,
-                None => self.add_block(place)?,
+        self.latest = match self.positions[self.latest..] {
+            [same, ..] if same == position => self.latest,
+            [_, next, ..] if next == position => self.latest + 1,
+            _ => match self.indices.get(&position) {
+                Some(&index) => index,
+                None => self.add_block(position)?,
             },
         };
         Ok(&mut self.blocks[self.latest])
     }
 
-    fn add_block(&mut self, place: Place) -> Result<usize, Halt> {
-        if self.blocks.len() >= (self.budget.memory / 8 / BYTES_PER_BLOCK).min(MOST_BLOCKS) {
+    fn add_block(&mut self, position: BlockPosition) -> Result<usize, Halt> {
+        if self.blocks.len() >= (self.budget.memory / 8 / BYTES_PER_BLOCK).min(MAX_BLOCKS) {
             self.send()?;
         }
-        self.numbers.insert(place, self.blocks.len());
-        self.places.push(place);
+        self.indices.insert(position, self.blocks.len());
+        self.positions.push(position);
         self.blocks.push([0; 32]);
         Ok(self.blocks.len() - 1)
     }
 
     /// Sends the blocks in row order, in which every sink takes them fastest.
     fn send(&mut self) -> Result<(), Halt> {
-        let mut places: Vec<(Place, usize)> = self.places.drain(..).zip(0..).collect();
-        self.numbers.clear();
-        self.latest = 0;
-        places.sort_unstable();
-        let blocks = places.into_iter().map(|((row, column), number)| Block {
-            left: i128::from(column) << 5,
-            top: i128::from(row) << 5,
-            rows: self.blocks[number],
+        sort_in_row_order(&mut self.positions);
+        let blocks = self.positions.iter().map(|position| Block {
+            left: i128::from(position.0) << 5,
+            top: i128::from(position.1) << 5,
+            rows: self.blocks[self.indices[position]],
         });
-        send_blocks(blocks, self.sink, self.edit, self.budget)?;
+        let outcome = send_blocks(blocks, self.sink, self.edit, self.budget);
+        self.indices.clear();
+        self.positions.clear();
         self.blocks.clear();
-        Ok(())
+        self.latest = 0;
+        outcome
     }
 }
 
-/// Sends `cells`, which may come in any order. To be flipped, they must be distinct.
+/// Sends `cells`, which may come in any order. For [`Edit::Flip`], they must be distinct.
 pub(crate) fn send_cells(
     cells: impl IntoIterator<Item = Cell>,
     sink: &mut dyn CellSink,

@@ -1,4 +1,4 @@
-//! The hash set and the quadtree as holders of cells.
+//! [`Board`] and [`Quadtree`] as sources, sinks and holders of cells.
 
 use super::gather::send_cells;
 use super::transfer::{CellSink, CellSource, Cells, Lazy};

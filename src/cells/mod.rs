@@ -1,8 +1,9 @@
 //! The one way for cells into and out of a board, an engine or a file.
 //!
 //! A [`CellSource`] sends its cells to a [`CellSink`], as batches of blocks or as a whole quadtree,
-//! together with the [`Edit`](crate::cells::block::Edit) that they make. Loading, converting, `extend` and the set
-//! operators are all that one call. Whatever holds a pattern also answers the queries of [`Cells`].
+//! together with the [`Edit`](block::Edit) to make with them. Loading, converting, `extend` and the
+//! set operators all go through that call. Every structure that holds a pattern also answers the
+//! queries of [`Cells`].
 
 pub(crate) mod block;
 mod gather;

@@ -1,4 +1,4 @@
-//! What can send cells, what can take them, and what can be asked about them.
+//! The traits for sending cells, receiving them and querying them.
 
 use std::borrow::Cow;
 
@@ -9,10 +9,11 @@ use crate::cells::quadtree::{Keep, Quadtree};
 use crate::rule::Topology;
 use crate::{Board, Cell, Rect, Result, Rule};
 
-/// The blocks that are sent between two polls: a millisecond or so, and 160 KiB.
-const BATCH: usize = 1024;
+/// The most blocks that are sent between two polls. They take about a millisecond and 160 KiB.
+const MAX_BATCH: usize = 1024;
 
-/// Any iterator. A boxed `dyn Iterator` would compile several more of its methods, each with a copy of `next`.
+/// A type-erased iterator. It boxes a closure because the vtable of a `dyn Iterator` would compile
+/// several more methods, each with its own inlined copy of `next`.
 pub(crate) struct Lazy<'a, T>(Box<dyn FnMut() -> Option<T> + Send + Sync + 'a>);
 
 impl<'a, T> Lazy<'a, T> {
@@ -31,7 +32,8 @@ impl<T> Iterator for Lazy<'_, T> {
 }
 
 pub(crate) trait CellSink {
-    /// Applies the live cells of `blocks`, in order. If it is halted, it has applied some of them.
+    /// Applies the live cells of `blocks`, in order. After a halt, some of them may have been
+    /// applied.
     fn apply_blocks(
         &mut self,
         edit: Edit,
@@ -46,7 +48,7 @@ pub(crate) trait CellSink {
 }
 
 pub(crate) trait CellSource {
-    /// Sends every live cell to `sink`. Only a file's cells may come twice.
+    /// Sends every live cell to `sink`. Only a source that is a file may send a cell twice.
     fn send_to(&self, sink: &mut dyn CellSink, edit: Edit, budget: &mut Budget)
     -> Result<(), Halt>;
 }
@@ -62,15 +64,15 @@ pub(crate) trait Cells: CellSource + Sync {
     /// About how many blocks the cells make.
     fn count_blocks(&self) -> u64;
 
-    /// The live cells inside `rect`, in no order and without visiting the rest. Each is in one
-    /// block, but the blocks may overlap.
+    /// The live cells inside `rect`, in no particular order and without visiting the rest. Each
+    /// cell is in exactly one block, though the areas of the blocks may overlap.
     fn blocks_in(&self, rect: Rect) -> Lazy<'_, Block>;
 
     fn cells_in(&self, rect: Rect) -> Lazy<'_, Cell> {
         Lazy::new(self.blocks_in(rect).flat_map(Block::cells))
     }
 
-    /// The longest runs, in row order.
+    /// The maximal runs of live cells, in row order.
     fn runs(&self) -> Lazy<'_, Run>;
 
     fn as_board(&self) -> Option<&Board> {
@@ -80,28 +82,32 @@ pub(crate) trait Cells: CellSource + Sync {
     fn as_tree(&self) -> Option<&Quadtree> {
         None
     }
+}
 
-    /// A live cell inside `rect`. Unlike [`cells_in`](Self::cells_in), it takes no time for the cells
-    /// just outside, of which a tree may hold any number.
-    fn any_cell_in(&self, rect: Rect) -> Option<Cell> {
+// These are not provided methods of the trait, which would be compiled again for each implementor.
+impl dyn Cells + '_ {
+    /// Any live cell inside `rect`. Unlike [`cells_in`](Cells::cells_in), this spends no time on
+    /// cells just outside `rect`, of which a tree may hold any number.
+    pub fn any_cell_in(&self, rect: Rect) -> Option<Cell> {
         match self.as_tree() {
-            Some(tree) => tree
-                .cropped(rect)
-                .blocks_in(rect)
-                .flat_map(Block::cells)
-                .next(),
+            Some(tree) => (&tree.cropped(rect) as &dyn Cells).cells_in(rect).next(),
             None => self.cells_in(rect).next(),
         }
     }
 
-    /// A live cell on each side of the bounds.
-    fn outermost(&self) -> Vec<Cell> {
-        let sides = self.bounds().into_iter().flat_map(Rect::sides);
-        sides.filter_map(|side| self.any_cell_in(side)).collect()
+    /// One live cell on each side of the bounding box.
+    pub fn outermost(&self) -> Vec<Cell> {
+        let mut cells = Vec::new();
+        if let Some(bounds) = self.bounds() {
+            for side in bounds.sides() {
+                cells.extend(self.any_cell_in(side));
+            }
+        }
+        cells
     }
 
     /// The cells as a tree, which is built if they are in another form.
-    fn to_tree(&self, budget: &mut Budget) -> Result<Cow<'_, Quadtree>, Halt> {
+    pub fn to_tree(&self, budget: &mut Budget) -> Result<Cow<'_, Quadtree>, Halt> {
         if let Some(tree) = self.as_tree() {
             return Ok(Cow::Borrowed(tree));
         }
@@ -111,8 +117,8 @@ pub(crate) trait Cells: CellSource + Sync {
     }
 
     /// The cells as a board at generation 0. They need not be on the grid of `rule`.
-    fn to_board(&self, rule: Rule, budget: &mut Budget) -> Result<Board, Halt> {
-        /// The most that a hash set takes for each cell: it may be under half full.
+    pub fn to_board(&self, rule: Rule, budget: &mut Budget) -> Result<Board, Halt> {
+        /// The most memory that a hash set takes for each cell, when it is just under half full.
         const BYTES_PER_CELL: usize = 40;
         let population = usize::try_from(self.population()).unwrap_or(usize::MAX);
         budget.check_memory(population.saturating_mul(BYTES_PER_CELL))?;
@@ -128,7 +134,7 @@ pub(crate) trait Cells: CellSource + Sync {
     }
 
     /// Sends the live cells inside `rect`, as [`send_to`](CellSource::send_to) sends them all.
-    fn send_within(
+    pub fn send_within(
         &self,
         rect: Rect,
         sink: &mut dyn CellSink,
@@ -141,8 +147,8 @@ pub(crate) trait Cells: CellSource + Sync {
         }
     }
 
-    /// Refuses a live cell outside the grid.
-    fn check_grid(&self, topology: Topology) -> Result<()> {
+    /// Fails if a live cell lies outside the grid of `topology`.
+    pub fn check_grid(&self, topology: Topology) -> Result<()> {
         topology.check_cells(topology.outside().filter_map(|rect| self.any_cell_in(rect)))
     }
 }
@@ -154,12 +160,31 @@ pub(crate) fn send_blocks(
     edit: Edit,
     budget: &mut Budget,
 ) -> Result<(), Halt> {
-    // A sink checks its memory after each batch, and a block may add a few kilobytes to it.
-    let (mut batch, size) = (Vec::new(), (budget.memory >> 14).clamp(1, BATCH));
+    let apply = &mut |batch: &[Block], budget: &mut Budget| sink.apply_blocks(edit, batch, budget);
+    send_in_batches(&mut || blocks.next(), apply, budget)
+}
+
+/// Gives one batch of blocks to a sink.
+type ApplyBatch<'a> = &'a mut dyn FnMut(&[Block], &mut Budget) -> Result<(), Halt>;
+
+/// The body of [`send_blocks`], which is compiled only once.
+#[inline(never)]
+fn send_in_batches(
+    next_block: &mut dyn FnMut() -> Option<Block>,
+    apply: ApplyBatch,
+    budget: &mut Budget,
+) -> Result<(), Halt> {
+    // A sink checks its memory only after each batch, and a block may add a few kilobytes to the
+    // sink. Under a small cap, the batches must therefore be small.
+    let (mut batch, size) = (Vec::new(), (budget.memory >> 14).clamp(1, MAX_BATCH));
     loop {
         batch.clear();
-        batch.extend(blocks.by_ref().take(size));
-        sink.apply_blocks(edit, &batch, budget)?;
+        while batch.len() < size
+            && let Some(block) = next_block()
+        {
+            batch.push(block);
+        }
+        apply(&batch, budget)?;
         if batch.len() < size {
             return Ok(());
         }

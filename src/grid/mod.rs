@@ -19,10 +19,7 @@
 //! # Ok::<(), sparse_life::Error>(())
 //! ```
 
-pub(crate) mod read;
-mod step;
-mod value;
-mod write;
+mod array;
+pub(crate) mod convert;
 
-pub use step::step;
-pub use value::{Integer, Value};
+pub use array::{Integer, Value, step};

@@ -3,7 +3,7 @@
 use ndarray::{Array2, ArrayRef2};
 
 use crate::grid::Value;
-use crate::grid::read::board_from_rows;
+use crate::grid::convert::board_from_rows;
 use crate::{Board, Cell, Error, ErrorKind, Rect, Result, Simulation};
 
 impl Board {

@@ -1,4 +1,5 @@
-//! `serde` for rules, rectangles and boards. Saved data must always open, so the layouts are fixed.
+//! `serde` for rules, rectangles and boards. The layouts are fixed, so that saved data stays
+//! readable.
 
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de, ser};
 

@@ -1,10 +1,10 @@
-//! The buffer that cells are drawn on, and its magnification into the caller's.
+//! The buffer that cells are drawn on, and how it is magnified into the caller's buffer.
 
 use super::view::View;
 use crate::{Error, ErrorKind, Rect, Result};
 
 /// The shade of a pixel that holds one live cell among very many.
-const FAINTEST: u32 = 64;
+const MIN_LIVE_SHADE: u32 = 64;
 
 /// A picture in which no cell is larger than a pixel.
 pub(super) struct Canvas<'a> {
@@ -15,13 +15,13 @@ pub(super) struct Canvas<'a> {
     pub shift: u32,
     /// Where the top-left pixel lies in a picture of the whole plane.
     origin: (i128, i128),
-    window: Rect,
+    visible: Rect,
 }
 
 impl Canvas<'_> {
-    /// The cells that show.
-    pub fn window(&self) -> Rect {
-        self.window
+    /// The cells that are visible on the canvas.
+    pub fn visible(&self) -> Rect {
+        self.visible
     }
 
     /// The column and row that the cell `(x, y)` falls in, which may be off the canvas.
@@ -50,11 +50,12 @@ pub(super) fn shade(live: u128, shift: u32) -> u8 {
         _ => (live >> (2 * shift - 16)) as u32,
     };
     let root_in_256ths = (density_in_65536ths as f32).sqrt() as u32;
-    (FAINTEST + root_in_256ths * (255 - FAINTEST) / 256) as u8
+    (MIN_LIVE_SHADE + root_in_256ths * (255 - MIN_LIVE_SHADE) / 256) as u8
 }
 
-/// Fills `shades` with the rows of `view` from `first_row` on, by having `paint` overwrite a canvas
-/// of the cells that show.
+/// Fills `shades` with the rows of `view` from `first_row` on. `paint` must overwrite the canvas
+/// that it is given. If the view is zoomed in, that canvas has one pixel for each cell, and is then
+/// magnified.
 pub(super) fn draw(
     view: View,
     first_row: u32,
@@ -64,7 +65,7 @@ pub(super) fn draw(
     let width = view.width() as usize;
     let height = shades.len() / width;
     let last = (view.width() - 1, first_row + (height as u32 - 1));
-    let Some(window) = view.cells_between((0, first_row), last) else {
+    let Some(visible) = view.cells_between((0, first_row), last) else {
         shades.fill(0);
         return Ok(());
     };
@@ -78,10 +79,11 @@ pub(super) fn draw(
             height,
             shift: zoom.shift,
             origin: (left, top),
-            window,
+            visible,
         });
     }
 
+    // How many pixels of the first cell lie before the start of the picture.
     let hidden = |start: i128| start.rem_euclid(factor as i128) as usize;
     let columns = (hidden(left) + width).div_ceil(factor);
     let rows = (hidden(top) + height).div_ceil(factor);
@@ -92,12 +94,12 @@ pub(super) fn draw(
         height: rows,
         shift: 0,
         origin: (zoom.first_cell(left), zoom.first_cell(top)),
-        window,
+        visible,
     })?;
-    let bands = pieces(shades, factor * width, hidden(top) * width);
-    for (band, cells) in bands.zip(cells.chunks(columns)) {
-        let (first_row, other_rows) = band.split_at_mut(width);
-        for (pixels, &cell) in pieces(first_row, factor, hidden(left)).zip(cells) {
+    let strips = offset_chunks(shades, factor * width, hidden(top) * width);
+    for (strip, cells) in strips.zip(cells.chunks(columns)) {
+        let (first_row, other_rows) = strip.split_at_mut(width);
+        for (pixels, &cell) in offset_chunks(first_row, factor, hidden(left)).zip(cells) {
             pixels.fill(cell);
         }
         for row in other_rows.chunks_mut(width) {
@@ -107,13 +109,17 @@ pub(super) fn draw(
     Ok(())
 }
 
-/// Cuts `items` into pieces of `length`, the first of which lacks its first `hidden` items.
-fn pieces(items: &mut [u8], length: usize, hidden: usize) -> impl Iterator<Item = &mut [u8]> {
+/// Splits `items` into chunks of `length`, except that the first chunk is shorter by `hidden`.
+fn offset_chunks(
+    items: &mut [u8],
+    length: usize,
+    hidden: usize,
+) -> impl Iterator<Item = &mut [u8]> {
     let (first, rest) = items.split_at_mut((length - hidden).min(items.len()));
     std::iter::once(first).chain(rest.chunks_mut(length))
 }
 
-/// `vec![0; length]`, with an error where that would abort.
+/// Like `vec![0; length]`, but returns an error if the allocation fails.
 pub(super) fn zeros<T: Clone + Default>(length: usize) -> Result<Vec<T>> {
     let mut items = Vec::new();
     items.try_reserve_exact(length).map_err(|_| {

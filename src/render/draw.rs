@@ -1,21 +1,23 @@
-//! Drawing a board or a simulation, in bands of rows that keep the work stoppable and small.
+//! Drawing a board or a simulation. The picture is drawn in strips of rows, which bounds the
+//! scratch memory and the time between two polls.
 
 use std::ops::ControlFlow;
 
 use super::canvas::{self, Canvas};
-use super::tally::Tally;
+use super::counts::PixelCounts;
 use super::tree;
 use super::view::View;
 use crate::base::budget::Budget;
 use crate::cells::Cells;
 use crate::{Board, Error, ErrorKind, Limits, Progress, Result, Simulation};
 
-/// The pattern may fill the memory cap, so drawing gets only this fraction more.
-const SHARE_OF_THE_CAP: usize = 16;
-const LEAST_MEMORY: usize = 1 << 20;
+/// The pattern itself may fill the memory cap, so drawing may add only the cap divided by this.
+const CAP_DIVISOR: usize = 16;
+/// Drawing may always use this many bytes, however low the cap is.
+const MIN_MEMORY: usize = 1 << 20;
 
-/// Filling this many pixels, between two polls, takes some milliseconds.
-const LARGEST_BAND: usize = 1 << 24;
+/// The most pixels in a strip. Filling them, between two polls, takes a few milliseconds.
+const MAX_STRIP_PIXELS: usize = 1 << 24;
 
 impl Board {
     /// Fills `shades` with the picture that `view` shows. [`render`](crate::render) has an example.
@@ -75,20 +77,20 @@ fn draw(cells: &dyn Cells, view: View, shades: &mut [u8], mut budget: Budget) ->
     if shades.is_empty() {
         return Ok(());
     }
-    budget.memory = (budget.memory / SHARE_OF_THE_CAP).max(LEAST_MEMORY);
+    budget.memory = (budget.memory / CAP_DIVISOR).max(MIN_MEMORY);
     let bytes_per_pixel = match cells.as_tree() {
         Some(_) => 1,
-        None => Tally::bytes_per_pixel(view.zoom().shift),
+        None => PixelCounts::bytes_per_pixel(view.zoom().shift),
     };
-    let band_height = ((budget.memory / bytes_per_pixel).min(LARGEST_BAND) / width).max(1);
+    let strip_height = ((budget.memory / bytes_per_pixel).min(MAX_STRIP_PIXELS) / width).max(1);
     budget.progress.total = height as u64;
-    for (top, band) in (0..view.height())
-        .step_by(band_height)
-        .zip(shades.chunks_mut(band_height * width))
+    for (top, strip) in (0..view.height())
+        .step_by(strip_height)
+        .zip(shades.chunks_mut(strip_height * width))
     {
         budget.progress.done = top.into();
         budget.poll()?;
-        canvas::draw(view, top, band, |canvas| paint(cells, canvas, &mut budget))?;
+        canvas::draw(view, top, strip, |canvas| paint(cells, canvas, &mut budget))?;
     }
     Ok(())
 }
@@ -97,14 +99,14 @@ fn paint(cells: &dyn Cells, canvas: Canvas, budget: &mut Budget) -> Result<()> {
     if let Some(tree) = cells.as_tree() {
         return Ok(tree::draw(tree, canvas, budget)?);
     }
-    let window = canvas.window();
-    Tally::draw(canvas, |tally| match cells.as_board() {
-        Some(board) => (board.cells_in(window).enumerate()).try_for_each(|(index, cell)| {
-            tally.add_cell(cell);
+    let visible = canvas.visible();
+    PixelCounts::draw(canvas, |counts| match cells.as_board() {
+        Some(board) => (board.cells_in(visible).enumerate()).try_for_each(|(index, cell)| {
+            counts.add_cell(cell);
             budget.poll_at(index)
         }),
-        None => (cells.blocks_in(window).enumerate()).try_for_each(|(index, block)| {
-            tally.add_block(&block);
+        None => (cells.blocks_in(visible).enumerate()).try_for_each(|(index, block)| {
+            counts.add_block(&block);
             budget.poll_at(index)
         }),
     })

@@ -29,8 +29,8 @@
 //! buffer, drawing takes at most a sixteenth of the memory cap, or a megabyte if that is more.
 
 mod canvas;
+mod counts;
 mod draw;
-mod tally;
 mod tree;
 mod view;
 mod zoom;

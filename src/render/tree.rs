@@ -1,30 +1,33 @@
 //! Drawing a quadtree, down to the level of a pixel and no further.
 //!
-//! Pixels start at multiples of their side, but nodes start one row lower. So the walk goes through
-//! [`Patch`]es, which take their top row from the node above. A patch that was drawn before is
-//! copied from there, which makes regular patterns about as quick to draw as a blank.
+//! Pixels start at multiples of their side, but the tree's nodes start one row lower. So the walk
+//! visits *patches* ([`PixelPatch`]), which are nodes moved up by one row. A patch that has already
+//! been drawn is copied from its earlier position, so a regular pattern is drawn almost as fast as
+//! empty space.
 
 use super::canvas::{Canvas, shade};
 use crate::FxHashMap;
 use crate::base::budget::{Budget, Halt};
 use crate::cells::quadtree::{LEAF_LEVEL, Node, Populations, Quadtree};
 
-/// A patch of fewer pixels a side is as quick to draw as to look up.
-const WORTH_COPYING: i128 = 8;
+/// The side, in pixels, from which patches are copied. A smaller one is as quick to draw as to look
+/// up.
+const MIN_COPIED_SIDE: i128 = 8;
 
-/// An entry in each of the painter's two maps, with the room that they need to grow.
+/// The memory for one entry in each of the painter's two maps, including their capacity for growth.
 const BYTES_PER_ENTRY: usize = 512;
 
-/// The last row of `above`, and all but the last row of `node`.
+/// A square that is aligned with the pixels: the last row of `above`, then all but the last row of
+/// `node`.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-struct Patch<'a> {
+struct PixelPatch<'a> {
     above: Node<'a>,
     node: Node<'a>,
 }
 
-impl<'a> Patch<'a> {
-    fn new(above: Node<'a>, node: Node<'a>) -> Patch<'a> {
-        Patch { above, node }
+impl<'a> PixelPatch<'a> {
+    fn new(above: Node<'a>, node: Node<'a>) -> PixelPatch<'a> {
+        PixelPatch { above, node }
     }
 
     fn is_empty(self) -> bool {
@@ -32,18 +35,18 @@ impl<'a> Patch<'a> {
     }
 
     #[inline]
-    fn quarters(self) -> [Patch<'a>; 4] {
+    fn quarters(self) -> [PixelPatch<'a>; 4] {
         let [.., above_west, above_east] = self.above.quarters();
         let [north_west, north_east, south_west, south_east] = self.node.quarters();
         [
-            Patch::new(above_west, north_west),
-            Patch::new(above_east, north_east),
-            Patch::new(north_west, south_west),
-            Patch::new(north_east, south_east),
+            PixelPatch::new(above_west, north_west),
+            PixelPatch::new(above_east, north_east),
+            PixelPatch::new(north_west, south_west),
+            PixelPatch::new(north_east, south_east),
         ]
     }
 
-    /// The cells of a patch of leaves.
+    /// The rows of cells of a patch whose nodes are leaves.
     fn rows(self) -> [u16; 16] {
         let mut rows = self.node.rows();
         rows.copy_within(..15, 1);
@@ -60,7 +63,7 @@ pub(super) fn draw(tree: &Quadtree, canvas: Canvas, budget: &mut Budget) -> Resu
         populations: tree.populations(),
         last_rows: FxHashMap::default(),
         drawn: FxHashMap::default(),
-        most_entries: budget.memory / BYTES_PER_ENTRY,
+        max_entries: budget.memory / BYTES_PER_ENTRY,
         visits: 0,
         budget: budget.part(),
     };
@@ -71,9 +74,9 @@ pub(super) fn draw(tree: &Quadtree, canvas: Canvas, budget: &mut Budget) -> Resu
         (north_east, south_east, 0),
     ] {
         let patches = [
-            Patch::new(north.emptied(), north),
-            Patch::new(north, south),
-            Patch::new(south, south.emptied()),
+            PixelPatch::new(north.emptied(), north),
+            PixelPatch::new(north, south),
+            PixelPatch::new(south, south.emptied()),
         ];
         painter.paint_column(patches, level, left)?;
     }
@@ -83,12 +86,14 @@ pub(super) fn draw(tree: &Quadtree, canvas: Canvas, budget: &mut Budget) -> Resu
 struct Painter<'a> {
     canvas: Canvas<'a>,
     populations: Populations<'a>,
-    /// The live cells in the last row of a node.
+    /// A cache of the number of live cells in the last row of a node.
     last_rows: FxHashMap<Node<'a>, u128>,
-    /// The index of the top-left pixel of a patch that is whole on the canvas.
-    drawn: FxHashMap<Patch<'a>, usize>,
-    most_entries: usize,
-    /// Of branches, for polling.
+    /// For each patch that has been drawn wholly inside the canvas, the index of its top-left
+    /// pixel.
+    drawn: FxHashMap<PixelPatch<'a>, usize>,
+    /// Each map is cleared when it has this many entries.
+    max_entries: usize,
+    /// Counts the branches visited, to decide when to poll.
     visits: usize,
     budget: Budget<'a>,
 }
@@ -97,7 +102,7 @@ impl<'a> Painter<'a> {
     /// Paints three patches, one under the other, of which the second starts at `(left, 0)`.
     fn paint_column(
         &mut self,
-        patches: [Patch<'a>; 3],
+        patches: [PixelPatch<'a>; 3],
         level: u32,
         left: i128,
     ) -> Result<(), Halt> {
@@ -114,13 +119,18 @@ impl<'a> Painter<'a> {
         Ok(())
     }
 
-    /// Paints a patch of at least one pixel, whose top-left one is `corner`.
-    fn paint(&mut self, patch: Patch<'a>, level: u32, corner: (i128, i128)) -> Result<(), Halt> {
+    /// Paints a patch that covers at least one pixel. `corner` is its top-left pixel.
+    fn paint(
+        &mut self,
+        patch: PixelPatch<'a>,
+        level: u32,
+        corner: (i128, i128),
+    ) -> Result<(), Halt> {
         let ((left, top), side) = (corner, 1_i128 << (level - self.canvas.shift));
         let shows = |start: i128, length: usize| start < length as i128 && start + side > 0;
         if patch.is_empty()
             || !(shows(left, self.canvas.width) && shows(top, self.canvas.height))
-            || side >= WORTH_COPYING && self.copy(patch, corner, side)
+            || side >= MIN_COPIED_SIDE && self.copy(patch, corner, side)
         {
             return Ok(());
         }
@@ -145,13 +155,14 @@ impl<'a> Painter<'a> {
         self.budget.poll_at(self.visits)
     }
 
-    /// Copies `patch` if it was drawn before. Otherwise notes where it is about to be.
-    fn copy(&mut self, patch: Patch<'a>, (left, top): (i128, i128), side: i128) -> bool {
+    /// Copies `patch` and returns true if it has been drawn before. Otherwise records the position
+    /// at which it is about to be drawn.
+    fn copy(&mut self, patch: PixelPatch<'a>, (left, top): (i128, i128), side: i128) -> bool {
         let last = self.canvas.index((left + side - 1, top + side - 1));
         let Some(target) = last.and(self.canvas.index((left, top))) else {
             return false;
         };
-        if self.drawn.len() >= self.most_entries {
+        if self.drawn.len() >= self.max_entries {
             self.drawn.clear();
         }
         let source = *self.drawn.entry(patch).or_insert(target);
@@ -186,11 +197,17 @@ impl<'a> Painter<'a> {
         }
     }
 
-    fn count(&mut self, Patch { above, node }: Patch<'a>, level: u32) -> Result<u128, Halt> {
+    /// The number of live cells in a patch.
+    fn count(
+        &mut self,
+        PixelPatch { above, node }: PixelPatch<'a>,
+        level: u32,
+    ) -> Result<u128, Halt> {
         let without_last_row = self.populations.of(node) - self.last_row(node, level)?;
         Ok(without_last_row.saturating_add(self.last_row(above, level)?))
     }
 
+    /// The number of live cells in the last row of `node`.
     fn last_row(&mut self, node: Node<'a>, level: u32) -> Result<u128, Halt> {
         // Short rows are as quick to count as to look up.
         let is_long = level > LEAF_LEVEL + 1;
@@ -205,7 +222,7 @@ impl<'a> Painter<'a> {
         let live = self.last_row(west, level - 1)? + self.last_row(east, level - 1)?;
         if is_long {
             self.poll()?;
-            if self.last_rows.len() >= self.most_entries {
+            if self.last_rows.len() >= self.max_entries {
                 self.last_rows.clear();
             }
             self.last_rows.insert(node, live);

@@ -8,8 +8,8 @@ use crate::{Cell, Error, ErrorKind, Rect, Result};
 /// The position `(column, row)` of a pixel, from `(0, 0)` at the top left of a [`View`].
 pub type Pixel = (u32, u32);
 
-/// A view's centre is kept to this many binary places of a cell.
-const PLACES: u32 = 24;
+/// A view's centre is a fixed-point number of cells, with this many bits after the point.
+const FRACTION_BITS: u32 = 24;
 
 /// A picture's size in pixels, its zoom, and its place on the plane.
 ///
@@ -29,8 +29,8 @@ const PLACES: u32 = 24;
 /// ```
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub struct View {
-    x: Axis,
-    y: Axis,
+    x: ViewAxis,
+    y: ViewAxis,
     zoom: Zoom,
 }
 
@@ -38,7 +38,7 @@ impl View {
     /// A picture of `width` by `height` pixels, with one for each cell, centred on `(0, 0)`.
     /// [`View`] has an example.
     pub fn new(width: u32, height: u32) -> View {
-        let (x, y, zoom) = (Axis::new(width), Axis::new(height), Zoom::ONE);
+        let (x, y, zoom) = (ViewAxis::new(width), ViewAxis::new(height), Zoom::ONE);
         View { x, y, zoom }
     }
 
@@ -77,7 +77,7 @@ impl View {
     /// If its width or height would not fit `u32`.
     pub fn of(window: Rect, zoom: Zoom) -> Result<View> {
         let [x, y] = pixel_spans(window, zoom).map(|(first, last)| {
-            let mut axis = Axis::new((last - first + 1).try_into().ok()?);
+            let mut axis = ViewAxis::new((last - first + 1).try_into().ok()?);
             axis.centre_between(zoom, (first, last));
             Some(axis)
         });
@@ -150,7 +150,7 @@ impl View {
 
     /// The cell at the centre.
     pub fn centre(self) -> Cell {
-        let cell = |axis: Axis| (axis.centre >> PLACES) as i64;
+        let cell = |axis: ViewAxis| (axis.centre >> FRACTION_BITS) as i64;
         (cell(self.x), cell(self.y))
     }
 
@@ -209,6 +209,7 @@ impl View {
         (self.x.start(self.zoom), self.y.start(self.zoom))
     }
 
+    /// The cells of the plane that the pixels from `first` to `last` show, if any.
     pub(super) fn cells_between(self, first: Pixel, last: Pixel) -> Option<Rect> {
         let cells = |start: i128, first: u32, last: u32| {
             (self.zoom).cells(start + i128::from(first), start + i128::from(last))
@@ -236,26 +237,29 @@ fn pixel_spans(rect: Rect, zoom: Zoom) -> [(i128, i128); 2] {
     [zoom.pixels(left, right), zoom.pixels(top, bottom)]
 }
 
+/// The fixed-point position of the middle of a cell.
 fn middle_of(cell: i64) -> i128 {
-    (2 * i128::from(cell) + 1) << (PLACES - 1)
+    (2 * i128::from(cell) + 1) << (FRACTION_BITS - 1)
 }
 
-/// One direction of a view. Its `i128` pixels count from 0 at the plane's origin.
+/// One axis of a view. Pixels of type `i128` are counted from the plane's origin, not from the
+/// picture's.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-struct Axis {
+struct ViewAxis {
     length: u32,
-    /// A point of the plane and not a pixel, so that zooming out and in again comes back to it.
+    /// A fixed-point position on the plane. It is not stored as a pixel, so that zooming out and in
+    /// again returns to the same position.
     centre: i128,
 }
 
-impl Axis {
-    fn new(length: u32) -> Axis {
+impl ViewAxis {
+    fn new(length: u32) -> ViewAxis {
         let centre = middle_of(0);
-        Axis { length, centre }
+        ViewAxis { length, centre }
     }
 
     fn centre_pixel(self, zoom: Zoom) -> i128 {
-        zoom.first_pixel(self.centre) >> PLACES
+        zoom.first_pixel(self.centre) >> FRACTION_BITS
     }
 
     fn start(self, zoom: Zoom) -> i128 {
@@ -268,7 +272,7 @@ impl Axis {
 
     fn centre_on(&mut self, zoom: Zoom, pixel: i128) {
         let (first, last) = zoom.pixels(i64::MIN, i64::MAX);
-        self.centre = zoom.first_cell((2 * pixel.clamp(first, last) + 1) << (PLACES - 1));
+        self.centre = zoom.first_cell((2 * pixel.clamp(first, last) + 1) << (FRACTION_BITS - 1));
     }
 
     fn centre_between(&mut self, zoom: Zoom, (first, last): (i128, i128)) {

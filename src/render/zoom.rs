@@ -17,9 +17,9 @@ use crate::{Error, ErrorKind, Result};
 /// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Zoom {
-    /// Pixels to a cell. It is 1 unless `shift` is 0.
+    /// The side of a cell in pixels. It is 1 whenever `shift` is not 0.
     pub(super) factor: u32,
-    /// The logarithm of the cells to a pixel.
+    /// The base-2 logarithm of the side of a pixel in cells.
     pub(super) shift: u32,
 }
 
@@ -41,9 +41,9 @@ impl Zoom {
     /// # Errors
     /// If that is not from 1 to 65,536.
     pub fn magnified(pixels_per_cell: u32) -> Result<Zoom> {
-        let most = Zoom::CLOSEST.factor;
-        if !(1..=most).contains(&pixels_per_cell) {
-            let cause = format!("a cell takes from 1 to {most} pixels, not {pixels_per_cell}");
+        let max = Zoom::CLOSEST.factor;
+        if !(1..=max).contains(&pixels_per_cell) {
+            let cause = format!("a cell takes from 1 to {max} pixels, not {pixels_per_cell}");
             return Err(Error::new(ErrorKind::InvalidArgument, cause));
         }
         Ok(Zoom::new(pixels_per_cell, 0))

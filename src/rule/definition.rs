@@ -6,7 +6,7 @@ use super::neighbourhood::Shape;
 use super::table::Table;
 use super::topology::Topology;
 
-/// How a rule was written. Like Golly, we print it in the same notation.
+/// The notation that a rule was written in. As in Golly, the rule prints in the same notation.
 #[derive(Clone, Copy, Debug)]
 pub(super) enum Notation {
     BirthSurvival(Shape),

@@ -1,8 +1,17 @@
-//! Alan Hensel's letters, which name the ways to arrange a number of neighbours, up to symmetry.
+//! Alan Hensel's letters, which name the arrangements of neighbours up to symmetry, and the
+//! building of rules from such transitions or from a function.
 
-use crate::Transform;
-use crate::rule::Neighbourhood;
+use std::fmt;
+use std::str::FromStr;
+use std::sync::LazyLock;
 
+use super::neighbourhood::Neighbourhood;
+use super::table::Table;
+use super::topology::Topology;
+use super::transform::Transform;
+use crate::{Error, ErrorKind, Result, Rule};
+
+/// The bits of the eight cells around the centre.
 const RING: u16 = 0b111_101_111;
 
 /// One arrangement for each letter of 0 to 4 neighbours, in alphabetical order. The letters of 5 to
@@ -40,8 +49,177 @@ pub(super) fn letters(count: u32) -> impl Iterator<Item = (char, Neighbourhood)>
 }
 
 /// The letter of the cells around the centre. Counts of 0 and 8 have none.
-pub(super) fn letter(around: Neighbourhood) -> Option<char> {
-    let images = Transform::ALL.map(|turn| Neighbourhood(around.0 & RING).transformed(turn));
-    let mut letters = letters(around.count());
-    letters.find_map(|(letter, cells)| images.contains(&cells).then_some(letter))
+fn letter(around: Neighbourhood) -> Option<char> {
+    let ring = Neighbourhood(around.0 & RING);
+    let images = Transform::ALL.map(|turn| ring.transformed(turn));
+    letters(around.count()).find_map(|(letter, cells)| images.contains(&cells).then_some(letter))
+}
+
+/// One of the 102 conditions that an isotropic rule is made of, such as `B3a` or `S2i`: a dead or
+/// live cell, and an arrangement of its neighbours in any orientation.
+///
+/// Transitions sort as a rule is written: births first, then by count, then by letter.
+///
+/// ```
+/// use sparse_life::Transition;
+///
+/// let transition: Transition = "S2i".parse()?;
+/// assert!(!transition.is_birth());
+/// assert_eq!((transition.neighbours(), transition.letter()), (2, Some('i')));
+/// assert_eq!(Transition::of([[false, true, false]; 3]), transition);
+/// assert_eq!(Transition::all().filter(|other| other.is_birth()).count(), 51);
+/// # Ok::<(), sparse_life::Error>(())
+/// ```
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Transition {
+    is_survival: bool,
+    neighbours: u8,
+    letter: Option<char>,
+}
+
+/// The transition of each neighbourhood, indexed by its bits.
+static TRANSITIONS: LazyLock<Vec<Transition>> = LazyLock::new(|| {
+    let classify = |around: Neighbourhood| Transition {
+        is_survival: around.centre_is_alive(),
+        neighbours: around.count() as u8,
+        letter: letter(around),
+    };
+    Neighbourhood::all().map(classify).collect()
+});
+
+impl Transition {
+    /// All 102 in order, from `B0` to `S8`. See [`Transition`] for an example.
+    pub fn all() -> impl Iterator<Item = Transition> {
+        sorted(Neighbourhood::all()).into_iter()
+    }
+
+    /// The transition that decides the centre of `square[y][x]`. See [`Transition`] for an example.
+    pub fn of(square: [[bool; 3]; 3]) -> Transition {
+        Transition::around(Neighbourhood::from_square(square))
+    }
+
+    pub(crate) fn around(around: Neighbourhood) -> Transition {
+        TRANSITIONS[usize::from(around.0)]
+    }
+
+    /// Whether the cell is dead beforehand. If not, this is a survival.
+    pub fn is_birth(self) -> bool {
+        !self.is_survival
+    }
+
+    /// How many of the eight neighbours are alive.
+    pub fn neighbours(self) -> usize {
+        self.neighbours.into()
+    }
+
+    /// Hensel's letter for their arrangement. Counts of 0 and 8 have none.
+    pub fn letter(self) -> Option<char> {
+        self.letter
+    }
+}
+
+/// The distinct transitions of `neighbourhoods`, sorted.
+fn sorted(neighbourhoods: impl Iterator<Item = Neighbourhood>) -> Vec<Transition> {
+    let mut transitions = Vec::new();
+    for transition in neighbourhoods.map(Transition::around) {
+        if let Err(place) = transitions.binary_search(&transition) {
+            transitions.insert(place, transition);
+        }
+    }
+    transitions
+}
+
+impl fmt::Display for Transition {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let mut text = format!(
+            "{}{}",
+            if self.is_birth() { 'B' } else { 'S' },
+            self.neighbours
+        );
+        text.extend(self.letter);
+        f.pad(&text)
+    }
+}
+
+impl fmt::Debug for Transition {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "Transition({self})")
+    }
+}
+
+impl FromStr for Transition {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Transition> {
+        let is_meant = |known: &Transition| known.to_string().eq_ignore_ascii_case(text.trim());
+        Transition::all().find(is_meant).ok_or_else(|| {
+            let cause = format!("expected one transition, such as B3a, S2i or S8, not {text:?}");
+            Error::new(ErrorKind::Parse, cause)
+        })
+    }
+}
+
+impl Rule {
+    /// The isotropic rule with just these births and survivals, on the infinite plane.
+    ///
+    /// It prints in the shortest notation that holds it.
+    ///
+    /// ```
+    /// use sparse_life::{Rule, Transition};
+    ///
+    /// let mut transitions = Rule::LIFE.transitions().unwrap();
+    /// transitions.retain(|transition| transition.to_string() != "S2i");
+    /// transitions.push("S4q".parse()?);
+    /// assert_eq!(Rule::from_transitions(transitions)?.to_string(), "B3/S2-i34q");
+    /// # Ok::<(), sparse_life::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// If `B0` is among them.
+    pub fn from_transitions(transitions: impl IntoIterator<Item = Transition>) -> Result<Rule> {
+        let transitions: Vec<Transition> = transitions.into_iter().collect();
+        Rule::from_table(table_of(&transitions), Topology::Infinite)
+    }
+
+    /// The births and survivals in order, or `None` if the rule tells directions apart.
+    ///
+    /// See [`from_transitions`](Rule::from_transitions) for an example.
+    pub fn transitions(&self) -> Option<Vec<Transition>> {
+        let transitions = sorted(Neighbourhood::all().filter(|&around| self.table.lives(around)));
+        (table_of(&transitions) == self.table).then_some(transitions)
+    }
+
+    /// The rule under which the centre of `square[y][x]` is alive next if `lives(square)`, on the
+    /// infinite plane.
+    ///
+    /// It prints in the shortest notation that holds it.
+    ///
+    /// ```
+    /// use sparse_life::Rule;
+    ///
+    /// let parity = Rule::from_fn(|[[_, n, _], [w, _, e], [_, s, _]]| n ^ w ^ e ^ s)?;
+    /// assert_eq!(parity.to_string(), "B13/S13V");
+    /// assert!(parity.next_state([[false, true, false], [false; 3], [true, false, true]]));
+    /// # Ok::<(), sparse_life::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// If a cell is born in an empty square.
+    pub fn from_fn(mut lives: impl FnMut([[bool; 3]; 3]) -> bool) -> Result<Rule> {
+        Rule::from_table(
+            Table::from_fn(|around| lives(around.square())),
+            Topology::Infinite,
+        )
+    }
+
+    /// Whether the centre of `square[y][x]` is alive in the next generation.
+    ///
+    /// See [`from_fn`](Rule::from_fn) for an example.
+    pub fn next_state(&self, square: [[bool; 3]; 3]) -> bool {
+        self.table.lives(Neighbourhood::from_square(square))
+    }
+}
+
+fn table_of(transitions: &[Transition]) -> Table {
+    Table::from_fn(|around| transitions.contains(&Transition::around(around)))
 }

@@ -7,14 +7,12 @@ mod notation;
 mod table;
 mod topology;
 mod transform;
-mod transition;
-mod unroll;
 
 pub use definition::Rule;
+pub use hensel::Transition;
 pub(crate) use neighbourhood::Neighbourhood;
 pub(crate) use notation::States;
 pub(crate) use table::{Counts, Table};
 pub(crate) use topology::Topology;
 pub use transform::Transform;
 pub(crate) use transform::{Isometry, Position, in_plane, nearest_cell, widen};
-pub use transition::Transition;

@@ -35,7 +35,7 @@ impl Neighbourhood {
         1 << (4 - 3 * dy - dx)
     }
 
-    /// Counts in the live cell at `(dx, dy)` from the centre.
+    /// Marks the cell at `(dx, dy)` from the centre as alive.
     pub fn add(&mut self, dx: i64, dy: i64) {
         self.0 |= Neighbourhood::bit(dx, dy);
     }
@@ -93,12 +93,12 @@ impl Shape {
         Neighbourhood(self.mask()).count()
     }
 
-    /// What the rule sees of `around`.
+    /// `around` without the cells that this shape ignores.
     pub fn view(self, around: Neighbourhood) -> Neighbourhood {
         Neighbourhood(around.0 & self.mask())
     }
 
-    /// Everything that the rule can see, in ascending order.
+    /// Every neighbourhood that has no live cell outside this shape, in ascending order.
     pub fn views(self) -> impl Iterator<Item = Neighbourhood> {
         Neighbourhood::all().filter(move |&around| self.view(around) == around)
     }

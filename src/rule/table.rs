@@ -54,13 +54,14 @@ impl Table {
         self.0[usize::from(around.0 / 64 % 8)] >> (around.0 % 64) & 1 != 0
     }
 
-    /// Whether a pattern that is rotated or reflected by `transform` evolves as its image.
+    /// Whether stepping a pattern and then transforming it is the same as transforming and then
+    /// stepping.
     pub fn is_symmetric(&self, transform: Transform) -> bool {
         Neighbourhood::all()
             .all(|around| self.lives(around) == self.lives(around.transformed(transform)))
     }
 
-    /// The birth and survival counts, if they say all that the table does.
+    /// The birth and survival counts, if the rule depends on nothing else.
     pub fn counts(&self) -> Option<Counts> {
         let mut counts = Counts {
             birth: 0,

@@ -7,6 +7,7 @@ use std::hash::{Hash, Hasher};
 
 use super::neighbourhood::Neighbourhood;
 use super::transform::{Isometry, Position, Transform, in_plane, nearest_cell, widen};
+use crate::base::sort::sort_in_row_order;
 use crate::{Cell, Error, ErrorKind, FxHashMap, Rect, Result};
 
 /// The shape of a grid. One side of a plane or a plain torus may be 0, which is unbounded.
@@ -56,7 +57,8 @@ pub(crate) enum Edges {
     Vertical,
 }
 
-/// How far to the right, or down, a cell comes out when it leaves by the bottom or right edge.
+/// How far a cell is displaced to the right when it leaves by the bottom edge, or downward when it
+/// leaves by the right edge.
 ///
 /// Shifts that differ by the length of the edge are equal, but each prints as it was written.
 #[derive(Clone, Copy, Debug, Eq)]
@@ -84,9 +86,9 @@ impl Hash for Shift {
     }
 }
 
-/// A rectangle that one isometry carries into the grid.
+/// A rectangle of the plane that a single isometry maps into the grid.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Piece {
+pub(crate) struct GridPiece {
     pub area: Rect,
     pub onto_grid: Isometry,
 }
@@ -116,7 +118,7 @@ impl Topology {
         (self != Topology::Infinite).then(|| Rect::new((left, top), (right, bottom)))
     }
 
-    /// The grid, if the cells around it stay dead.
+    /// The grid, if it is bounded by walls: the cells around it stay dead.
     pub fn walls(self) -> Option<Rect> {
         self.grid().filter(|_| !self.has_seams())
     }
@@ -133,7 +135,7 @@ impl Topology {
         }
     }
 
-    /// The reflections and rotations that crossing a seam can add to a pattern, or their inverses.
+    /// The reflections and rotations that crossing a seam applies to a pattern, up to inverses.
     pub fn turns(self) -> &'static [Transform] {
         match self {
             Topology::Infinite
@@ -174,24 +176,26 @@ impl Topology {
             .filter_map(move |strip| strip.intersection(widened))
     }
 
-    /// Refuses the first of these live cells that lies outside the grid.
+    /// Fails with the first of these live cells that lies outside the grid.
     ///
-    /// On the infinite plane it reads none of them. A pattern that is too large to list passes
-    /// only its cells in the rectangles [`outside`](Topology::outside).
+    /// On the infinite plane, `cells` is not read. For a pattern that is too large to list, it is
+    /// enough to give its cells in the rectangles of [`outside`](Topology::outside).
     pub fn check_cells(self, cells: impl IntoIterator<Item = Cell>) -> Result<()> {
         let Some(grid) = self.grid() else {
             return Ok(());
         };
-        let Some(cell) = cells.into_iter().find(|&cell| !grid.contains(cell)) else {
-            return Ok(());
-        };
-        let cause = format!("the live cell {cell:?} is outside the rule's grid, {grid}");
-        Err(Error::new(ErrorKind::OutsideGrid, cause).at_cell(cell))
+        for cell in cells {
+            if !grid.contains(cell) {
+                return Err(outside_grid(cell, grid));
+            }
+        }
+        Ok(())
     }
 
     /// The position one `step` from `cell`, or `None` beyond a wall. It may not fit `i64`.
     ///
-    /// With it comes the step as it arrives there, since a twisted seam turns it.
+    /// The second value is the direction of the step on arrival, which differs from `step` after
+    /// crossing a twisted seam.
     #[inline]
     pub fn walk(self, cell: Cell, step: (i64, i64)) -> Option<(Position, (i64, i64))> {
         let end = Isometry::translation(widen(step)).map(widen(cell));
@@ -217,18 +221,19 @@ impl Topology {
         }
     }
 
-    /// The largest piece around `cell` that a move by `offset` puts on one copy of the grid. Its
-    /// isometry includes that move. Without seams it is the whole plane, and only moves.
-    pub fn piece_at(self, cell: Cell, offset: (i64, i64)) -> Piece {
+    /// The largest rectangle around `cell` that lies on a single copy of the grid after a move by
+    /// `offset`. The piece's isometry includes that move. Without seams, the rectangle is the whole
+    /// plane and the isometry is only the move.
+    pub fn piece_at(self, cell: Cell, offset: (i64, i64)) -> GridPiece {
         let moved = Isometry::translation(widen(offset));
         let Some((corners, onto_grid)) = self.copy_at(moved.map(widen(cell))) else {
-            return Piece {
+            return GridPiece {
                 area: Rect::PLANE,
                 onto_grid: moved,
             };
         };
         let [min, max] = corners.map(|corner| nearest_cell(moved.inverse().map(corner)));
-        Piece {
+        GridPiece {
             area: Rect::new(min, max),
             onto_grid: Isometry {
                 shift: onto_grid.map(moved.shift),
@@ -238,7 +243,7 @@ impl Topology {
     }
 
     /// Cuts `area` into [pieces](Topology::piece_at), about one for each copy of the grid in it.
-    pub fn pieces(self, area: Rect, offset: (i64, i64)) -> impl Iterator<Item = Piece> {
+    pub fn pieces(self, area: Rect, offset: (i64, i64)) -> impl Iterator<Item = GridPiece> {
         let mut uncut = vec![area];
         std::iter::from_fn(move || {
             let rest = uncut.pop()?;
@@ -251,19 +256,19 @@ impl Topology {
             if right < rest.max().0 {
                 uncut.push(Rect::new((right + 1, top), (rest.max().0, bottom)));
             }
-            Some(Piece { area, ..piece })
+            Some(GridPiece { area, ..piece })
         })
     }
 
-    /// The corners of the copy of the grid that holds a position, and its way onto the grid itself.
-    /// `None` if there are no seams.
+    /// The corners of the copy of the grid that holds a position, and the isometry that maps that
+    /// copy to the grid itself. `None` if there are no seams.
     fn copy_at(self, (x, y): Position) -> Option<([Position; 2], Isometry)> {
         use Transform::{FlipX, FlipY, Identity, Rotate90, Rotate180, Rotate270};
 
         let (width, height) = self.sides();
         let (across, down) = (Axis::new(width), Axis::new(height));
         let (column, row) = (across.copy_at(x), down.copy_at(y));
-        // Only whole rows of copies slide sideways, or whole columns up and down.
+        // A shift slides whole rows of copies sideways, or whole columns of copies up and down.
         let slid = |edges: Edges, by: i128| match edges {
             Edges::Horizontal => (by, 0),
             Edges::Vertical => (0, by),
@@ -307,6 +312,13 @@ impl Topology {
     }
 }
 
+#[cold]
+#[inline(never)]
+fn outside_grid(cell: Cell, grid: Rect) -> Error {
+    let cause = format!("the live cell {cell:?} is outside the rule's grid, {grid}");
+    Error::new(ErrorKind::OutsideGrid, cause).at_cell(cell)
+}
+
 /// One axis of the plane, cut into numbered copies of the grid's side. The grid itself is copy 0.
 #[derive(Clone, Copy)]
 struct Axis {
@@ -314,7 +326,7 @@ struct Axis {
 }
 
 impl Axis {
-    /// Holds every sum of two `i64`s in one copy.
+    /// So long that every sum of two `i64` values falls in copy 0.
     const UNBOUNDED: Axis = Axis { side: 1 << 66 };
 
     fn new(side: u32) -> Axis {
@@ -330,5 +342,78 @@ impl Axis {
 
     fn start_of(self, copy: i128) -> i128 {
         copy * self.side - self.side / 2
+    }
+}
+
+impl Topology {
+    /// Lifts a pattern off a grid with seams, so that it lies in one piece on the plane. Each of
+    /// `cells`, which lie on the grid, moves to the copy of itself that is near the others.
+    ///
+    /// A pattern that is under half as wide and tall as the grid, and keeps as far from the corners
+    /// of a cross-surface or sphere, regains the shape that it would have on the plane.
+    pub fn unroll(self, cells: &mut [Cell]) {
+        match self {
+            Topology::Infinite | Topology::Plane { .. } => {}
+            Topology::Torus { width, height } => {
+                cut_at_widest_gap(cells, |cell| &mut cell.0, width);
+                cut_at_widest_gap(cells, |cell| &mut cell.1, height);
+            }
+            Topology::ShiftedTorus { .. }
+            | Topology::KleinBottle { .. }
+            | Topology::CrossSurface { .. }
+            | Topology::Sphere { .. } => {
+                let area = |cells: &[Cell]| Rect::around(cells.iter().copied()).map(Rect::area);
+                if let Some(gathered) = self.around_first(cells)
+                    && area(&gathered) < area(cells)
+                {
+                    cells.copy_from_slice(&gathered);
+                }
+            }
+        }
+    }
+
+    /// For each cell, its copy that is nearest to the first cell. Both sides of the grid must be
+    /// bounded.
+    fn around_first(self, cells: &[Cell]) -> Option<Vec<Cell>> {
+        let &(x, y) = cells.first()?;
+        let (width, height) = self.sides();
+        let reach = (i64::from(width), i64::from(height));
+        let near = Rect::new((x - reach.0, y - reach.1), (x + reach.0, y + reach.1));
+        let lifts: Vec<_> = self
+            .pieces(near, (0, 0))
+            .map(|piece| piece.onto_grid.inverse())
+            .collect();
+        let nearest = |&cell: &Cell| {
+            let copies = lifts.iter().filter_map(|lift| lift.apply(cell).ok());
+            copies.min_by_key(|&(u, v)| {
+                let (dx, dy) = widen((u - x, v - y));
+                dx * dx + dy * dy
+            })
+        };
+        cells.iter().map(nearest).collect()
+    }
+}
+
+/// Unwraps one `axis` of a torus, which is `side` cells long, so that the cut falls in the widest gap
+/// between the cells. The cells before that gap move forward by `side`.
+fn cut_at_widest_gap(cells: &mut [Cell], axis: fn(&mut Cell) -> &mut i64, side: u32) {
+    if side == 0 || cells.is_empty() {
+        return;
+    }
+    // The cells are projected on to one row, so that the shared sort orders their coordinates.
+    let mut row = Vec::from_iter(cells.iter_mut().map(|cell| (*axis(cell), 0)));
+    sort_in_row_order(&mut row);
+    let side = i64::from(side);
+    let (mut previous, mut widest_gap, mut cut) = (row[row.len() - 1].0 - side, 0, 0);
+    for &(coordinate, _) in &row {
+        if coordinate - previous > widest_gap {
+            (widest_gap, cut) = (coordinate - previous, coordinate);
+        }
+        previous = coordinate;
+    }
+    for coordinate in cells.iter_mut().map(axis) {
+        if *coordinate < cut {
+            *coordinate += side;
+        }
     }
 }

@@ -75,7 +75,7 @@ impl Transform {
     /// See [`Transform`] for an example.
     #[must_use]
     pub fn then(self, next: Transform) -> Transform {
-        // No two transforms take this cell to the same place.
+        // No two transforms give this cell the same image, so the image identifies the transform.
         const PROBE: Cell = (1, 2);
         let image = next.map(self.map(PROBE));
         let mut all = Transform::ALL.into_iter();
@@ -102,10 +102,10 @@ impl Transform {
     /// # Errors
     /// If a coordinate of `i64::MIN` would change its sign.
     pub fn apply(self, cell: Cell) -> Result<Cell> {
-        land(cell, self.map(widen(cell)))
+        checked_destination(cell, self.map(widen(cell)))
     }
 
-    /// Where a position goes, for callers who know that it can be negated.
+    /// Transforms a position. The caller ensures that negating its coordinates cannot overflow.
     #[inline]
     pub(crate) fn map<T: Neg<Output = T>>(self, (x, y): (T, T)) -> (T, T) {
         match self {
@@ -155,7 +155,7 @@ impl Isometry {
 
     /// Where `cell` goes, or the error for leaving the `i64` plane.
     pub fn apply(self, cell: Cell) -> Result<Cell> {
-        land(cell, self.map(widen(cell)))
+        checked_destination(cell, self.map(widen(cell)))
     }
 
     /// Where `rect` goes, if all of it stays on the `i64` plane.
@@ -192,7 +192,7 @@ pub(crate) fn nearest_cell((x, y): Position) -> Cell {
 }
 
 /// The cell at `destination`, or the error for moving `cell` there.
-fn land(cell: Cell, destination: Position) -> Result<Cell> {
+fn checked_destination(cell: Cell, destination: Position) -> Result<Cell> {
     in_plane(destination).ok_or_else(|| {
         let cause = format!(
             "the cell {cell:?} would move to {destination:?}, past the edge of the i64 plane"

@@ -1,10 +1,11 @@
-//! Advancing: the loop that hands an engine as many generations as are safe, until all are done.
+//! Advancing a pattern. Every advance is a loop of *strides*, in [`Simulation::run`]. A stride is
+//! one call to an engine, and the pattern is in a consistent state between any two.
 
 use std::ops::ControlFlow;
 
-use super::auto::Contenders;
-use super::edge::EdgeWatch;
-use super::repeats::Repeats;
+use super::auto::SimulationEngines;
+use super::cycles::CycleSkipper;
+use super::edge::EdgeGuard;
 use super::state::Simulation;
 use crate::base::budget::{Budget, Halt, latched};
 use crate::base::error::later_generation;
@@ -90,11 +91,17 @@ impl Simulation {
         self.limits.check_live_cells(changed.population())?;
         self.step()?;
         changed ^= self.cropped(rect);
-        let cells = changed
-            .cells()
-            .runs()
-            .flat_map(|run| (run.first..=run.last).map(move |x| (x, run.y)));
-        let (births, deaths) = cells.partition(|&cell| self.contains(cell));
+        let (mut births, mut deaths) = (Vec::new(), Vec::new());
+        for run in changed.cells().runs() {
+            for x in run.first..=run.last {
+                let list = if self.contains((x, run.y)) {
+                    &mut births
+                } else {
+                    &mut deaths
+                };
+                list.push((x, run.y));
+            }
+        }
         Ok(Changes::new(births, deaths))
     }
 
@@ -160,77 +167,69 @@ impl Simulation {
         self.run(
             generations,
             &mut budget.with_watch(&mut watch_or_cancel),
-            |budget, done| budget.progress = Progress { done, total },
+            |budget, progress| budget.progress = progress,
         )?;
         drop(watch_or_cancel);
         _ = watch(Progress { done: total, total });
         Ok(())
     }
 
-    /// Advances as part of a larger job: under that job's budget, whose progress it leaves alone.
+    /// Advances as one part of a larger job, under that job's budget. The watcher goes on seeing
+    /// the job's own progress, not the generations.
     pub(crate) fn advance_within(&mut self, generations: u64, budget: &mut Budget) -> Result<()> {
         self.run(generations, &mut budget.part(), |_, _| {})
     }
 
+    /// Advances by exactly `total` generations. `report` is given the progress before each stride.
     fn run(
         &mut self,
         total: u64,
         budget: &mut Budget,
-        mut report: impl FnMut(&mut Budget, u64),
+        report: fn(&mut Budget, Progress),
     ) -> Result<()> {
         let end = later_generation(self.generation, total)?;
-        let is_bounded = self.rule.grid().is_some();
-        if !self
-            .engine
-            .algorithm()
-            .is_none_or(|algorithm| algorithm.can_run(&self.rule))
-        {
-            let cause = format!(
-                "HashLife cannot run the bounded grid of {}; use tiles",
-                self.rule
-            );
-            return Err(Error::new(ErrorKind::Unsupported, cause));
-        }
-        let (mut edge, mut repeats) = (EdgeWatch::new(total), Repeats::new(self.generation));
+        self.check_engine_supports_rule()?;
+        let mut edge = EdgeGuard::new(total);
+        let mut cycles = CycleSkipper::new(self);
         while self.generation < end {
             let remaining = end - self.generation;
+            let done = total - remaining;
             budget.horizon = remaining;
-            report(budget, total - remaining);
+            report(budget, Progress { done, total });
             budget.poll()?;
 
             let safe = edge.safe_generations(self, remaining, budget)?;
-            let algorithm = self.forms.algorithm();
-            let is_walled_in = is_bounded && !algorithm.is_on_tree();
-            let is_hemmed_in = is_walled_in || edge.is_in_the_way_of(algorithm);
-            let most = match (is_walled_in, is_hemmed_in) {
-                (true, _) => safe.min(repeats.until_next_sample(self.generation)),
-                (_, true) => repeats.end_at_sample(self.generation, safe),
-                _ => safe,
-            };
-            let advanced = self.stride(most, budget)?;
-            self.generation += advanced;
-            self.safe_generations = self.safe_generations.saturating_sub(advanced);
-
-            if is_hemmed_in && let Some(period) = repeats.period(self) {
-                self.generation = end - (end - self.generation) % period;
-            }
+            let limit = cycles.plan_stride(self, &edge, safe);
+            self.stride(limit, budget)?;
+            cycles.skip_periods(self, end);
         }
         Ok(())
     }
 
-    /// Advances by up to `most` generations, and gives how many that was.
-    fn stride(&mut self, most: u64, budget: &mut Budget) -> Result<u64, Halt> {
-        match self.engine.algorithm() {
-            Some(algorithm) => Ok(self
-                .forms
-                .convert_to(algorithm, &self.rule, budget)?
-                .advance(most, budget)?
-                .generations),
-            None => {
-                let (forms, rule) = (&mut self.forms, &self.rule);
-                self.policy
-                    .stride(&mut Contenders { forms, rule }, most, budget)
+    /// Has an engine advance by at least one generation and at most `limit`.
+    fn stride(&mut self, limit: u64, budget: &mut Budget) -> Result<(), Halt> {
+        let (forms, rule) = (&mut self.forms, &self.rule);
+        let advanced = match self.engine.algorithm() {
+            Some(algorithm) => {
+                let engine = forms.convert_to(algorithm, rule, budget)?;
+                engine.advance(limit, budget)?.generations
             }
+            None => {
+                let engines = &mut SimulationEngines { forms, rule };
+                self.policy.stride(engines, limit, budget)?
+            }
+        };
+        self.generation += advanced;
+        self.safe_generations = self.safe_generations.saturating_sub(advanced);
+        Ok(())
+    }
+
+    fn check_engine_supports_rule(&self) -> Result<()> {
+        let (algorithm, rule) = (self.engine.algorithm(), &self.rule);
+        if algorithm.is_none_or(|algorithm| algorithm.can_run(rule)) {
+            return Ok(());
         }
+        let cause = format!("HashLife cannot run the bounded grid of {rule}; use tiles");
+        Err(Error::new(ErrorKind::Unsupported, cause))
     }
 }

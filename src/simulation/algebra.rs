@@ -1,9 +1,17 @@
-//! Moved, turned and cropped copies of a simulation. They keep its rule, generation and settings.
+//! A simulation as a value: moved and cropped copies, set operators, and the search for a pattern.
+//!
+//! Copies keep the rule, the generation and the settings.
 
 use super::form::Form;
+use super::pattern::{Pattern, Storage};
 use super::state::Simulation;
+use crate::base::budget::Budget;
+use crate::base::sort::{row_order, sort_by_key};
+use crate::board::algebra::operators::set_operators;
+use crate::cells::Cells;
+use crate::cells::block::Edit;
 use crate::rule::{Isometry, widen};
-use crate::{Rect, Result, Transform};
+use crate::{Board, Rect, Result, Transform};
 
 impl Simulation {
     /// A copy moved `dx` cells to the right and `dy` down, as by [`Board::translated`](crate::Board::translated).
@@ -55,4 +63,140 @@ impl Simulation {
     fn moved(&self, isometry: Isometry) -> Result<Simulation> {
         Ok(self.with_cells(Form::image(self.cells(), isometry, self.rule)?))
     }
+
+    /// The bounding boxes of all copies of `pattern`, in row order, as from [`Board::find`].
+    ///
+    /// Equal parts of the plane that hold no copy are searched only once. A part is as wide as the
+    /// pattern and its margin, and is searched cell by cell.
+    ///
+    /// ```
+    /// use sparse_life::{Simulation, patterns};
+    ///
+    /// let gun = Simulation::from(patterns::get("gosper-glider-gun")?).advanced(30 << 35)?;
+    /// let blocks = gun.find(&patterns::get("block")?, 1);
+    /// assert!(blocks.iter().map(|block| block.min()).eq([(34, 2), (0, 4)]));
+    /// # Ok::<(), sparse_life::Error>(())
+    /// ```
+    pub fn find(&self, pattern: &Board, margin: u64) -> Vec<Rect> {
+        let cells = self.cells();
+        let (Some(bounds), Some((first_x, _))) = (pattern.bounds(), pattern.iter_sorted().next())
+        else {
+            return Vec::new();
+        };
+        if let Some(board) = cells.as_board() {
+            return board.find(pattern, margin);
+        }
+        // The search looks at each part with a margin, so several parts may see the same copy. The
+        // copy is reported by the part that holds the first live cell of its top row.
+        let indent = first_x.abs_diff(bounds.min().0);
+        let anchor = |copy: &Rect| (copy.min().0.wrapping_add_unsigned(indent), copy.min().1);
+
+        let reach = bounds.width().max(bounds.height()) + u128::from(margin);
+        let mut copies = Vec::new();
+        Budget::unlimited(|budget| cells.to_tree(budget)).search(reach, &mut |part| {
+            let (nearby, before): (Board, _) =
+                (cells.cells_in(part.grown(reach)).collect(), copies.len());
+            copies.extend(
+                nearby
+                    .find(pattern, margin)
+                    .into_iter()
+                    .filter(|copy| part.contains(anchor(copy))),
+            );
+            copies.len() > before
+        });
+        sort_by_key(&mut copies, |copy| row_order(copy.min()));
+        copies
+    }
+
+    /// Whether every live cell is alive in `other` too. Rules do not count.
+    ///
+    /// ```
+    /// use sparse_life::{Board, Simulation};
+    ///
+    /// let (short, long): (Simulation, Simulation) = ("2o!".parse()?, "3o!".parse()?);
+    /// assert!(short.is_subset(&long) && long.is_superset(&short));
+    /// assert!(short.is_disjoint(&Board::from([(2, 0)])));
+    /// # Ok::<(), sparse_life::Error>(())
+    /// ```
+    pub fn is_subset(&self, other: &impl Pattern) -> bool {
+        self.without(self.cells(), other.cells()).is_empty()
+    }
+
+    /// Whether every live cell of `other` is alive here too. See [`is_subset`](Self::is_subset).
+    pub fn is_superset(&self, other: &impl Pattern) -> bool {
+        self.without(other.cells(), self.cells()).is_empty()
+    }
+
+    /// Whether no cell is alive in both. See [`is_subset`](Self::is_subset).
+    pub fn is_disjoint(&self, other: &impl Pattern) -> bool {
+        let mut common = self.cropped(other.cells().bounds().unwrap_or(Rect::PLANE));
+        common.intersect(other.cells());
+        common.is_empty()
+    }
+
+    /// The live cells of `cells` that are dead in `other`. Only the part of `other` inside the
+    /// bounds of `cells` is read.
+    fn without(&self, cells: &dyn Cells, other: &dyn Cells) -> Simulation {
+        let mut rest = self.with_cells(Form::part(cells, Rect::PLANE, self.rule));
+        if let Some(bounds) = cells.bounds() {
+            rest.subtract(Form::part(other, bounds, self.rule).engine().cells());
+        }
+        rest
+    }
+
+    fn unite(&mut self, other: &dyn Cells) {
+        self.apply(Edit::Add, other);
+    }
+
+    fn intersect(&mut self, other: &dyn Cells) {
+        self.subtract(self.without(self.cells(), other).cells());
+    }
+
+    fn subtract(&mut self, other: &dyn Cells) {
+        self.apply(Edit::Remove, other);
+    }
+
+    fn toggle_all(&mut self, other: &dyn Cells) {
+        self.apply(Edit::Flip, other);
+    }
 }
+
+impl PartialEq for Simulation {
+    fn eq(&self, other: &Simulation) -> bool {
+        // The population saturates at `u128::MAX`. Equal populations prove nothing there, so the
+        // subset test is then made in both directions.
+        let population = self.population();
+        self.rule == other.rule
+            && population == other.population()
+            && self.bounds() == other.bounds()
+            && self.is_subset(other)
+            && (population < u128::MAX || self.is_superset(other))
+    }
+}
+
+impl Eq for Simulation {}
+
+set_operators!(
+    Simulation,
+    Simulation::copy,
+    Simulation,
+    <Simulation as Storage>::cells
+);
+set_operators!(
+    Simulation,
+    Simulation::copy,
+    &Simulation,
+    <Simulation as Storage>::cells
+);
+set_operators!(
+    Simulation,
+    Simulation::copy,
+    Board,
+    <Board as Storage>::cells
+);
+set_operators!(
+    Simulation,
+    Simulation::copy,
+    &Board,
+    <Board as Storage>::cells
+);

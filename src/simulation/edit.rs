@@ -11,8 +11,9 @@ use crate::cells::{Cells, send_blocks, send_cells};
 use crate::rule::{Isometry, widen};
 use crate::{Board, Cell, Rect, Result};
 
-/// Tiles take a tree of up to this many blocks, some 2 MB of them, however few they are themselves.
-const FEW_BLOCKS: u64 = 4096;
+/// A tree of up to this many blocks, about 2 MB as tiles, may always be expanded into a simulation
+/// that is on tiles. A larger tree is expanded only if the simulation is at least as large.
+const MAX_BLOCKS_ALWAYS_EXPANDED: u64 = 4096;
 
 impl Simulation {
     /// Brings `cell` to life, and returns whether it was dead. See [`toggle`](Self::toggle).
@@ -90,11 +91,11 @@ impl Simulation {
         for cell in cells.outermost() {
             topology.piece_at(cell, offset).onto_grid.apply(cell)?;
         }
-        let wrapped = cells.blocks_in(Rect::PLANE).flat_map(|block| {
-            let pieces = block
-                .bounds()
-                .into_iter()
-                .flat_map(|bounds| topology.pieces(bounds, offset));
+        let blocks = cells
+            .blocks_in(Rect::PLANE)
+            .filter_map(|block| Some((block, block.bounds()?)));
+        let wrapped = blocks.flat_map(|(block, bounds)| {
+            let pieces = topology.pieces(bounds, offset);
             pieces.map(move |piece| block.clipped(piece.area).moved(piece.onto_grid))
         });
         Budget::unlimited(|budget| {
@@ -104,7 +105,8 @@ impl Simulation {
         Ok(())
     }
 
-    /// Applies the live cells of `other`, first changing to its form if that is the more compact.
+    /// Applies the live cells of `other`. If `other` is in a more compact form, the simulation
+    /// first converts to that form.
     pub(super) fn apply(&mut self, edit: Edit, other: &dyn Cells) {
         let Some(bounds) = other.bounds() else {
             return;
@@ -112,7 +114,8 @@ impl Simulation {
         let algorithm = match (self.forms.algorithm(), Algorithm::holding(other)) {
             (Algorithm::Sparse, theirs) => theirs,
             (Algorithm::Tiles, Algorithm::HashLife)
-                if other.count_blocks() > self.cells().count_blocks().max(FEW_BLOCKS) =>
+                if other.count_blocks()
+                    > self.cells().count_blocks().max(MAX_BLOCKS_ALWAYS_EXPANDED) =>
             {
                 Algorithm::HashLife
             }
@@ -128,7 +131,8 @@ impl Simulation {
         self.note_edit(bounds);
     }
 
-    /// Forgets what a change of the cells within `area` makes doubtful, and frees its garbage.
+    /// Call after changing cells within `area`. It lowers `safe_generations`, resets what
+    /// `Engine::Auto` has learnt, and frees garbage if memory is over the cap.
     pub(super) fn note_edit(&mut self, area: Rect) {
         let is_on_grid = self.rule.grid().is_none_or(|grid| grid.encloses(area));
         let safe = if is_on_grid { area.clearance() } else { 0 };

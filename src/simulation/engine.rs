@@ -1,4 +1,4 @@
-//! The engines by name.
+//! The public names of the engines, and what each can run.
 
 use std::fmt;
 use std::str::FromStr;
@@ -38,7 +38,7 @@ pub(super) enum Algorithm {
 }
 
 impl Algorithm {
-    /// Whether it keeps the cells in a quadtree, and memoises results.
+    /// Whether the engine keeps the cells in a quadtree, and memoises results.
     pub fn is_on_tree(self) -> bool {
         match self {
             Algorithm::Sparse | Algorithm::Tiles => false,
@@ -50,7 +50,7 @@ impl Algorithm {
         !self.is_on_tree() || rule.grid().is_none()
     }
 
-    /// The engine whose form `cells` are in.
+    /// The engine whose data structure holds `cells`.
     pub fn holding(cells: &dyn Cells) -> Algorithm {
         match (cells.as_board(), cells.as_tree()) {
             (Some(_), _) => Algorithm::Sparse,

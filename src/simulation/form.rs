@@ -1,4 +1,5 @@
-//! The forms that a simulation's cells can be in, and the moves from one to another.
+//! The data structures (*forms*) that can hold a simulation's cells, and the conversions between
+//! them.
 
 use super::engine::Algorithm;
 use crate::base::budget::{Budget, Halt};
@@ -9,12 +10,13 @@ use crate::engine::{HashLife, Kernel, Stepper, StreamLife, Tiles};
 use crate::rule::Isometry;
 use crate::{Board, Rect, Result, Rule};
 
-/// What may be held for a while beside an engine that is at the `cap`. It keeps within the promised
-/// 1.25 times the cap plus 16 MiB.
-pub(super) fn room_beside(cap: usize) -> usize {
+/// The bytes that may be held briefly in addition to an engine that has filled `cap`. The total
+/// stays within the documented peak of 1.25 times the cap plus 16 MiB.
+pub(super) fn headroom(cap: usize) -> usize {
     cap / 5 + (8 << 20)
 }
 
+/// A pattern in one engine's data structure.
 #[derive(Clone, Debug)]
 pub(super) enum Form {
     Set(Board),
@@ -40,7 +42,8 @@ impl Form {
         }
     }
 
-    /// The image of `cells`, in the form that they are in. Fails if one would leave the plane.
+    /// `cells` moved by `isometry`, in the same form as `cells`. Fails if a cell would leave the
+    /// plane.
     pub fn image(cells: &dyn Cells, isometry: Isometry, rule: Rule) -> Result<Form> {
         if cells
             .bounds()
@@ -70,7 +73,7 @@ impl Form {
         Ok(image)
     }
 
-    /// The part of `cells` inside `rect`, in the form that they are in.
+    /// The part of `cells` inside `rect`, in the same form as `cells`.
     pub fn part(cells: &dyn Cells, rect: Rect, rule: Rule) -> Form {
         if let Some(tree) = cells.as_tree() {
             return Form::of_tree(tree.cropped(rect), rule);
@@ -95,7 +98,8 @@ impl Form {
         }
     }
 
-    /// Hands a tree, with its memoised results, to `algorithm` if that runs on one. Other forms stay.
+    /// Converts between HashLife and StreamLife, keeping the tree and its memoised results. Any
+    /// other form or `algorithm` leaves the form unchanged.
     fn on_same_tree(self, algorithm: Algorithm) -> Form {
         match (self, algorithm) {
             (Form::Tree(life), Algorithm::StreamLife) => {
@@ -127,11 +131,12 @@ impl Form {
     }
 }
 
-/// The form that holds the cells, and what is worth keeping of an earlier one.
+/// The form that holds the cells, and the tree that HashLife last used.
 #[derive(Debug)]
 pub(super) struct Forms {
     active: Form,
-    /// The results that HashLife had memoised when it was left, in case it is used again.
+    /// HashLife's tree from when the simulation last left that engine. It is kept for its memoised
+    /// results, in case HashLife is used again.
     idle: Option<Box<HashLife>>,
 }
 
@@ -169,7 +174,8 @@ impl Forms {
         }
     }
 
-    /// Takes a copy of other cells under the same rule, and keeps the results that HashLife has memoised.
+    /// Replaces the cells with a copy of `form`, under the same rule, and keeps HashLife's memoised
+    /// results.
     pub fn restore(&mut self, form: &Form, rule: Rule) {
         let cells = form.engine().cells();
         if cells.as_tree().is_none() {
@@ -185,7 +191,7 @@ impl Forms {
         });
     }
 
-    /// Takes other cells, under the same rule.
+    /// Replaces the cells with `form`, under the same rule. An outgoing tree becomes the idle tree.
     pub fn replace(&mut self, form: Form) {
         if let Form::Tree(life) =
             std::mem::replace(&mut self.active, form).on_same_tree(Algorithm::HashLife)
@@ -194,7 +200,8 @@ impl Forms {
         }
     }
 
-    /// The engine of `algorithm`, with the cells in it. A failure leaves them where they were.
+    /// Moves the cells to the engine of `algorithm`, and returns that engine. After a failure they
+    /// are still in their old form.
     #[inline]
     pub fn convert_to(
         &mut self,
@@ -210,7 +217,7 @@ impl Forms {
             };
             self.replace(form);
         }
-        // The idle tree is a luxury, and goes as soon as memory gets short.
+        // The idle tree is only a cache, so it is dropped as soon as memory gets short.
         let active = self.active.engine_mut();
         self.idle.take_if(|idle| {
             algorithm == Algorithm::Sparse || idle.memory() + 2 * active.memory() > budget.memory
@@ -218,6 +225,7 @@ impl Forms {
         Ok(active)
     }
 
+    /// A copy of the cells in the form of `algorithm`. It reuses the idle tree if there is one.
     fn converted(
         &mut self,
         algorithm: Algorithm,
@@ -225,15 +233,16 @@ impl Forms {
         budget: &mut Budget,
     ) -> Result<Form, Halt> {
         let cap = budget.memory;
-        self.active_mut().trim_to(room_beside(cap));
+        self.active_mut().trim_to(headroom(cap));
         let idle = self.idle.take();
-        // If the old form is too large by itself, the sooner it goes the better.
-        let room = cap
-            .saturating_add(room_beside(cap))
+        // Both forms together should fit in the cap plus the headroom. If the old form alone
+        // exceeds that, the new one gets the whole cap, so that the old one can be dropped soon.
+        let available = cap
+            .saturating_add(headroom(cap))
             .checked_sub(self.active().memory());
         let budget = &mut budget
             .part()
-            .with_memory(room.map_or(cap, |room| room.min(cap)));
+            .with_memory(available.map_or(cap, |available| available.min(cap)));
 
         let cells = self.active().cells();
         let mut form = match (algorithm, idle) {

@@ -1,24 +1,23 @@
-//! A pattern that stays in an engine's own form between calls.
+//! [`Simulation`]: a pattern that stays in an engine's own data structure, its *form*, between
+//! calls.
+//!
+//! Start at `Simulation::run` in `advance.rs`, which is the loop that drives the engines.
 
 mod advance;
 mod algebra;
 mod auto;
+mod cycles;
 mod edge;
 mod edit;
 mod engine;
-mod find;
 mod form;
-mod iter;
-mod ops;
 mod pattern;
-mod repeats;
 mod snapshot;
 mod state;
 mod tube;
 
 pub use engine::Engine;
-pub use iter::LiveCells;
 pub use pattern::Pattern;
 pub(crate) use pattern::Storage;
 pub use snapshot::Snapshot;
-pub use state::Simulation;
+pub use state::{LiveCells, Simulation};

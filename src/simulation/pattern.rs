@@ -17,8 +17,10 @@ pub trait Pattern: Storage {}
 impl Pattern for Board {}
 impl Pattern for Simulation {}
 
+/// What reading and writing files need from a [`Pattern`].
 pub(crate) trait Storage: Sized {
-    /// The pattern of at most `count` cells that `source` sends, which may be more than once.
+    /// The pattern of the cells that `source` sends, of which there are at most `count`. `source`
+    /// may be asked to send them more than once.
     fn from_source(
         source: &dyn CellSource,
         count: u128,
@@ -37,7 +39,7 @@ pub(crate) trait Storage: Sized {
     fn limits(&self) -> Limits;
 }
 
-/// The memory cap is for engines, so only the limit on live cells holds for a board.
+/// The memory cap applies only to engines, so a board is subject only to the limit on live cells.
 impl Storage for Board {
     fn from_source(
         source: &dyn CellSource,
@@ -57,7 +59,7 @@ impl Storage for Board {
             &mut budget.part().with_memory(usize::MAX),
         )?;
         if (board.population() as u128) < count {
-            // This gives back the room that repeated cells did not need.
+            // Some cells were sent twice. `retain` frees the capacity that was reserved for them.
             board.retain(|_| true);
         }
         Ok(board)
@@ -90,7 +92,8 @@ impl Storage for Board {
 }
 
 impl Storage for Simulation {
-    /// The cells go into tiles, or into a tree if those would leave no room to run.
+    /// The cells go into tiles. If the tiles take over three quarters of the memory cap, which
+    /// would leave too little to run in, the cells go into a tree instead.
     fn from_source(
         source: &dyn CellSource,
         _: u128,

@@ -1,4 +1,4 @@
-//! Undo.
+//! Snapshots of a simulation, for undo.
 
 use std::fmt;
 
@@ -46,7 +46,8 @@ impl Simulation {
     pub fn snapshot(&self) -> Snapshot {
         let mut form = self.forms.copy_of_pattern(self.rule);
         if let Form::Tree(life) = &mut form {
-            // There is no garbage, but this frees the hash tables and the spare room.
+            // The copy has no garbage, but a collection also frees its hash tables and spare
+            // capacity.
             Budget::unlimited(|budget| life.tree.collect(&[], Keep::PinnedResults, budget));
         }
         Snapshot {

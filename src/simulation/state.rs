@@ -1,4 +1,4 @@
-//! A simulation's settings, and what can be asked of its cells.
+//! The [`Simulation`] type, its settings, and the queries on its cells.
 
 use std::fmt;
 
@@ -6,7 +6,7 @@ use super::auto::Policy;
 use super::engine::Engine;
 use super::form::{Form, Forms};
 use crate::base::budget::Budget;
-use crate::cells::Cells;
+use crate::cells::{Cells, Lazy};
 use crate::{Board, Canceller, Cell, Limits, Rect, Result, Rule, Threads};
 
 /// A pattern that stays in an engine's own form between calls.
@@ -41,7 +41,8 @@ pub struct Simulation {
     pub(super) limits: Limits,
     pub(super) threads: Threads,
     pub(super) canceller: Option<Canceller>,
-    /// For this many generations no cell is born off the plane. Unless it is 0, none is off the grid.
+    /// No cell can be born off the `i64` plane within this many generations. A value above 0 also
+    /// means that every live cell is known to lie on the grid.
     pub(super) safe_generations: u64,
     pub(super) policy: Policy,
 }
@@ -57,7 +58,7 @@ impl Simulation {
         Simulation::from(Board::with_rule(rule))
     }
 
-    /// A simulation of other cells, with this one's rule, generation and settings.
+    /// A simulation of the cells in `form`, with this one's rule, generation and settings.
     pub(super) fn with_cells(&self, form: Form) -> Simulation {
         Simulation {
             generation: self.generation,
@@ -67,7 +68,7 @@ impl Simulation {
         }
     }
 
-    /// A clone without the results that HashLife has memoised, which costs only what the pattern does.
+    /// A clone without HashLife's memoised results, so that its cost depends only on the pattern.
     pub(crate) fn copy(&self) -> Simulation {
         self.with_cells(self.forms.copy_of_pattern(self.rule))
     }
@@ -243,5 +244,42 @@ impl fmt::Debug for Simulation {
             .field("bounds", &self.bounds())
             .field("active_engine", &self.active_engine())
             .finish_non_exhaustive()
+    }
+}
+
+/// The live cells of a borrowed [`Simulation`], in no particular order.
+///
+/// ```
+/// use sparse_life::Simulation;
+///
+/// let blinker: Simulation = "3o!".parse()?;
+/// for (x, y) in &blinker {
+///     assert!(x < 3 && y == 0);
+/// }
+/// assert_eq!(blinker.iter().count(), 3);
+/// # Ok::<(), sparse_life::Error>(())
+/// ```
+pub struct LiveCells<'a>(Lazy<'a, Cell>);
+
+impl Iterator for LiveCells<'_> {
+    type Item = Cell;
+
+    fn next(&mut self) -> Option<Cell> {
+        self.0.next()
+    }
+}
+
+impl fmt::Debug for LiveCells<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("LiveCells").finish_non_exhaustive()
+    }
+}
+
+impl<'a> IntoIterator for &'a Simulation {
+    type Item = Cell;
+    type IntoIter = LiveCells<'a>;
+
+    fn into_iter(self) -> LiveCells<'a> {
+        LiveCells(self.cells().cells_in(Rect::PLANE))
     }
 }

@@ -33,13 +33,16 @@ impl Board {
     }
 }
 
-/// Joins the indices of the `cells`, given in row order, that are within `distance` of each other.
+/// Partitions the indices of `cells`, which are in row order, by joining cells that are within
+/// `distance` of each other on both axes.
 ///
-/// It sweeps down the rows. Of the recent cells within reach on one side of a cell, all are within
-/// reach of each other and so already joined: only the nearest on either side needs a look.
+/// The rows are swept from the top. The earlier cells that are within `distance` of the current
+/// cell and on one side of it are also within `distance` of each other, and so are already joined.
+/// It is therefore enough to join the nearest one on each side.
 pub(crate) fn clusters(cells: &[Cell], distance: u64) -> Partition {
     let mut partition = Partition::new(cells.len());
-    // The lowest cell of each column, among the rows that are still within reach.
+    // For each column, the index of its latest cell among the rows that are still within
+    // `distance`.
     let mut recent: BTreeMap<i64, usize> = BTreeMap::new();
     let mut oldest = 0;
     for (index, &(x, y)) in cells.iter().enumerate() {
@@ -60,7 +63,7 @@ pub(crate) fn clusters(cells: &[Cell], distance: u64) -> Partition {
     partition
 }
 
-/// Disjoint sets of indices, each led by its smallest.
+/// A union-find structure over indices. The leader of each set is its smallest index.
 pub(crate) struct Partition {
     parents: Vec<usize>,
 }
@@ -86,18 +89,32 @@ impl Partition {
         self.parents[one.max(other)] = one.min(other);
     }
 
-    /// Deals out `items`, one for each index, to a list for each set. Their order is kept.
-    pub fn split<T>(mut self, items: impl IntoIterator<Item = T>) -> Vec<Vec<T>> {
-        let mut lists: Vec<Vec<T>> = Vec::new();
-        let mut list_of_leader = vec![0; self.parents.len()];
+    /// Groups `items`, of which there is one for each index, into one list for each set. Both the
+    /// lists and their items keep the order of the indices.
+    pub fn split<T>(self, items: impl IntoIterator<Item = T>) -> Vec<Vec<T>> {
+        let (set_numbers, mut lists) = (self.into_set_numbers(), Vec::new());
         for (index, item) in items.into_iter().enumerate() {
-            let leader = self.leader(index);
-            if leader == index {
-                list_of_leader[leader] = lists.len();
+            if set_numbers[index] == lists.len() {
                 lists.push(Vec::new());
             }
-            lists[list_of_leader[leader]].push(item);
+            lists[set_numbers[index]].push(item);
         }
         lists
+    }
+
+    /// The number of each index's set. Sets are numbered from 0, in the order of their leaders.
+    fn into_set_numbers(self) -> Vec<usize> {
+        let (mut numbers, mut count) = (self.parents, 0);
+        for index in 0..numbers.len() {
+            let parent = numbers[index];
+            if parent == index {
+                numbers[index] = count;
+                count += 1;
+            } else {
+                // A parent has a smaller index than its child, so its entry is already a set number.
+                numbers[index] = numbers[parent];
+            }
+        }
+        numbers
     }
 }

@@ -1,8 +1,8 @@
 //! Finding and replacing the copies of a pattern.
 
 use crate::base::sort::{row_order, sort_by_key};
-use crate::rule::{Isometry, Position, Topology, in_plane, widen};
-use crate::{Board, FxHashMap, FxHashSet, Rect, Result, Transform};
+use crate::rule::{Isometry, Position, in_plane, widen};
+use crate::{Board, FxHashSet, Rect, Result, Transform};
 
 /// A copy of a pattern that [`Board::find_any`] found: the pattern, first
 /// [transformed](Occurrence::transform), then advanced to its [phase](Occurrence::phase), then moved.
@@ -37,10 +37,12 @@ struct Variant {
     phase: u64,
 }
 
-/// Where a pattern has a copy.
-#[derive(Clone, Copy)]
-struct Place {
+/// One copy of a pattern on a board.
+struct FoundCopy {
+    /// The index of the pattern among those that were searched for.
+    pattern: usize,
     bounds: Rect,
+    /// The translation that takes the pattern to the copy.
     offset: Position,
 }
 
@@ -60,12 +62,8 @@ impl Board {
     /// assert_eq!(board.find(&domino, 1), [Rect::new((7, 7), (8, 7))]);
     /// ```
     pub fn find(&self, pattern: &Board, margin: u64) -> Vec<Rect> {
-        let mut copies: Vec<Rect> = self
-            .places(pattern, margin)
-            .map(|place| place.bounds)
-            .collect();
-        sort_by_key(&mut copies, |copy| row_order(copy.min()));
-        copies
+        let matches = self.matches(&[pattern], margin);
+        matches.iter().map(|found| found.bounds).collect()
     }
 
     /// Like [`find`](Board::find), in any orientation and in any of the pattern's first `phases`
@@ -90,14 +88,14 @@ impl Board {
     /// If turning or advancing the pattern takes it past the edge of the `i64` plane.
     pub fn find_any(&self, pattern: &Board, phases: u64, margin: u64) -> Result<Vec<Occurrence>> {
         let variants = self.variants(pattern, phases)?;
-        let describe = |(variant, place): (&Variant, Place)| Occurrence {
-            bounds: place.bounds,
-            transform: variant.transform,
-            phase: variant.phase,
+        let describe = |found: &FoundCopy| Occurrence {
+            bounds: found.bounds,
+            transform: variants[found.pattern].transform,
+            phase: variants[found.pattern].phase,
         };
         Ok(self
-            .places_of_any(&variants, margin)
-            .into_iter()
+            .matches_of_variants(&variants, margin)
+            .iter()
             .map(describe)
             .collect())
     }
@@ -131,20 +129,30 @@ impl Board {
     ) -> Result<usize> {
         let variants = self.variants(pattern, phases)?;
         let (mut removed, mut added) = (Board::new(), Board::new());
-        let mut substitutes = FxHashMap::default();
+        // The replacement for each variant, which is computed when it is first needed.
+        let mut substitutes: Vec<Option<Board>> = Vec::new();
+        substitutes.resize_with(variants.len(), || None);
         let mut count = 0;
-        for (variant, place) in self.places_of_any(&variants, margin) {
-            let copy = variant.cells.moved(Isometry::translation(place.offset))?;
+        for found in &self.matches_of_variants(&variants, margin) {
+            let (variant, shift) = (
+                &variants[found.pattern],
+                Isometry::translation(found.offset),
+            );
+            let copy = variant.cells.moved(shift)?;
             if !removed.is_disjoint(&copy) {
                 continue;
             }
-            let key = (variant.transform, variant.phase);
-            if !substitutes.contains_key(&key) {
-                let mut substitute = self.set_free(replacement, variant.transform)?;
-                (0..variant.phase).try_for_each(|_| substitute.step())?;
-                substitutes.insert(key, substitute);
-            }
-            added |= substitutes[&key].moved(Isometry::translation(place.offset))?;
+            let substitute = match &mut substitutes[found.pattern] {
+                Some(known) => known,
+                unknown => {
+                    let mut substitute = self.on_infinite_plane(replacement, variant.transform)?;
+                    for _ in 0..variant.phase {
+                        substitute.step()?;
+                    }
+                    unknown.insert(substitute)
+                }
+            };
+            added |= substitute.moved(shift)?;
             removed |= copy;
             count += 1;
         }
@@ -153,25 +161,27 @@ impl Board {
         Ok(count)
     }
 
-    /// `pattern` turned, at generation 0 under this board's rule with no grid.
-    fn set_free(&self, pattern: &Board, transform: Transform) -> Result<Board> {
-        let mut free = pattern.transformed(transform)?;
-        (free.rule, free.generation) = (self.rule.with_topology(Topology::Infinite), 0);
-        Ok(free)
+    /// `pattern` transformed, at generation 0, under this board's rule without its grid.
+    fn on_infinite_plane(&self, pattern: &Board, transform: Transform) -> Result<Board> {
+        let mut turned = pattern.transformed(transform)?;
+        (turned.rule, turned.generation) = (self.rule.without_grid(), 0);
+        Ok(turned)
     }
 
     /// The different shapes that `pattern` takes, by phase and then by orientation.
     fn variants(&self, pattern: &Board, phases: u64) -> Result<Vec<Variant>> {
-        let turned =
-            Transform::ALL.map(|transform| Ok((self.set_free(pattern, transform)?, transform)));
-        let mut runs: Vec<(Board, Transform)> = turned.into_iter().collect::<Result<_>>()?;
+        let mut runs = Vec::new();
+        for transform in Transform::ALL {
+            runs.push((self.on_infinite_plane(pattern, transform)?, transform));
+        }
         let (mut variants, mut shapes) = (Vec::new(), FxHashSet::default());
         for phase in 0..phases {
             for (mut cells, transform) in std::mem::take(&mut runs) {
                 if phase > 0 {
                     cells.step()?;
                 }
-                // What follows a known shape is known too.
+                // The successors of a shape that has been seen are covered by the run that first
+                // saw it.
                 if shapes.insert(cells.normalized()?) {
                     variants.push(Variant {
                         cells: cells.clone(),
@@ -188,23 +198,34 @@ impl Board {
         Ok(variants)
     }
 
-    fn places_of_any<'a>(&self, variants: &'a [Variant], margin: u64) -> Vec<(&'a Variant, Place)> {
-        let places_of = |variant: &'a Variant| {
-            self.places(&variant.cells, margin)
-                .map(move |place| (variant, place))
-        };
-        let mut places: Vec<_> = variants.iter().flat_map(places_of).collect();
-        sort_by_key(&mut places, |(_, place)| row_order(place.bounds.min()));
-        places
+    fn matches_of_variants(&self, variants: &[Variant], margin: u64) -> Vec<FoundCopy> {
+        self.matches(
+            &Vec::from_iter(variants.iter().map(|variant| &variant.cells)),
+            margin,
+        )
     }
 
-    fn places(&self, pattern: &Board, margin: u64) -> impl Iterator<Item = Place> {
-        let anchor = pattern.iter().next().map(widen);
-        self.iter().map(widen).filter_map(move |(x, y)| {
-            let offset = (x - anchor?.0, y - anchor?.1);
-            let bounds = self.copy_at(pattern, offset, margin)?;
-            Some(Place { bounds, offset })
-        })
+    /// The copies of all `patterns`, in row order. Ties keep the order of `patterns`.
+    fn matches(&self, patterns: &[&Board], margin: u64) -> Vec<FoundCopy> {
+        let mut matches = Vec::new();
+        for (index, pattern) in patterns.iter().enumerate() {
+            // Try to put one cell of the pattern, the anchor, on each live cell of the board.
+            let Some(anchor) = pattern.iter().next().map(widen) else {
+                continue;
+            };
+            for (x, y) in self.iter().map(widen) {
+                let offset = (x - anchor.0, y - anchor.1);
+                if let Some(bounds) = self.copy_at(pattern, offset, margin) {
+                    matches.push(FoundCopy {
+                        pattern: index,
+                        bounds,
+                        offset,
+                    });
+                }
+            }
+        }
+        sort_by_key(&mut matches, |found| row_order(found.bounds.min()));
+        matches
     }
 
     /// The bounding box of `pattern` moved by `(dx, dy)`, if there is a copy there.
@@ -217,9 +238,13 @@ impl Board {
             return None;
         }
         let cells = || copy().filter_map(in_plane);
-        let mut nearby =
-            cells().flat_map(|cell| self.cells_in(Rect::square_around(cell, margin)).map(widen));
-        let is_alone = nearby.all(|(x, y)| is_alive_in(pattern, (x - dx, y - dy)));
-        is_alone.then(|| Rect::around(cells()))?
+        for cell in cells() {
+            for (x, y) in self.cells_in(Rect::square_around(cell, margin)).map(widen) {
+                if !is_alive_in(pattern, (x - dx, y - dy)) {
+                    return None;
+                }
+            }
+        }
+        Rect::around(cells())
     }
 }

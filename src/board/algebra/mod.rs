@@ -1,10 +1,10 @@
-//! Boards as values: combined, moved, turned, split, searched, and drawn at random.
+//! Boards as values: set operators, transforms, connected components, pattern search and random
+//! soups.
 
 mod components;
 mod find;
 mod moves;
 pub(crate) mod operators;
-mod ops;
 mod soup;
 
 pub(crate) use components::{Partition, clusters};

@@ -1,4 +1,4 @@
-//! Moving, turning, cropping and stamping.
+//! Translating, rotating, reflecting, cropping and stamping.
 
 use crate::rule::{Isometry, widen};
 use crate::{Board, Cell, Rect, Result, Transform};
@@ -41,8 +41,9 @@ impl Board {
     /// If a cell would leave the `i64` plane. The board is then unchanged.
     pub fn stamp(&mut self, pattern: &Board, offset: (i64, i64)) -> Result<()> {
         let topology = self.rule.topology();
-        let wrapped = |cell| topology.piece_at(cell, offset).onto_grid.apply(cell);
-        self.extend(pattern.iter().map(wrapped).collect::<Result<Vec<Cell>>>()?);
+        self.extend(
+            pattern.map_cells(|cell| topology.piece_at(cell, offset).onto_grid.apply(cell))?,
+        );
         Ok(())
     }
 
@@ -129,6 +130,7 @@ impl Board {
         board
     }
 
+    /// A copy that is transformed, and then moved so that its bounding box starts at (0, 0).
     fn normalized_after(&self, transform: Transform) -> Result<Board> {
         let Some(bounds) = self.bounds() else {
             return Ok(self.clone());
@@ -138,7 +140,15 @@ impl Board {
     }
 
     pub(super) fn moved(&self, isometry: Isometry) -> Result<Board> {
-        let cells = self.iter().map(|cell| isometry.apply(cell));
-        Ok(self.with_cells(cells.collect::<Result<Vec<Cell>>>()?))
+        Ok(self.with_cells(self.map_cells(|cell| isometry.apply(cell))?))
+    }
+
+    /// The image of every live cell, or the first error.
+    fn map_cells(&self, image: impl Fn(Cell) -> Result<Cell>) -> Result<Vec<Cell>> {
+        let mut images = Vec::with_capacity(self.population());
+        for cell in self {
+            images.push(image(cell)?);
+        }
+        Ok(images)
     }
 }

@@ -1,10 +1,15 @@
-//! The four set operators, written once for every type that has them.
+//! A board's set operators and subset tests, and the macro that also gives a simulation its operators.
+
+use std::convert::identity;
+
+use crate::Board;
 
 /// Implements `|`, `&`, `-` and `^` and their assigning forms for `$Left`, owned or borrowed, with
 /// `$Right` on the right.
 ///
-/// `$Left` has the methods `unite`, `intersect`, `subtract` and `toggle_all`, which take what `$view`
-/// makes of the right side. `$copy` makes an owned left side of a borrowed one.
+/// `$Left` must have the methods `unite`, `intersect`, `subtract` and `toggle_all`. `$view`
+/// converts a reference to the right operand into their argument. `$copy` makes an owned left
+/// operand from a borrowed one. The operators are inline, so that only those in use are compiled.
 macro_rules! set_operators {
     ($Left:ty, $copy:path, $Right:ty, $view:expr) => {
         set_operators!(
@@ -55,6 +60,7 @@ macro_rules! set_operators {
         #[doc = $doc]
         /// The right side gives only its cells, and the left keeps its rule and generation.
         impl std::ops::$Assign<$Right> for $Left {
+            #[inline]
             fn $assign(&mut self, other: $Right) {
                 self.$method($view(&other));
             }
@@ -65,6 +71,7 @@ macro_rules! set_operators {
         impl std::ops::$Op<$Right> for $Left {
             type Output = $Left;
 
+            #[inline]
             fn $op(mut self, other: $Right) -> $Left {
                 std::ops::$Assign::$assign(&mut self, other);
                 self
@@ -76,6 +83,7 @@ macro_rules! set_operators {
         impl std::ops::$Op<$Right> for &$Left {
             type Output = $Left;
 
+            #[inline]
             fn $op(self, other: $Right) -> $Left {
                 std::ops::$Op::$op($copy(self), other)
             }
@@ -84,3 +92,58 @@ macro_rules! set_operators {
 }
 
 pub(crate) use set_operators;
+
+impl Board {
+    /// Whether every live cell is alive in `other` too. Rules do not count.
+    ///
+    /// ```
+    /// use sparse_life::Board;
+    ///
+    /// let (part, whole) = (Board::from([(0, 0)]), Board::from([(0, 0), (1, 0)]));
+    /// assert!(part.is_subset(&whole) && whole.is_superset(&part));
+    /// assert!(part.is_disjoint(&(&whole - &part)));
+    /// ```
+    pub fn is_subset(&self, other: &Board) -> bool {
+        self.cells.is_subset(&other.cells)
+    }
+
+    /// Whether every live cell of `other` is alive here too. Rules do not count.
+    ///
+    /// See [`is_subset`](Board::is_subset) for an example.
+    pub fn is_superset(&self, other: &Board) -> bool {
+        other.is_subset(self)
+    }
+
+    /// Whether no cell is alive in both boards. Rules do not count.
+    ///
+    /// See [`is_subset`](Board::is_subset) for an example.
+    pub fn is_disjoint(&self, other: &Board) -> bool {
+        self.cells.is_disjoint(&other.cells)
+    }
+
+    fn unite(&mut self, other: &Board) {
+        self.extend(other);
+    }
+
+    fn intersect(&mut self, other: &Board) {
+        self.retain(|cell| other.contains(cell));
+    }
+
+    fn subtract(&mut self, other: &Board) {
+        if self.population() < other.population() {
+            self.retain(|cell| !other.contains(cell));
+        } else {
+            for cell in other {
+                self.remove(cell);
+            }
+        }
+    }
+
+    fn toggle_all(&mut self, other: &Board) {
+        let absent: Vec<_> = other.iter().filter(|&cell| !self.remove(cell)).collect();
+        self.extend(absent);
+    }
+}
+
+set_operators!(Board, Board::clone, Board, identity::<&Board>);
+set_operators!(Board, Board::clone, &Board, identity::<&Board>);

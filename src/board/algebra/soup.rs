@@ -47,10 +47,10 @@ impl Soup {
     /// # Errors
     /// If the area has more cells than the default [`Limits::live_cells`].
     pub fn new(area: Rect) -> Result<Soup> {
-        let most = Limits::default().live_cells();
-        if area.area() > u128::from(most) {
+        let limit = Limits::default().live_cells();
+        if area.area() > u128::from(limit) {
             let (width, height) = (area.width(), area.height());
-            let cause = format!("a soup of {width}×{height} is over the limit of {most} cells");
+            let cause = format!("a soup of {width}×{height} is over the limit of {limit} cells");
             return Err(Error::new(ErrorKind::LimitExceeded, cause));
         }
         Ok(Soup {
@@ -129,11 +129,11 @@ impl Soup {
         })
     }
 
-    /// The lowest index, in row order, of the cells that the symmetry ties to `(x, y)`.
+    /// The lowest index, in row order, among the images of `(x, y)` under the symmetry.
     fn first_image(&self, (x, y): Cell) -> u64 {
         let ((left, top), (right, bottom)) = (self.area.min(), self.area.max());
         let (last_x, last_y) = (right - left, bottom - top);
-        // Doubled, so that the centre has whole coordinates.
+        // The offset from the centre is doubled, so that it is a whole number for even sides too.
         let from_centre = (2 * (x - left) - last_x, 2 * (y - top) - last_y);
         let images = self
             .symmetry
@@ -144,6 +144,7 @@ impl Soup {
         indices.fold(i64::MAX, i64::min) as u64
     }
 
+    /// Whether the cell with this row-order `index` is alive in the soup for `seed`.
     fn draw(&self, seed: u64, index: u64) -> bool {
         if self.density == 0.5 {
             splitmix64(seed, index / 64) >> (index % 64) & 1 == 1

@@ -325,7 +325,7 @@ impl Parsed<'_> {
         let topology = rule.topology();
         let check_ends = |run: Run| topology.check_cells([(run.first, run.y), (run.last, run.y)]);
         let checked = match &self.tree {
-            Some(tree) => tree.check_grid(topology),
+            Some(tree) => (tree as &dyn Cells).check_grid(topology),
             None => self
                 .runs
                 .segments()

@@ -1,12 +1,14 @@
-//! `B3/S23` and its kin: counts of neighbours, narrowed by Hensel's letters or by `H` or `V`.
+//! B/S notation, such as `B3/S23`: counts of neighbours, with optional Hensel letters or the suffix
+//! `H` or `V`.
 
 use super::cursor::Cursor;
-use super::refusals;
+use super::names;
 use crate::Result;
 use crate::rule::neighbourhood::Shape;
 use crate::rule::{Neighbourhood, Table, Transition, hensel};
 
-/// The arrangements that one count of neighbours stands for. Letters are bits, `a` lowest.
+/// Which arrangements of one count of neighbours a rule includes. Sets of letters are bit masks,
+/// with `a` in bit 0.
 #[derive(Clone, Copy, Default, PartialEq)]
 enum Term {
     #[default]
@@ -38,7 +40,7 @@ impl Term {
         }
     }
 
-    /// Both mentions of a count as one, unless their meaning is in doubt.
+    /// Combines two terms for the same count, or gives `None` if the combination is ambiguous.
     fn merge(self, later: Term) -> Option<Term> {
         match (self, later) {
             (Term::Absent, _) | (Term::All, Term::All) => Some(later),
@@ -81,7 +83,8 @@ pub(super) fn parse(cursor: &mut Cursor) -> Result<(Table, Shape)> {
     Ok((table, shape))
 }
 
-/// The shape is written last, but decides which counts and letters are allowed before it.
+/// Looks ahead for the suffix `H` or `V`, which decides the counts and letters that are allowed
+/// before it.
 fn shape_ahead(mut cursor: Cursor) -> Shape {
     cursor.take_while(|c| !"HhVv".contains(c));
     if cursor.sees("V") {
@@ -105,8 +108,8 @@ fn half(cursor: &mut Cursor, shape: Shape) -> Result<Half> {
             return Ok(half);
         };
         if count > shape.neighbours() {
-            let most = shape.neighbours();
-            return Err(start.invalid(&format!("a cell has {most} neighbours, not {count}")));
+            let max = shape.neighbours();
+            return Err(start.invalid(&format!("a cell has {max} neighbours, not {count}")));
         }
         let merged = half[count as usize].merge(term(cursor, count, shape)?);
         let twice = || start.invalid(&format!("the count {count} is given in two ways"));
@@ -138,18 +141,19 @@ fn term(cursor: &mut Cursor, count: u32, shape: Shape) -> Result<Term> {
     }
 }
 
-/// Refuses the third part of `345/2/4`, `B2/S/C3` or `B2/S/G3`.
+/// Fails if a number of states follows, as in the Generations rules `345/2/4`, `B2/S/C3` and
+/// `B2/S/G3`.
 fn check_no_state_count(mut cursor: Cursor) -> Result<()> {
     let separated = cursor.eat_separator("/") || cursor.eat_separator("_");
     let labelled = cursor.eat("C") || cursor.eat("G");
     if (separated || labelled) && !cursor.digits().is_empty() {
-        return Err(cursor.unsupported(refusals::GENERATIONS));
+        return Err(cursor.unsupported(names::GENERATIONS));
     }
     Ok(())
 }
 
 /// Whether printing the table for `shape` loses nothing.
-pub(super) fn holds(table: &Table, shape: Shape) -> bool {
+pub(super) fn can_express(table: &Table, shape: Shape) -> bool {
     parse(&mut Cursor::new(&print(table, shape))).is_ok_and(|(read, _)| read == *table)
 }
 
@@ -165,7 +169,7 @@ pub(super) fn print(table: &Table, shape: Shape) -> String {
     format!("B{birth}/S{survival}{}", shape.suffix())
 }
 
-/// The shortest spelling of one count, without a minus sign where there is a tie.
+/// The shortest spelling of the term for `count`. In a tie, the spelling without a minus sign wins.
 fn print_term(count: u32, shape: Shape, lives: impl Fn(Neighbourhood) -> bool) -> String {
     let rings = || {
         shape

@@ -1,14 +1,14 @@
-//! A place in a rule's text, and errors that point at it.
+//! A position in a rule's text, and errors that point at it.
 
 use crate::{Error, ErrorKind, Result};
 
-/// The most characters of a rule that a message repeats.
-const LONGEST_QUOTE: usize = 100;
+/// The most characters of a rule that an error message quotes.
+const MAX_QUOTE_CHARS: usize = 100;
 
 #[derive(Clone, Copy)]
 pub(super) struct Cursor<'a> {
     text: &'a str,
-    /// The bytes of `text` before `rest`.
+    /// The number of bytes of `text` before `rest`.
     read: usize,
     rest: &'a str,
 }
@@ -62,7 +62,7 @@ impl<'a> Cursor<'a> {
         seen
     }
 
-    /// Steps over the next character if `read` makes something of it.
+    /// Steps over the next character if `read` gives a value for it, and returns that value.
     pub fn next_if<T>(&mut self, read: impl FnOnce(char) -> Option<T>) -> Option<T> {
         let next = self.rest.chars().next()?;
         let value = read(next)?;
@@ -79,7 +79,7 @@ impl<'a> Cursor<'a> {
         self.take_while(|c| c.is_ascii_digit())
     }
 
-    /// Refuses any text that is left.
+    /// Fails if anything but whitespace is left.
     pub fn finish(mut self) -> Result<()> {
         self.take_while(char::is_whitespace);
         match self.rest.chars().next() {
@@ -94,7 +94,7 @@ impl<'a> Cursor<'a> {
         self.error(ErrorKind::Parse, cause)
     }
 
-    /// The error for a rule of a `family` that is left out.
+    /// The error for a rule of an unsupported `family`.
     pub fn unsupported(&self, family: &str) -> Error {
         let cause = format!("unsupported rule \"{}\": it is {family}", self.quote());
         Cursor::new(self.text).error(ErrorKind::Unsupported, cause)
@@ -105,10 +105,11 @@ impl<'a> Cursor<'a> {
         Error::new(kind, cause).at_quoted(before.chars().count() as u64 + 1)
     }
 
-    /// The rule, cut short and made safe for a terminal.
+    /// The rule's text, truncated and with control characters replaced, so that it is safe to
+    /// print.
     fn quote(&self) -> String {
         let mut chars = self.text.trim_start().chars();
-        let shown = chars.by_ref().take(LONGEST_QUOTE);
+        let shown = chars.by_ref().take(MAX_QUOTE_CHARS);
         let mut quote: String = shown
             .map(|c| if c.is_control() { '?' } else { c })
             .collect();

@@ -4,15 +4,15 @@ use super::cursor::Cursor;
 use crate::Result;
 use crate::rule::topology::{Edges, Shift, Topology};
 
-/// Golly's limit.
-const LONGEST_SIDE: u32 = 2_000_000_000;
+/// The longest side of a grid, which is also Golly's limit.
+const MAX_SIDE: u32 = 2_000_000_000;
 
-/// A width or a height, with what is said of the two edges that are so long.
+/// A width or a height, with the twist and the shift of the two edges that have that length.
 #[derive(Clone, Copy)]
 struct Side {
     length: u32,
     is_twisted: bool,
-    /// Less than the length either way.
+    /// Reduced modulo `length`, keeping its sign.
     shift: i32,
 }
 
@@ -127,8 +127,8 @@ fn number(cursor: &mut Cursor, meaning: &str) -> Result<u32> {
         .digits()
         .parse()
         .ok()
-        .filter(|&number| number <= LONGEST_SIDE);
-    number.ok_or_else(|| start.invalid(&format!("expected a {meaning} from 0 to {LONGEST_SIDE}")))
+        .filter(|&number| number <= MAX_SIDE);
+    number.ok_or_else(|| start.invalid(&format!("expected a {meaning} from 0 to {MAX_SIDE}")))
 }
 
 pub(super) fn print(topology: Topology) -> String {

@@ -1,7 +1,7 @@
 //! `MAP` rules: the whole table, a bit for each neighbourhood, in base 64.
 
 use super::cursor::Cursor;
-use super::refusals;
+use super::names;
 use crate::base::sort::sort_by_key;
 use crate::rule::neighbourhood::Shape;
 use crate::rule::{Neighbourhood, Table};
@@ -21,7 +21,7 @@ fn views_in_order(shape: Shape) -> Vec<Neighbourhood> {
 }
 
 fn digit_count(shape: Shape) -> usize {
-    shape.views().count().div_ceil(BITS_PER_DIGIT)
+    (1_usize << shape.mask().count_ones()).div_ceil(BITS_PER_DIGIT)
 }
 
 fn shape_of(digits: &str) -> Option<Shape> {
@@ -39,7 +39,7 @@ pub(super) fn parse(cursor: &mut Cursor) -> Result<(Table, Shape)> {
             .filter(|(_, n)| n.parse::<u16>().is_ok());
         return Err(
             match before_state_count.and_then(|(digits, _)| shape_of(digits)) {
-                Some(_) => cursor.unsupported(refusals::GENERATIONS),
+                Some(_) => cursor.unsupported(names::GENERATIONS),
                 None => {
                     let found = digits.len();
                     cursor.invalid(&format!(
@@ -51,38 +51,40 @@ pub(super) fn parse(cursor: &mut Cursor) -> Result<(Table, Shape)> {
     };
     cursor.eat("==");
 
-    let values = digits.chars().filter_map(|digit| ALPHABET.find(digit));
-    let bits = values.flat_map(|value| (0..BITS_PER_DIGIT).rev().map(move |n| value >> n & 1 != 0));
     let mut lives = [false; 512];
-    for (view, bit) in views_in_order(shape).into_iter().zip(bits) {
-        lives[usize::from(view.0)] = bit;
+    for (views, digit) in views_in_order(shape)
+        .chunks(BITS_PER_DIGIT)
+        .zip(digits.chars())
+    {
+        let value = ALPHABET.find(digit).unwrap_or_default();
+        for (index, view) in views.iter().enumerate() {
+            lives[usize::from(view.0)] = value >> (BITS_PER_DIGIT - 1 - index) & 1 != 0;
+        }
     }
     let table = Table::from_fn(|around| lives[usize::from(shape.view(around).0)]);
     Ok((table, shape))
 }
 
 /// Whether printing the table for `shape` loses nothing.
-pub(super) fn holds(table: &Table, shape: Shape) -> bool {
+pub(super) fn can_express(table: &Table, shape: Shape) -> bool {
     Neighbourhood::all().all(|around| table.lives(around) == table.lives(shape.view(around)))
 }
 
-/// Whether `name` has the length of a `MAP` rule, so that whatever it ends in is part of its table.
-pub(super) fn is_whole(name: &str) -> bool {
+/// Whether `name` is a `MAP` rule of exactly the right length. An ending such as `Super` is then a
+/// part of its base-64 digits, and not a state suffix.
+pub(super) fn is_complete(name: &str) -> bool {
     let mut cursor = Cursor::new(name);
     cursor.eat("MAP") && shape_of(cursor.rest()).is_some()
 }
 
 pub(super) fn print(table: &Table, shape: Shape) -> String {
-    let digit = |views: &[Neighbourhood]| {
-        let bits = views.iter().zip((0..BITS_PER_DIGIT).rev());
-        let value: usize = bits
-            .map(|(&view, n)| usize::from(table.lives(view)) << n)
-            .sum();
-        char::from(ALPHABET.as_bytes()[value])
-    };
-    let views = views_in_order(shape);
-    "MAP"
-        .chars()
-        .chain(views.chunks(BITS_PER_DIGIT).map(digit))
-        .collect()
+    let mut text = String::from("MAP");
+    for views in views_in_order(shape).chunks(BITS_PER_DIGIT) {
+        let mut value = 0;
+        for (index, &view) in views.iter().enumerate() {
+            value |= usize::from(table.lives(view)) << (BITS_PER_DIGIT - 1 - index);
+        }
+        text.push(ALPHABET.as_bytes()[value].into());
+    }
+    text
 }

@@ -5,7 +5,6 @@ mod cursor;
 mod grid;
 mod map;
 mod names;
-mod refusals;
 mod states;
 mod text;
 

@@ -1,6 +1,10 @@
-//! The names by which well-known rules go.
+//! Recognising rules by name: well-known rules, and the families that are not supported, so that an
+//! error can say which family a rule belongs to.
 
-/// Each rule with its names, as [`plain`] spells them.
+use super::cursor::Cursor;
+use crate::Result;
+
+/// Each rule with its names, in the form that [`plain`] produces.
 const NAMES: [(&str, &[&str]); 34] = [
     (
         "B3/S23",
@@ -55,9 +59,55 @@ pub(super) fn look_up(name: &str) -> Option<&'static str> {
         .find_map(|&(rule, names)| names.iter().any(is_meant).then_some(rule))
 }
 
-/// `name` in lower case, without the blanks and marks that people put in or leave out.
+/// `name` in lower case, without spaces, hyphens, underscores and apostrophes.
 fn plain(name: &str) -> impl Iterator<Item = char> {
     name.chars()
         .filter(|&c| !" -_'’".contains(c))
         .map(|c| c.to_ascii_lowercase())
+}
+
+pub(super) const GENERATIONS: &str = "a Generations rule; only two-state rules are supported";
+const LARGER_THAN_LIFE: &str =
+    "a Larger than Life rule; only rules on the 3×3 neighbourhood are supported";
+const WIDER_RANGE: &str =
+    "a rule with a wider range; only rules on the 3×3 neighbourhood are supported";
+const ONE_DIMENSIONAL: &str = "a one-dimensional rule; only rules on the plane are supported";
+const UNKNOWN_NAME: &str = "an unknown name, perhaps of a rule table; only two-state rules such as \
+                     B3/S23 or HighLife are supported";
+
+/// Fails if the form of the text shows that it is in no supported notation. Not for `MAP` rules.
+pub(super) fn check_family(cursor: &Cursor) -> Result<()> {
+    match family(cursor.rest().trim_end()) {
+        Some(family) => Err(cursor.unsupported(family)),
+        None => Ok(()),
+    }
+}
+
+/// A description of the unsupported family that `name` belongs to, if there is one.
+fn family(name: &str) -> Option<&'static str> {
+    let after_number = |prefix| {
+        let mut cursor = Cursor::new(name);
+        (cursor.eat(prefix) && !cursor.digits().is_empty()).then_some(cursor)
+    };
+    let has_after_number =
+        |prefix, next| after_number(prefix).is_some_and(|cursor| cursor.sees(next));
+    let five_numbers = has_after_number("", ",") && name.split(',').count() == 5;
+    if has_after_number("R", ",") || has_after_number("R", "B") || five_numbers {
+        Some(LARGER_THAN_LIFE)
+    } else if has_after_number("G", "B") || has_after_number("G", "/") {
+        Some(GENERATIONS)
+    } else if after_number("W").is_some_and(|cursor| cursor.rest().is_empty()) {
+        Some(ONE_DIMENSIONAL)
+    } else if name.contains("/N") || name.contains("/n") {
+        Some(WIDER_RANGE)
+    } else {
+        is_foreign_name(name).then_some(UNKNOWN_NAME)
+    }
+}
+
+/// Whether `name` starts with a word that no supported notation starts with.
+fn is_foreign_name(name: &str) -> bool {
+    let mut cursor = Cursor::new(name);
+    let word = cursor.take_while(char::is_alphabetic);
+    word.len() > 1 && !word.chars().all(|c| "BSHVbshv".contains(c))
 }

@@ -15,7 +15,8 @@ pub(crate) enum States {
 }
 
 impl States {
-    /// Whether a cell in `state` is alive, or else why that has no answer.
+    /// Whether a cell in `state` is alive. Fails if the state does not exist, or has no two-state
+    /// equivalent.
     pub fn is_alive(self, state: u64) -> Result<bool> {
         let (last, family) = match self {
             States::Two => (1, "a two-state rule"),

@@ -5,7 +5,7 @@ use std::str::FromStr;
 
 use super::cursor::Cursor;
 use super::states::States;
-use super::{birth_survival, grid, map, names, refusals};
+use super::{birth_survival, grid, map, names};
 use crate::rule::definition::Notation;
 use crate::rule::neighbourhood::Shape;
 use crate::rule::{Neighbourhood, Table, Topology};
@@ -21,7 +21,7 @@ impl Rule {
             .next()
             .unwrap_or_default()
             .trim_end();
-        let (stem, states) = match map::is_whole(name) {
+        let (stem, states) = match map::is_complete(name) {
             true => (name, States::Two),
             false => States::split_off(name),
         };
@@ -81,7 +81,7 @@ impl Rule {
     }
 }
 
-/// Reads all that comes before the suffix of the states and the grid.
+/// Reads the transitions: everything before the state suffix, such as `History`, and the grid.
 fn transitions(mut cursor: Cursor) -> Result<(Table, Notation)> {
     if let Some(rule) = names::look_up(cursor.rest()) {
         cursor = Cursor::new(rule);
@@ -89,7 +89,7 @@ fn transitions(mut cursor: Cursor) -> Result<(Table, Notation)> {
     let read = if cursor.eat("MAP") {
         map::parse(&mut cursor).map(|(table, shape)| (table, Notation::Map(shape)))?
     } else {
-        refusals::check_family(&cursor)?;
+        names::check_family(&cursor)?;
         let (table, shape) = birth_survival::parse(&mut cursor)?;
         (table, Notation::BirthSurvival(shape))
     };
@@ -104,19 +104,29 @@ fn check_no_b0(table: &Table, text: Cursor) -> Result<()> {
 }
 
 impl Notation {
-    /// Births and survivals win a tie with `MAP`.
+    /// The notation that prints `table` exactly and in the fewest characters. B/S wins a tie with
+    /// `MAP`.
     fn shortest(table: &Table) -> Notation {
-        let counted = Shape::ALL
-            .into_iter()
-            .filter(|&shape| birth_survival::holds(table, shape));
-        let mapped = Shape::ALL
-            .into_iter()
-            .filter(|&shape| map::holds(table, shape));
-        let holding = counted
-            .map(Notation::BirthSurvival)
-            .chain(mapped.map(Notation::Map));
-        let shortest = holding.min_by_key(|notation| notation.print(table).len());
-        shortest.unwrap_or(Notation::Map(Shape::Moore))
+        let (mut shortest, mut min_length) = (Notation::Map(Shape::Moore), usize::MAX);
+        for family in [Notation::BirthSurvival, Notation::Map] {
+            for shape in Shape::ALL {
+                let notation = family(shape);
+                if notation.can_express(table) {
+                    let length = notation.print(table).len();
+                    if length < min_length {
+                        (shortest, min_length) = (notation, length);
+                    }
+                }
+            }
+        }
+        shortest
+    }
+
+    fn can_express(self, table: &Table) -> bool {
+        match self {
+            Notation::BirthSurvival(shape) => birth_survival::can_express(table, shape),
+            Notation::Map(shape) => map::can_express(table, shape),
+        }
     }
 
     fn print(self, table: &Table) -> String {

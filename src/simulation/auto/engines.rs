@@ -6,29 +6,32 @@ use crate::base::budget::{Budget, Halt};
 use crate::engine::{Kernel, Stride, share_of_opposing_streams};
 use crate::simulation::engine::Algorithm;
 use crate::simulation::form::{Form, Forms};
-use crate::simulation::tube;
+use crate::simulation::tube::{self, Tube};
 
-/// What a node that StreamLife cannot skip costs it, in HashLife's nodes. It is some 2.5 on the
-/// camelship, but a share of streams rises as a run goes on, and a late change learns much twice.
+/// The cost to StreamLife of a node that it cannot skip, in HashLife nodes. It was measured at
+/// about 2.5 on the camelship. The value is set lower because the share of streams rises as a run
+/// goes on, and a late switch has to recompute many results.
 const COST_OF_STREAMLIFE: f64 = 2.0;
-/// What each further thread adds to HashLife's speed. StreamLife runs on one.
+/// The speed that each further thread adds to HashLife, relative to one thread. StreamLife uses
+/// only one.
 const GAIN_PER_THREAD: f64 = 0.6;
-/// Above this share of streams, what HashLife remembers outgrows memory, however many threads it has.
-const OVERWHELMING_SHARE: f64 = 0.85;
+/// Above this share of streams, HashLife's memoised results outgrow memory, however many threads it
+/// has.
+const MAX_STREAM_SHARE_FOR_HASHLIFE: f64 = 0.85;
 
-pub(in crate::simulation) struct Contenders<'a> {
+pub(in crate::simulation) struct SimulationEngines<'a> {
     pub forms: &'a mut Forms,
     pub rule: &'a Rule,
 }
 
-impl Engines for Contenders<'_> {
+impl Engines for SimulationEngines<'_> {
     fn active(&self) -> Algorithm {
         self.forms.algorithm()
     }
 
     fn can_run(&self, algorithm: Algorithm) -> bool {
         algorithm.can_run(self.rule)
-            || algorithm == Algorithm::HashLife && tube::period(self.rule).is_some()
+            || algorithm == Algorithm::HashLife && Tube::of(self.rule).is_some()
     }
 
     fn population(&self) -> u128 {
@@ -50,7 +53,7 @@ impl Engines for Contenders<'_> {
         }
     }
 
-    fn fittest_on_tree(&self, budget: &Budget) -> Algorithm {
+    fn best_tree_engine(&self, budget: &Budget) -> Algorithm {
         let share = match self.forms.active_form() {
             _ if !self.can_run(Algorithm::StreamLife) => 0.0,
             Form::Tree(life) => share_of_opposing_streams(life),
@@ -61,7 +64,7 @@ impl Engines for Contenders<'_> {
             (1.0 - share) * COST_OF_STREAMLIFE * (1.0 + GAIN_PER_THREAD * (threads - 1) as f64)
                 < 1.0
         };
-        if share > OVERWHELMING_SHARE || pays_on(1) && pays_on(budget.threads.count()) {
+        if share > MAX_STREAM_SHARE_FOR_HASHLIFE || pays_on(1) && pays_on(budget.threads.count()) {
             Algorithm::StreamLife
         } else {
             Algorithm::HashLife
@@ -71,17 +74,17 @@ impl Engines for Contenders<'_> {
     fn advance(
         &mut self,
         algorithm: Algorithm,
-        most: u64,
+        limit: u64,
         budget: &mut Budget,
     ) -> Result<Stride, Halt> {
-        match tube::period(self.rule) {
-            Some(period) if algorithm.is_on_tree() => {
-                tube::advance(self.forms, self.rule, period, most, budget)
+        match Tube::of(self.rule) {
+            Some(tube) if algorithm.is_on_tree() => {
+                tube::advance(self.forms, self.rule, tube, limit, budget)
             }
             _ => self
                 .forms
                 .convert_to(algorithm, self.rule, budget)?
-                .advance(most, budget),
+                .advance(limit, budget),
         }
     }
 }

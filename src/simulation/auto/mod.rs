@@ -1,11 +1,14 @@
 //! `Engine::Auto`: which engine takes each stride.
 //!
-//! Tiles are never very slow, and their cost can be forecast. An engine that memoises results is
-//! four or five times slower until it has learnt the pattern, and may then be a thousand times faster.
-//! The only way to find out is a trial. So the [`forecast`] says how much such an engine may lose
-//! against the tiles, and the [`policy`] keeps it for as long as it stays within that.
+//! Tiles are never very slow, and their cost can be forecast. A tree engine (HashLife or
+//! StreamLife) is four or five times slower until it has memoised the pattern's behaviour, and may
+//! then be a thousand times faster. The only way to find out is a *trial*: running the tree engine
+//! for a while. Its *loss* is the work that it takes beyond what the tiles would have taken. The
+//! [`forecast`] says how large a loss is tolerable, and the [`policy`] keeps the tree engine while
+//! its loss is smaller.
 //!
-//! All amounts are work and not time, so on one thread the choice is the same on every run.
+//! All costs are counted work and not measured time, so on one thread the choice is the same on
+//! every run.
 
 mod engines;
 mod forecast;
@@ -13,5 +16,5 @@ mod policy;
 #[cfg(test)]
 mod tests;
 
-pub(super) use engines::Contenders;
+pub(super) use engines::SimulationEngines;
 pub(super) use policy::Policy;

@@ -6,7 +6,7 @@ use crate::engine::Stride;
 use crate::simulation::engine::Algorithm::{self, HashLife, Sparse, StreamLife, Tiles};
 use crate::{ByteSize, Limits};
 
-/// A quantity at a generation. Costs are totals from generation 0.
+/// A quantity as a function of the generation. Costs are totals from generation 0.
 type Curve = fn(f64) -> f64;
 
 struct Model {
@@ -20,7 +20,7 @@ struct Model {
 }
 
 impl Model {
-    /// An engine without a cost does not fit in memory.
+    /// A cost of `None` models an engine that does not fit in memory.
     fn new(population: Curve, costs: &[(Algorithm, Curve)]) -> Model {
         Model {
             population,
@@ -70,7 +70,7 @@ impl Engines for Model {
         self.novelty
     }
 
-    fn fittest_on_tree(&self, _: &Budget) -> Algorithm {
+    fn best_tree_engine(&self, _: &Budget) -> Algorithm {
         self.fittest
     }
 

@@ -1,12 +1,97 @@
-//! From the plane to arrays.
+//! Conversions between arrays and the plane.
 
-use super::Value;
+use super::array::{Value, check_value, check_width, is_alive};
 use crate::{Board, Cell, Error, ErrorKind, Limits, Rect, Result, Simulation};
 
-/// A row's own allocation costs about as much as this many cells.
+impl Board {
+    /// The board on which `rows[y][x]` is the cell `(x, y)`, under Conway's Life.
+    ///
+    /// ```
+    /// use sparse_life::Board;
+    ///
+    /// let board = Board::from([(1, 0), (0, 1)]);
+    /// assert_eq!(Board::from_grid(&[[0, 1], [1, 0]])?, board);
+    /// assert_eq!(Board::from_grid(&[vec![false, true], vec![true, false]])?, board);
+    /// # Ok::<(), sparse_life::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// If the rows differ in length, or a value is neither 0 nor 1.
+    pub fn from_grid<T: Value, Row: AsRef<[T]>>(rows: &[Row]) -> Result<Board> {
+        Board::from_grid_at(rows, (0, 0))
+    }
+
+    /// Like [`from_grid`](Board::from_grid), with `rows[0][0]` at `origin`.
+    ///
+    /// See [`to_cropped_grid`](Board::to_cropped_grid) for an example.
+    ///
+    /// # Errors
+    /// As for [`from_grid`](Board::from_grid), or if a live cell would lie past the edge of `i64`.
+    pub fn from_grid_at<T: Value, Row: AsRef<[T]>>(rows: &[Row], origin: Cell) -> Result<Board> {
+        let width = rows.first().map_or(0, |row| row.as_ref().len());
+        for (y, row) in rows.iter().enumerate() {
+            check_width(row.as_ref(), y, width)?;
+        }
+        board_from_rows(rows.iter().map(AsRef::as_ref), origin)
+    }
+
+    /// The board of a flat buffer that holds rows of `width` cells, with its first cell at `origin`.
+    ///
+    /// ```
+    /// use sparse_life::Board;
+    ///
+    /// let board = Board::from_flat(&[0_u8, 1, 0, 1, 0, 0], 3, (10, 20))?;
+    /// assert_eq!(board, Board::from([(11, 20), (10, 21)]));
+    /// # Ok::<(), sparse_life::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// If the buffer is not a whole number of rows, a value is neither 0 nor 1, or a live cell would
+    /// lie past the edge of `i64`.
+    pub fn from_flat<T: Value>(cells: &[T], width: usize, origin: Cell) -> Result<Board> {
+        if !cells.len().is_multiple_of(width) {
+            let cause = format!(
+                "{} cells are not a whole number of rows of {width}",
+                cells.len()
+            );
+            return Err(Error::new(ErrorKind::InvalidArray, cause));
+        }
+        board_from_rows(cells.chunks(width.max(1)), origin)
+    }
+}
+
+pub(crate) fn board_from_rows<'a, T: Value + 'a>(
+    rows: impl IntoIterator<Item = impl IntoIterator<Item = &'a T>>,
+    origin: Cell,
+) -> Result<Board> {
+    let mut cells = Vec::new();
+    for (y, row) in rows.into_iter().enumerate() {
+        for (x, &value) in row.into_iter().enumerate() {
+            check_value(value, x, y)?;
+            if is_alive(value) {
+                cells.push(cell_at(origin, x, y)?);
+            }
+        }
+    }
+    Ok(Board::from_iter(cells))
+}
+
+/// The cell for row `y` and column `x` of an array that starts at `origin`.
+fn cell_at(origin: Cell, x: usize, y: usize) -> Result<Cell> {
+    let along = |start: i64, offset: usize| start.checked_add_unsigned(offset as u64);
+    along(origin.0, x).zip(along(origin.1, y)).ok_or_else(|| {
+        let cause = format!(
+            "from the origin {origin:?}, the live cell in row {y}, column {x} is past the edge of \
+             the i64 plane"
+        );
+        Error::new(ErrorKind::OutsidePlane, cause)
+    })
+}
+
+/// The allocation of each row of a nested array counts as this many cells against the limit.
 const CELLS_PER_ROW: u64 = 16;
-/// So few rows cost too little to refuse.
-const FEW_ROWS: u64 = 1 << 16;
+/// A nested array may always have this many rows, however low the limit is.
+const MIN_ROW_LIMIT: u64 = 1 << 16;
 
 impl Board {
     /// The cells of `window` as rows of 0 and 1, or of `bool`. `rows[0][0]` is its top-left corner.
@@ -115,10 +200,10 @@ impl ArrayShape {
     }
 
     fn rows<T: Value>(&self, cells: impl Iterator<Item = Cell>) -> Result<Vec<Vec<T>>> {
-        let most_rows = (self.limit / CELLS_PER_ROW).max(FEW_ROWS);
-        if self.height as u64 > most_rows {
+        let max_rows = (self.limit / CELLS_PER_ROW).max(MIN_ROW_LIMIT);
+        if self.height as u64 > max_rows {
             let cause = format!(
-                "a window of {} rows is more than the limit of {most_rows} for a nested array; ask \
+                "a window of {} rows is more than the limit of {max_rows} for a nested array; ask \
                  for a flat one",
                 self.height
             );
@@ -149,7 +234,7 @@ impl ArrayShape {
         )
     }
 
-    /// `vec![value; length]`, with an error where that would abort.
+    /// Like `vec![value; length]`, but returns an error if the allocation fails.
     fn allocate<T: Clone>(&self, length: usize, value: T) -> Result<Vec<T>> {
         let mut items = Vec::new();
         items.try_reserve_exact(length).map_err(|_| {

@@ -1,4 +1,4 @@
-//! Drawing cells that come in no order, by counting those of each pixel.
+//! Drawing cells that come in no particular order, by counting the live cells in each pixel.
 
 use super::canvas::{Canvas, shade, zeros};
 use crate::base::budget::Halt;
@@ -6,46 +6,50 @@ use crate::cells::block::Block;
 use crate::{Cell, Result};
 
 /// Up to this shift, a pixel's count fits the byte that will hold its shade.
-const COUNTS_IN_PLACE: u32 = 3;
+const MAX_SHIFT_IN_PLACE: u32 = 3;
 
-/// The live cells of each pixel of a canvas.
-pub(super) struct Tally<'a> {
+/// The number of live cells in each pixel of a canvas.
+pub(super) struct PixelCounts<'a> {
     canvas: Canvas<'a>,
-    /// Empty if the canvas holds the counts.
+    /// The counts, if they may exceed a byte. Otherwise this is empty, and the canvas's own bytes
+    /// hold them.
     large_counts: Vec<u64>,
 }
 
-impl Tally<'_> {
+impl PixelCounts<'_> {
     /// The most memory that a pixel of 2^`shift` cells a side takes, beside its shade.
     pub fn bytes_per_pixel(shift: u32) -> usize {
-        if shift <= COUNTS_IN_PLACE {
+        if shift <= MAX_SHIFT_IN_PLACE {
             1
         } else {
             size_of::<u64>()
         }
     }
 
-    /// Overwrites `canvas` with the cells that `count` adds, which must all lie in its window.
-    pub fn draw(canvas: Canvas, count: impl FnOnce(&mut Tally) -> Result<(), Halt>) -> Result<()> {
-        let in_place = canvas.shift <= COUNTS_IN_PLACE;
+    /// Overwrites `canvas` with the cells that `count` adds, which must all be visible on it.
+    pub fn draw(
+        canvas: Canvas,
+        count: impl FnOnce(&mut PixelCounts) -> Result<(), Halt>,
+    ) -> Result<()> {
+        let in_place = canvas.shift <= MAX_SHIFT_IN_PLACE;
         let large_counts = zeros(if in_place { 0 } else { canvas.shades.len() })?;
         canvas.shades.fill(0);
-        let mut tally = Tally {
+        let mut counts = PixelCounts {
             canvas,
             large_counts,
         };
-        count(&mut tally)?;
+        count(&mut counts)?;
 
-        let Canvas { shades, shift, .. } = tally.canvas;
+        let Canvas { shades, shift, .. } = counts.canvas;
         if shift == 0 {
-            // Unlike a lookup, this is vectorised.
+            // Each count is 0 or 1. The compiler vectorises this mask, but not a table lookup.
             let full = shade(1, 0);
             (shades.iter_mut()).for_each(|pixel| *pixel = pixel.wrapping_neg() & full);
         } else if in_place {
             let by_count: [u8; 256] = std::array::from_fn(|live| shade(live as u128, shift));
             (shades.iter_mut()).for_each(|pixel| *pixel = by_count[usize::from(*pixel)]);
         } else {
-            let pixels = shades.iter_mut().zip(tally.large_counts);
+            let pixels = shades.iter_mut().zip(counts.large_counts);
             pixels.for_each(|(pixel, live)| *pixel = shade(live.into(), shift));
         }
         Ok(())
@@ -60,7 +64,10 @@ impl Tally<'_> {
     pub fn add_block(&mut self, block: &Block) {
         let shift = self.canvas.shift;
         let (left, top) = self.canvas.locate(block.left, block.top);
-        let (across, down) = (Cuts::new(block.left, shift), Cuts::new(block.top, shift));
+        let (across, down) = (
+            PixelBorders::new(block.left, shift),
+            PixelBorders::new(block.top, shift),
+        );
         let mut first_row = 0;
         while first_row < 32 {
             let (row, end) = down.pixel_at(first_row);
@@ -89,19 +96,20 @@ impl Tally<'_> {
 }
 
 /// Where the borders between pixels cross one side of a block.
-struct Cuts {
+struct PixelBorders {
     shift: u32,
     /// How many cells of the first pixel come before the block.
     before: u64,
 }
 
-impl Cuts {
-    fn new(start: i128, shift: u32) -> Cuts {
+impl PixelBorders {
+    fn new(start: i128, shift: u32) -> PixelBorders {
         let before = start as u64 & ((1 << shift) - 1);
-        Cuts { shift, before }
+        PixelBorders { shift, before }
     }
 
-    /// Which of the block's pixels holds its `offset`th cell, and the offset at which that ends.
+    /// For the cell at `offset` along the block: the index of its pixel, counted from the block's
+    /// first pixel, and the offset just past that pixel's last cell in the block.
     #[inline]
     fn pixel_at(&self, offset: u32) -> (i64, u32) {
         let position = self.before + u64::from(offset);
