@@ -20,7 +20,7 @@ struct Model {
 }
 
 impl Model {
-    /// A cost of `None` models an engine that does not fit in memory.
+    /// An engine that is missing from `costs` behaves as if it did not fit in memory.
     fn new(population: Curve, costs: &[(Algorithm, Curve)]) -> Model {
         Model {
             population,
