@@ -10,8 +10,9 @@ use crate::base::budget::{Budget, Watch};
 use crate::cells::Cells;
 use crate::{Board, Limits, Progress, Result, Rule, Simulation, Threads};
 
-/// A pattern whose centre is this near to (0, 0) has as good as the whole plane to grow in.
-const NEAR: u64 = 1 << 32;
+/// A pattern whose centre is further than this from (0, 0) is moved there first, so that it has
+/// practically the whole plane to grow in.
+const MAX_CENTRE_OFFSET: u64 = 1 << 32;
 
 impl Board {
     /// Says what this pattern is, if that shows within `generations`. [`Analyzer`] has more options.
@@ -179,15 +180,15 @@ impl Analyzer {
         pattern.check_grid(rule.topology())?;
         let space = Space::new(rule);
         let population = u64::try_from(pattern.population()).unwrap_or(u64::MAX);
-        let roomy = population.saturating_mul(4).saturating_add(1_000_000);
+        let default_max_population = population.saturating_mul(4).saturating_add(1_000_000);
         let mut budget = Budget::new(self.limits).with_threads(self.threads);
         budget.progress.total = self.generations;
-        let max_population = self.max_population.unwrap_or(roomy);
+        let max_population = self.max_population.unwrap_or(default_max_population);
         let watch = &mut crate::base::budget::latched(watch);
         let runner = &mut Runner::new(&space, budget.with_watch(watch), max_population);
 
         let (x, y) = (pattern.bounds()).map_or((0, 0), |bounds| space.centre(bounds));
-        if x.unsigned_abs().max(y.unsigned_abs()) <= NEAR {
+        if x.unsigned_abs().max(y.unsigned_abs()) <= MAX_CENTRE_OFFSET {
             return judge(runner, pattern, (0, 0), self.generations);
         }
         let (x, y) = (x.max(-i64::MAX), y.max(-i64::MAX));

@@ -1,62 +1,70 @@
-//! An analysis from start to verdict.
+//! The analysis of one pattern, from start to verdict.
+//!
+//! It alternates between searching for a period of the whole pattern and running the pattern to see
+//! whether it settles or grows. Both stop at a *horizon*, a number of generations that is raised
+//! after each turn, so that a quick answer of either kind is found quickly.
 
 use super::objects::ash::groups_within;
 use super::objects::catalogue::Catalogue;
 use super::objects::census::Census;
 use super::objects::lifespan::lifespan;
-use super::objects::object::{Object, Phases};
+use super::objects::object::{Object, PhaseCache};
 use super::objects::species;
 use super::objects::zones::RANGE;
-use super::period::light_cones::{self, short_recurrence};
+use super::period::light_cones::{self, find_short_period};
 use super::period::motion::{Motion, common_period};
-use super::period::recurrence::recurrence;
-use super::period::rule_range::Sightings;
+use super::period::recurrence::find_period;
+use super::period::rule_range::SeenNeighbourhoods;
 use super::period::statistics::Statistics;
 use super::runner::Runner;
-use super::settling::{Outcome, Settling};
-use super::verdict::{Analysis, Details, Verdict};
+use super::settling::{Settling, SettlingOutcome};
+use super::verdict::{Analysis, AnalysisDetails, Verdict};
 use crate::base::sort::{row_order, sort_by_key};
 use crate::cells::Cells;
 use crate::{Cell, Result};
 
-/// Nearly all natural objects repeat within this.
+/// The first horizon. Nearly all natural objects have a period of at most this.
 const FIRST_HORIZON: u64 = 64;
-/// Each search for a period starts afresh, so all the earlier ones add a fifteenth to the last.
+/// The factor by which the horizon grows. Each search for a period starts from generation 0, so
+/// with this factor all earlier searches together add only a fifteenth to the cost of the last.
 const HORIZON_GROWTH: u64 = 16;
-/// From here on, a pattern is likely to be far larger than its cut-outs.
-const LARGE_POPULATION: u128 = 1 << 18;
+/// The population from which the first search uses light cones. A pattern this large is likely to
+/// be far larger than the cut-outs that the method steps.
+const MIN_POPULATION_FOR_LIGHT_CONES: u128 = 1 << 18;
 
-/// Says what `pattern` is, within `limit` generations. The caller's stands `offset` from it.
+/// Analyses `pattern` for up to `limit` generations. Positions in the result are moved by `offset`,
+/// back to where the caller's pattern lies.
 pub(super) fn judge(
     runner: &mut Runner,
     pattern: &dyn Cells,
     offset: Cell,
     limit: u64,
 ) -> Result<Analysis> {
-    let mut case = Case {
+    let mut classifier = Classifier {
         runner,
         catalogue: Catalogue::default(),
         pattern,
         offset,
         limit,
-        details: Details::default(),
+        details: AnalysisDetails::default(),
     };
-    let verdict = case.verdict()?;
-    let details = case.details;
+    let verdict = classifier.verdict()?;
+    let details = classifier.details;
     Ok(Analysis { verdict, details })
 }
 
-struct Case<'a, 'b> {
+/// One analysis in progress.
+struct Classifier<'a, 'b> {
     runner: &'a mut Runner<'b>,
     catalogue: Catalogue,
     pattern: &'a dyn Cells,
     offset: Cell,
     limit: u64,
-    details: Details,
+    details: AnalysisDetails,
 }
 
-impl Case<'_, '_> {
-    /// Looks for a period and for an ending by turns, so that neither waits for the other's limit.
+impl Classifier<'_, '_> {
+    /// Raises the horizon until the pattern repeats, settles or grows, or a limit is reached.
     fn verdict(&mut self) -> Result<Verdict> {
         let (mut horizon, motion) = self.first_search()?;
         if let Some(motion) = motion {
@@ -67,83 +75,87 @@ impl Case<'_, '_> {
             let outcome = settling.run_until(self.runner, &mut self.catalogue, horizon)?;
             let generation = settling.generation();
             match outcome {
-                Outcome::Settled(objects) => {
+                SettlingOutcome::Settled(objects) => {
                     drop(settling);
                     return self.settled(&objects, generation);
                 }
-                Outcome::Grows(growth) => {
+                SettlingOutcome::Grows(growth) => {
                     let (sources, debris) = (growth.sources, Census::of(&growth.debris));
                     return Ok(Verdict::Grows { sources, debris });
                 }
-                Outcome::Unsettled if horizon < self.limit => {}
-                Outcome::Unsettled => return Ok(Verdict::Unknown { outgrown_at: None }),
-                Outcome::Outgrown => {
+                SettlingOutcome::Unsettled if horizon < self.limit => {}
+                SettlingOutcome::Unsettled => return Ok(Verdict::Unknown { outgrown_at: None }),
+                SettlingOutcome::Outgrown => {
                     let outgrown_at = Some(generation);
                     return Ok(Verdict::Unknown { outgrown_at });
                 }
             }
             horizon = match horizon {
-                ..Motion::LONGEST_PERIOD => self.limit.min(horizon * HORIZON_GROWTH),
+                ..Motion::MAX_PERIOD => self.limit.min(horizon * HORIZON_GROWTH),
                 _ => self.limit,
             };
-            if let Some(motion) = recurrence(self.runner, self.pattern, horizon)? {
+            if let Some(motion) = find_period(self.runner, self.pattern, horizon)? {
                 drop(settling);
                 return self.periodic(motion);
             }
         }
     }
 
-    /// The longest of the short periods that were looked for, and the motion if it is one of them.
+    /// Searches for a short period. Returns the longest period tried, and the motion if one was
+    /// found.
     fn first_search(&mut self) -> Result<(u64, Option<Motion>)> {
-        let is_large = self.pattern.population() >= LARGE_POPULATION;
+        let is_large = self.pattern.population() >= MIN_POPULATION_FOR_LIGHT_CONES;
         if is_large && self.runner.space.rule.grid().is_none() {
-            let horizon = light_cones::LONGEST_PERIOD.min(self.limit);
+            let horizon = light_cones::MAX_PERIOD.min(self.limit);
             let pattern = self.runner.copy(self.pattern)?;
-            Ok((horizon, short_recurrence(self.runner, &pattern, horizon)?))
+            Ok((horizon, find_short_period(self.runner, &pattern, horizon)?))
         } else {
             let horizon = FIRST_HORIZON.min(self.limit);
-            Ok((horizon, recurrence(self.runner, self.pattern, horizon)?))
+            Ok((horizon, find_period(self.runner, self.pattern, horizon)?))
         }
     }
 
-    /// The verdict on a pattern that is only `objects` from generation `end` on.
+    /// The verdict on a pattern that consists only of `objects` from generation `end` on.
+    #[inline(never)]
     fn settled(&mut self, objects: &[Object], end: u64) -> Result<Verdict> {
         let simulation = self.runner.copy(self.pattern)?;
         let lifespan = lifespan(self.runner, simulation, objects, end)?;
-        let motions = || objects.iter().map(|object| object.species.motion);
-        let moves_as_one = motions()
-            .next()
-            .is_some_and(|first| motions().all(|motion| motion.velocity() == first.velocity()));
+        let (mut period, mut moves_as_one) = (1, !objects.is_empty());
+        for object in objects {
+            period = common_period(period, object.period());
+            moves_as_one &= object.velocity() == objects[0].velocity();
+        }
         if lifespan > 0 || !moves_as_one {
             let earlier = self.objects_earlier(objects, end - lifespan)?;
-            self.details.objects = earlier.and_then(|objects| self.placed(objects));
+            self.details.objects = earlier.and_then(|objects| self.at_original_position(objects));
             let census = Census::of(objects);
             return Ok(Verdict::Settles { lifespan, census });
         }
-        // The parts showed their periods before the whole could show its own.
-        let period = motions().map(|motion| motion.period).fold(1, common_period);
-        match recurrence(self.runner, self.pattern, period.min(self.limit))? {
+        // The objects existed from the start and move together, so the whole pattern is periodic.
+        // Its period is just longer than the horizon was.
+        match find_period(self.runner, self.pattern, period.min(self.limit))? {
             Some(motion) => self.periodic(motion),
             None => Ok(Verdict::Unknown { outgrown_at: None }),
         }
     }
 
     /// The verdict on a pattern that has the given `motion`.
+    #[inline(never)]
     fn periodic(&mut self, motion: Motion) -> Result<Verdict> {
         let (mut apgcode, mut census) = (None, None);
-        if species::is_describable(self.pattern.population(), motion)
+        if species::is_describable(self.pattern.population(), motion.period)
             && let Some(cells) = self.runner.list(self.pattern)?
         {
             let runner = &mut *self.runner;
             apgcode = species::apgcode(runner, &cells, motion)?;
             let statistics = Statistics::observe(runner, &cells, motion, self.offset)?;
             self.details.statistics = statistics.map(Box::new);
-            let sightings = Sightings::observe(runner, self.pattern, motion.period)?;
-            let range = sightings.and_then(|sightings| sightings.rule_range(runner.space.rule));
+            let seen = SeenNeighbourhoods::observe(runner, self.pattern, motion.period)?;
+            let range = seen.and_then(|seen| seen.rule_range(runner.space.rule));
             self.details.rule_range = range.map(Box::new);
             if let Some(objects) = self.objects_in(cells, motion.period)? {
                 census = Some(Census::of(&objects));
-                self.details.objects = self.placed(objects);
+                self.details.objects = self.at_original_position(objects);
             }
         }
         Ok(Verdict::Periodic {
@@ -153,10 +165,11 @@ impl Case<'_, '_> {
         })
     }
 
-    /// The objects in `cells`, which repeat in `period`.
+    /// The objects in `cells`, which repeat after `period`, or `None` if any cannot be identified.
     fn objects_in(&mut self, cells: Vec<Cell>, period: u64) -> Result<Option<Vec<Object>>> {
         let mut objects = Vec::new();
-        // No signal crosses such a gap within a period, so each group repeats by itself.
+        // Groups this far apart cannot affect each other within a period, so each repeats by
+        // itself.
         let groups = groups_within(self.runner.space, cells, RANGE * period);
         for (index, group) in groups.iter().enumerate() {
             self.runner.poll_at(index)?;
@@ -167,17 +180,17 @@ impl Case<'_, '_> {
         Ok(Some(objects))
     }
 
-    /// `objects` as they were so many `generations` ago.
+    /// `objects` as they were `generations` earlier.
     fn objects_earlier(
         &mut self,
         objects: &[Object],
         generations: u64,
     ) -> Result<Option<Vec<Object>>> {
-        let (mut phases, mut earlier) = (Phases::default(), Vec::with_capacity(objects.len()));
+        let (mut phases, mut earlier) = (PhaseCache::default(), Vec::with_capacity(objects.len()));
         for (index, object) in objects.iter().enumerate() {
             self.runner.poll_at(index)?;
             let cells = phases.cells_after(self.runner, object, -i128::from(generations))?;
-            let cells = Vec::from_iter(cells.flatten());
+            let cells = cells.flatten().collect::<Vec<Cell>>();
             if !(self.catalogue).identify(self.runner, &cells, object.period(), &mut earlier)? {
                 return Ok(None);
             }
@@ -185,8 +198,9 @@ impl Case<'_, '_> {
         Ok(Some(earlier))
     }
 
-    /// `objects` where the caller's pattern has them, if there are any and all fit on the plane.
-    fn placed(&self, mut objects: Vec<Object>) -> Option<Vec<Object>> {
+    /// Moves `objects` by the offset and sorts them in row order. Returns `None` if there are none,
+    /// or if one would lie off the plane.
+    fn at_original_position(&self, mut objects: Vec<Object>) -> Option<Vec<Object>> {
         let place = |(x, y): Cell| {
             x.checked_add(self.offset.0)
                 .zip(y.checked_add(self.offset.1))

@@ -20,6 +20,16 @@
 //! repeat on the cells, and nothing that they make will ever meet anything. Populations only say
 //! when to try.
 
+// The modules, from the lowest layer to the highest:
+//
+// - `space`, `runner`, `kind`: facts about the rule, the shared budget, and the kinds of verdict
+// - `period/`: whether one pattern repeats
+// - `objects/`: splitting a pattern into objects, and the proof that it has settled
+// - `growth/`: the proof that a pattern grows for ever
+// - `settling`: runs a pattern, and decides when to try those two proofs
+// - `verdict`, `judge`, `analyzer`: the analysis of one pattern
+// - `search/`: the census of many soups
+
 mod analyzer;
 mod growth;
 mod judge;

@@ -1,7 +1,8 @@
-//! Runs patterns for an analysis, and deals out its budget.
+//! Creates and advances the simulations of an analysis, and divides its memory cap among them.
 //!
-//! An analysis holds up to three simulations at a time, so each gets a third of the memory. Lists of
-//! cells get a third too: a pattern whose cells fit in a list takes far less as tiles.
+//! An analysis holds up to three simulations at a time, so each gets a third of the cap. Lists and
+//! tables of cells may also take a third. That is safe because a pattern small enough to be listed
+//! takes far less than its share as tiles.
 
 use super::space::Space;
 use crate::base::budget::{Budget, Halt};
@@ -11,18 +12,21 @@ use crate::simulation::Storage;
 use crate::{Board, Cell, Limits, Rect, Result, Simulation};
 
 const MEMORY_SHARES: usize = 3;
-/// What a proof holds for each cell of ash, in its lists, groups and zones. Measured on a large soup.
+/// The bytes that a proof needs for each cell, in its lists, groups and zones. Measured on the ash
+/// of a large soup.
 const BYTES_PER_LISTED_CELL: usize = 96;
-/// So many cells are listed under any cap, since they fit in the 16 MiB that a job may take beyond it.
-const ALWAYS_LISTED: usize = 1 << 17;
+/// This many cells may be listed under any cap, since they fit in the 16 MiB by which a job may
+/// exceed its cap.
+const MIN_LISTABLE_CELLS: usize = 1 << 17;
 
+/// The context that every step of an analysis shares: the rule, the budget and the limits.
 pub(crate) struct Runner<'a> {
     pub space: &'a Space,
     pub budget: Budget<'a>,
-    /// A pattern with more cells than this is given up.
+    /// The analysis gives up on a pattern that has more cells than this.
     pub max_population: u64,
-    /// Raised when some work is left undone because it does not fit under the cap.
-    pub lacked_room: bool,
+    /// Set when any work is skipped because it would not fit under the memory cap.
+    pub hit_memory_cap: bool,
 }
 
 impl<'a> Runner<'a> {
@@ -31,60 +35,74 @@ impl<'a> Runner<'a> {
             space,
             budget,
             max_population,
-            lacked_room: false,
+            hit_memory_cap: false,
         }
     }
 
-    /// A simulation of the `cells` of one object, at generation 0.
+    /// A simulation of the few `cells` of one object, at generation 0. Creating it ignores the
+    /// budget.
+    #[inline(never)]
     pub fn start(&self, cells: &[Cell]) -> Simulation {
         let mut board = Board::with_rule(self.space.rule);
         board.extend(cells);
         Simulation::from(board)
     }
 
-    /// A simulation of any number of `cells`, at generation 0.
+    /// A simulation of any number of `cells`, at generation 0, created within the budget.
     pub fn start_large(&mut self, cells: &[Cell]) -> Result<Simulation> {
-        self.load(&Listed(cells), cells.len() as u128)
+        self.load(&CellSlice(cells), cells.len() as u128)
     }
 
-    /// A simulation of `pattern`, at generation 0. A tree stays a tree.
+    /// A simulation of `pattern`, at generation 0. A quadtree is copied as a tree, not cell by
+    /// cell.
+    #[inline(never)]
     pub fn copy(&mut self, pattern: &dyn Cells) -> Result<Simulation> {
         let Some(tree) = pattern.as_tree() else {
             return self.load(pattern, pattern.population());
         };
         let tree = tree.cropped(Rect::PLANE);
-        let mut simulation = Simulation::from_tree(tree, Limits::default(), &mut self.share())?;
+        let mut simulation =
+            Simulation::from_tree(tree, Limits::default(), &mut self.simulation_budget())?;
         simulation.set_rule(self.space.rule)?;
         Ok(simulation)
     }
 
+    #[inline(never)]
     fn load(&mut self, cells: &dyn CellSource, count: u128) -> Result<Simulation> {
         let limits = Limits::default();
-        let mut simulation = Simulation::from_source(cells, count, limits, &mut self.share())?;
+        let mut simulation =
+            Simulation::from_source(cells, count, limits, &mut self.simulation_budget())?;
         simulation.set_rule(self.space.rule)?;
         Ok(simulation)
     }
 
-    fn share(&mut self) -> Budget<'_> {
+    /// The budget of one simulation.
+    fn simulation_budget(&mut self) -> Budget<'_> {
         let memory = self.budget.memory / MEMORY_SHARES;
         self.budget.part().with_memory(memory)
     }
 
     /// Gives the caller a chance to cancel.
+    #[inline(never)]
     pub fn poll(&mut self) -> Result<()> {
         Ok(self.budget.poll()?)
     }
 
-    /// Polls at every so many of the small items of a long loop.
+    /// Polls at regular intervals of `index`, for long loops whose iterations are cheap.
     pub fn poll_at(&mut self, index: usize) -> Result<()> {
         Ok(self.budget.poll_at(index)?)
     }
 
+    #[inline(never)]
     pub fn advance_to(&mut self, simulation: &mut Simulation, generation: u64) -> Result<()> {
         self.poll()?;
-        simulation.advance_within(generation - simulation.generation(), &mut self.share())
+        simulation.advance_within(
+            generation - simulation.generation(),
+            &mut self.simulation_budget(),
+        )
     }
 
+    /// Whether `simulation` has more cells than [`max_population`](Self::max_population).
     pub fn is_outgrown_by(&self, simulation: &Simulation) -> bool {
         simulation.population() > u128::from(self.max_population)
     }
@@ -94,17 +112,20 @@ impl<'a> Runner<'a> {
         self.budget.memory / MEMORY_SHARES
     }
 
-    /// Whether a table of `bytes` fits under the cap.
-    pub fn has_room_for(&mut self, bytes: u128) -> bool {
-        let room = (self.list_memory()).max(ALWAYS_LISTED * BYTES_PER_LISTED_CELL);
-        self.lacked_room |= bytes > room as u128;
-        bytes <= room as u128
+    /// Whether a table of `bytes` fits under the memory cap. If not, this sets
+    /// [`hit_memory_cap`](Self::hit_memory_cap).
+    pub fn check_memory(&mut self, bytes: u128) -> bool {
+        let available = (self.list_memory()).max(MIN_LISTABLE_CELLS * BYTES_PER_LISTED_CELL);
+        self.hit_memory_cap |= bytes > available as u128;
+        bytes <= available as u128
     }
 
-    /// The cells of `pattern`, unless they are too many to work on under the cap.
+    /// The cells of `pattern`, or `None` if a proof on that many cells would not fit under the
+    /// memory cap.
+    #[inline(never)]
     pub fn list(&mut self, pattern: &dyn Cells) -> Result<Option<Vec<Cell>>> {
         let population = pattern.population();
-        if !self.has_room_for(population.saturating_mul(BYTES_PER_LISTED_CELL as u128)) {
+        if !self.check_memory(population.saturating_mul(BYTES_PER_LISTED_CELL as u128)) {
             return Ok(None);
         }
         let mut cells = Vec::with_capacity(population as usize);
@@ -114,11 +135,20 @@ impl<'a> Runner<'a> {
         }
         Ok(Some(cells))
     }
+
+    /// The cells that `cells` become after `generations`, or `None` if they are too many to
+    /// [`list`](Self::list).
+    #[inline(never)]
+    pub fn list_after(&mut self, cells: &[Cell], generations: u64) -> Result<Option<Vec<Cell>>> {
+        let mut simulation = self.start_large(cells)?;
+        self.advance_to(&mut simulation, generations)?;
+        self.list(simulation.cells())
+    }
 }
 
-struct Listed<'a>(&'a [Cell]);
+struct CellSlice<'a>(&'a [Cell]);
 
-impl CellSource for Listed<'_> {
+impl CellSource for CellSlice<'_> {
     fn send_to(
         &self,
         sink: &mut dyn CellSink,

@@ -1,33 +1,38 @@
-//! What analysis needs to know of a rule: where patterns can travel, and which way is which.
+//! The facts about a rule that the analysis needs: its symmetries, its neighbourhood, and the axes
+//! along which patterns can travel.
 
 use crate::rule::{Neighbourhood, Table};
 use crate::{Cell, Rect, Rule, Transform};
 
-/// A rule, with what follows from it.
+/// A rule, with the properties that are derived from it.
 pub(crate) struct Space {
     pub rule: Rule,
     /// The transforms under which the rule stays the same.
     pub symmetries: Vec<Transform>,
-    /// The offsets at which a cell has a say in the centre's next state, and the centre's own.
+    /// The offsets of the cells that can affect the centre's next state. (0, 0) is always included.
     pub neighbours: Vec<(i64, i64)>,
 }
 
 impl Space {
+    #[inline(never)]
     pub fn new(rule: Rule) -> Space {
         let table = rule.table();
-        let symmetries = Transform::ALL.into_iter();
-        let neighbours = Neighbourhood::OFFSETS.into_iter();
+        let (mut symmetries, mut neighbours) =
+            (Transform::ALL.to_vec(), Neighbourhood::OFFSETS.to_vec());
+        symmetries.retain(|&transform| table.is_symmetric(transform));
+        neighbours.retain(|&offset| affects_centre(table, offset));
         Space {
             rule,
-            symmetries: symmetries.filter(|&t| table.is_symmetric(t)).collect(),
-            neighbours: neighbours.filter(|&at| has_a_say(table, at)).collect(),
+            symmetries,
+            neighbours,
         }
     }
 
-    /// `cell` with 0 on each bounded axis.
+    /// `cell` with its coordinate on each bounded axis set to 0.
     ///
-    /// Nothing escapes along such an axis, and walls or seams make its positions differ. So shapes
-    /// are moved, and distances measured, only between flattened cells.
+    /// Nothing can escape along a bounded axis, and positions on it are not equivalent, because of
+    /// its walls or seams. The analysis therefore translates shapes and measures distances only
+    /// along unbounded axes, by using these *flattened* cells.
     pub fn flatten(&self, (x, y): Cell) -> Cell {
         let (width, height) = self.rule.topology().sides();
         (
@@ -36,18 +41,20 @@ impl Space {
         )
     }
 
-    /// The bounding box of `cells`, flattened. Nothing has the box of the cell (0, 0).
+    /// The bounding box of the flattened `cells`, or the single cell (0, 0) if there are none.
+    #[inline(never)]
     pub fn extent(&self, cells: &[Cell]) -> Rect {
         let flattened = cells.iter().map(|&cell| self.flatten(cell));
         Rect::around(flattened).unwrap_or(Rect::new((0, 0), (0, 0)))
     }
 
-    /// `rect` with 0 on each bounded axis.
+    /// `rect` with both corners [flattened](Self::flatten).
     pub fn flatten_rect(&self, rect: Rect) -> Rect {
         Rect::new(self.flatten(rect.min()), self.flatten(rect.max()))
     }
 
-    /// The cell to move to (0, 0), to take `bounds` as far from the edges of the `i64` plane as can be.
+    /// The flattened centre of `bounds`. Moving it to (0, 0) puts `bounds` as far as possible from
+    /// the edges of the `i64` plane.
     pub fn centre(&self, bounds: Rect) -> Cell {
         // Rounding up keeps both halves of a full-width pattern on the plane.
         let middle = |min: i64, max: i64| min.wrapping_add_unsigned(max.abs_diff(min).div_ceil(2));
@@ -62,13 +69,13 @@ impl Space {
         cells.map(|(x, y)| (x - left, y - top)).collect()
     }
 
-    /// Lifts `cells` off the seams that they lie across.
-    pub fn unwrap(&self, cells: &mut [Cell]) {
+    /// Moves the `cells` of an object that lies across a seam, so that the object is in one piece.
+    pub fn unroll(&self, cells: &mut [Cell]) {
         self.rule.topology().unroll(cells);
     }
 }
 
-fn has_a_say(table: &Table, (dx, dy): (i64, i64)) -> bool {
+fn affects_centre(table: &Table, (dx, dy): (i64, i64)) -> bool {
     let flipped = |around: Neighbourhood| Neighbourhood(around.0 ^ Neighbourhood::bit(dx, dy));
     (dx, dy) == (0, 0)
         || Neighbourhood::all().any(|around| table.lives(around) != table.lives(flipped(around)))

@@ -39,7 +39,7 @@ use crate::format::apgcode::Apgcode;
 #[derive(Clone, Debug)]
 pub struct Analysis {
     pub(super) verdict: Verdict,
-    pub(super) details: Details,
+    pub(super) details: AnalysisDetails,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -62,9 +62,10 @@ pub(super) enum Verdict {
     },
 }
 
-/// What depends on the pattern's place, or on the room that there was to work it out.
+/// The results that depend on the pattern's position or on the available memory. They are ignored
+/// when analyses are compared.
 #[derive(Clone, Debug, Default)]
-pub(super) struct Details {
+pub(super) struct AnalysisDetails {
     pub objects: Option<Vec<Object>>,
     pub statistics: Option<Box<Statistics>>,
     pub rule_range: Option<Box<RuleRange>>,

@@ -1,4 +1,4 @@
-//! Finds how the active groups move, cuts cores around them, and watches each through a period.
+//! Finds how the active groups move, cuts cores around them, and runs each core for one period.
 
 use std::cmp::Reverse;
 use std::ops::ControlFlow;
@@ -11,19 +11,21 @@ use crate::base::sort::sort_by_key;
 use crate::board::algebra::Partition;
 use crate::{Cell, FxHashSet, Rect, Result};
 
-/// Active groups that lie within twice this distance are taken to move together.
+/// Active groups within twice this distance of each other are assumed to move together.
 const SITE_MARGIN: u64 = 8;
-/// How often in a period the extent of a core is measured. In between it may spread at light speed.
-const MEASUREMENTS: u64 = 32;
+/// How many times per period the extent of a core is measured. Between measurements, the core is
+/// assumed to spread at light speed.
+const MEASUREMENTS_PER_PERIOD: u64 = 32;
 
-/// A place where active groups lie close together, and how far they move in a period.
+/// A cluster of active groups, and how far it moves in one period.
 #[derive(Clone, Copy)]
 pub(super) struct Site {
     zone: Zone,
     pub displacement: (i64, i64),
 }
 
-/// The sites of `groups`, if each is found again in `later`, the pattern after `period`.
+/// The sites of the active `groups`, if each appears again in `later`, the pattern after `period`.
+#[inline(never)]
 pub(super) fn find_sites(
     runner: &mut Runner,
     groups: &[Group],
@@ -31,17 +33,25 @@ pub(super) fn find_sites(
     period: u64,
 ) -> Result<Option<Vec<Site>>> {
     let active = Vec::from_iter(groups.iter().filter(|group| group.is_active()));
-    let zones = (active.iter()).map(|group| Zone::around(group.bounds, SITE_MARGIN));
+    let zone = |index: usize| Zone::around(active[index].bounds, SITE_MARGIN);
     let mut near = Partition::new(active.len());
-    ZoneTree::new(runner, zones.enumerate().collect())?
-        .for_each_overlap(runner, |one, other| near.join(one, other))?;
-    let cells_of = |groups: Vec<&Group>| groups.iter().flat_map(|g| &g.cells).copied().collect();
-    let mut unplaced: Vec<Vec<Cell>> = near.split(active).into_iter().map(cells_of).collect();
-    // The largest goes first, since it is the least likely to be found elsewhere by chance.
+    ZoneTree::from_fn(runner, active.len(), &zone)?
+        .for_each_overlap(runner, &mut |one, other| near.join(one, other))?;
+    let mut unplaced = Vec::new();
+    for cluster in &near.split(0..active.len()) {
+        let mut cells: Vec<Cell> = Vec::new();
+        for &index in cluster {
+            cells.extend_from_slice(&active[index].cells);
+        }
+        unplaced.push(cells);
+    }
+    // Place the largest cluster first, since it is the least likely to match elsewhere by chance.
     sort_by_key(&mut unplaced, |cells| Reverse(cells.len()));
 
     let mut sites = Vec::new();
     while let Some(&(x, y)) = unplaced.first().map(|cells| &cells[0]) {
+        // Among the shifts at which this cluster appears, prefer the one that explains the most
+        // clusters, and then the shortest.
         let mut best = None;
         for (index, &cell) in later.iter().enumerate() {
             runner.poll_at(index)?;
@@ -56,26 +66,38 @@ pub(super) fn find_sites(
         let Some((_, _, displacement)) = best else {
             return Ok(None);
         };
-        for cells in unplaced.extract_if(.., |cells| is_found(cells, displacement, later)) {
-            let zone = Zone::around(runner.space.extent(&cells), 0);
-            sites.push(Site { zone, displacement });
-        }
+        unplaced.retain(|cells| {
+            let is_placed = is_found(cells, displacement, later);
+            if is_placed {
+                let zone = Zone::around(runner.space.extent(cells), 0);
+                sites.push(Site { zone, displacement });
+            }
+            !is_placed
+        });
     }
     Ok(Some(sites))
 }
 
 /// Whether all `cells`, moved by `(dx, dy)`, are in `later`.
+#[inline(never)]
 pub(super) fn is_found(cells: &[Cell], (dx, dy): (i64, i64), later: &FxHashSet<Cell>) -> bool {
     (cells.iter()).all(|&(x, y)| later.contains(&(x + dx, y + dy)))
 }
 
-/// All that lies in a box around some sites.
+#[inline(never)]
+pub(super) fn cell_set(cells: &[Cell]) -> FxHashSet<Cell> {
+    cells.iter().copied().collect()
+}
+
+/// The cells of all groups that touch a box around one or more sites, and how they move.
 pub(super) struct Core {
     pub cells: Vec<Cell>,
     pub motion: Motion,
 }
 
-/// The cores that reach `margin` beyond the `sites`, and the cells of each group that is left free.
+/// Cuts a core that extends `margin` beyond each of `sites`, merging those that overlap and move
+/// alike. Also returns the cells of each group that is in no core.
+#[inline(never)]
 pub(super) fn cut_cores(
     runner: &mut Runner,
     groups: &[Group],
@@ -84,32 +106,36 @@ pub(super) fn cut_cores(
     margin: u64,
 ) -> Result<(Vec<Core>, Vec<Vec<Cell>>)> {
     let mut sites = sites.to_vec();
-    // Joining sites makes larger boxes, which may overlap in their turn.
+    // Merging sites makes larger boxes, which may overlap further sites, so repeat until none do.
     let boxes = loop {
-        let zones = sites.iter().map(|site| site.zone.grown(margin));
-        let boxes = ZoneTree::new(runner, zones.enumerate().collect())?;
+        let boxes = ZoneTree::from_fn(runner, sites.len(), &|index| {
+            sites[index].zone.grown(margin)
+        })?;
         let mut joined = Partition::new(sites.len());
-        boxes.for_each_overlap(runner, |one, other| {
+        boxes.for_each_overlap(runner, &mut |one, other| {
             if sites[one].displacement == sites[other].displacement {
                 joined.join(one, other);
             }
         })?;
-        let lists = joined.split(sites.iter().copied());
-        if lists.len() == sites.len() {
+        let sets = joined.split(0..sites.len());
+        if sets.len() == sites.len() {
             break boxes;
         }
-        let union = |one: Site, other: Site| Site {
-            zone: one.zone.union(other.zone),
-            ..one
-        };
-        sites = (lists.into_iter())
-            .filter_map(|list| list.into_iter().reduce(union))
-            .collect();
+        let mut merged = Vec::new();
+        for set in &sets {
+            let mut site = sites[set[0]];
+            for &index in set {
+                site.zone = site.zone.union(sites[index].zone);
+            }
+            merged.push(site);
+        }
+        sites = merged;
     };
 
     let mut owners = vec![None; groups.len()];
-    let zones = groups.iter().map(|group| Zone::around(group.bounds, 0));
-    let zones = ZoneTree::new(runner, zones.enumerate().collect())?;
+    let zones = ZoneTree::from_fn(runner, groups.len(), &|index| {
+        Zone::around(groups[index].bounds, 0)
+    })?;
     _ = boxes.search(runner, &zones, &Zone::overlaps, &mut |site, group| {
         owners[group.0] = Some(site.0);
         ControlFlow::Continue(())
@@ -124,7 +150,7 @@ pub(super) fn cut_cores(
     let (mut cores, mut free) = (Vec::from_iter(sites.iter().map(core)), Vec::new());
     for (group, owner) in groups.iter().zip(owners) {
         match owner {
-            Some(owner) => cores[owner].cells.extend(&group.cells),
+            Some(owner) => cores[owner].cells.extend_from_slice(&group.cells),
             None => free.push(group.cells.clone()),
         }
     }
@@ -133,21 +159,30 @@ pub(super) fn cut_cores(
 }
 
 impl Core {
-    /// If the core comes back when left to itself: the cells that it adds, moved back by its
-    /// displacement to where those of the last period would be now.
+    /// Runs the core alone for one period, and returns the cells that it adds, or `None` if it does
+    /// not repeat.
+    ///
+    /// The cells are moved back by the core's displacement, to where the output of the previous
+    /// period should be now.
+    #[inline(never)]
     pub fn output(&self, runner: &mut Runner) -> Result<Option<Vec<Cell>>> {
-        let mut simulation = runner.start_large(&self.cells)?;
-        runner.advance_to(&mut simulation, self.motion.period)?;
-        let Some(later) = runner.list(simulation.cells())? else {
+        let Some(mut cells) = runner.list_after(&self.cells, self.motion.period)? else {
             return Ok(None);
         };
-        let mut later = FxHashSet::from_iter(later.into_iter().map(|cell| self.moved_back(cell)));
-        let comes_back = self.cells.iter().all(|cell| later.remove(cell));
-        Ok(comes_back.then(|| later.into_iter().collect()))
+        for cell in &mut cells {
+            *cell = self.moved_back(*cell);
+        }
+        let (own, count) = (cell_set(&self.cells), cells.len());
+        cells.retain(|cell| !own.contains(cell));
+        Ok((count - cells.len() == own.len()).then_some(cells))
     }
 
-    /// If the core adds the same `output` among the `free` cells, and leaves those as they would be
-    /// without it: the zone, gliding with the core, outside which it changes nothing meanwhile.
+    /// Runs the core among the `free` cells for one period, and returns a zone, moving with the
+    /// core, outside which the core changes nothing.
+    ///
+    /// Returns `None` unless the core adds the same `output` as when alone, and the free cells end
+    /// up as they would without the core.
+    #[inline(never)]
     pub fn zone_among(
         &self,
         runner: &mut Runner,
@@ -157,7 +192,7 @@ impl Core {
         let Motion { period, .. } = self.motion;
         let mut without = runner.start_large(free)?;
         let mut with = runner.start_large(&[free, &self.cells].concat())?;
-        let interval = period.div_ceil(MEASUREMENTS);
+        let interval = period.div_ceil(MEASUREMENTS_PER_PERIOD);
         let mut zone = Zone::around(runner.space.extent(&self.cells), 0);
         let mut difference = Vec::new();
         while with.generation() < period {
@@ -173,14 +208,15 @@ impl Core {
                 zone = zone.union(Zone::around(bounds, 1).moved((-dx, -dy)));
             }
         }
-        let expected = FxHashSet::from_iter(self.cells.iter().chain(output).copied());
-        let is_as_alone = with.population() == without.population() + expected.len() as u128
+        let expected = cell_set(&[&self.cells[..], output].concat());
+        let acts_as_when_alone = with.population() == without.population() + expected.len() as u128
             && difference.len() == expected.len()
             && (difference.iter()).all(|&cell| expected.contains(&self.moved_back(cell)));
-        // Between two measurements the changes may spread one way while the zone glides the other.
+        // Between two measurements, the changes may spread in one direction while the zone moves in
+        // the other.
         let (dx, dy) = self.motion.travel(interval);
-        let unseen = interval + dx.unsigned_abs().max(dy.unsigned_abs());
-        Ok(is_as_alone.then(|| zone.grown(unseen + RANGE / 2)))
+        let unmeasured_spread = interval + dx.unsigned_abs().max(dy.unsigned_abs());
+        Ok(acts_as_when_alone.then(|| zone.grown(unmeasured_spread + RANGE / 2)))
     }
 
     fn moved_back(&self, (x, y): Cell) -> Cell {

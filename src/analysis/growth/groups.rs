@@ -7,36 +7,35 @@ use crate::analysis::objects::zones::RANGE;
 use crate::analysis::runner::Runner;
 use crate::{Cell, Rect, Result};
 
-/// How far an active group reaches for missing pieces, in turn. The last joins a Cordership's.
+/// The distances within which an active group is merged with its neighbours, tried in turn. The
+/// last is enough to join the pieces of a Cordership.
 const REACHES: [u64; 5] = [3, 5, 8, 12, 20];
-/// The longest period of a free object: twice a Cordership's. Slower oscillators go into cores.
-pub(super) const LONGEST_FREE_PERIOD: u64 = 192;
-/// A longer group is unlikely to be one reaction or one object.
-const LONGEST_GROUP: u128 = 32;
+/// The longest period of a free object, twice that of a Cordership. An oscillator with a longer
+/// period becomes part of a core.
+pub(super) const MAX_FREE_PERIOD: u64 = 192;
+/// A group that is wider or taller than this is unlikely to be one reaction or one object.
+const MAX_GROUP_SIDE: u128 = 32;
 
 pub(super) struct Group {
     pub cells: Vec<Cell>,
     pub bounds: Rect,
-    /// What it is made of, unless it is active.
+    /// The objects that make up the group. Empty if the group is active.
     pub objects: Vec<Object>,
 }
 
 impl Group {
-    pub fn is_active(&self) -> bool {
-        self.objects.is_empty()
-    }
-}
-
-pub(super) fn sort_into_groups(
-    runner: &mut Runner,
-    catalogue: &mut Catalogue,
-    cells: Vec<Cell>,
-) -> Result<Vec<Group>> {
-    let mut examine = |runner: &mut Runner, cells: Vec<Cell>, reach: u64| -> Result<Group> {
-        let patience = LONGEST_FREE_PERIOD.min(reach * PERIOD_PER_REACH);
+    /// Identifies the objects in `cells`, trying the periods that suit a group merged within `reach`.
+    #[inline(never)]
+    fn new(
+        runner: &mut Runner,
+        catalogue: &mut Catalogue,
+        cells: Vec<Cell>,
+        reach: u64,
+    ) -> Result<Group> {
+        let max_period = MAX_FREE_PERIOD.min(reach * PERIOD_PER_REACH);
         let mut objects = Vec::new();
         runner.poll()?;
-        if !catalogue.identify(runner, &cells, patience, &mut objects)? {
+        if !catalogue.identify(runner, &cells, max_period, &mut objects)? {
             objects.clear();
         }
         let bounds = runner.space.extent(&cells);
@@ -45,47 +44,63 @@ pub(super) fn sort_into_groups(
             bounds,
             objects,
         })
-    };
-    let mut groups = Vec::new();
-    for cells in groups_within(runner.space, cells, RANGE) {
-        groups.push(examine(runner, cells, RANGE)?);
     }
 
-    // An object may be in pieces. Those that make none stay apart, to keep the cores small.
-    for reach in REACHES {
-        let outlines = groups
-            .iter()
-            .map(|group| (group.bounds, !group.is_active()));
-        let merged = join_surroundings(runner, outlines, reach)?;
-        for pieces in merged.split(std::mem::take(&mut groups)) {
+    /// Whether the group fails to repeat when it is run alone.
+    pub fn is_active(&self) -> bool {
+        self.objects.is_empty()
+    }
+}
+
+#[inline(never)]
+pub(super) fn sort_into_groups(
+    runner: &mut Runner,
+    catalogue: &mut Catalogue,
+    cells: Vec<Cell>,
+) -> Result<Vec<Group>> {
+    let mut groups = Vec::new();
+    for cells in groups_within(runner.space, cells, RANGE) {
+        groups.push(Group::new(runner, catalogue, cells, RANGE)?);
+    }
+
+    // An object may be in several pieces. Merge nearby groups if the result is periodic, and otherwise
+    // leave them apart, which keeps the cores small.
+    for &reach in &REACHES {
+        let repeats = Vec::from_iter(groups.iter().map(|group| !group.is_active()));
+        let merged = join_surroundings(runner, &|index| groups[index].bounds, &repeats, reach)?;
+        for mut pieces in merged.split(std::mem::take(&mut groups)) {
             if pieces.iter().any(Group::is_active) {
-                let cells = pieces.iter().flat_map(|piece| &piece.cells).copied();
-                let whole = examine(runner, cells.collect(), reach)?;
+                let mut cells = Vec::new();
+                for piece in &pieces {
+                    cells.extend_from_slice(&piece.cells);
+                }
+                let whole = Group::new(runner, catalogue, cells, reach)?;
                 if !whole.is_active() {
                     groups.push(whole);
                     continue;
                 }
             }
-            groups.extend(pieces);
+            groups.append(&mut pieces);
         }
     }
 
-    // A dense trail, such as a row of blinkers, is one long group, and its puffer may be in it too.
-    let is_long =
-        |group: &mut Group| group.bounds.width().max(group.bounds.height()) > LONGEST_GROUP;
-    for group in Vec::from_iter(groups.extract_if(.., is_long)) {
-        let (pieces, reach) = if group.is_active() {
-            (groups_within(runner.space, group.cells, 1), RANGE)
+    // Split long groups. A dense trail, such as a row of blinkers, forms one long group, which may
+    // also contain its puffer.
+    let (mut short, mut pieces) = (Vec::new(), Vec::new());
+    for group in groups {
+        if group.bounds.width().max(group.bounds.height()) <= MAX_GROUP_SIDE {
+            short.push(group);
+        } else if group.is_active() {
+            for cells in groups_within(runner.space, group.cells, 1) {
+                pieces.push(Group::new(runner, catalogue, cells, RANGE)?);
+            }
         } else {
-            let objects = group.objects.iter();
-            (
-                objects.map(|object| object.cells().collect()).collect(),
-                LONGEST_FREE_PERIOD,
-            )
-        };
-        for cells in pieces {
-            groups.push(examine(runner, cells, reach)?);
+            for object in &group.objects {
+                let cells = object.cells().collect();
+                pieces.push(Group::new(runner, catalogue, cells, MAX_FREE_PERIOD)?);
+            }
         }
     }
-    Ok(groups)
+    short.append(&mut pieces);
+    Ok(short)
 }

@@ -11,23 +11,21 @@
 //! 4. No other free object, no other core and no future output of theirs ever comes near the zone
 //!    or the core's future output. Nor do two kinds of output that differ in velocity.
 //!
-//! By 3 and 4, a core has the same surroundings in every period, so by 2 it does the same. Whatever
-//! neighbours a new object has, an object of the trail has now, so by 1 it is left in peace.
+//! By 3 and 4, a core has the same surroundings in every period, so by 2 it always does the same.
+//! Each new object will have only neighbours that some object of the trail has now, so by 1 it is
+//! never disturbed.
 //!
 //! | File | Step |
 //! |---|---|
-//! | `population` | Guesses the period |
-//! | `groups` | Finds the cells that do not repeat by themselves |
-//! | `cores` | Finds how those move, and cuts cores around them; shows 2 |
-//! | `trails`, `paths` | Show 3 and 4 |
+//! | `groups` | Finds the *active* groups of cells, which do not repeat by themselves |
+//! | `cores` | Finds how the active groups move, and cuts cores around them; shows 2 |
+//! | `trails` | Shows 3 and 4 |
 //! | `source` | Splits the cores into sources, each with its least period |
-//! | `proof` | Tries ever larger cores until all of that holds |
-//! | `wick` | Has another proof, for a trail that is all of one piece |
+//! | `wick` | A separate proof, for a trail that is one connected piece |
+//! | `proof` | Guesses the period, and tries ever larger cores until the proof succeeds |
 
 mod cores;
 mod groups;
-mod paths;
-mod population;
 mod proof;
 mod source;
 mod trails;

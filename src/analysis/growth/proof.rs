@@ -1,9 +1,8 @@
-//! Tries periods, and ever larger cores, until endless growth is proven.
+//! Guesses the period of a growing pattern, and tries ever larger cores until its growth is proven.
 
-use super::cores::{Core, Site, cut_cores, find_sites, is_found};
-use super::groups::{Group, LONGEST_FREE_PERIOD, sort_into_groups};
-use super::population::population_period;
-use super::source::{Growth, split};
+use super::cores::{Core, Site, cell_set, cut_cores, find_sites, is_found};
+use super::groups::{Group, MAX_FREE_PERIOD, sort_into_groups};
+use super::source::{Growth, split_into_sources};
 use super::trails::{Emitter, FreeObjects, debris_if_clear};
 use super::wick::prove_wick;
 use crate::analysis::objects::ash::prove_undisturbed;
@@ -13,20 +12,35 @@ use crate::analysis::runner::Runner;
 use crate::base::sort::sort_by_key;
 use crate::{Cell, FxHashSet, Rect, Result, Simulation};
 
-/// A source may pass through mirrored or turned forms of itself, with the same populations.
-const MOST_POPULATION_PERIODS: u64 = 8;
-/// Within this box, no sum or difference of coordinates and distances overflows.
-const FARTHEST: i64 = (1 << 62) - (1 << 48);
+/// The period of a source may be up to this many periods of its population, since the source may go
+/// through mirrored or rotated forms of itself.
+const MAX_POPULATION_PERIODS: u64 = 8;
+/// While all coordinates are within this of 0, no sum or difference of coordinates and distances
+/// overflows.
+const MAX_COORDINATE: i64 = (1 << 62) - (1 << 48);
 
-/// The endless growth of `simulation`, if that can be shown with periods up to `max_period`.
+/// The generations between two samples of the population. The tiles step two generations at a time,
+/// and twice an odd period works as well for the proof.
+const SAMPLE_INTERVAL: u64 = 2;
+/// Fewer samples than this could look periodic by chance.
+const MIN_SAMPLES: usize = 48;
+/// Sampling stops after counting this many cells in total, which takes about a second.
+const MAX_COUNTED_CELLS: u128 = 1 << 30;
+/// The fixed cost of a sample, as the number of cells that could be counted in the same time.
+const MIN_SAMPLE_COST: u128 = 1 << 12;
+
+/// Proves that `simulation` grows for ever, if that can be done with periods up to `max_period`.
 pub(in crate::analysis) fn prove_growth(
     runner: &mut Runner,
     catalogue: &mut Catalogue,
     simulation: &Simulation,
     max_period: u64,
 ) -> Result<Option<Growth>> {
-    let room = Rect::new((-FARTHEST, -FARTHEST), (FARTHEST, FARTHEST));
-    let fits = |bounds: Rect| room.encloses(bounds);
+    let safe_bounds = Rect::new(
+        (-MAX_COORDINATE, -MAX_COORDINATE),
+        (MAX_COORDINATE, MAX_COORDINATE),
+    );
+    let fits = |bounds: Rect| safe_bounds.encloses(bounds);
     if runner.space.rule.grid().is_some() || !simulation.bounds().is_some_and(fits) {
         return Ok(None);
     }
@@ -36,22 +50,26 @@ pub(in crate::analysis) fn prove_growth(
     let Some(guess) = population_period(runner, &cells, max_period)? else {
         return Ok(None);
     };
-    let mut attempt = Attempt {
+    let mut attempt = GrowthAttempt {
         simulation,
         groups: sort_into_groups(runner, catalogue, cells)?,
         runner,
         catalogue,
     };
-    let periods = (1..=MOST_POPULATION_PERIODS).map(|count| count * guess);
-    for period in periods.take_while(|&period| period <= max_period) {
+    for count in 1..=MAX_POPULATION_PERIODS {
+        let period = count * guess;
+        if period > max_period {
+            break;
+        }
         let Some(later) = attempt.cells_after(period)? else {
             break;
         };
         let sites = find_sites(attempt.runner, &attempt.groups, &later, period)?;
         drop(later);
+        // If every site is found again, this is the period, and its multiples need not be tried.
         let is_period = sites.is_some();
         let mut growth = match sites {
-            Some(sites) => attempt.with_sites(sites, period, max_period)?,
+            Some(sites) => attempt.prove_with_sites(sites, period, max_period)?,
             None => None,
         };
         if growth.is_none() {
@@ -64,21 +82,26 @@ pub(in crate::analysis) fn prove_growth(
     Ok(None)
 }
 
-struct Attempt<'a, 'b> {
+/// The state of one attempt to prove growth.
+struct GrowthAttempt<'a, 'b> {
     runner: &'a mut Runner<'b>,
     catalogue: &'a mut Catalogue,
     groups: Vec<Group>,
     simulation: &'a Simulation,
 }
 
-impl Attempt<'_, '_> {
+impl GrowthAttempt<'_, '_> {
+    #[inline(never)]
     fn cells_after(&mut self, generations: u64) -> Result<Option<FxHashSet<Cell>>> {
         let mut later = self.runner.copy(self.simulation.cells())?;
         self.runner.advance_to(&mut later, generations)?;
-        Ok(self.runner.list(later.cells())?.map(FxHashSet::from_iter))
+        Ok(self.runner.list(later.cells())?.as_deref().map(cell_set))
     }
 
-    fn with_sites(
+    /// Cuts ever larger cores around `sites`, which repeat after `site_period`, and tries the proof
+    /// on each set of cores.
+    #[inline(never)]
+    fn prove_with_sites(
         &mut self,
         mut sites: Vec<Site>,
         site_period: u64,
@@ -90,51 +113,64 @@ impl Attempt<'_, '_> {
         }
         for site in &mut sites {
             let (dx, dy) = site.displacement;
-            let laps = (period / site_period) as i64;
-            site.displacement = (dx * laps, dy * laps);
+            let periods = (period / site_period) as i64;
+            site.displacement = (dx * periods, dy * periods);
         }
         let Some(later) = self.cells_after(period)? else {
             return Ok(None);
         };
-        let (mut margin, mut last_free) = (2, None);
+        let (mut margin, mut last_counts) = (2, None);
         loop {
             let (cores, free) = cut_cores(self.runner, &self.groups, &sites, period, margin)?;
-            // A core that holds something which does not move with it is too large already.
+            // A core that does not repeat holds something that does not move with it, so a larger
+            // margin cannot help.
             let comes_back = |core: &Core| is_found(&core.cells, core.motion.displacement, &later);
             if free.is_empty() || !cores.iter().all(comes_back) {
                 return Ok(None);
             }
-            let is_new = last_free.replace((cores.len(), free.len())) != last_free;
-            if is_new && let Some(growth) = self.with_cores(&cores, free)? {
+            // Skip the proof if the larger margin has changed neither count.
+            let is_new = last_counts.replace((cores.len(), free.len())) != last_counts;
+            if is_new && let Some(growth) = self.prove_with_cores(&cores, free)? {
                 return Ok(Some(growth));
             }
             margin += margin / 2;
         }
     }
 
-    /// `period`, lengthened to suit the objects that keep pace with a site, which a core may take in.
+    /// The least common multiple of `period` and the periods of all objects that have the velocity
+    /// of a site. Such objects may become part of a core.
     fn period_with_companions(&self, sites: &[Site], period: u64) -> u64 {
-        let velocity = |&Site { displacement, .. }| {
-            let motion = Motion {
+        let mut velocities = Vec::new();
+        for &Site { displacement, .. } in sites {
+            let velocity = Motion {
                 period,
                 displacement,
-            };
-            motion.velocity()
-        };
-        let velocities = FxHashSet::from_iter(sites.iter().map(velocity));
-        let objects = self.groups.iter().flat_map(|group| &group.objects);
-        let motions = objects.map(|object| object.species.motion);
-        let companions = motions.filter(|motion| velocities.contains(&motion.velocity()));
-        companions.fold(period, |all, one| common_period(all, one.period))
+            }
+            .velocity();
+            if !velocities.contains(&velocity) {
+                velocities.push(velocity);
+            }
+        }
+        let mut common = period;
+        for group in &self.groups {
+            for object in &group.objects {
+                if velocities.contains(&object.species.motion.velocity()) {
+                    common = common_period(common, object.period());
+                }
+            }
+        }
+        common
     }
 
-    /// The proof itself, with its cheapest steps first.
-    fn with_cores(&mut self, cores: &[Core], free: Vec<Vec<Cell>>) -> Result<Option<Growth>> {
-        let Attempt {
+    /// Tries the proof for these `cores` and `free` groups. The cheapest conditions are checked
+    /// first.
+    #[inline(never)]
+    fn prove_with_cores(&mut self, cores: &[Core], free: Vec<Vec<Cell>>) -> Result<Option<Growth>> {
+        let GrowthAttempt {
             runner, catalogue, ..
         } = self;
         let free_cells = free.concat();
-        let is_free = FxHashSet::from_iter(free_cells.iter().copied());
+        let is_free = cell_set(&free_cells);
         let mut outputs = Vec::new();
         for core in cores {
             match core.output(runner)? {
@@ -143,14 +179,14 @@ impl Attempt<'_, '_> {
             }
         }
         drop(is_free);
-        let Some(objects) = prove_undisturbed(runner, catalogue, free, LONGEST_FREE_PERIOD)? else {
+        let Some(objects) = prove_undisturbed(runner, catalogue, free, MAX_FREE_PERIOD)? else {
             return Ok(None);
         };
         let free = FreeObjects::new(runner, objects)?;
 
         let mut emitters = Vec::new();
         for (core, cells) in cores.iter().zip(&outputs) {
-            let Some(output) = free.making_up(cells) else {
+            let Some(output) = free.indices_covering(cells) else {
                 return Ok(None);
             };
             let Some(zone) = core.zone_among(runner, &free_cells, cells)? else {
@@ -164,7 +200,7 @@ impl Attempt<'_, '_> {
 
         let mut sources = Vec::new();
         for core in cores {
-            match split(runner, catalogue, core, &free, &mut debris)? {
+            match split_into_sources(runner, catalogue, core, &free, &mut debris)? {
                 Some(parts) => sources.extend(parts),
                 None => return Ok(None),
             }
@@ -174,4 +210,36 @@ impl Attempt<'_, '_> {
         });
         Ok((!sources.is_empty()).then_some(Growth { sources, debris }))
     }
+}
+
+/// The least even period, up to about `max_period`, over which the population of `cells` always
+/// gains the same amount.
+#[inline(never)]
+fn population_period(runner: &mut Runner, cells: &[Cell], max_period: u64) -> Result<Option<u64>> {
+    let mut simulation = runner.start_large(cells)?;
+    let mut populations = vec![simulation.population()];
+    let (mut counted, mut next_test) = (0, MIN_SAMPLES);
+    loop {
+        let generation = simulation.generation() + SAMPLE_INTERVAL;
+        runner.advance_to(&mut simulation, generation)?;
+        let population = simulation.population();
+        populations.push(population);
+        counted += population.max(MIN_SAMPLE_COST);
+        let is_last = populations.len() >= MIN_SAMPLES
+            && (generation / 3 >= max_period || counted > MAX_COUNTED_CELLS);
+        if is_last || populations.len() == next_test {
+            next_test += next_test / 2;
+            let lag = (1..=populations.len() / 3).find(|&lag| gains_steadily(&populations, lag));
+            if is_last || lag.is_some() || population > runner.max_population.into() {
+                return Ok(lag.map(|lag| lag as u64 * SAMPLE_INTERVAL));
+            }
+        }
+    }
+}
+
+/// Whether each sample is followed by two equal, positive gains at intervals of `lag`. The gain may
+/// differ from phase to phase, since the output may have more cells in some phases.
+fn gains_steadily(populations: &[u128], lag: usize) -> bool {
+    let is_steady = |span: &[u128]| span[0] < span[lag] && span[0] + span[2 * lag] == 2 * span[lag];
+    populations.windows(2 * lag + 1).all(is_steady)
 }

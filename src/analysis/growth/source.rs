@@ -1,21 +1,21 @@
-//! A gun, rake or puffer, and how to tell those in one core apart.
+//! Guns, rakes and puffers, and how a core is split into them.
 
-use super::cores::{Core, is_found};
-use super::paths::{Course, may_meet};
+use super::cores::{Core, cell_set, is_found};
 use super::trails::FreeObjects;
 use crate::analysis::kind::Kind;
 use crate::analysis::objects::catalogue::Catalogue;
 use crate::analysis::objects::census::Census;
+use crate::analysis::objects::encounters::{Course, may_meet};
 use crate::analysis::objects::object::Object;
 use crate::analysis::objects::separation::separate;
 use crate::analysis::period::motion::{Motion, Velocity};
 use crate::analysis::runner::Runner;
 use crate::board::algebra::Partition;
-use crate::{Cell, FxHashSet, Result};
+use crate::{Cell, Result};
 
-/// What a pattern will be for ever.
+/// The proven structure of a pattern that grows for ever.
 pub(in crate::analysis) struct Growth {
-    /// By period, and then by displacement.
+    /// Sorted by period, and then by displacement.
     pub sources: Vec<Source>,
     /// The objects that are neither part of a source nor its regular output.
     pub debris: Vec<Object>,
@@ -78,7 +78,8 @@ impl Source {
         }
     }
 
-    /// The source that moves by `motion`, and makes `objects` in `generations`.
+    /// The source that repeats with `motion`, and emits `objects` over `generations`, a multiple of
+    /// its period.
     fn new(motion: Motion, objects: &[Object], generations: u64) -> Source {
         let stays = |object: &Object| object.species.motion.is_stationary();
         let kind = match (motion.is_stationary(), objects.iter().any(stays)) {
@@ -87,11 +88,11 @@ impl Source {
             (false, true) => Kind::Puffer,
         };
         let (total, periods) = (Census::of(objects), generations / motion.period);
-        let mut output = Census::default();
+        let (mut output, mut is_even) = (Census::default(), true);
         for (apgcode, count) in total.iter() {
             output.add(apgcode, count / periods);
+            is_even &= count % periods == 0;
         }
-        let is_even = total.iter().all(|(_, count)| count % periods == 0);
         Source {
             kind,
             motion,
@@ -100,9 +101,10 @@ impl Source {
     }
 }
 
-/// The sources in `core` that do not need each other, unless its parts cannot be accounted for. The
-/// parts that make nothing are added to `debris`.
-pub(super) fn split(
+/// Splits `core` into sources that do not need each other, and adds the parts that emit nothing to
+/// `debris`. Returns `None` if a part is neither a source nor periodic.
+#[inline(never)]
+pub(super) fn split_into_sources(
     runner: &mut Runner,
     catalogue: &mut Catalogue,
     core: &Core,
@@ -113,26 +115,27 @@ pub(super) fn split(
     let Some(parts) = separate(runner, &core.cells, motion)? else {
         return Ok(None);
     };
-    let mut makers = Vec::new();
+    // The cells and the output of each part that emits something.
+    let mut emitters = Vec::new();
     for cells in parts {
         let part = Core { cells, ..*core };
         let output = part.output(runner)?;
-        let Some(indices) = output.and_then(|cells| free.making_up(&cells)) else {
+        let Some(indices) = output.and_then(|cells| free.indices_covering(&cells)) else {
             return Ok(None);
         };
         if !indices.is_empty() {
-            let objects = Vec::from_iter(indices.iter().map(|&at| free.objects[at].clone()));
-            makers.push((part.cells, objects));
+            let objects = free.select(&indices);
+            emitters.push((part.cells, objects));
         } else if !catalogue.identify(runner, &part.cells, motion.period, debris)? {
             return Ok(None);
         }
     }
 
-    // Parts that fill one stream are one source, even if neither needs the other.
-    let mut joined = Partition::new(makers.len());
-    for (one, (_, ours)) in makers.iter().enumerate() {
+    // Parts whose output shares a lane count as one source, even if neither needs the other.
+    let mut joined = Partition::new(emitters.len());
+    for (one, (_, ours)) in emitters.iter().enumerate() {
         runner.poll()?;
-        for (other, (_, theirs)) in makers[..one].iter().enumerate() {
+        for (other, (_, theirs)) in emitters[..one].iter().enumerate() {
             let is_shared = |a| theirs.iter().any(|b| share_a_lane(a, b, motion.velocity()));
             if ours.iter().any(is_shared) {
                 joined.join(one, other);
@@ -140,21 +143,29 @@ pub(super) fn split(
         }
     }
     let mut sources = Vec::new();
-    for makers in joined.split(makers) {
-        let (cells, objects): (Vec<_>, Vec<_>) = makers.into_iter().unzip();
-        let motion = least_motion(runner, &cells.concat(), motion)?;
-        sources.push(Source::new(motion, &objects.concat(), core.motion.period));
+    for set in joined.split(0..emitters.len()) {
+        let (mut cells, mut objects) = (Vec::new(), Vec::new());
+        for &index in &set {
+            cells.append(&mut emitters[index].0);
+            objects.append(&mut emitters[index].1);
+        }
+        let motion = least_motion(runner, &cells, motion)?;
+        sources.push(Source::new(motion, &objects, core.motion.period));
     }
     Ok(Some(sources))
 }
 
+/// Whether two objects, emitted again and again by a source with the velocity `source`, form
+/// streams that overlap and move alike.
 fn share_a_lane(one: &Object, other: &Object, source: Velocity) -> bool {
     let own = one.species.motion.velocity();
     let course = Course { source, own };
     own == other.species.motion.velocity() && may_meet((one.zone(), course), (other.zone(), course))
 }
 
-/// The shortest motion that `cells` and their output repeat with, given one that they do.
+/// The motion of least period with which `cells` and their output repeat, given that they repeat
+/// with `motion`. It tries to divide the period by each of its prime factors.
+#[inline(never)]
 fn least_motion(runner: &mut Runner, cells: &[Cell], mut motion: Motion) -> Result<Motion> {
     let (mut untried, mut factor) = (motion.period, 2);
     while untried > 1 {
@@ -176,7 +187,8 @@ fn least_motion(runner: &mut Runner, cells: &[Cell], mut motion: Motion) -> Resu
     Ok(motion)
 }
 
-/// Whether each of the next `periods` of `motion` ends with all the cells that it began with.
+/// Whether each of the next `periods` periods of `motion` ends with all the cells that it began
+/// with, moved by the displacement.
 fn keeps_repeating(
     runner: &mut Runner,
     cells: &[Cell],
@@ -187,7 +199,7 @@ fn keeps_repeating(
     for count in 1..=periods {
         runner.advance_to(&mut simulation, count * motion.period)?;
         let later = runner.list(simulation.cells())?.unwrap_or_default();
-        let set = FxHashSet::from_iter(later.iter().copied());
+        let set = cell_set(&later);
         if !is_found(&earlier, motion.displacement, &set) {
             return Ok(false);
         }

@@ -1,11 +1,11 @@
-//! Follows each core's output back through the free objects, and shows that its way ahead is clear.
+//! Shows conditions 3 and 4 of the growth proof: each core's earlier output is present among the
+//! free objects, and nothing will ever get in the way of a core or its future output.
 
 use std::ops::ControlFlow;
 
 use super::cores::Core;
-use super::paths::{Course, may_meet};
-use crate::analysis::objects::encounters::Fleet;
-use crate::analysis::objects::object::{Object, Phases};
+use crate::analysis::objects::encounters::{Course, Fleet, may_meet};
+use crate::analysis::objects::object::{Object, PhaseCache};
 use crate::analysis::objects::zones::{Zone, ZoneTree};
 use crate::analysis::period::motion::{Motion, Velocity};
 use crate::analysis::runner::Runner;
@@ -23,63 +23,81 @@ impl FreeObjects {
         let mut owners = FxHashMap::default();
         for (index, object) in objects.iter().enumerate() {
             runner.poll_at(index)?;
-            owners.extend(object.cells().map(|cell| (cell, index)));
+            for cell in object.cells() {
+                owners.insert(cell, index);
+            }
         }
         Ok(FreeObjects { objects, owners })
     }
 
-    /// The indices of the objects that together are exactly `cells`, if there are such.
-    pub fn making_up(&self, cells: &[Cell]) -> Option<Vec<usize>> {
-        let owners = cells.iter().map(|cell| self.owners.get(cell).copied());
-        let mut indices = owners.collect::<Option<Vec<usize>>>()?;
+    /// The indices of the objects whose cells together are exactly `cells`, if such objects exist.
+    #[inline(never)]
+    pub fn indices_covering(&self, cells: &[Cell]) -> Option<Vec<usize>> {
+        let mut indices = Vec::new();
+        for cell in cells {
+            indices.push(*self.owners.get(cell)?);
+        }
         sort_by_key(&mut indices, |&index| index);
         indices.dedup();
         let populations = indices.iter().map(|&at| self.objects[at].cells().len());
         (populations.sum::<usize>() == cells.len()).then_some(indices)
     }
+
+    /// Copies of the objects with these `indices`.
+    #[inline(never)]
+    pub fn select(&self, indices: &[usize]) -> Vec<Object> {
+        indices.iter().map(|&at| self.objects[at].clone()).collect()
+    }
 }
 
-/// A core that has been watched through a period.
+/// A core that has been shown to repeat among the free objects.
 pub(super) struct Emitter<'a> {
     pub core: &'a Core,
+    /// The zone, moving with the core, outside which the core changes nothing.
     pub zone: Zone,
-    /// The indices of the free objects that it made in the last period.
+    /// The indices of the free objects that the core emitted in the last period.
     pub output: Vec<usize>,
 }
 
-/// The free objects that are on no trail, if all the `emitters` can go on undisturbed for ever.
+/// Checks that all `emitters` can go on undisturbed for ever. If so, returns the debris: the free
+/// objects that are on no trail.
+#[inline(never)]
 pub(super) fn debris_if_clear(
     runner: &mut Runner,
     emitters: &[Emitter],
     free: &FreeObjects,
 ) -> Result<Option<Vec<Object>>> {
     let mut is_debris = vec![true; free.objects.len()];
-    let mut parties = Vec::new();
-    for (maker, emitter) in emitters.iter().enumerate() {
+    let mut groups = Vec::new();
+    for (owner, emitter) in emitters.iter().enumerate() {
         let Some(trail) = follow_trail(runner, emitter, free)? else {
             return Ok(None);
         };
         trail.iter().for_each(|&index| is_debris[index] = false);
         let velocity = emitter.core.motion.velocity();
-        let zones = ZoneTree::new(runner, vec![(0, emitter.zone)])?;
-        parties.push(Party::of(Role::Core, maker, Fleet { velocity, zones }));
-        for fleet in fleets(runner, free, &trail)? {
-            parties.push(Party::of(Role::Trail, maker, fleet));
-        }
-        for fleet in fleets(runner, free, &emitter.output)? {
-            let mut party = Party::of(Role::FutureOutput, maker, fleet);
-            party.course.source = velocity;
-            parties.push(party);
-        }
+        let zones = ZoneTree::from_fn(runner, 1, &|_| emitter.zone)?;
+        groups.push(ZoneGroup {
+            role: Role::Core,
+            owner,
+            course: Course::of(velocity),
+            zones,
+        });
+        add_zone_groups(runner, &mut groups, free, &trail, owner, None)?;
+        add_zone_groups(
+            runner,
+            &mut groups,
+            free,
+            &emitter.output,
+            owner,
+            Some(velocity),
+        )?;
     }
     let debris = Vec::from_iter((0..free.objects.len()).filter(|&index| is_debris[index]));
-    for fleet in fleets(runner, free, &debris)? {
-        parties.push(Party::of(Role::Trail, emitters.len(), fleet));
-    }
+    add_zone_groups(runner, &mut groups, free, &debris, emitters.len(), None)?;
 
-    for (position, ours) in parties.iter().enumerate() {
+    for (position, ours) in groups.iter().enumerate() {
         runner.poll()?;
-        for theirs in (parties[..position].iter()).filter(|theirs| ours.must_avoid(theirs)) {
+        for theirs in (groups[..position].iter()).filter(|theirs| ours.must_avoid(theirs)) {
             let may_meet = |one, other| may_meet((one, ours.course), (other, theirs.course));
             let stop = &mut |_, _| ControlFlow::Break(());
             let search = ours.zones.search(runner, &theirs.zones, &may_meet, stop)?;
@@ -88,16 +106,47 @@ pub(super) fn debris_if_clear(
             }
         }
     }
-    let debris = debris.into_iter().map(|index| free.objects[index].clone());
-    Ok(Some(debris.collect()))
+    Ok(Some(free.select(&debris)))
 }
 
-fn fleets(runner: &mut Runner, free: &FreeObjects, indices: &[usize]) -> Result<Vec<Fleet>> {
-    let objects = indices.iter().map(|&index| (index, &free.objects[index]));
-    Fleet::all(runner, objects)
+/// Adds a group for each velocity among the free objects with these `indices`.
+///
+/// Given the velocity of their `source`, the objects stand for all its future output. Otherwise they
+/// are a trail.
+#[inline(never)]
+fn add_zone_groups(
+    runner: &mut Runner,
+    groups: &mut Vec<ZoneGroup>,
+    free: &FreeObjects,
+    indices: &[usize],
+    owner: usize,
+    source: Option<Velocity>,
+) -> Result<()> {
+    let fleets = Fleet::all(runner, &free.objects, &mut indices.iter().copied())?;
+    for Fleet {
+        velocity: own,
+        zones,
+    } in fleets
+    {
+        let (role, course) = match source {
+            Some(source) => (Role::FutureOutput, Course { source, own }),
+            None => (Role::Trail, Course::of(own)),
+        };
+        groups.push(ZoneGroup {
+            role,
+            owner,
+            course,
+            zones,
+        });
+    }
+    Ok(())
 }
 
-/// The indices of the output of all earlier periods, if that goes on until it is out of reach.
+/// The indices of the free objects that `emitter` emitted in all earlier periods.
+///
+/// Returns `None` if the trail is too short: that is, if the first object missing from it could
+/// still touch the core or newer output.
+#[inline(never)]
 fn follow_trail(
     runner: &mut Runner,
     emitter: &Emitter,
@@ -105,14 +154,17 @@ fn follow_trail(
 ) -> Result<Option<Vec<usize>>> {
     let motion = emitter.core.motion;
     let output = || emitter.output.iter().map(|&index| &free.objects[index]);
-    let mut hulls = FxHashMap::<Velocity, Zone>::default();
+    // For each velocity, the zone around all of one period's output that has that velocity.
+    let mut hulls: Vec<(Velocity, Zone)> = Vec::new();
     for object in output() {
-        let hull = hulls.entry(object.species.motion.velocity());
-        let hull = hull.or_insert(object.zone());
-        *hull = hull.union(object.zone());
+        let (velocity, zone) = (object.species.motion.velocity(), object.zone());
+        match hulls.iter_mut().find(|hull| hull.0 == velocity) {
+            Some((_, hull)) => *hull = hull.union(zone),
+            None => hulls.push((velocity, zone)),
+        }
     }
 
-    let (mut trail, mut phases) = (emitter.output.clone(), Phases::default());
+    let (mut trail, mut phases) = (emitter.output.clone(), PhaseCache::default());
     for object in output() {
         let (own, source) = (object.species.motion.velocity(), motion.velocity());
         if own == source {
@@ -121,14 +173,17 @@ fn follow_trail(
         let mut age = motion.period;
         while let Some(indices) = find_older(runner, &mut phases, free, object, motion, age)? {
             runner.poll_at(trail.len())?;
-            trail.extend(indices);
+            trail.extend_from_slice(&indices);
             age += motion.period;
         }
         let (ahead, behind) = (object.species.motion.travel(age), motion.travel(age));
         let zone = (object.zone().grown(1)).moved((ahead.0 - behind.0, ahead.1 - behind.1));
         let first_missing = (zone, Course::of(own));
+        let meets_output = |&(velocity, hull): &(Velocity, Zone)| {
+            velocity == own && may_meet(first_missing, (hull, Course { own, source }))
+        };
         if may_meet(first_missing, (emitter.zone, Course::of(source)))
-            || may_meet(first_missing, (hulls[&own], Course { own, source }))
+            || hulls.iter().any(meets_output)
         {
             return Ok(None);
         }
@@ -136,54 +191,50 @@ fn follow_trail(
     Ok(Some(trail))
 }
 
-/// The free objects that are what a core with `motion` made `age` generations before `object`.
+/// The indices of the free objects that make up an older copy of `object`: the one that a core with
+/// `motion` emitted `age` generations earlier.
 fn find_older(
     runner: &mut Runner,
-    phases: &mut Phases,
+    phases: &mut PhaseCache,
     free: &FreeObjects,
     object: &Object,
     motion: Motion,
     age: u64,
 ) -> Result<Option<Vec<usize>>> {
     let (dx, dy) = motion.travel(age);
-    let cells = phases.cells_after(runner, object, age.into())?;
-    let cells: Option<Vec<Cell>> =
-        (cells.map(|cell| cell.map(|(x, y)| (x - dx, y - dy)))).collect();
-    Ok(cells.and_then(|cells| free.making_up(&cells)))
+    let mut cells = Vec::new();
+    for cell in phases.cells_after(runner, object, age.into())? {
+        let Some((x, y)) = cell else { return Ok(None) };
+        cells.push((x - dx, y - dy));
+    }
+    Ok(free.indices_covering(&cells))
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Role {
     Core,
-    /// Free objects. Debris counts as the trail of a maker of its own.
+    /// Free objects that exist now. Debris counts as the trail of one extra, imaginary emitter.
     Trail,
+    /// All objects that a core will emit from now on.
     FutureOutput,
 }
 
-/// Zones that have one role, maker and course.
-struct Party {
+/// Zones that share a role, an emitter and a course, and so can be tested for collisions together.
+struct ZoneGroup {
     role: Role,
-    maker: usize,
+    /// The index of the emitter that the zones belong to.
+    owner: usize,
     course: Course,
     zones: ZoneTree,
 }
 
-impl Party {
-    fn of(role: Role, maker: usize, Fleet { velocity, zones }: Fleet) -> Party {
-        let course = Course::of(velocity);
-        Party {
-            role,
-            maker,
-            course,
-            zones,
-        }
-    }
-
-    /// False for those whose every meeting is known to be harmless.
-    fn must_avoid(&self, other: &Party) -> bool {
+impl ZoneGroup {
+    /// Whether a meeting with `other` would break the proof. The other conditions already cover
+    /// meetings between existing objects, between a core and its own output, and within one stream.
+    fn must_avoid(&self, other: &ZoneGroup) -> bool {
         match (self.role, other.role) {
             (Role::Trail, Role::Trail) => false,
-            _ if self.maker != other.maker => true,
+            _ if self.owner != other.owner => true,
             (Role::Core, _) | (_, Role::Core) => false,
             _ => self.course.own != other.course.own,
         }

@@ -1,56 +1,66 @@
-//! The proof for a puffer whose trail does not fall apart into objects, such as a wickstretcher.
+//! The growth proof for a puffer whose trail is one connected *wick* and not separate objects, such
+//! as a wickstretcher.
 //!
-//! Cut the pattern across its middle into a back and a front that overlap. Suppose that after a period
-//! the back is as it was, and the front has moved on. Then the overlap repeats along the way, and the
-//! pattern is the old one with a longer middle. If the overlap is four periods wide, all that a cell
-//! can see in the next period, some cell saw in this one. So it goes on like that for ever.
+//! Cut the pattern across its middle into a back part and a front part that overlap. Suppose that
+//! after one period the back is unchanged, and the front is the same but has moved forward. Then
+//! the overlap is periodic in space, and the new pattern is the old one with a longer middle.
+//!
+//! In one period, a cell is affected only by cells within `period` of it. If the overlap is four
+//! periods wide, every such neighbourhood in the new pattern also occurred in the old one. So the
+//! same happens in every later period.
 
-use super::groups::{Group, LONGEST_FREE_PERIOD};
-use super::paths::{Course, may_meet};
+use std::ops::RangeInclusive;
+
+use super::groups::{Group, MAX_FREE_PERIOD};
 use super::source::{Growth, Source};
 use crate::analysis::objects::ash::prove_undisturbed;
 use crate::analysis::objects::catalogue::Catalogue;
-use crate::analysis::objects::object::Object;
+use crate::analysis::objects::encounters::{Course, may_meet};
 use crate::analysis::objects::zones::{RANGE, Zone};
 use crate::analysis::period::motion::{Motion, Velocity};
 use crate::analysis::runner::Runner;
 use crate::base::sort::sort_in_row_order;
 use crate::{Cell, Rect, Result};
 
-/// The widest gap between a front and its wick: just out of range.
-const GAP: u64 = RANGE + 1;
+/// The widest gap between a front and its wick, which is just beyond the range of interaction.
+const MAX_GAP: u64 = RANGE + 1;
 
-/// The growth of `groups`, if they are a front that lays a wick in `period`, debris behind it, and
-/// ships that have got clear.
+/// Proves growth if `groups` consist of a front that extends a wick every `period`, debris behind
+/// it, and ships that have escaped.
+#[inline(never)]
 pub(super) fn prove_wick(
     runner: &mut Runner,
     catalogue: &mut Catalogue,
     groups: &[Group],
     period: u64,
 ) -> Result<Option<Growth>> {
-    let hull_of = |wanted: &dyn Fn(&Group) -> bool| {
-        let groups = groups.iter().filter(|group| wanted(group));
-        groups.map(|group| group.bounds).reduce(Rect::union)
-    };
-    let Some(active) = hull_of(&Group::is_active) else {
+    let Some(active) = hull_of(groups, &Group::is_active) else {
         return Ok(None);
     };
-    // The wick may be stable by itself, and lie just behind the front.
-    let in_wick = |group: &Group| Zone::around(active, GAP).overlaps(Zone::around(group.bounds, 0));
-    let hull = hull_of(&in_wick).unwrap_or(active);
-    let moves = |object: &Object| object.velocity().is_some();
-    // An object that is near may be an escort of the front, or hold the end of the wick.
+    // The wick may be stable by itself, and so not active. Include the groups next to the active
+    // ones.
+    let in_wick =
+        |group: &Group| Zone::around(active, MAX_GAP).overlaps(Zone::around(group.bounds, 0));
+    let hull = hull_of(groups, &in_wick).unwrap_or(active);
+    // A nearby object may be an escort of the front, or may stabilise the end of the wick. Only
+    // distant ships are set aside. All other groups form the body.
     let near = Zone::around(hull, 2 * period);
     let is_far = |group: &Group| !near.overlaps(Zone::around(group.bounds, 0));
-    let (ships, body): (Vec<&Group>, Vec<_>) =
-        (groups.iter()).partition(|group| group.objects.iter().any(moves) && is_far(group));
-    let cells = Vec::from_iter(body.iter().flat_map(|group| &group.cells).copied());
+    let (mut ships, mut body, mut cells) = (Vec::new(), Vec::new(), Vec::new());
+    for group in groups {
+        if is_far(group) && group.objects.iter().any(|one| one.velocity().is_some()) {
+            ships.push(group.cells.clone());
+        } else {
+            body.push(group);
+            cells.extend_from_slice(&group.cells);
+        }
+    }
 
-    let Some(later) = cells_after(runner, &cells, period)? else {
+    let Some(later) = runner.list_after(&cells, period)? else {
         return Ok(None);
     };
-    let found = Cut::across(hull, period).into_iter().find_map(|cut| {
-        let displacement = cut.advance(&cells, &later)?;
+    let found = Cut::across(hull, period).iter().find_map(|&cut| {
+        let displacement = cut.front_displacement(&cells, &later)?;
         (later.len() > cells.len() && cut.back(&cells) == cut.back(&later))
             .then_some((cut, displacement))
     });
@@ -62,8 +72,7 @@ pub(super) fn prove_wick(
         displacement,
     };
 
-    let ships = ships.iter().map(|ship| ship.cells.clone()).collect();
-    let Some(mut debris) = prove_undisturbed(runner, catalogue, ships, LONGEST_FREE_PERIOD)? else {
+    let Some(mut debris) = prove_undisturbed(runner, catalogue, ships, MAX_FREE_PERIOD)? else {
         return Ok(None);
     };
     let zone = Zone::around(runner.space.extent(&cells), 2 * period + RANGE / 2);
@@ -71,25 +80,31 @@ pub(super) fn prove_wick(
         source: motion.velocity(),
         own: Velocity::REST,
     };
-    let strays = |ship: &Object| {
-        let way = Course::of(ship.species.motion.velocity());
-        may_meet((ship.zone(), way), (zone, course))
-    };
-    if debris.iter().any(strays) {
-        return Ok(None);
+    for ship in &debris {
+        let ship_course = Course::of(ship.species.motion.velocity());
+        if may_meet((ship.zone(), ship_course), (zone, course)) {
+            return Ok(None);
+        }
     }
-    // If objects lie along the wick, they are output, and nothing says which of those behind are not.
+    // Separate objects beside the middle of the wick are regular output. If there are any, the
+    // objects further back cannot be told from debris, so none of them is counted.
     let mut beside = body.iter().filter(|group| !in_wick(group));
-    if !beside.any(|group| group.cells.iter().any(|&cell| cut.overlaps(cell))) {
-        let far = body.iter().filter(|group| is_far(group));
-        debris.extend(far.flat_map(|group| &group.objects).cloned());
+    if !beside.any(|group| group.cells.iter().any(|&cell| cut.is_in_overlap(cell))) {
+        for group in &body {
+            if is_far(group) {
+                debris.extend_from_slice(&group.objects);
+            }
+        }
     }
 
-    let divisors = (1..period).filter(|divisor| period.is_multiple_of(*divisor));
+    // The least period may be a divisor of the one that was proven.
     let mut least = motion;
-    for shorter in divisors.filter_map(|divisor| motion.with_period(divisor)) {
-        let later = cells_after(runner, &cells, shorter.period)?.unwrap_or_default();
-        if cut.advance(&cells, &later) == Some(shorter.displacement) {
+    for divisor in (1..period).filter(|&divisor| period.is_multiple_of(divisor)) {
+        let Some(shorter) = motion.with_period(divisor) else {
+            continue;
+        };
+        let later = runner.list_after(&cells, divisor)?.unwrap_or_default();
+        if cut.front_displacement(&cells, &later) == Some(shorter.displacement) {
             least = shorter;
             break;
         }
@@ -98,13 +113,15 @@ pub(super) fn prove_wick(
     Ok(Some(Growth { sources, debris }))
 }
 
-fn cells_after(runner: &mut Runner, cells: &[Cell], period: u64) -> Result<Option<Vec<Cell>>> {
-    let mut simulation = runner.start_large(cells)?;
-    runner.advance_to(&mut simulation, period)?;
-    runner.list(simulation.cells())
+/// The rectangle around the `groups` that are `wanted`.
+#[inline(never)]
+fn hull_of(groups: &[Group], wanted: &dyn Fn(&Group) -> bool) -> Option<Rect> {
+    let groups = groups.iter().filter(|group| wanted(group));
+    groups.map(|group| group.bounds).reduce(Rect::union)
 }
 
-/// A line across the plane, along an axis.
+/// A horizontal or vertical line that divides a pattern into a back and a front. Both parts extend
+/// two periods beyond the line.
 #[derive(Clone, Copy)]
 struct Cut {
     centre: Cell,
@@ -114,37 +131,41 @@ struct Cut {
 }
 
 impl Cut {
-    /// Those through the middle of `hull`, facing either way along its longer side.
+    /// The two cuts through the middle of `hull`, facing either way along its longer side.
     fn across(hull: Rect, period: u64) -> [Cut; 2] {
         let (min, max) = (hull.min(), hull.max());
         let is_wide = hull.width() > hull.height();
-        [1, -1].map(|sign| Cut {
+        let facing = |sign| Cut {
             centre: (min.0.midpoint(max.0), min.1.midpoint(max.1)),
             forward: if is_wide { (sign, 0) } else { (0, sign) },
             period: period as i64,
-        })
+        };
+        [facing(1), facing(-1)]
     }
 
     fn distance_ahead(self, (x, y): Cell) -> i64 {
         (x - self.centre.0) * self.forward.0 + (y - self.centre.1) * self.forward.1
     }
 
-    fn overlaps(self, cell: Cell) -> bool {
+    /// Whether `cell` belongs to both the back and the front.
+    fn is_in_overlap(self, cell: Cell) -> bool {
         self.distance_ahead(cell).abs() <= 2 * self.period
     }
 
     fn back(self, cells: &[Cell]) -> Vec<Cell> {
-        self.part(cells, |distance| distance <= 2 * self.period)
+        self.part(cells, i64::MIN..=2 * self.period)
     }
 
-    /// How far the front of `cells` has moved forward in `later`, if it is the same there.
-    fn advance(self, cells: &[Cell], later: &[Cell]) -> Option<(i64, i64)> {
+    /// The displacement of the front from `cells` to `later`, if the front has moved forward and
+    /// kept its shape.
+    #[inline(never)]
+    fn front_displacement(self, cells: &[Cell], later: &[Cell]) -> Option<(i64, i64)> {
         let tip = |cells: &[Cell]| cells.iter().map(|&cell| self.distance_ahead(cell)).max();
         let gain = tip(later)?
             .checked_sub(tip(cells)?)
             .filter(|&gain| gain > 0)?;
-        let before = self.part(cells, |distance| distance >= -2 * self.period);
-        let after = self.part(later, |distance| distance >= gain - 2 * self.period);
+        let before = self.part(cells, -2 * self.period..=i64::MAX);
+        let after = self.part(later, gain - 2 * self.period..=i64::MAX);
         let shift = |(from, to): (&Cell, &Cell)| (to.0 - from.0, to.1 - from.1);
         let mut shifts = before.iter().zip(&after).map(shift);
         let (dx, dy) = shifts.next()?;
@@ -152,10 +173,11 @@ impl Cut {
         (is_same && dx.abs().max(dy.abs()) <= self.period).then_some((dx, dy))
     }
 
-    /// Those `cells` whose distance ahead is `wanted`, in order.
-    fn part(self, cells: &[Cell], wanted: impl Fn(i64) -> bool) -> Vec<Cell> {
+    /// The `cells` whose distance ahead of the cut is within `distances`, in row order.
+    #[inline(never)]
+    fn part(self, cells: &[Cell], distances: RangeInclusive<i64>) -> Vec<Cell> {
         let mut part = cells.to_vec();
-        part.retain(|&cell| wanted(self.distance_ahead(cell)));
+        part.retain(|&cell| distances.contains(&self.distance_ahead(cell)));
         sort_in_row_order(&mut part);
         part
     }

@@ -1,8 +1,11 @@
 //! The proof that a pattern has settled for good.
 //!
-//! The cells are split into groups. If each group repeats when left to itself, and no two groups
-//! ever come within range, then that is the whole future. A group that fails takes in what lies
-//! around it, since an object may be in pieces, and is given longer to repeat.
+//! The cells are split into groups. If each group is periodic when run alone, and no two groups
+//! ever come within range of each other, then the groups describe the pattern for ever.
+//!
+//! A group that is not periodic may be one piece of a larger object. It is merged with the groups
+//! within some distance of it, the *reach*, and tried again. The reach and the longest period tried
+//! both grow with each retry.
 
 use std::ops::ControlFlow;
 
@@ -12,33 +15,36 @@ use super::object::Object;
 use super::zones::{RANGE, Zone, ZoneTree};
 use crate::analysis::runner::Runner;
 use crate::analysis::space::Space;
+use crate::base::sort::{row_order, sort_by_key, sort_in_row_order};
 use crate::board::algebra::{Partition, clusters};
 use crate::{Cell, Rect, Result};
 
-/// How far a failed group first reaches for its missing pieces: enough for a pulsar's.
+/// The reach of the first retry. It is enough to join the pieces of a pulsar.
 const FIRST_REACH: u64 = 4;
-/// A group that has reached further may take longer to repeat.
+/// The longest period tried is this times the reach, since larger objects tend to have longer
+/// periods.
 pub(crate) const PERIOD_PER_REACH: u64 = 16;
 
-/// The objects that `cells` will be for ever, if that can be shown with periods up to `max_period`.
+/// The objects that `cells` consist of for ever, if that can be proven with periods up to
+/// `max_period`.
 pub(crate) fn prove_settled(
     runner: &mut Runner,
     catalogue: &mut Catalogue,
     cells: Vec<Cell>,
     max_period: u64,
 ) -> Result<Option<Vec<Object>>> {
-    let mut groups = groups_within(runner.space, cells, RANGE);
+    let space = runner.space;
+    let mut groups = groups_within(space, cells, RANGE);
     let mut reach = FIRST_REACH;
     loop {
-        let patience = max_period.min(reach * PERIOD_PER_REACH);
-        let survey = Survey::take(runner, catalogue, &groups, patience)?;
+        let period_limit = max_period.min(reach * PERIOD_PER_REACH);
+        let survey = GroupSurvey::take(runner, catalogue, &groups, period_limit)?;
         let merged = if survey.repeats.contains(&false) {
             if reach > FIRST_REACH.max(max_period / PERIOD_PER_REACH) {
                 return Ok(None);
             }
-            let (space, repeats) = (runner.space, survey.repeats);
-            let bounds = groups.iter().map(|group| space.extent(group));
-            let merged = join_surroundings(runner, bounds.zip(repeats), reach)?;
+            let bounds = |index: usize| space.extent(&groups[index]);
+            let merged = join_surroundings(runner, &bounds, &survey.repeats, reach)?;
             reach *= 4;
             merged
         } else {
@@ -52,8 +58,9 @@ pub(crate) fn prove_settled(
     }
 }
 
-/// The objects in `groups`, each of which repeats within `max_period`, if they never disturb each
-/// other. Groups that move alike may touch, but any that cross paths are a failure.
+/// The objects in `groups`, if each group repeats within `max_period` and no two ever disturb each
+/// other. Groups that are within range now are merged and tried again. Groups that meet later make
+/// the proof fail.
 pub(crate) fn prove_undisturbed(
     runner: &mut Runner,
     catalogue: &mut Catalogue,
@@ -61,7 +68,7 @@ pub(crate) fn prove_undisturbed(
     max_period: u64,
 ) -> Result<Option<Vec<Object>>> {
     loop {
-        let survey = Survey::take(runner, catalogue, &groups, max_period)?;
+        let survey = GroupSurvey::take(runner, catalogue, &groups, max_period)?;
         if survey.repeats.contains(&false) {
             return Ok(None);
         }
@@ -74,54 +81,60 @@ pub(crate) fn prove_undisturbed(
 }
 
 /// Splits `cells` into groups that are more than `distance` apart.
+#[inline(never)]
 pub(crate) fn groups_within(space: &Space, mut cells: Vec<Cell>, distance: u64) -> Vec<Vec<Cell>> {
-    cells.sort_unstable_by_key(|&cell| {
-        let (x, y) = space.flatten(cell);
-        (y, x)
-    });
+    match space.rule.grid() {
+        // Flattening changes nothing here, and this sort is the faster one.
+        None => sort_in_row_order(&mut cells),
+        Some(_) => sort_by_key(&mut cells, |&cell| row_order(space.flatten(cell))),
+    }
     let flattened: Vec<Cell> = cells.iter().map(|&cell| space.flatten(cell)).collect();
     let partition = clusters(&flattened, distance);
     drop(flattened);
     partition.split(cells)
 }
 
-/// Joins each group that does not repeat to those within `reach` of it. Each is given by its bounds,
-/// and whether it repeats.
+/// Joins each group that is not periodic to the groups within `reach` of it. For the index of a group,
+/// `bounds` gives its bounding box and `repeats` whether it is periodic.
+#[inline(never)]
 pub(crate) fn join_surroundings(
     runner: &mut Runner,
-    groups: impl Iterator<Item = (Rect, bool)>,
+    bounds: &dyn Fn(usize) -> Rect,
+    repeats: &[bool],
     reach: u64,
 ) -> Result<Partition> {
-    let member = |(index, (bounds, repeats))| {
-        let margin = if repeats { 0 } else { reach };
-        ((index, Zone::around(bounds, margin)), repeats)
-    };
-    let (zones, repeats): (_, Vec<bool>) = groups.enumerate().map(member).unzip();
+    let zone = |index: usize| Zone::around(bounds(index), if repeats[index] { 0 } else { reach });
     let mut merged = Partition::new(repeats.len());
-    ZoneTree::new(runner, zones)?.for_each_overlap(runner, |one, other| {
-        if !(repeats[one] && repeats[other]) {
-            merged.join(one, other);
-        }
-    })?;
+    ZoneTree::from_fn(runner, repeats.len(), &zone)?.for_each_overlap(
+        runner,
+        &mut |one, other| {
+            if !(repeats[one] && repeats[other]) {
+                merged.join(one, other);
+            }
+        },
+    )?;
     Ok(merged)
 }
 
+/// Concatenates the `groups` that are in the same set of `merged`.
+#[inline(never)]
 fn concatenated(merged: Partition, groups: Vec<Vec<Cell>>) -> Vec<Vec<Cell>> {
     let lists = merged.split(groups).into_iter();
     lists.map(|parts| parts.concat()).collect()
 }
 
-/// Whether groups that each repeat will meet.
+/// Whether any of the periodic groups will meet.
 enum Encounters {
     None,
-    /// These do, so soon that they may be pieces of one object.
+    /// The groups joined in this partition meet so soon that they may be pieces of one object.
     Soon(Partition),
+    /// Two groups meet later than that, so the pattern has not settled.
     Late,
 }
 
-/// What each group does when left to itself.
+/// What each group does when it is run alone.
 #[derive(Default)]
-struct Survey {
+struct GroupSurvey {
     /// For each group, whether it repeats.
     repeats: Vec<bool>,
     objects: Vec<Object>,
@@ -129,14 +142,15 @@ struct Survey {
     owners: Vec<usize>,
 }
 
-impl Survey {
+impl GroupSurvey {
+    #[inline(never)]
     fn take(
         runner: &mut Runner,
         catalogue: &mut Catalogue,
         groups: &[Vec<Cell>],
         max_period: u64,
-    ) -> Result<Survey> {
-        let mut survey = Survey::default();
+    ) -> Result<GroupSurvey> {
+        let mut survey = GroupSurvey::default();
         for (index, group) in groups.iter().enumerate() {
             runner.poll_at(index)?;
             let repeats = catalogue.identify(runner, group, max_period, &mut survey.objects)?;
@@ -146,7 +160,9 @@ impl Survey {
         Ok(survey)
     }
 
-    /// Only an encounter that comes round every period, so within `soon`, can be part of an object.
+    /// Finds the groups that will meet. The pieces of one object meet in every period, so only a
+    /// meeting within `soon` generations can be of that kind.
+    #[inline(never)]
     fn encounters(&self, runner: &mut Runner, soon: u64) -> Result<Encounters> {
         let mut merged = None;
         let mut join = |one: usize, other: usize| {
@@ -156,8 +172,8 @@ impl Survey {
                 merged.join(one, other);
             }
         };
-        let fleets = Fleet::all(runner, self.objects.iter().enumerate())?;
-        let flow = for_each_crossing(runner, &fleets, 0, |one, other, encounter| {
+        let fleets = Fleet::all(runner, &self.objects, &mut (0..self.objects.len()))?;
+        let flow = for_each_crossing(runner, &fleets, 0, &mut |one, other, encounter| {
             if encounter.first > soon.into() && self.owners[one] != self.owners[other] {
                 return ControlFlow::Break(());
             }

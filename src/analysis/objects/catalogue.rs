@@ -1,22 +1,25 @@
-//! Says which objects a group of cells is made of, and remembers the answer by the group's shape.
+//! Identifies the objects that make up a group of cells, and caches the answer by the group's
+//! shape.
 
 use std::sync::Arc;
 
 use super::object::Object;
 use super::separation::separate;
 use super::species::Species;
-use crate::analysis::period::recurrence::recurrence;
+use crate::analysis::period::recurrence::find_period;
 use crate::analysis::runner::Runner;
 use crate::base::sort::sort_in_row_order;
 use crate::{Cell, FxHashMap, Result};
 
-/// The catalogue starts afresh when its shapes hold more cells than this, or outgrow their memory.
-const MOST_REMEMBERED_CELLS: usize = 1 << 19;
-/// A remembered cell takes about 100 bytes, and the catalogue may have a quarter of the lists' memory.
-const LIST_BYTES_PER_REMEMBERED_CELL: usize = 400;
+/// The catalogue is emptied when its shapes hold more cells than this, or exceed their share of
+/// memory.
+const MAX_CACHED_CELLS: usize = 1 << 19;
+/// A cached cell takes about 100 bytes, and the catalogue may use a quarter of the memory for
+/// lists.
+const LIST_BYTES_PER_CACHED_CELL: usize = 400;
 
-/// What a periodic shape is made of, with its corner at (0, 0).
-struct Entry {
+/// The period and the objects of a shape whose top-left corner is at (0, 0).
+struct CatalogueEntry {
     period: u64,
     objects: Vec<Object>,
 }
@@ -24,8 +27,8 @@ struct Entry {
 /// The periodic shapes met so far under one rule. It saves time and never changes an answer.
 #[derive(Default)]
 pub(crate) struct Catalogue {
-    entries: FxHashMap<Vec<Cell>, Entry>,
-    remembered_cells: usize,
+    entries: FxHashMap<Vec<Cell>, CatalogueEntry>,
+    cached_cells: usize,
 }
 
 impl Catalogue {
@@ -44,8 +47,8 @@ impl Catalogue {
         let entry = match self.entries.get(&shape) {
             Some(entry) if entry.period > max_period => return Ok(false),
             Some(entry) => entry,
-            None => match self.study(runner, &shape, max_period)? {
-                Some(entry) => self.remember(runner, shape, entry),
+            None => match self.identify_new(runner, &shape, max_period)? {
+                Some(entry) => self.insert(runner, shape, entry),
                 None => return Ok(false),
             },
         };
@@ -56,14 +59,16 @@ impl Catalogue {
         Ok(true)
     }
 
-    fn study(
+    /// Finds the period and the objects of a `shape` that is not in the cache.
+    #[inline(never)]
+    fn identify_new(
         &mut self,
         runner: &mut Runner,
         shape: &[Cell],
         max_period: u64,
-    ) -> Result<Option<Entry>> {
+    ) -> Result<Option<CatalogueEntry>> {
         let pattern = runner.start_large(shape)?;
-        let Some(motion) = recurrence(runner, pattern.cells(), max_period)? else {
+        let Some(motion) = find_period(runner, pattern.cells(), max_period)? else {
             return Ok(None);
         };
         drop(pattern);
@@ -84,15 +89,20 @@ impl Catalogue {
                 }
             }
         }
-        Ok(Some(Entry { period, objects }))
+        Ok(Some(CatalogueEntry { period, objects }))
     }
 
-    fn remember(&mut self, runner: &Runner, shape: Vec<Cell>, entry: Entry) -> &Entry {
-        let room = runner.list_memory() / LIST_BYTES_PER_REMEMBERED_CELL;
-        if self.remembered_cells > room.min(MOST_REMEMBERED_CELLS) {
+    fn insert(
+        &mut self,
+        runner: &Runner,
+        shape: Vec<Cell>,
+        entry: CatalogueEntry,
+    ) -> &CatalogueEntry {
+        let capacity = runner.list_memory() / LIST_BYTES_PER_CACHED_CELL;
+        if self.cached_cells > capacity.min(MAX_CACHED_CELLS) {
             *self = Catalogue::default();
         }
-        self.remembered_cells += shape.len();
+        self.cached_cells += shape.len();
         self.entries.entry(shape).or_insert(entry)
     }
 }

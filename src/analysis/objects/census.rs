@@ -69,6 +69,7 @@ impl Census {
         self.counts.values().copied().map(u128::from).sum()
     }
 
+    #[inline(never)]
     pub(crate) fn of(objects: &[Object]) -> Census {
         let mut census = Census::default();
         for object in objects {
@@ -77,6 +78,7 @@ impl Census {
         census
     }
 
+    #[inline(never)]
     pub(crate) fn add(&mut self, apgcode: &Apgcode, count: u64) {
         let total = self.counts.entry(apgcode.clone()).or_default();
         *total = total.saturating_add(count);

@@ -1,31 +1,34 @@
-//! The exact generation at which a pattern settled.
+//! Finds the exact generation at which a pattern settled.
 //!
-//! The final objects are run backwards, each as if it were alone. The lifespan is the generation
-//! after the last one in which that picture is not the real pattern.
+//! The final objects are run backwards, each as if it were alone, which gives a prediction for
+//! every earlier generation. The lifespan is one more than the last generation in which the
+//! prediction differs from the real pattern.
 
 use std::ops::ControlFlow;
 
 use super::encounters::{Fleet, for_each_crossing};
-use super::object::{Object, Phases};
+use super::object::{Object, PhaseCache};
 use crate::analysis::runner::Runner;
 use crate::base::sort::sort_by_key;
 use crate::{FxHashSet, Result, Simulation};
 
-/// The lifespan of `simulation`, which is at generation 0, and is only `objects` from `end` on.
+/// The lifespan of `simulation`, which is at generation 0 and consists only of `objects` from
+/// generation `end` on.
 pub(crate) fn lifespan(
     runner: &mut Runner,
     mut simulation: Simulation,
     objects: &[Object],
     end: u64,
 ) -> Result<u64> {
-    let ending = Ending { objects, end };
+    let prediction = FinalObjects { objects, end };
+    // Bisect for a generation at which the prediction turns from wrong to right.
     let mut lifespan = 0;
-    if !ending.accounts_for(runner, &simulation)? {
+    if !prediction.matches(runner, &simulation)? {
         lifespan = end;
         while lifespan - simulation.generation() > 1 {
             let mut probe = simulation.clone();
             runner.advance_to(&mut probe, simulation.generation().midpoint(lifespan))?;
-            if ending.accounts_for(runner, &probe)? {
+            if prediction.matches(runner, &probe)? {
                 lifespan = probe.generation();
             } else {
                 simulation = probe;
@@ -33,16 +36,16 @@ pub(crate) fn lifespan(
         }
     }
 
-    // Objects can pass so closely that they react and yet come out unchanged. Only during such a
-    // passing can a picture that was right turn wrong again.
+    // A right prediction can turn wrong again when two objects pass so closely that they react, and
+    // yet come out unchanged. So check every generation of each later encounter.
     let mut unchecked = lifespan + 1;
-    for (first, last) in ending.passings(runner, lifespan)? {
+    for (first, last) in prediction.encounters(runner, lifespan)? {
         unchecked = unchecked.max(first);
-        // A reaction may outlast the passing that set it off.
+        // A reaction may outlast its encounter, so go on for as long as the prediction is wrong.
         while unchecked < end && (unchecked <= last || unchecked == lifespan) {
             runner.advance_to(&mut simulation, unchecked)?;
             unchecked += 1;
-            if !ending.accounts_for(runner, &simulation)? {
+            if !prediction.matches(runner, &simulation)? {
                 lifespan = unchecked;
             }
         }
@@ -50,17 +53,18 @@ pub(crate) fn lifespan(
     Ok(lifespan)
 }
 
-struct Ending<'a> {
+struct FinalObjects<'a> {
     objects: &'a [Object],
     /// The generation in which the objects were found.
     end: u64,
 }
 
-impl Ending<'_> {
+impl FinalObjects<'_> {
     /// Whether the objects, run backwards, are exactly the cells of `simulation`.
-    fn accounts_for(&self, runner: &mut Runner, simulation: &Simulation) -> Result<bool> {
+    #[inline(never)]
+    fn matches(&self, runner: &mut Runner, simulation: &Simulation) -> Result<bool> {
         let offset = i128::from(simulation.generation()) - i128::from(self.end);
-        let mut phases = Phases::default();
+        let mut phases = PhaseCache::default();
         let mut population = 0;
         for (index, object) in self.objects.iter().enumerate() {
             runner.poll_at(index)?;
@@ -72,7 +76,9 @@ impl Ending<'_> {
         let mut cells = FxHashSet::with_capacity_and_hasher(population, Default::default());
         for (index, object) in self.objects.iter().enumerate() {
             runner.poll_at(index)?;
-            cells.extend(phases.cells_after(runner, object, offset)?.flatten());
+            for cell in phases.cells_after(runner, object, offset)?.flatten() {
+                cells.insert(cell);
+            }
         }
         for (index, cell) in simulation.iter().enumerate() {
             runner.poll_at(index)?;
@@ -83,18 +89,24 @@ impl Ending<'_> {
         Ok(true)
     }
 
-    /// The first and last generation from `since` on that each close passing may show in, in order.
-    fn passings(&self, runner: &mut Runner, since: u64) -> Result<Vec<(u64, u64)>> {
+    /// For each encounter of two objects from generation `since` on, the first and the last
+    /// generation in which its effect may appear. The list is sorted.
+    fn encounters(&self, runner: &mut Runner, since: u64) -> Result<Vec<(u64, u64)>> {
         let end = i128::from(self.end);
         let after = |offset: i128| (end + offset + 1).clamp(since.into(), end) as u64;
-        let mut passings = FxHashSet::default();
-        let fleets = Fleet::all(runner, self.objects.iter().enumerate())?;
-        _ = for_each_crossing(runner, &fleets, i128::from(since) - end, |_, _, passing| {
-            passings.insert((after(passing.first), after(passing.last)));
-            ControlFlow::Continue(())
-        })?;
-        let mut passings = Vec::from_iter(passings);
-        sort_by_key(&mut passings, |&passing| passing);
-        Ok(passings)
+        let mut spans = FxHashSet::default();
+        let fleets = Fleet::all(runner, self.objects, &mut (0..self.objects.len()))?;
+        _ = for_each_crossing(
+            runner,
+            &fleets,
+            i128::from(since) - end,
+            &mut |_, _, span| {
+                spans.insert((after(span.first), after(span.last)));
+                ControlFlow::Continue(())
+            },
+        )?;
+        let mut spans = Vec::from_iter(spans);
+        sort_by_key(&mut spans, |&span| span);
+        Ok(spans)
     }
 }

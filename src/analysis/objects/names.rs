@@ -25,21 +25,22 @@ impl Apgcode {
     }
 }
 
-/// Whether `table` agrees with Life on every neighbourhood that `object` ever has there.
+/// Whether `table` agrees with Life on every neighbourhood that occurs when `object` runs in Life.
 fn runs_as_in_life(mut object: Board, table: &Table) -> bool {
-    (0..LONGEST_NAMED_PERIOD).all(|_| {
-        let mut views: FxHashMap<_, Neighbourhood> = FxHashMap::default();
+    (0..MAX_NAMED_PERIOD).all(|_| {
+        let mut neighbourhoods: FxHashMap<_, Neighbourhood> = FxHashMap::default();
         for cell in &object {
-            Topology::Infinite.tally(cell, &mut views);
+            Topology::Infinite.tally(cell, &mut neighbourhoods);
         }
         let agrees = |&around| table.lives(around) == Table::LIFE.lives(around);
-        views.values().all(agrees) && object.step().is_ok()
+        neighbourhoods.values().all(agrees) && object.step().is_ok()
     })
 }
 
-const LONGEST_NAMED_PERIOD: u64 = 30;
+const MAX_NAMED_PERIOD: u64 = 30;
 
-/// Their codes hold no cells to try under another rule, so they are named under Life alone.
+/// Sources of growth. Their codes contain no cells that could be run under another rule, so they
+/// are named only under Life.
 const SOURCES: &[(&str, &str)] = &[
     ("ys288_24_24_ba0ec2fb", "block-laying switch engine"),
     ("ys384_32_32_7fd5ce58", "glider-producing switch engine"),
@@ -134,7 +135,7 @@ mod tests {
                 "{name}"
             );
             assert_eq!(analysis.census().unwrap().count(code), 1, "{name}");
-            assert!(analysis.period().unwrap() <= LONGEST_NAMED_PERIOD);
+            assert!(analysis.period().unwrap() <= MAX_NAMED_PERIOD);
         }
     }
 }

@@ -70,7 +70,8 @@ impl Object {
         self.species.motion.moving().map(Motion::velocity)
     }
 
-    /// A box that glides along with the object. Two objects whose zones stay apart never interact.
+    /// A box around the object that moves at its velocity. Two objects never interact if their
+    /// zones never overlap.
     pub(crate) fn zone(&self) -> Zone {
         Zone::around(self.species.sweep, RANGE / 2).moved(self.origin)
     }
@@ -87,13 +88,15 @@ impl fmt::Debug for Object {
     }
 }
 
-/// The phases of species, each worked out once. It must not outlive the species that it is shown.
+/// A cache of the cells of each species in each phase. Species are keyed by address, so the cache
+/// must not outlive them.
 #[derive(Default)]
-pub(crate) struct Phases(FxHashMap<(*const Species, u64), Vec<Cell>>);
+pub(crate) struct PhaseCache(FxHashMap<(*const Species, u64), Vec<Cell>>);
 
-impl Phases {
-    /// The cells of `object` after `generations` by itself, or before if that is negative. Any that
-    /// would lie off the plane are `None`.
+impl PhaseCache {
+    /// The cells of `object` after it has run alone for `generations`, which may be negative. A
+    /// cell that would lie off the plane is `None`.
+    #[inline(never)]
     pub fn cells_after(
         &mut self,
         runner: &mut Runner,
@@ -102,7 +105,7 @@ impl Phases {
     ) -> Result<impl ExactSizeIterator<Item = Option<Cell>> + use<'_>> {
         let Object { species, origin } = object;
         let (period, (dx, dy)) = (species.motion.period, species.motion.displacement);
-        let laps = generations.div_euclid(period.into());
+        let periods = generations.div_euclid(period.into());
         let phase = generations.rem_euclid(period.into()) as u64;
         let cells = match self.0.entry((Arc::as_ptr(species), phase)) {
             Entry::Occupied(known) => known.into_mut(),
@@ -112,8 +115,8 @@ impl Phases {
                 unknown.insert(simulation.iter().collect())
             }
         };
-        let left = i128::from(origin.0) + laps * i128::from(dx);
-        let top = i128::from(origin.1) + laps * i128::from(dy);
+        let left = i128::from(origin.0) + periods * i128::from(dx);
+        let top = i128::from(origin.1) + periods * i128::from(dy);
         let place = |corner: i128, offset: i64| i64::try_from(corner + i128::from(offset)).ok();
         Ok((cells.iter()).map(move |&(x, y)| place(left, x).zip(place(top, y))))
     }

@@ -1,20 +1,26 @@
 //! Splits a periodic pattern into the objects that do not need each other.
 //!
-//! Every cell carries the label of one of its ancestors through a whole period. Labels are joined
-//! when their cells touch or share a child. That leaves only the dead cells that see several
-//! groups: where one group alone would give birth there, it needs another to prevent it.
+//! Each cell starts with a label of its own, and the pattern is run for one period, with each cell
+//! inheriting the label of a parent. Two labels are joined into one group when their cells are
+//! neighbours, or together give birth to a cell.
+//!
+//! Groups can also interact by preventing a birth. So each dead cell with neighbours in several
+//! groups is recorded as *contested*. If one of those groups alone would give birth there, it is
+//! joined to another group that prevents the birth.
 
-use super::views::{Labelled, LabelledNeighbourhood, for_each_view, sort_labelled};
 use crate::analysis::period::motion::Motion;
 use crate::analysis::runner::Runner;
+use crate::base::bits::set_bits;
+use crate::base::sort::{row_order, sort_by_key};
 use crate::board::algebra::Partition;
-use crate::rule::Table;
-use crate::{Cell, FxHashSet, Result};
+use crate::rule::{Neighbourhood, Table, in_plane};
+use crate::{Cell, FxHashSet, Rect, Result};
 
-/// The parts of `cells`, which come back with the given `motion`, and may add other cells on the way.
-/// Each part does so by itself.
+/// Splits `cells` into parts that each repeat by themselves. `cells` must repeat with `motion`, but
+/// may also emit other cells, as a gun does.
 ///
-/// There are none if any phase has more cells than the runner allows.
+/// Returns `None` if `cells` do not repeat, or if a phase exceeds the population limit or the
+/// memory cap.
 pub(crate) fn separate(
     runner: &mut Runner,
     cells: &[Cell],
@@ -22,18 +28,17 @@ pub(crate) fn separate(
 ) -> Result<Option<Vec<Vec<Cell>>>> {
     let table = runner.space.rule.table();
     let mut groups = Partition::new(cells.len());
-    let row_order = |&((x, y), _): &Labelled| (y, x);
     let mut living: Vec<Labelled> = cells.iter().copied().zip(0..).collect();
     sort_labelled(&mut living);
     let mut contested = FxHashSet::default();
     for _ in 0..motion.period {
         runner.poll()?;
         let bytes = 3 * size_of_val(&living[..]) + 3 * contested.allocation_size();
-        if living.len() as u64 > runner.max_population || !runner.has_room_for(bytes as u128) {
+        if living.len() as u64 > runner.max_population || !runner.check_memory(bytes as u128) {
             return Ok(None);
         }
         let mut next = Vec::with_capacity(living.len());
-        for_each_view(runner, living, |cell, view| {
+        for_each_neighbourhood(runner, living, |cell, view| {
             let around = view.neighbourhood();
             let (lives, mut labels) = (table.lives(around), view.labels());
             let first = labels.next().unwrap_or_default();
@@ -50,21 +55,26 @@ pub(crate) fn separate(
         living = next;
     }
 
+    // Each cell belongs to the same object as the cell that takes its place one period later.
     let (dx, dy) = motion.displacement;
     for (index, &(x, y)) in cells.iter().enumerate() {
         runner.poll_at(index)?;
-        match living.binary_search_by_key(&(y + dy, x + dx), row_order) {
+        match living.binary_search_by_key(&(y + dy, x + dx), |&(cell, _)| row_order(cell)) {
             Ok(later) => groups.join(index, living[later].1 as usize),
             Err(_) => return Ok(None),
         }
     }
-    // Choices come last, since the forced joins often settle them.
+    // Make the forced joins first, since they often remove the need to choose between partners.
     let mut join = |may_choose| prevent_births(table, &contested, &mut groups, may_choose);
     while join(false) || join(true) {}
     Ok(Some(groups.split(cells.iter().copied())))
 }
 
-/// Joins each group that would give birth by itself to another, and returns whether there was any.
+/// Joins each group that would by itself give birth at a contested cell to another group next to
+/// that cell. Returns whether any groups were joined.
+///
+/// Unless `may_choose` is set, a cell is skipped if it has more than one other group to choose
+/// from.
 fn prevent_births(
     table: &Table,
     contested: &FxHashSet<LabelledNeighbourhood>,
@@ -76,17 +86,150 @@ fn prevent_births(
         let view = view.relabelled(|label| groups.leader(label));
         let gives_birth =
             |one, other| table.lives(view.only(|label| label == one || label == other));
-        let Some(fertile) = view.labels().find(|&label| gives_birth(label, label)) else {
+        let Some(parent) = view.labels().find(|&label| gives_birth(label, label)) else {
             continue;
         };
-        let others = || view.labels().filter(|&label| label != fertile);
-        let enough = others().find(|&other| !gives_birth(fertile, other));
-        if let Some(partner) = enough.or(others().next())
+        let others = || view.labels().filter(|&label| label != parent);
+        let preventer = others().find(|&other| !gives_birth(parent, other));
+        if let Some(partner) = preventer.or(others().next())
             && (may_choose || others().all(|other| other == partner))
         {
-            groups.join(fertile, partner);
+            groups.join(parent, partner);
             joined = true;
         }
     }
     joined
+}
+
+/// A live cell and its label.
+type Labelled = (Cell, u32);
+
+/// The live cells in a 3×3 neighbourhood, and their labels. `labels[i]` belongs to bit `i` of
+/// `bits`.
+#[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
+struct LabelledNeighbourhood {
+    bits: u16,
+    labels: [u32; 9],
+}
+
+impl LabelledNeighbourhood {
+    fn neighbourhood(&self) -> Neighbourhood {
+        Neighbourhood(self.bits)
+    }
+
+    fn labels(&self) -> impl Iterator<Item = usize> {
+        set_bits(self.bits).map(|bit| self.labels[bit] as usize)
+    }
+
+    /// The neighbourhood of only those cells whose label satisfies `kept`.
+    fn only(&self, kept: impl Fn(usize) -> bool) -> Neighbourhood {
+        let bits = set_bits(self.bits).filter(|&bit| kept(self.labels[bit] as usize));
+        Neighbourhood(bits.map(|bit| 1 << bit).sum())
+    }
+
+    /// The same cells with new labels. The labels of dead cells are set to 0, so that results can
+    /// be compared and hashed.
+    fn relabelled(&self, mut new_label: impl FnMut(usize) -> usize) -> LabelledNeighbourhood {
+        let mut labels = [0; 9];
+        for bit in set_bits(self.bits) {
+            labels[bit] = new_label(self.labels[bit] as usize) as u32;
+        }
+        LabelledNeighbourhood { labels, ..*self }
+    }
+}
+
+/// Calls `visit`, in row order, with each position that a cell of `living` can affect, and with the
+/// labelled neighbourhood of that position.
+///
+/// `living` must be in row order, and away from the edge of the plane.
+fn for_each_neighbourhood(
+    runner: &mut Runner,
+    mut living: Vec<Labelled>,
+    mut visit: impl FnMut(Cell, &LabelledNeighbourhood),
+) -> Result<()> {
+    let space = runner.space;
+    let grid = space.rule.grid().unwrap_or(Rect::PLANE);
+    let mut neighbour_mask = 0;
+    for &(dx, dy) in &space.neighbours {
+        neighbour_mask |= Neighbourhood::bit(dx, dy);
+    }
+    if space.rule.topology().has_seams() {
+        living = with_seam_images(runner, &living);
+    }
+
+    let mut rows = living.chunk_by(|a, b| a.0.1 == b.0.1).peekable();
+    // `three_rows` holds the live cells of rows `y - 1`, `y` and `y + 1`. Empty stretches are
+    // skipped.
+    let (mut three_rows, mut y, mut visited) = (<[&[Labelled]; 3]>::default(), 0, 0);
+    loop {
+        y = match rows.peek() {
+            _ if !(three_rows[1].is_empty() && three_rows[2].is_empty()) => y + 1,
+            Some(row) => row[0].0.1 - 1,
+            None => return Ok(()),
+        };
+        let below = rows.next_if(|row| row[0].0.1 == y + 1);
+        three_rows = [three_rows[1], three_rows[2], below.unwrap_or_default()];
+
+        let (mut unseen, mut view, mut x) = (three_rows, LabelledNeighbourhood::default(), 0);
+        loop {
+            // As the neighbourhood slides right, each cell moves up one bit and the left column
+            // drops out.
+            view.bits = view.bits << 1 & 0b110_110_110;
+            view.labels.copy_within(..8, 1);
+            x += 1;
+            if view.bits == 0 {
+                match unseen.iter().filter_map(|row| Some(row.first()?.0.0)).min() {
+                    Some(next) => x = next - 1,
+                    None => break,
+                }
+            }
+            for (row, bit) in unseen.iter_mut().zip([6, 3, 0]) {
+                if let [((column, _), label), rest @ ..] = *row
+                    && *column == x + 1
+                {
+                    (view.bits, view.labels[bit], *row) = (view.bits | 1 << bit, *label, rest);
+                }
+            }
+            let bits = view.bits & neighbour_mask;
+            if bits != 0 && grid.contains((x, y)) {
+                visit((x, y), &LabelledNeighbourhood { bits, ..view });
+            }
+            runner.poll_at(visited)?;
+            visited = visited.wrapping_add(1);
+        }
+    }
+}
+
+/// `living`, which is in row order, merged with a copy of each cell at every position outside the
+/// grid where it appears across a seam.
+#[inline(never)]
+fn with_seam_images(runner: &Runner, living: &[Labelled]) -> Vec<Labelled> {
+    let topology = runner.space.rule.topology();
+    let mut images = Vec::new();
+    for &(cell, label) in living {
+        for &step in &Neighbourhood::OFFSETS {
+            if let Some(((x, y), (dx, dy))) = topology.walk(cell, step)
+                && let Some(image) = in_plane((x - i128::from(dx), y - i128::from(dy)))
+                && image != cell
+            {
+                images.push((image, label));
+            }
+        }
+    }
+    sort_labelled(&mut images);
+    let (mut merged, mut rest) = (Vec::with_capacity(living.len() + images.len()), living);
+    for &image in &images {
+        let before = rest.partition_point(|&(cell, _)| row_order(cell) < row_order(image.0));
+        merged.extend_from_slice(&rest[..before]);
+        merged.push(image);
+        rest = &rest[before..];
+    }
+    merged.extend_from_slice(rest);
+    merged.dedup_by_key(|&mut (cell, _)| cell);
+    merged
+}
+
+/// Puts the cells in row order.
+fn sort_labelled(cells: &mut [Labelled]) {
+    sort_by_key(cells, |&(cell, _)| row_order(cell));
 }

@@ -1,4 +1,4 @@
-//! One periodic object, wherever it stands.
+//! A periodic object without a position, and its canonical apgcode.
 
 use crate::analysis::period::motion::Motion;
 use crate::analysis::runner::Runner;
@@ -7,36 +7,37 @@ use crate::format::apgcode::{Apgcode, Prefix, spell};
 use crate::rule::Neighbourhood;
 use crate::{Cell, FxHashSet, Rect, Result, Transform};
 
-/// The most cells, over all phases, that are looked through for a canonical apgcode.
-const MOST_SPELT_CELLS: u128 = 1 << 22;
-/// A cell takes 17 bytes in a set, which may be less than half full.
-const BYTES_PER_ENVELOPED_CELL: usize = 40;
+/// The most cells, summed over all phases, of an object that gets a canonical apgcode.
+const MAX_ENCODED_CELLS: u128 = 1 << 22;
+/// The memory for one cell of an envelope. It takes 17 bytes in a hash set, which may be less than
+/// half full.
+const BYTES_PER_ENVELOPE_CELL: usize = 40;
 
-/// An object in one phase and orientation, with its corner at (0, 0).
+/// An object in one phase and orientation, with the top-left corner of its bounds at (0, 0).
 pub(crate) struct Species {
     pub cells: Vec<Cell>,
     pub motion: Motion,
     pub apgcode: Apgcode,
-    /// The fewest generations from the phase that the code spells to `cells`.
+    /// The fewest generations from the phase that `apgcode` encodes to the phase in `cells`.
     pub phase: u64,
-    /// A box that holds the object for ever, if it glides along at the object's velocity.
+    /// A rectangle that always contains the object, if it moves steadily at the object's velocity.
     pub sweep: Rect,
-    /// Every cell that it ever brings to life, flattened, unless it is a spaceship or they are too many
-    /// for the memory cap.
+    /// The flattened cells that are alive in any phase. `None` for a spaceship, or if they do not
+    /// fit under the memory cap.
     pub envelope: Option<FxHashSet<Cell>>,
 }
 
 impl Species {
-    /// Watches `cells` through one period.
+    /// Runs `cells`, which repeat with `motion`, for one period, and describes them.
     pub fn observe(runner: &mut Runner, cells: Vec<Cell>, motion: Motion) -> Result<Species> {
         let space = runner.space;
         let mut sweep = space.extent(&cells);
         let mut envelope = motion.is_stationary().then(FxHashSet::default);
-        let most_enveloped = runner.list_memory() / 4 / BYTES_PER_ENVELOPED_CELL;
+        let envelope_capacity = runner.list_memory() / 4 / BYTES_PER_ENVELOPE_CELL;
         let mut speller = Speller::new(space, motion);
-        for_each_phase(runner, &cells, motion, |runner, generation, phase| {
-            sweep = sweep.union(glide_back(space.extent(&phase), motion, generation));
-            envelope.take_if(|envelope| envelope.len() + phase.len() > most_enveloped);
+        for_each_phase(runner, &cells, motion, &mut |runner, generation, phase| {
+            sweep = sweep.union(moved_back(space.extent(&phase), motion, generation));
+            envelope.take_if(|envelope| envelope.len() + phase.len() > envelope_capacity);
             if let Some(envelope) = &mut envelope {
                 for (index, &cell) in phase.iter().enumerate() {
                     runner.poll_at(index)?;
@@ -57,8 +58,8 @@ impl Species {
 }
 
 /// Whether a pattern has few enough cells, over all its phases, to be described in full.
-pub(crate) fn is_describable(population: u128, motion: Motion) -> bool {
-    population.saturating_mul(motion.period.into()) <= MOST_SPELT_CELLS
+pub(crate) fn is_describable(population: u128, period: u64) -> bool {
+    population.saturating_mul(period.into()) <= MAX_ENCODED_CELLS
 }
 
 /// The canonical apgcode of `cells` as a whole, unless they are too many or too far apart.
@@ -68,17 +69,21 @@ pub(crate) fn apgcode(
     motion: Motion,
 ) -> Result<Option<Apgcode>> {
     let mut speller = Speller::new(runner.space, motion);
-    for_each_phase(runner, cells, motion, |runner, generation, phase| {
+    for_each_phase(runner, cells, motion, &mut |runner, generation, phase| {
         speller.consider(runner, generation, phase)
     })?;
     Ok(speller.best.is_some().then(|| speller.finish(cells)))
 }
 
+/// Receives the generation and the cells of one phase.
+type PhaseVisitor<'a> = &'a mut dyn FnMut(&mut Runner, u64, Vec<Cell>) -> Result<()>;
+
+#[inline(never)]
 fn for_each_phase(
     runner: &mut Runner,
     cells: &[Cell],
     motion: Motion,
-    mut visit: impl FnMut(&mut Runner, u64, Vec<Cell>) -> Result<()>,
+    visit: PhaseVisitor,
 ) -> Result<()> {
     let mut simulation = runner.start(cells);
     for generation in 0..motion.period {
@@ -88,8 +93,8 @@ fn for_each_phase(
     Ok(())
 }
 
-/// Where `bounds` was `generations` earlier, gliding with `motion`, rounded outwards.
-fn glide_back(bounds: Rect, motion: Motion, generations: u64) -> Rect {
+/// Moves `bounds` back by the distance that `motion` covers in `generations`, rounding outwards.
+fn moved_back(bounds: Rect, motion: Motion, generations: u64) -> Rect {
     let floor = |distance: i64| (distance * generations as i64).div_euclid(motion.period as i64);
     let ((dx, dy), min, max) = (motion.displacement, bounds.min(), bounds.max());
     Rect::new(
@@ -98,7 +103,7 @@ fn glide_back(bounds: Rect, motion: Motion, generations: u64) -> Rect {
     )
 }
 
-/// Keeps the first [`Spelling`] of the phases that it is shown, in all their orientations.
+/// Finds the canonical apgcode: the least [`Spelling`] of any phase in any orientation.
 struct Speller {
     motion: Motion,
     hexagonal_symmetries: Vec<HexagonalSymmetry>,
@@ -106,7 +111,8 @@ struct Speller {
     cells_seen: u128,
 }
 
-/// The shortest comes first, and then the first in ASCII order.
+/// The text of an apgcode for one phase and orientation. Spellings are ordered by length, and then
+/// in ASCII order.
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
 struct Spelling {
     length: usize,
@@ -124,6 +130,8 @@ impl Speller {
         }
     }
 
+    /// Tries every orientation of `cells`, which are the phase at `generation`.
+    #[inline(never)]
     fn consider(
         &mut self,
         runner: &mut Runner,
@@ -131,23 +139,22 @@ impl Speller {
         mut cells: Vec<Cell>,
     ) -> Result<()> {
         self.cells_seen += cells.len() as u128;
-        if self.cells_seen > MOST_SPELT_CELLS {
+        if self.cells_seen > MAX_ENCODED_CELLS {
             self.best = None;
             return Ok(());
         }
         let space = runner.space;
-        space.unwrap(&mut cells);
-        let square = space.symmetries.iter().map(|&turn| spell(&cells, turn));
-        let hexagonal = (self.hexagonal_symmetries.iter())
-            .map(|symmetry| spell(&symmetry.image(&cells)?, Transform::Identity));
-        for text in square.chain(hexagonal).flatten() {
+        space.unroll(&mut cells);
+        let phase = (self.motion.period - generation) % self.motion.period;
+        for &transform in &space.symmetries {
             runner.poll()?;
-            let spelling = Spelling {
-                length: text.len(),
-                text,
-                phase: (self.motion.period - generation) % self.motion.period,
-            };
-            self.best = self.best.take().into_iter().chain([spelling]).min();
+            keep_least(&mut self.best, spell(&cells, transform), phase);
+        }
+        for symmetry in &self.hexagonal_symmetries {
+            runner.poll()?;
+            if let Some(image) = symmetry.image(&cells) {
+                keep_least(&mut self.best, spell(&image, Transform::Identity), phase);
+            }
         }
         Ok(())
     }
@@ -164,8 +171,21 @@ impl Speller {
     }
 }
 
-/// One of the eight symmetries of the hexagonal grid that the square grid lacks: so many turns by a
-/// third, and then one of the four that both have.
+/// Replaces `best` by the spelling with this `text` and `phase`, if there is one and it is less.
+fn keep_least(best: &mut Option<Spelling>, text: Option<String>, phase: u64) {
+    let Some(text) = text else { return };
+    let spelling = Spelling {
+        length: text.len(),
+        text,
+        phase,
+    };
+    if best.as_ref().is_none_or(|best| spelling < *best) {
+        *best = Some(spelling);
+    }
+}
+
+/// One of the eight symmetries of the hexagonal lattice that the square lattice lacks. It is one or
+/// two rotations by 120°, followed by one of the four transforms that both lattices have.
 #[derive(Clone, Copy)]
 pub(crate) struct HexagonalSymmetry(u8, Transform);
 
@@ -173,7 +193,9 @@ impl HexagonalSymmetry {
     /// The corners that a hexagonal rule ignores.
     const IGNORED: [(i64, i64); 2] = [(1, -1), (-1, 1)];
 
-    /// Those under which the rule stays the same.
+    /// The symmetries of this kind under which the rule stays the same. Only a hexagonal rule has
+    /// any.
+    #[inline(never)]
     pub fn of(space: &Space) -> Vec<HexagonalSymmetry> {
         use Transform::{FlipAntidiagonal, FlipDiagonal, Identity, Rotate180};
         let is_hexagonal = |at| space.neighbours.contains(at) != Self::IGNORED.contains(at);
@@ -191,22 +213,31 @@ impl HexagonalSymmetry {
             }
             table.lives(image) == table.lives(around)
         };
-        [Identity, Rotate180, FlipDiagonal, FlipAntidiagonal]
-            .into_iter()
-            .flat_map(|then| [1, 2].map(|thirds| HexagonalSymmetry(thirds, then)))
-            .filter(|symmetry| Neighbourhood::all().all(|around| keeps(symmetry, around)))
-            .collect()
+        let mut symmetries = Vec::new();
+        for &then in &[Identity, Rotate180, FlipDiagonal, FlipAntidiagonal] {
+            for thirds in 1..3 {
+                let symmetry = HexagonalSymmetry(thirds, then);
+                if Neighbourhood::all().all(|around| keeps(&symmetry, around)) {
+                    symmetries.push(symmetry);
+                }
+            }
+        }
+        symmetries
     }
 
     fn map(self, cell: Cell) -> Cell {
         self.1.map((0..self.0).fold(cell, |(x, y), _| (-y, x - y)))
     }
 
-    /// The shape that `cells` turn into, unless they lie far too far apart to be spelt.
+    /// The image of `cells`, at some position. Returns `None` if their offsets do not fit in an
+    /// `i32`, in which case they have no apgcode anyway.
     fn image(self, cells: &[Cell]) -> Option<Vec<Cell>> {
         let &(left, top) = cells.first()?;
-        let near = |a: i64, b| Some(i64::from(i32::try_from(a.checked_sub(b)?).ok()?));
-        let turned = |&(x, y): &Cell| Some(self.map((near(x, left)?, near(y, top)?)));
-        cells.iter().map(turned).collect()
+        let offset = |a: i64, b| Some(i64::from(i32::try_from(a.checked_sub(b)?).ok()?));
+        let mut image = Vec::with_capacity(cells.len());
+        for &(x, y) in cells {
+            image.push(self.map((offset(x, left)?, offset(y, top)?)));
+        }
+        Some(image)
     }
 }

@@ -1,16 +1,21 @@
 //! Boxes around objects, and a search for the pairs of them that may meet.
 
+use std::cmp::Ordering;
+use std::hash::BuildHasher;
 use std::ops::ControlFlow;
+
+use rustc_hash::FxBuildHasher;
 
 use crate::analysis::runner::Runner;
 use crate::{Cell, Rect, Result};
 
-/// Cells that are further apart than this have no neighbour in common.
+/// The range of interaction: two cells further apart than this have no neighbour in common.
 pub(crate) const RANGE: u64 = 2;
-/// So few zones are quicker to compare one by one than to split.
-const LEAF_SIZE: usize = 8;
+/// A node with at most this many zones is not split, since comparing them pair by pair is faster.
+const MAX_UNSPLIT_ZONES: usize = 8;
 
-/// A box with room to stick out of the plane: the least and the greatest x, and then y.
+/// A box around an object, as its `(min, max)` on the x axis and on the y axis. The coordinates are
+/// `i128`, so that a zone may extend beyond the plane.
 #[derive(Clone, Copy)]
 pub(crate) struct Zone([(i128, i128); 2]);
 
@@ -23,7 +28,8 @@ impl Zone {
 
     pub fn grown(self, margin: u64) -> Zone {
         let margin = i128::from(margin);
-        Zone(self.0.map(|(min, max)| (min - margin, max + margin)))
+        let grow = |(min, max): (i128, i128)| (min - margin, max + margin);
+        Zone([grow(self.0[0]), grow(self.0[1])])
     }
 
     pub fn moved(self, (dx, dy): Cell) -> Zone {
@@ -33,51 +39,54 @@ impl Zone {
 
     pub fn union(self, other: Zone) -> Zone {
         let both = |a: (i128, i128), b: (i128, i128)| (a.0.min(b.0), a.1.max(b.1));
-        Zone([0, 1].map(|axis| both(self.0[axis], other.0[axis])))
+        Zone([both(self.0[0], other.0[0]), both(self.0[1], other.0[1])])
     }
 
     /// The least and the greatest shift of `other`, on each axis, at which it overlaps this zone.
     pub fn overlapping_shifts(self, other: Zone) -> [(i128, i128); 2] {
-        let (ours, theirs) = (self.0, other.0);
-        [0, 1].map(|axis| (ours[axis].0 - theirs[axis].1, ours[axis].1 - theirs[axis].0))
+        let shifts = |a: (i128, i128), b: (i128, i128)| (a.0 - b.1, a.1 - b.0);
+        [shifts(self.0[0], other.0[0]), shifts(self.0[1], other.0[1])]
     }
 
     pub fn overlaps(self, other: Zone) -> bool {
-        let shifts = self.overlapping_shifts(other);
-        shifts.iter().all(|&(least, most)| least <= 0 && 0 <= most)
+        let [x, y] = self.overlapping_shifts(other);
+        x.0 <= 0 && 0 <= x.1 && y.0 <= 0 && 0 <= y.1
     }
 }
 
-/// A zone, with the index of what it lies around.
+/// A zone, with the index of the object or group that it surrounds.
 pub(crate) type Member = (usize, Zone);
 
-/// Zones in a bounding-volume hierarchy, so that a search passes over whole regions at once.
+/// Zones in a bounding-volume hierarchy, so that a search can skip whole regions.
 pub(crate) struct ZoneTree {
     members: Vec<Member>,
-    /// The box around each node's members. The halves of node n are nodes 2n + 1 and 2n + 2.
+    /// The box around each node's members, by node number. The children of node n are 2n + 1 and 2n
+    /// + 2.
     hulls: Vec<Zone>,
 }
 
+/// A node of a [`ZoneTree`], which holds the members from `start` up to `end`.
 #[derive(Clone, Copy, PartialEq, Eq)]
-struct Node {
+struct ZoneNode {
     number: usize,
     start: usize,
     end: usize,
 }
 
-impl Node {
+impl ZoneNode {
     fn len(self) -> usize {
         self.end - self.start
     }
 
-    fn halves(self) -> Option<[Node; 2]> {
+    fn halves(self) -> Option<[ZoneNode; 2]> {
         let middle = self.start.midpoint(self.end);
-        let half = |side, start, end| Node {
+        let half = |side, start, end| ZoneNode {
             number: 2 * self.number + side,
             start,
             end,
         };
-        (self.len() > LEAF_SIZE).then(|| [half(1, self.start, middle), half(2, middle, self.end)])
+        (self.len() > MAX_UNSPLIT_ZONES)
+            .then(|| [half(1, self.start, middle), half(2, middle, self.end)])
     }
 }
 
@@ -85,8 +94,10 @@ impl ZoneTree {
     pub fn new(runner: &mut Runner, members: Vec<Member>) -> Result<ZoneTree> {
         let hulls = Vec::new();
         let mut tree = ZoneTree { members, hulls };
-        let mut pending = std::collections::VecDeque::from_iter(tree.root());
-        while let Some(node) = pending.pop_front() {
+        // A queue, so that nodes are visited in order of their numbers.
+        let (mut nodes, mut next) = (Vec::from_iter(tree.root()), 0);
+        while let Some(&node) = nodes.get(next) {
+            next += 1;
             if node.len() > 1024 || node.number % 1024 == 1023 {
                 runner.poll()?;
             }
@@ -94,28 +105,41 @@ impl ZoneTree {
             let hull = (members.iter()).fold(members[0].1, |hull, member| hull.union(member.1));
             tree.hulls.resize(node.number + 1, hull);
             if let Some(halves) = node.halves() {
-                let [width, height] = hull.0.map(|(min, max)| max - min);
-                let axis = usize::from(height > width);
-                members.select_nth_unstable_by_key(halves[0].len(), |(_, zone)| zone.0[axis]);
-                pending.extend(halves);
+                let [(left, right), (top, bottom)] = hull.0;
+                let longer_axis = usize::from(bottom - top > right - left);
+                partition_at(members, halves[0].len(), longer_axis);
+                nodes.extend_from_slice(&halves);
             }
         }
         Ok(tree)
     }
 
-    fn root(&self) -> Option<Node> {
-        (!self.members.is_empty()).then_some(Node {
+    /// A tree of `zone(index)` for each index below `count`.
+    #[inline(never)]
+    pub fn from_fn(
+        runner: &mut Runner,
+        count: usize,
+        zone: &dyn Fn(usize) -> Zone,
+    ) -> Result<ZoneTree> {
+        ZoneTree::new(
+            runner,
+            (0..count).map(|index| (index, zone(index))).collect(),
+        )
+    }
+
+    fn root(&self) -> Option<ZoneNode> {
+        (!self.members.is_empty()).then_some(ZoneNode {
             number: 0,
             start: 0,
             end: self.members.len(),
         })
     }
 
-    /// Gives `visit` the indices of every two members that overlap.
+    /// Calls `visit` with the indices of each pair of members that overlap.
     pub fn for_each_overlap(
         &self,
         runner: &mut Runner,
-        mut visit: impl FnMut(usize, usize),
+        visit: &mut dyn FnMut(usize, usize),
     ) -> Result<()> {
         let mut visit = |(one, _), (other, _)| {
             visit(one, other);
@@ -125,10 +149,11 @@ impl ZoneTree {
             .map(drop)
     }
 
-    /// Gives `visit` each pair of a member and one of `other` that `may_meet`, until it breaks.
+    /// Calls `visit` for each member of this tree and member of `other` that `may_meet`, until
+    /// `visit` breaks.
     ///
-    /// What holds for two zones must hold for any that enclose them. A tree that is searched against
-    /// itself gives each pair of different members once.
+    /// If `may_meet` is true of two zones, it must be true of any zones that enclose them. When a
+    /// tree is searched against itself, each pair of different members is visited once.
     pub fn search(
         &self,
         runner: &mut Runner,
@@ -146,11 +171,13 @@ impl ZoneTree {
             }
             let is_same = std::ptr::eq(self, other) && ours == theirs;
             match (ours.halves(), theirs.halves()) {
-                (Some([a, b]), _) if is_same => pending.extend([(a, a), (a, b), (b, b)]),
-                (Some(halves), _) if ours.len() >= theirs.len() => {
-                    pending.extend(halves.map(|half| (half, theirs)));
+                (Some([a, b]), _) if is_same => {
+                    pending.extend_from_slice(&[(a, a), (a, b), (b, b)])
                 }
-                (_, Some(halves)) => pending.extend(halves.map(|half| (ours, half))),
+                (Some([a, b]), _) if ours.len() >= theirs.len() => {
+                    pending.extend_from_slice(&[(a, theirs), (b, theirs)]);
+                }
+                (_, Some([a, b])) => pending.extend_from_slice(&[(ours, a), (ours, b)]),
                 _ => {
                     for position in ours.start..ours.end {
                         let first = if is_same { position + 1 } else { theirs.start };
@@ -165,5 +192,58 @@ impl ZoneTree {
             }
         }
         Ok(ControlFlow::Continue(()))
+    }
+}
+
+/// Reorders `members` so that, along `axis`, none before `index` is greater than any from `index` on.
+///
+/// This is quickselect. `select_nth_unstable` does the same, but makes every user's build compile
+/// over 20 KB more machine code.
+fn partition_at(members: &mut [Member], index: usize, axis: usize) {
+    let (mut start, mut end) = (0, members.len());
+    while start < index && index < end {
+        // A pseudo-random pivot keeps the time linear on the regular layouts that patterns have.
+        let random = FxBuildHasher.hash_one((start, end)) as usize;
+        let pivot = members[start + random % (end - start)].1.0[axis];
+        // Members before `less` are less than the pivot, and those from `greater` on are greater.
+        let (mut less, mut next, mut greater) = (start, start, end);
+        while next < greater {
+            match members[next].1.0[axis].cmp(&pivot) {
+                Ordering::Less => {
+                    members.swap(less, next);
+                    (less, next) = (less + 1, next + 1);
+                }
+                Ordering::Equal => next += 1,
+                Ordering::Greater => {
+                    greater -= 1;
+                    members.swap(next, greater);
+                }
+            }
+        }
+        (start, end) = if index < greater {
+            (start, less)
+        } else {
+            (greater, end)
+        };
+    }
+}
+
+#[test]
+fn partitioning_puts_the_smallest_members_first() {
+    let sorted_keys = |members: &[Member]| {
+        let mut keys = Vec::from_iter(members.iter().map(|member| member.1.0[1]));
+        keys.sort_unstable();
+        keys
+    };
+    for (len, distinct) in [(1, 1), (9, 1), (30, 4), (60, 101)] {
+        let zone = |i: usize| Zone::around(Rect::of_cell((0, (i * i * 31 % distinct) as i64)), 1);
+        let original = Vec::from_iter((0..len).map(|i| (i, zone(i))));
+        for index in 0..len {
+            let mut members = original.clone();
+            partition_at(&mut members, index, 1);
+            let (first, rest) = members.split_at(index);
+            let keys = [sorted_keys(first), sorted_keys(rest)].concat();
+            assert_eq!(keys, sorted_keys(&original));
+        }
     }
 }

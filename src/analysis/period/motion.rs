@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-/// A pattern is itself again after `period` generations, moved by `displacement`.
+/// Says that a pattern repeats after `period` generations, moved by `displacement`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Motion {
     pub period: u64,
@@ -10,8 +10,9 @@ pub(crate) struct Motion {
 }
 
 impl Motion {
-    /// No period is sought above this, so that two of them times a distance fit `i128`.
-    pub const LONGEST_PERIOD: u64 = 1 << 30;
+    /// The longest period that is ever searched for. The product of two periods and a distance then
+    /// fits in an `i128`.
+    pub const MAX_PERIOD: u64 = 1 << 30;
 
     pub fn is_stationary(self) -> bool {
         self.displacement == (0, 0)
@@ -22,7 +23,7 @@ impl Motion {
         (!self.is_stationary()).then_some(self)
     }
 
-    /// How far it gets in `generations`, rounded down.
+    /// The distance covered in `generations`, rounded down on each axis.
     pub fn travel(self, generations: u64) -> (i64, i64) {
         let scale = |distance: i64| {
             (i128::from(distance) * i128::from(generations)).div_euclid(self.period.into()) as i64
@@ -30,7 +31,8 @@ impl Motion {
         (scale(self.displacement.0), scale(self.displacement.1))
     }
 
-    /// The motion of the same velocity that has `period`, if its displacement is whole.
+    /// The motion with the same velocity and the given `period`, if its displacement is a whole
+    /// number of cells.
     pub fn with_period(self, period: u64) -> Option<Motion> {
         period
             .is_multiple_of(self.velocity().generations)
@@ -76,8 +78,9 @@ impl Velocity {
         self.generations
     }
 
-    /// How many cells this velocity gains on `other` along each axis, and in how many generations.
-    pub(crate) fn gain_on(self, other: Velocity) -> ([i128; 2], i128) {
+    /// This velocity minus `other`, as a displacement on each axis and the generations that it
+    /// takes.
+    pub(crate) fn relative_to(self, other: Velocity) -> ([i128; 2], i128) {
         let (ours, theirs) = (i128::from(self.generations), i128::from(other.generations));
         let gain = |a: i64, b: i64| i128::from(a) * theirs - i128::from(b) * ours;
         let (a, b) = (self.displacement, other.displacement);
@@ -88,15 +91,20 @@ impl Velocity {
 impl fmt::Display for Velocity {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let (dx, dy) = (self.displacement.0.abs(), self.displacement.1.abs());
-        let (distance, direction) = match (dx.max(dy), dx.min(dy)) {
-            (long, 0) => (long.to_string(), "orthogonal"),
-            (long, short) if long == short => (long.to_string(), "diagonal"),
-            (long, short) => (format!("({long},{short})"), "oblique"),
+        let (long, short) = (dx.max(dy), dx.min(dy));
+        let direction = match short {
+            0 => "orthogonal",
+            _ if short == long => "diagonal",
+            _ => "oblique",
         };
-        let distance = if distance == "1" { "" } else { &distance };
+        if short != 0 && short != long {
+            write!(f, "({long},{short})")?;
+        } else if long != 1 {
+            write!(f, "{long}")?;
+        }
         match self.generations {
-            1 => write!(f, "{distance}c {direction}"),
-            generations => write!(f, "{distance}c/{generations} {direction}"),
+            1 => write!(f, "c {direction}"),
+            generations => write!(f, "c/{generations} {direction}"),
         }
     }
 }
@@ -105,7 +113,7 @@ fn gcd(a: u64, b: u64) -> u64 {
     if b == 0 { a } else { gcd(b, a % b) }
 }
 
-/// The least common multiple of two periods, or `u64::MAX` if that is less.
+/// The least common multiple of two periods, saturating at `u64::MAX`.
 pub(crate) fn common_period(a: u64, b: u64) -> u64 {
     (a / gcd(a, b)).saturating_mul(b)
 }

@@ -1,8 +1,9 @@
-//! Whether a pattern ever comes back to its own shape, by baby steps and giant steps.
+//! Finds the period of a pattern, by the baby-step giant-step method.
 //!
-//! If the period ends within some giant step, then the end of that step repeats one of the
-//! generations of the very first one. So those are taken one by one and remembered, and after that
-//! only a giant step that ends in a familiar outline is gone through again in baby steps.
+//! The first `giant_step` generations are taken one at a time, and a fingerprint of each is stored.
+//! After that, the pattern advances by whole giant steps. If a period ends within one of them, the
+//! pattern at the end of that step equals one of the stored generations. Only then is the step
+//! repeated one generation at a time, comparing each with the original.
 
 use std::cell::OnceCell;
 use std::hash::BuildHasher;
@@ -13,38 +14,39 @@ use super::motion::Motion;
 use crate::analysis::runner::Runner;
 use crate::base::geometry::order_free_hash;
 use crate::cells::Cells;
-use crate::{Cell, FxHashMap, FxHashSet, Rect, Result, Simulation};
+use crate::{Cell, FxHashSet, Rect, Result, Simulation};
 
-/// Nearly all natural objects repeat within this, and so need no giant step.
-const SHORTEST_GIANT_STEP: u64 = 64;
-/// Hashing or looking up this many cells takes about as long as a few small steps.
-const MOST_SAMPLED_CELLS: usize = 1024;
-/// Up to this many cells are compared one by one, in about a second, which takes no memory and can
-/// be stopped. More are compared as trees.
-const MOST_COMPARED_CELLS: u128 = 1 << 24;
+/// Nearly all natural objects have a period of at most this, and so need no giant step.
+const MIN_GIANT_STEP: u64 = 64;
+/// The most cells that a fingerprint hashes or a quick comparison looks up. That takes about as
+/// long as a few generations of a small pattern.
+const MAX_SAMPLED_CELLS: usize = 1024;
+/// Patterns up to this population are compared cell by cell, which takes at most about a second,
+/// needs no memory and can be cancelled. Larger ones are compared as trees.
+const MAX_COMPARED_CELLS: u128 = 1 << 24;
 
-/// The least period of `pattern`, if it has one up to `max_period`.
-pub(crate) fn recurrence(
+/// The least period of `pattern` and its displacement, if that period is at most `max_period`.
+pub(crate) fn find_period(
     runner: &mut Runner,
     pattern: &dyn Cells,
     max_period: u64,
 ) -> Result<Option<Motion>> {
-    let max_period = max_period.min(Motion::LONGEST_PERIOD);
-    let giant_step = (max_period.isqrt().next_power_of_two()).max(SHORTEST_GIANT_STEP);
+    let max_period = max_period.min(Motion::MAX_PERIOD);
+    let giant_step = (max_period.isqrt().next_power_of_two()).max(MIN_GIANT_STEP);
     let Some(mut original) = Original::new(runner, pattern) else {
         return Ok(None);
     };
-    let is_hopeless = |runner: &Runner, later: &Phase| {
+    let is_dead_or_too_large = |runner: &Runner, later: &Phase| {
         !(1..=runner.max_population.into()).contains(&later.population)
     };
 
     let mut baby = runner.copy(pattern)?;
-    let mut early = Outlines::default();
+    let mut early = Fingerprints::default();
     for generation in 0..=giant_step.min(max_period) {
         runner.advance_to(&mut baby, generation)?;
         let phase = Phase::of(&baby);
         if generation > 0 {
-            if is_hopeless(runner, &phase) {
+            if is_dead_or_too_large(runner, &phase) {
                 return Ok(None);
             }
             if let Some(motion) = original.motion_to(runner, &phase)? {
@@ -64,7 +66,7 @@ pub(crate) fn recurrence(
         let end = max_period.min(start + giant_step);
         runner.advance_to(&mut giant, end)?;
         let phase = Phase::of(&giant);
-        if is_hopeless(runner, &phase) {
+        if is_dead_or_too_large(runner, &phase) {
             return Ok(None);
         }
         if early.may_include(&phase) {
@@ -79,7 +81,8 @@ pub(crate) fn recurrence(
     Ok(None)
 }
 
-/// A cell that is alive in only one of `pattern` and `later`, moved back by `(dx, dy)`.
+/// Compares `pattern` with `later` moved back by `(dx, dy)`, and returns a cell at which they
+/// differ.
 pub(crate) fn first_difference(
     runner: &mut Runner,
     pattern: &dyn Cells,
@@ -87,7 +90,7 @@ pub(crate) fn first_difference(
     (dx, dy): (i64, i64),
 ) -> Result<Option<Cell>> {
     let population = pattern.population();
-    if population > MOST_COMPARED_CELLS || population != later.population() {
+    if population > MAX_COMPARED_CELLS || population != later.population() {
         let difference = later.translated((-dx, -dy))? ^ runner.copy(pattern)?;
         return Ok(difference.iter().next());
     }
@@ -101,7 +104,8 @@ pub(crate) fn first_difference(
     Ok(None)
 }
 
-/// One generation, which is measured only once, since that can take longer than a step.
+/// One generation of the pattern. Its population and bounds are cached, since finding them can take
+/// longer than a step.
 struct Phase<'a> {
     simulation: &'a Simulation,
     population: u128,
@@ -122,24 +126,30 @@ impl Phase<'_> {
     }
 }
 
-/// The [`outline`]s of some generations, by population, which is quicker still to compare.
+/// The [`fingerprint`]s of the first generations.
 #[derive(Default)]
-struct Outlines(FxHashMap<u128, FxHashSet<u64>>);
+struct Fingerprints {
+    /// The low 64 bits of each population. These are checked first, since they cost nothing to find.
+    populations: FxHashSet<u64>,
+    hashes: FxHashSet<u64>,
+}
 
-impl Outlines {
+impl Fingerprints {
     fn insert(&mut self, phase: &Phase) {
-        let outlines = self.0.entry(phase.population).or_default();
-        outlines.insert(outline(phase));
+        self.populations.insert(phase.population as u64);
+        self.hashes.insert(fingerprint(phase));
     }
 
     fn may_include(&self, phase: &Phase) -> bool {
-        let outlines = self.0.get(&phase.population);
-        outlines.is_some_and(|outlines| outlines.contains(&outline(phase)))
+        self.populations.contains(&(phase.population as u64))
+            && self.hashes.contains(&fingerprint(phase))
     }
 }
 
-/// A summary that equal shapes share, and that is cheap however many cells there are.
-fn outline(phase: &Phase) -> u64 {
+/// A hash that is the same for a shape at any position. For a large pattern it covers only the
+/// population and the size, to stay cheap.
+#[inline(never)]
+fn fingerprint(phase: &Phase) -> u64 {
     let Some(bounds) = phase.bounds() else {
         return 0;
     };
@@ -149,7 +159,7 @@ fn outline(phase: &Phase) -> u64 {
         ..
     } = *phase;
     let summary = FxBuildHasher.hash_one((population, bounds.width(), bounds.height()));
-    if population > MOST_SAMPLED_CELLS as u128 {
+    if population > MAX_SAMPLED_CELLS as u128 {
         return summary;
     }
     let (left, top) = bounds.min();
@@ -157,19 +167,19 @@ fn outline(phase: &Phase) -> u64 {
     summary.wrapping_add(order_free_hash(simulation.iter().map(offset)))
 }
 
-/// Generation 0.
+/// The pattern at generation 0, with which later generations are compared.
 struct Original<'a> {
     pattern: &'a dyn Cells,
     population: u128,
     extent: Rect,
-    /// Cells and whether they are alive. One that has told two generations apart comes first, since
-    /// it is likely to do so again.
+    /// Cells to compare first, each with whether it is alive. A cell that reveals a difference
+    /// moves to the front, since it is likely to do so again.
     samples: Vec<(Cell, bool)>,
 }
 
 impl<'a> Original<'a> {
     fn new(runner: &Runner, pattern: &'a dyn Cells) -> Option<Original<'a>> {
-        let samples = pattern.cells_in(Rect::PLANE).take(MOST_SAMPLED_CELLS);
+        let samples = pattern.cells_in(Rect::PLANE).take(MAX_SAMPLED_CELLS);
         Some(Original {
             pattern,
             population: pattern.population(),
@@ -178,7 +188,8 @@ impl<'a> Original<'a> {
         })
     }
 
-    /// The motion that leads to `later`, if that has exactly the same shape.
+    /// The motion from generation 0 to `later`, if `later` has exactly the same shape.
+    #[inline(never)]
     fn motion_to(&mut self, runner: &mut Runner, later: &Phase) -> Result<Option<Motion>> {
         let Some((dx, dy)) = self.shift_to(runner, later) else {
             return Ok(None);
@@ -190,7 +201,7 @@ impl<'a> Original<'a> {
             self.samples[..=index].rotate_right(1);
             return Ok(None);
         }
-        if self.population > MOST_SAMPLED_CELLS as u128
+        if self.population > MAX_SAMPLED_CELLS as u128
             && let Some(cell) = first_difference(runner, self.pattern, later, (dx, dy))?
         {
             self.samples.insert(0, (cell, self.pattern.contains(cell)));

@@ -68,22 +68,22 @@ fn rule_range_within(
 ) -> Result<Option<RuleRange>> {
     let space = Space::new(rule);
     let runner = &mut Runner::new(&space, Budget::new(limits), u64::MAX);
-    match Sightings::observe(runner, pattern, generations)? {
-        Some(sightings) => Ok(sightings.rule_range(rule)),
+    match SeenNeighbourhoods::observe(runner, pattern, generations)? {
+        Some(seen) => Ok(seen.rule_range(rule)),
         None => Err(runner.budget.out_of_memory().into()),
     }
 }
 
-/// Which of the 512 neighbourhoods a pattern has shown.
-pub(crate) struct Sightings([bool; 512]);
+/// Which of the 512 neighbourhoods have occurred in a pattern.
+pub(crate) struct SeenNeighbourhoods([bool; 512]);
 
-impl Sightings {
-    /// Watches `pattern` for `generations`, unless that does not fit under the cap.
+impl SeenNeighbourhoods {
+    /// Runs `pattern` for `generations`. Returns `None` if that does not fit under the memory cap.
     pub fn observe(
         runner: &mut Runner,
         pattern: &dyn Cells,
         generations: u64,
-    ) -> Result<Option<Sightings>> {
+    ) -> Result<Option<SeenNeighbourhoods>> {
         let topology = runner.space.rule.topology();
         let mut simulation = runner.copy(pattern)?;
         let mut tallies = FxHashMap::<Cell, Neighbourhood>::default();
@@ -93,7 +93,7 @@ impl Sightings {
             for (index, cell) in simulation.iter().enumerate() {
                 runner.poll_at(index)?;
                 // A table that grows holds its old allocation and one of twice the size.
-                if !runner.has_room_for(3 * tallies.allocation_size() as u128) {
+                if !runner.check_memory(3 * tallies.allocation_size() as u128) {
                     return Ok(None);
                 }
                 topology.tally(cell, &mut tallies);
@@ -106,22 +106,22 @@ impl Sightings {
             }
             runner.advance_to(&mut simulation, generation)?;
         }
-        Ok(Some(Sightings(is_seen)))
+        Ok(Some(SeenNeighbourhoods(is_seen)))
     }
 
-    /// The isotropic rules that treat all those as `rule` does, if there are any.
+    /// The isotropic rules that agree with `rule` on every neighbourhood seen, if there are any.
     pub fn rule_range(&self, rule: Rule) -> Option<RuleRange> {
-        let [mut barred, mut needed] = <[FxHashSet<Transition>; 2]>::default();
+        let [mut forbidden, mut needed] = <[FxHashSet<Transition>; 2]>::default();
         for around in Neighbourhood::all().filter(|around| self.0[usize::from(around.0)]) {
             let lives = rule.table().lives(around);
-            let transitions = if lives { &mut needed } else { &mut barred };
+            let transitions = if lives { &mut needed } else { &mut forbidden };
             transitions.insert(Transition::around(around));
         }
-        if !needed.is_disjoint(&barred) {
+        if !needed.is_disjoint(&forbidden) {
             return None;
         }
         let least = Table::from_fn(|around| needed.contains(&Transition::around(around)));
-        let greatest = Table::from_fn(|around| !barred.contains(&Transition::around(around)));
+        let greatest = Table::from_fn(|around| !forbidden.contains(&Transition::around(around)));
         Some(RuleRange {
             least: Rule::from_table(least, rule.topology()).ok()?,
             greatest: Rule::from_table(greatest, rule.topology()).ok()?,

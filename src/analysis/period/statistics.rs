@@ -1,10 +1,10 @@
-//! How lively a periodic pattern is.
+//! The heat, populations, rotor and stator of a periodic pattern.
 
 use super::motion::Motion;
 use crate::analysis::runner::Runner;
 use crate::{Board, Cell, FxHashMap, Result};
 
-/// The figures of a still life, oscillator or spaceship, as LifeWiki defines them.
+/// The figures of a still history, oscillator or spaceship, as LifeWiki defines them.
 ///
 /// ```
 /// let analysis = sparse_life::patterns::get("pulsar")?.analyze(100)?;
@@ -57,8 +57,8 @@ impl Statistics {
         Some(rotor.population() as f64 / (rotor.population() + stator.population()) as f64)
     }
 
-    /// Watches `cells` through a period, unless that does not fit under the cap. The rotor and the
-    /// stator are moved by `offset`.
+    /// Runs `cells` for one period and measures them. Returns `None` if that does not fit under the
+    /// memory cap. The rotor and the stator are moved by `offset`.
     pub(crate) fn observe(
         runner: &mut Runner,
         cells: &[Cell],
@@ -66,28 +66,30 @@ impl Statistics {
         offset: Cell,
     ) -> Result<Option<Statistics>> {
         let mut simulation = runner.start_large(cells)?;
-        let mut lives = FxHashMap::<Cell, Life>::default();
+        let mut histories = FxHashMap::<Cell, CellHistory>::default();
         let (mut births, mut least, mut most) = (0, u64::MAX, 0);
-        // Generation 0 only says which cells of generation 1 are new.
+        // Generation 0 counts no births. It is visited so that the births of generation 1 can be
+        // recognised.
         for generation in 0..=motion.period {
             runner.advance_to(&mut simulation, generation)?;
             let mut population = 0;
             for (index, cell) in simulation.iter().enumerate() {
                 runner.poll_at(index)?;
-                if !runner.has_room_for(3 * lives.allocation_size() as u128) {
+                // A table that grows holds its old allocation and one of twice the size.
+                if !runner.check_memory(3 * histories.allocation_size() as u128) {
                     return Ok(None);
                 }
-                let life = lives.entry(cell).or_default();
-                births += u64::from(life.ended < generation);
-                (life.ended, life.generations) = (generation + 1, life.generations + 1);
+                let history = histories.entry(cell).or_default();
+                births += u64::from(history.ended < generation);
+                (history.ended, history.generations) = (generation + 1, history.generations + 1);
                 population += 1;
             }
             (least, most) = (least.min(population), most.max(population));
         }
 
         let mut parts = motion.is_stationary().then(|| [Vec::new(), Vec::new()]);
-        for (&(x, y), life) in &lives {
-            let is_stator = life.generations > motion.period;
+        for (&(x, y), history) in &histories {
+            let is_stator = history.generations > motion.period;
             match (
                 &mut parts,
                 x.checked_add(offset.0).zip(y.checked_add(offset.1)),
@@ -96,7 +98,7 @@ impl Statistics {
                 _ => parts = None,
             }
         }
-        drop(lives);
+        drop(histories);
         let mut rotor_and_stator = None;
         if let Some([rotor, stator]) = parts {
             rotor_and_stator = Some([board_of(runner, rotor)?, board_of(runner, stator)?]);
@@ -111,14 +113,16 @@ impl Statistics {
     }
 }
 
-/// When one cell has been alive.
+/// The generations in which one cell has been alive.
 #[derive(Default)]
-struct Life {
-    /// The generation after the latest.
+struct CellHistory {
+    /// One more than the last generation in which the cell was alive, or 0 if it never was.
     ended: u64,
+    /// The number of generations in which the cell was alive.
     generations: u64,
 }
 
+#[inline(never)]
 fn board_of(runner: &mut Runner, cells: Vec<Cell>) -> Result<Board> {
     let mut board = Board::with_rule(runner.space.rule);
     board.reserve(cells.len());

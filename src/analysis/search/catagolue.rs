@@ -1,7 +1,8 @@
 //! The soups of Catagolue, the census that soup searchers share.
 //!
-//! The SHA-256 of a seed's text is 256 cells, in rows from the top and from right to left. Under a
-//! symmetry, they are the bottom left part of the soup, and turned copies make the rest.
+//! The 256 bits of the SHA-256 of a seed's text are the cells, in rows from the top, each from
+//! right to left. Under a symmetry these cells are the bottom-left part of the soup, and rotated or
+//! mirrored copies make up the rest.
 
 use std::fmt;
 use std::io::Write;
@@ -9,8 +10,9 @@ use std::io::Write;
 use crate::base::bits::set_bits;
 use crate::{Board, Cell, Error, ErrorKind, Rect, Result, Symmetry};
 
-/// The root is held in place, so that [`SearchSettings`](super::SearchSettings) can be `Copy`.
-const LONGEST_ROOT: usize = u8::MAX as usize;
+/// The longest seed root, in bytes. The root is stored in an array so that
+/// [`SearchSettings`](super::SearchSettings) can be `Copy`.
+const MAX_ROOT_LENGTH: usize = u8::MAX as usize;
 
 /// A series of Catagolue's soups: a seed root and a symmetry.
 ///
@@ -32,22 +34,24 @@ const LONGEST_ROOT: usize = u8::MAX as usize;
 /// ```
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub struct CatagolueSoup {
-    root: [u8; LONGEST_ROOT],
+    root: [u8; MAX_ROOT_LENGTH],
     root_length: u8,
     name: &'static str,
-    layout: Layout,
+    layout: SoupLayout,
 }
 
+/// How the 256 cells of a digest are arranged into a soup.
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Layout {
-    /// The cells as they are, in rows of this width.
+enum SoupLayout {
+    /// The cells without copies, in rows of this width.
     Oblong(i64),
-    /// The 16×16 cells, and copies of them that start so many cells to the right and so many above.
+    /// A square of 16×16 cells and its copies under a symmetry. The two numbers are how many cells
+    /// to the right and how many above the square the copies start.
     Square(Symmetry, i64, i64),
 }
 
-const SYMMETRIES: [(&str, Layout); 20] = {
-    use Layout::*;
+const SYMMETRIES: [(&str, SoupLayout); 20] = {
+    use SoupLayout::*;
     use Symmetry::*;
     [
         ("C1", Square(C1, 0, 0)),
@@ -85,12 +89,12 @@ impl CatagolueSoup {
         }
         let root_length = u8::try_from(root.len()).map_err(|_| {
             let cause = format!(
-                "a seed root has at most {LONGEST_ROOT} bytes, not {}",
+                "a seed root has at most {MAX_ROOT_LENGTH} bytes, not {}",
                 root.len()
             );
             Error::new(ErrorKind::InvalidArgument, cause)
         })?;
-        let ((name, layout), mut bytes) = (SYMMETRIES[0], [0; LONGEST_ROOT]);
+        let ((name, layout), mut bytes) = (SYMMETRIES[0], [0; MAX_ROOT_LENGTH]);
         bytes[..root.len()].copy_from_slice(root.as_bytes());
         Ok(CatagolueSoup {
             root: bytes,
@@ -112,17 +116,20 @@ impl CatagolueSoup {
     /// # Errors
     /// If `name` is none of those.
     pub fn with_symmetry(self, name: &str) -> Result<CatagolueSoup> {
-        let is_named = |(known, _): &(&str, Layout)| known.eq_ignore_ascii_case(name);
-        let (name, layout) = SYMMETRIES.into_iter().find(is_named).ok_or_else(|| {
-            let names = SYMMETRIES.map(|(name, _)| name).join(", ");
-            let cause = format!("{name:?} is not one of Catagolue's symmetries {names}");
-            Error::new(ErrorKind::Parse, cause)
-        })?;
-        Ok(CatagolueSoup {
-            name,
-            layout,
-            ..self
-        })
+        let mut names = Vec::new();
+        for &(known, layout) in &SYMMETRIES {
+            if known.eq_ignore_ascii_case(name) {
+                return Ok(CatagolueSoup {
+                    name: known,
+                    layout,
+                    ..self
+                });
+            }
+            names.push(known);
+        }
+        let names = names.join(", ");
+        let cause = format!("{name:?} is not one of Catagolue's symmetries {names}");
+        Err(Error::new(ErrorKind::Parse, cause))
     }
 
     /// The text that every seed starts with.
@@ -138,9 +145,9 @@ impl CatagolueSoup {
     /// The cells that may be alive.
     pub fn area(&self) -> Rect {
         match self.layout {
-            Layout::Oblong(width) => Rect::new((0, 0), (width - 1, 256 / width - 1)),
-            Layout::Square(_, 0, 0) => Rect::new((8, 8), (23, 23)),
-            Layout::Square(_, right, up) => Rect::new((0, -up), (15 + right, 15)),
+            SoupLayout::Oblong(width) => Rect::new((0, 0), (width - 1, 256 / width - 1)),
+            SoupLayout::Square(_, 0, 0) => Rect::new((8, 8), (23, 23)),
+            SoupLayout::Square(_, right, up) => Rect::new((0, -up), (15 + right, 15)),
         }
     }
 
@@ -151,18 +158,21 @@ impl CatagolueSoup {
         cells.into_iter().collect()
     }
 
-    /// Where copies overlap, a cell may be added twice.
+    /// Appends the live cells of soup `n` to `cells`. Where copies overlap, a cell may be added
+    /// twice.
     pub(super) fn add_cells(&self, n: u64, cells: &mut Vec<Cell>) {
-        // To lifelib, a leading @ is a request to log, and no part of the seed.
+        // lifelib treats a leading @ as a request to log, not as part of the seed.
         let root = self.root().strip_prefix('@').unwrap_or(self.root());
         let mut seed = Vec::with_capacity(root.len() + 20);
         _ = write!(seed, "{root}{n}");
         let digest = sha256(&seed);
         let (symmetry, right, up) = match self.layout {
-            Layout::Oblong(width) => return for_each_cell(digest, width, |cell| cells.push(cell)),
-            Layout::Square(symmetry, right, up) => (symmetry, right, up),
+            SoupLayout::Oblong(width) => {
+                return for_each_cell(digest, width, |cell| cells.push(cell));
+            }
+            SoupLayout::Square(symmetry, right, up) => (symmetry, right, up),
         };
-        // Catagolue mirrors these, but for the roots that start so.
+        // Catagolue mirrors C2_2 soups, unless the root starts with `l_`.
         let is_mirrored = self.name == "C2_2" && !root.starts_with("l_");
         let mirror = |(x, y): Cell| (15 - y, 15 - x);
         let beside = |(x, y): Cell| (15 + right - x, y);
@@ -175,7 +185,8 @@ impl CatagolueSoup {
                 true => (mirror(cell), cell),
                 false => (cell, mirror(cell)),
             };
-            // With a diagonal mirror, a cell stands for its twin, and half of them are not needed.
+            // Under a diagonal symmetry each cell also sets its mirror image, `twin`, so a copy
+            // uses only the cells on one side of the diagonal.
             let (is_upper, is_lower) = (cell.0 + cell.1 <= 15, cell.0 + cell.1 >= 15);
             let mut add = |own: &[Cell]| {
                 cells.extend(own.iter().map(|&(x, y)| (left + x, bottom - 15 + y)));
@@ -215,7 +226,7 @@ impl fmt::Debug for CatagolueSoup {
     }
 }
 
-/// Visits the live cells that `digest` is in rows of `width`, which is a power of two.
+/// Lays out the bits of `digest` in rows of `width`, a power of two, and visits the live cells.
 fn for_each_cell(digest: [u8; 32], width: i64, mut visit: impl FnMut(Cell)) {
     for (word, &bytes) in (0..).zip(digest.as_chunks().0) {
         for bit in set_bits(u64::from_be_bytes(bytes)) {

@@ -1,4 +1,5 @@
-//! A search as text, one fact to a line. Its last line shows that none were cut off.
+//! Saves and loads a search as text, with one setting or result on each line. The last line is
+//! `end`, so a truncated file is detected.
 
 use std::fmt::{self, Display};
 use std::fs::File;
@@ -10,16 +11,18 @@ use super::catagolue::CatagolueSoup;
 use super::migration::{has_new_codes, recode};
 use super::settings::{SearchSettings, unquote};
 use super::state::Search;
-use super::tally::Tally;
+use super::tally::SearchTally;
 use crate::format::apgcode::Apgcode;
 use crate::format::atomic;
 use crate::{Error, ErrorKind, Rect, Result, Soup};
 
 const SIGNATURE: &str = "sparse-life census";
-/// A change to the layout, or to what a seed's soup is or counts as, needs a new version.
+/// The current version of the format. Any change to the layout, to the soup that a seed stands for,
+/// or to how its objects are counted needs a new version.
 const VERSION: &str = "1.1";
-/// It lacks seed roots, sources of growth, and most orientations of a hexagonal object. A search that
-/// needs none of those is still saved in it, so that every release can merge it.
+/// The first version has no seed roots and no sources of growth, and tries only four orientations
+/// of a hexagonal object. A search that needs none of these is still saved in this version, so that
+/// every release can merge it.
 const FIRST_VERSION: &str = "1";
 
 impl Search {
@@ -55,7 +58,7 @@ impl Search {
     pub fn load(path: impl AsRef<Path>) -> Result<Search> {
         let read = |path| {
             let (mut file, mut bytes) = (File::open(path)?, Vec::new());
-            // Some other file, of any size, is refused by its first bytes.
+            // Check the signature first, so that a large file of another kind is never read whole.
             (&mut file).take(64).read_to_end(&mut bytes)?;
             if String::from_utf8_lossy(&bytes).contains(SIGNATURE) {
                 file.read_to_end(&mut bytes)?;
@@ -69,23 +72,21 @@ impl Search {
 /// Writes the text of a [saved](Search::save) search.
 impl Display for Search {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let is_new = self.settings().catagolue_soup().is_some()
+        let needs_current_version = self.settings().catagolue_soup().is_some()
             || has_new_codes(self.settings().rule())
             || (self.tally.samples.keys()).any(Apgcode::is_of_source);
-        let version = if is_new { VERSION } else { FIRST_VERSION };
-        writeln!(f, "{SIGNATURE} {version}")?;
-        for line in self.settings().lines() {
-            writeln!(f, "{line}")?;
-        }
+        let version = if needs_current_version {
+            VERSION
+        } else {
+            FIRST_VERSION
+        };
+        writeln!(f, "{SIGNATURE} {version}\n{}", self.settings().to_text())?;
         for seeds in self.seeds() {
             writeln!(f, "seeds {} {}", seeds.start, seeds.end)?;
         }
         for (apgcode, count) in self.census().iter() {
-            writeln!(
-                f,
-                "object {apgcode} {count} {}",
-                self.tally.samples[apgcode]
-            )?;
+            let sample = self.tally.samples[apgcode];
+            writeln!(f, "object {apgcode} {count} {sample}")?;
         }
         for seed in self.unsettled() {
             writeln!(f, "unsettled {seed}")?;
@@ -99,7 +100,7 @@ impl FromStr for Search {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Search> {
-        let mut reader = Reader {
+        let mut reader = SearchReader {
             lines: text.trim_start_matches('\u{feff}').lines(),
             number: 0,
         };
@@ -107,13 +108,14 @@ impl FromStr for Search {
     }
 }
 
-struct Reader<'a> {
+#[derive(Clone)]
+struct SearchReader<'a> {
     lines: Lines<'a>,
     /// The number of the line that was read last.
     number: u64,
 }
 
-impl<'a> Reader<'a> {
+impl<'a> SearchReader<'a> {
     fn search(&mut self) -> Result<Search> {
         let is_first_version = match self
             .line()
@@ -129,7 +131,11 @@ impl<'a> Reader<'a> {
                 );
                 return Err(Error::new(ErrorKind::Unsupported, cause));
             }
-            None => return Err(fault(format!("a saved search starts with \"{SIGNATURE}\""))),
+            None => {
+                return Err(parse_error(format_args!(
+                    "a saved search starts with \"{SIGNATURE}\""
+                )));
+            }
         };
         let mut search = Search::new(self.settings()?);
         while read_result(&self.words()?, &mut search.tally)? {}
@@ -138,85 +144,97 @@ impl<'a> Reader<'a> {
         }
         match self.line() {
             None => Ok(search),
-            Some(_) => Err(fault(
-                "there is more after the end; searches are joined by merging",
-            )),
+            Some(_) => Err(parse_error(format_args!(
+                "there is more after the end; searches are joined by merging"
+            ))),
         }
     }
 
     fn settings(&mut self) -> Result<SearchSettings> {
-        let [rule] = self.field("rule")?;
-        let settings = SearchSettings::new().with_rule(rule);
-        let next = self
-            .lines
-            .clone()
-            .find_map(|line| line.split_whitespace().next());
-        let settings = match next {
-            Some("seed-root") => settings.with_catagolue_soup(self.catagolue_soup()?),
+        let settings = SearchSettings::new().with_rule(self.value("rule")?);
+        let settings = match self.clone().words().unwrap_or_default().first() {
+            Some(&"seed-root") => settings.with_catagolue_soup(self.catagolue_soup()?),
             _ => settings.with_soup(self.soup()?),
         };
-        let [generations] = self.field("generations")?;
-        let [max_population] = self.field("max-population")?;
         Ok(settings
-            .with_generations(generations)
-            .with_max_population(max_population))
+            .with_generations(self.value("generations")?)
+            .with_max_population(self.value("max-population")?))
     }
 
     fn soup(&mut self) -> Result<Soup> {
-        let [left, top, right, bottom] = self.field("area")?;
-        let soup = Soup::new(Rect::new((left, top), (right, bottom)))?;
-        let [density] = self.field("density")?;
-        let soup = soup.with_density(density)?;
-        let [symmetry] = self.field("symmetry")?;
-        soup.with_symmetry(symmetry)
+        let mut area = Vec::new();
+        self.field("area", 4, &mut |word| parse(word).map(|at| area.push(at)))?;
+        let soup = Soup::new(Rect::new((area[0], area[1]), (area[2], area[3])))?;
+        let soup = soup.with_density(self.value("density")?)?;
+        soup.with_symmetry(self.value("symmetry")?)
     }
 
     fn catagolue_soup(&mut self) -> Result<CatagolueSoup> {
-        let [word]: [String; 1] = self.field("seed-root")?;
-        let root = unquote(&word).ok_or_else(|| fault(format!("cannot read the root {word:?}")))?;
-        let soup = CatagolueSoup::new(&root)?;
-        let [symmetry]: [String; 1] = self.field("symmetry")?;
-        soup.with_symmetry(&symmetry)
+        let word = self.field("seed-root", 1, &mut |_| Ok(()))?;
+        let root = unquote(word)
+            .ok_or_else(|| parse_error(format_args!("cannot read the root {word:?}")))?;
+        CatagolueSoup::new(&root)?.with_symmetry(self.field("symmetry", 1, &mut |_| Ok(()))?)
     }
 
-    /// The `N` values on the next line, which must start with `key`.
-    fn field<T: FromStr<Err: Display>, const N: usize>(&mut self, key: &str) -> Result<[T; N]> {
+    /// Parses the one value on the next line, which must start with `key`.
+    fn value<T: FromStr<Err: Display>>(&mut self, key: &str) -> Result<T> {
+        parse(self.field(key, 1, &mut |word| parse::<T>(word).map(drop))?)
+    }
+
+    /// Reads the next line, which must be `key` and `count` values, and returns the first value.
+    ///
+    /// Each value is given to `visit` before the count is checked, so that an unreadable value is the
+    /// error that gets reported.
+    #[inline(never)]
+    fn field(
+        &mut self,
+        key: &str,
+        count: usize,
+        visit: &mut dyn FnMut(&str) -> Result<()>,
+    ) -> Result<&'a str> {
         let words = self.words()?;
-        let values = words.strip_prefix(&[key]).unwrap_or_default();
-        let values: Vec<T> = values
-            .iter()
-            .map(|word| parse(word))
-            .collect::<Result<_>>()?;
-        values
-            .try_into()
-            .map_err(|_| fault(format!("expected \"{key}\" and {N} value(s)")))
+        let values = match words.split_first() {
+            Some((&first, values)) if first == key => values,
+            _ => &[],
+        };
+        for value in values {
+            visit(value)?;
+        }
+        if values.len() != count {
+            return Err(parse_error(format_args!(
+                "expected \"{key}\" and {count} value(s)"
+            )));
+        }
+        Ok(values[0])
     }
 
+    /// The words of the next line that is not blank.
+    #[inline(never)]
     fn words(&mut self) -> Result<Vec<&'a str>> {
-        let line = self
-            .line()
-            .ok_or_else(|| fault("the saved search is cut short"))?;
-        Ok(line.split_whitespace().collect())
+        match self.line() {
+            Some(line) => Ok(line.split_whitespace().collect()),
+            None => Err(parse_error(format_args!("the saved search is cut short"))),
+        }
     }
 
     /// The next line that is not blank.
+    #[inline(never)]
     fn line(&mut self) -> Option<&'a str> {
-        self.number += 1;
-        let blanks = self
-            .lines
-            .clone()
-            .take_while(|line| line.trim().is_empty())
-            .count();
-        self.number += blanks as u64;
-        self.lines.nth(blanks)
+        loop {
+            self.number += 1;
+            let line = self.lines.next()?;
+            if !line.trim().is_empty() {
+                return Some(line);
+            }
+        }
     }
 }
 
 /// Adds one line of results to `tally`, and returns whether more are to come.
-fn read_result(words: &[&str], tally: &mut Tally) -> Result<bool> {
+fn read_result(words: &[&str], tally: &mut SearchTally) -> Result<bool> {
     let seed_that_ran = |word| match parse(word)? {
         seed if tally.seeds.contains(seed) => Ok(seed),
-        seed => Err(fault(format!(
+        seed => Err(parse_error(format_args!(
             "{seed} is not among the seeds that were run"
         ))),
     };
@@ -224,7 +242,7 @@ fn read_result(words: &[&str], tally: &mut Tally) -> Result<bool> {
         ["seeds", start, end] => {
             let seeds = parse(start)?..parse(end)?;
             if seeds.is_empty() || tally.seeds.first_shared(&seeds).is_some() {
-                return Err(fault(format!(
+                return Err(parse_error(format_args!(
                     "the seeds {seeds:?} are none, or repeat earlier ones"
                 )));
             }
@@ -233,28 +251,34 @@ fn read_result(words: &[&str], tally: &mut Tally) -> Result<bool> {
         ["object", apgcode, count, sample] => {
             let (apgcode, count): (Apgcode, u64) = (parse(apgcode)?, parse(count)?);
             if count == 0 || tally.samples.contains_key(&apgcode) {
-                return Err(fault(format!(
+                return Err(parse_error(format_args!(
                     "{apgcode} is listed twice, or with a count of 0"
                 )));
             }
             tally.add(&apgcode, count, seed_that_ran(sample)?);
         }
-        ["unsettled", seed] => _ = tally.unsettled.insert(seed_that_ran(seed)?),
+        ["unsettled", seed] => {
+            let seed = seed_that_ran(seed)?;
+            tally.unsettled.insert(seed..seed + 1);
+        }
         ["end"] => return Ok(false),
         _ => {
-            return Err(fault(
-                "expected a whole line of seeds, object, unsettled or end",
-            ));
+            return Err(parse_error(format_args!(
+                "expected a whole line of seeds, object, unsettled or end"
+            )));
         }
     }
     Ok(true)
 }
 
+#[inline(never)]
 fn parse<T: FromStr<Err: Display>>(word: &str) -> Result<T> {
     word.parse()
-        .map_err(|error| fault(format!("cannot read {word:?}: {error}")))
+        .map_err(|error| parse_error(format_args!("cannot read {word:?}: {error}")))
 }
 
-fn fault(cause: impl Into<String>) -> Error {
-    Error::new(ErrorKind::Parse, cause)
+#[cold]
+#[inline(never)]
+fn parse_error(cause: fmt::Arguments) -> Error {
+    Error::new(ErrorKind::Parse, fmt::format(cause))
 }

@@ -1,12 +1,11 @@
-//! Brings the codes of a search that was saved in version 1 up to date.
+//! Updates the apgcodes of a search that was saved in version 1 of the file format.
 //!
-//! That version took the first code of a hexagonal object among four orientations and not twelve,
-//! so one object could be listed under three codes.
+//! Version 1 chose the canonical code of a hexagonal object from four orientations instead of
+//! twelve, so one object could be listed under three codes.
 
-use super::tally::Tally;
+use super::tally::SearchTally;
 use crate::analysis::objects::species::{self, HexagonalSymmetry};
-use crate::analysis::period::motion::Motion;
-use crate::analysis::period::recurrence::recurrence;
+use crate::analysis::period::recurrence::find_period;
 use crate::analysis::runner::Runner;
 use crate::analysis::space::Space;
 use crate::base::budget::Budget;
@@ -14,14 +13,17 @@ use crate::format::apgcode::Apgcode;
 use crate::rule::Topology;
 use crate::{Cell, Limits, Rule};
 
-/// Whether version 1 had other codes for the objects of `rule`.
+/// Whether objects of `rule` may have had different codes in version 1.
+#[inline(never)]
 pub(super) fn has_new_codes(rule: Rule) -> bool {
     !HexagonalSymmetry::of(&Space::new(rule)).is_empty()
 }
 
-/// Gives each object its present code, and adds up those that turn out to be the same.
-pub(super) fn recode(rule: Rule, tally: &mut Tally) {
-    // A code gives a shape and no place, so it can only be run on the infinite plane.
+/// Replaces each code in `tally` by its current form, and merges the entries that turn out to be
+/// the same object.
+#[inline(never)]
+pub(super) fn recode(rule: Rule, tally: &mut SearchTally) {
+    // A code records a shape but not its position, so it can be run only on the infinite plane.
     let unbounded = Rule::from_table(*rule.table(), Topology::Infinite);
     let Some(rule) = unbounded.ok().filter(|&rule| has_new_codes(rule)) else {
         return;
@@ -29,33 +31,28 @@ pub(super) fn recode(rule: Rule, tally: &mut Tally) {
     let space = Space::new(rule);
     let census = std::mem::take(&mut tally.census);
     for (old, seed) in std::mem::take(&mut tally.samples) {
-        let new = present_code(&space, &old);
+        let new = current_code(&space, &old);
         tally.add(new.as_ref().unwrap_or(&old), census.count(&old), seed);
     }
 }
 
-/// There is none for an object that was too large to spell, or that needs a wall or a seam.
-fn present_code(space: &Space, old: &Apgcode) -> Option<Apgcode> {
+/// The current code of the object with the code `old`. Returns `None` if the object was too large
+/// to encode, or is periodic only next to a wall or a seam.
+fn current_code(space: &Space, old: &Apgcode) -> Option<Apgcode> {
     let cells: Vec<Cell> = old.to_board().ok()?.into_iter().collect();
     let (prefix, _) = old.as_str().split_once('_')?;
     let period = match prefix.split_at_checked(2)? {
         ("xs", _) => 1,
         (_, period) => period.parse().ok()?,
     };
-    let displacement = (0, 0);
-    if !species::is_describable(
-        cells.len() as u128,
-        Motion {
-            period,
-            displacement,
-        },
-    ) {
+    if !species::is_describable(cells.len() as u128, period) {
         return None;
     }
-    // A damaged code may explode. No object's phases differ nearly so much.
+    // A damaged code may describe a pattern that explodes. No real object grows nearly this much
+    // within its period.
     let max_population = 1000 + 100 * cells.len() as u64;
     let runner = &mut Runner::new(space, Budget::new(Limits::default()), max_population);
-    let motion = recurrence(runner, runner.start(&cells).cells(), period).ok()??;
+    let motion = find_period(runner, runner.start(&cells).cells(), period).ok()??;
     let new = species::apgcode(runner, &cells, motion).ok()??;
     // A ship on a torus keeps the prefix of an oscillator.
     let (_, spelling) = new.as_str().split_once('_')?;

@@ -1,4 +1,4 @@
-//! All that decides a search's results, but the seeds.
+//! Everything that determines a search's results, apart from its seeds.
 
 use super::catagolue::CatagolueSoup;
 use crate::{Board, Cell, Error, ErrorKind, Rect, Result, Rule, Soup};
@@ -130,6 +130,7 @@ impl SearchSettings {
         Ok(Board::with_rule(self.rule).with_cells(cells))
     }
 
+    /// Appends the live cells of the soup for `seed` to `cells`.
     pub(super) fn add_cells(&self, seed: u64, cells: &mut Vec<Cell>) {
         match &self.soups {
             Soups::Own(soup) => soup.cells(seed).for_each(|cell| cells.push(cell)),
@@ -145,6 +146,7 @@ impl SearchSettings {
         }
     }
 
+    /// Fails if the soups do not fit the rule's bounded grid.
     pub(super) fn check(&self) -> Result<()> {
         let area = self.area();
         match self.rule.grid() {
@@ -156,47 +158,57 @@ impl SearchSettings {
         }
     }
 
-    /// The first setting that differs, as these and as the `other` settings have it.
+    /// The first setting that differs from `other`, as one line of text from each side.
     pub(super) fn difference(&self, other: &SearchSettings) -> Option<[String; 2]> {
-        // Equal rules may be written differently.
+        // Equal rules may be written differently, which must not count as a difference.
         let rule = if self.rule == other.rule {
             self.rule
         } else {
             other.rule
         };
-        let mut pairs = self.lines().into_iter().zip(other.with_rule(rule).lines());
-        let (ours, theirs) = pairs.find(|(ours, theirs)| ours != theirs)?;
-        Some([ours, theirs])
-    }
-
-    /// The key and the value of each setting, as in a saved search.
-    pub(super) fn lines(&self) -> Vec<String> {
-        let mut lines = vec![format!("rule {}", self.rule)];
-        match &self.soups {
-            Soups::Own(soup) => {
-                let ((left, top), (right, bottom)) = (soup.area().min(), soup.area().max());
-                lines.push(format!("area {left} {top} {right} {bottom}"));
-                lines.push(format!("density {}", soup.density()));
-                lines.push(format!("symmetry {}", soup.symmetry()));
-            }
-            Soups::Catagolue(soup) => {
-                lines.push(format!("seed-root {}", quote(soup.root())));
-                lines.push(format!("symmetry {}", soup.symmetry()));
+        let (ours, theirs) = (self.to_text(), other.with_rule(rule).to_text());
+        for (ours, theirs) in ours.lines().zip(theirs.lines()) {
+            if ours != theirs {
+                return Some([ours.into(), theirs.into()]);
             }
         }
-        lines.push(format!("generations {}", self.generations));
-        lines.push(format!("max-population {}", self.max_population));
-        lines
+        None
+    }
+
+    /// The settings as in a saved search, with a key and its value on each line.
+    #[inline(never)]
+    pub(super) fn to_text(self) -> String {
+        let soups = match &self.soups {
+            Soups::Own(soup) => {
+                let ((left, top), (right, bottom)) = (soup.area().min(), soup.area().max());
+                let (density, symmetry) = (soup.density(), soup.symmetry());
+                format!(
+                    "area {left} {top} {right} {bottom}\ndensity {density}\nsymmetry {symmetry}"
+                )
+            }
+            Soups::Catagolue(soup) => {
+                let (root, symmetry) = (quote(soup.root()), soup.symmetry());
+                format!("seed-root {root}\nsymmetry {symmetry}")
+            }
+        };
+        format!(
+            "rule {}\n{soups}\ngenerations {}\nmax-population {}",
+            self.rule, self.generations, self.max_population
+        )
     }
 }
 
-/// Any text as one word of ASCII: in quotes, with `%` and two hexadecimal digits for an odd byte.
+/// Encodes any text as one ASCII word in double quotes. A byte that is `%`, a space or not printable
+/// ASCII is written as `%` and two hexadecimal digits.
 fn quote(text: &str) -> String {
-    let bytes = text.bytes().map(|byte| match byte {
-        b'!'..=b'~' if byte != b'%' => char::from(byte).to_string(),
-        _ => format!("%{byte:02X}"),
-    });
-    format!("\"{}\"", bytes.collect::<String>())
+    let mut word = String::from('"');
+    for byte in text.bytes() {
+        match byte {
+            b'!'..=b'~' if byte != b'%' => word.push(byte.into()),
+            _ => word += &format!("%{byte:02X}"),
+        }
+    }
+    word + "\""
 }
 
 /// The text that was [`quote`]d as `word`.
@@ -206,7 +218,7 @@ pub(super) fn unquote(word: &str) -> Option<String> {
     for part in parts {
         let (digits, rest) = part.split_at_checked(2)?;
         bytes.push(u8::from_str_radix(digits, 16).ok()?);
-        bytes.extend(rest.bytes());
+        bytes.extend_from_slice(rest.as_bytes());
     }
     String::from_utf8(bytes).ok()
 }

@@ -1,40 +1,40 @@
-//! Shares soups out among threads.
+//! Distributes the seeds of a search among threads.
 
 use std::ops::Range;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
-use super::seeds::Seeds;
 use super::settings::SearchSettings;
-use super::tally::Tally;
-use super::worker::Worker;
+use super::tally::{SearchTally, Seeds};
+use super::worker::SearchWorker;
 use crate::analysis::runner::Runner;
 use crate::analysis::space::Space;
 use crate::base::budget::{Budget, Watch};
 use crate::{ErrorKind, Limits, Progress, Result, Threads};
 
-/// The most seeds that a thread takes at a time: some milliseconds of work under Life, which is
-/// hundreds of times as long as it then holds the lock.
-const LARGEST_BATCH: u64 = 256;
-/// No more threads are started than have this many bytes of the cap each.
-const LEAST_SHARE: usize = 4 << 20;
+/// The most seeds that a thread takes at a time. Under Life that is a few milliseconds of work,
+/// hundreds of times as long as the thread then holds the lock to add its results.
+const MAX_BATCH_SIZE: u64 = 256;
+/// The number of threads is limited so that each gets at least this many bytes of the memory cap.
+const MIN_BYTES_PER_THREAD: usize = 4 << 20;
 
-/// Runs those of `seeds` that `tally` lacks, and adds each soup that is finished to it.
+/// Runs the `seeds` that are not in `tally` yet, and adds every finished soup to `tally`, even if
+/// the run then fails.
 pub(super) fn run(
     settings: &SearchSettings,
     seeds: Range<u64>,
     threads: Threads,
     limits: Limits,
-    tally: &mut Tally,
+    tally: &mut SearchTally,
     watch: Watch,
 ) -> Result<()> {
     let pending = tally.seeds.missing_from(seeds.clone());
     let total = pending.len();
-    let job = Job {
+    let job = SearchJob {
         settings,
         space: Space::new(settings.rule()),
         done: AtomicU64::new(0),
-        shared: Mutex::new(Shared {
+        shared: Mutex::new(SharedState {
             pending,
             tally,
             oversized: None,
@@ -47,41 +47,47 @@ pub(super) fn run(
     let budget = &mut Budget::new(limits).with_watch(&mut watch);
     let count = match total {
         0 | 1 => 1,
-        _ => threads.count().min(budget.memory / LEAST_SHARE).max(1),
+        _ => threads
+            .count()
+            .min(budget.memory / MIN_BYTES_PER_THREAD)
+            .max(1),
     };
-    while let Err(error) = job.share(budget, count) {
+    while let Err(error) = job.run_pending(budget, count) {
         let seed = job.shared().oversized.take();
         let Some(seed) = seed.filter(|_| count > 1 && error.kind() == ErrorKind::OutOfMemory)
         else {
             return Err(error);
         };
-        // Threads must change no result, so a soup that is too large for a share gets the whole cap.
+        // Results must not depend on the number of threads, so a soup that exceeded one thread's
+        // share of the memory is run again alone, with the whole cap.
         job.set_pending(seed..seed + 1);
-        job.share(budget, 1)?;
+        job.run_pending(budget, 1)?;
         job.set_pending(seeds.clone());
     }
-    // The watcher sees the end, but can no longer stop anything.
+    // Report the final progress. It is too late to cancel, so the watcher's answer is ignored.
     _ = budget.poll();
     Ok(())
 }
 
-struct Job<'a> {
+struct SearchJob<'a> {
     settings: &'a SearchSettings,
     space: Space,
     /// How many soups are finished.
     done: AtomicU64,
-    shared: Mutex<Shared<'a>>,
+    shared: Mutex<SharedState<'a>>,
 }
 
-struct Shared<'a> {
+/// The state that the threads change under the lock.
+struct SharedState<'a> {
+    /// The seeds that no thread has taken yet.
     pending: Seeds,
-    tally: &'a mut Tally,
+    tally: &'a mut SearchTally,
     /// A seed whose soup ran out of memory.
     oversized: Option<u64>,
 }
 
-impl<'a> Job<'a> {
-    fn shared(&self) -> MutexGuard<'_, Shared<'a>> {
+impl<'a> SearchJob<'a> {
+    fn shared(&self) -> MutexGuard<'_, SharedState<'a>> {
         self.shared.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
@@ -91,7 +97,8 @@ impl<'a> Job<'a> {
     }
 
     /// Runs the pending soups on `count` threads.
-    fn share(&self, budget: &mut Budget, count: usize) -> Result<()> {
+    #[inline(never)]
+    fn run_pending(&self, budget: &mut Budget, count: usize) -> Result<()> {
         let work = |_, budget: &mut Budget| {
             budget.memory /= count;
             self.work(budget, count as u64)
@@ -99,10 +106,12 @@ impl<'a> Job<'a> {
         budget.share(count, work).map(drop)
     }
 
+    /// One thread's loop: runs batches of seeds until none is left or one fails.
+    #[inline(never)]
     fn work(&self, budget: &mut Budget, threads: u64) -> Result<()> {
         let shapes_memory = budget.memory / 8;
         budget.memory -= shapes_memory;
-        let mut worker = Worker::new(self.settings, shapes_memory);
+        let mut worker = SearchWorker::new(self.settings, shapes_memory);
         let max_population = self.settings.max_population();
         let runner = &mut Runner::new(&self.space, budget.part(), max_population);
         while let Some(batch) = self.take_batch(threads) {
@@ -126,6 +135,6 @@ impl<'a> Job<'a> {
     /// Batches shrink towards the end, so that the threads finish together.
     fn take_batch(&self, threads: u64) -> Option<Range<u64>> {
         let pending = &mut self.shared().pending;
-        pending.take((pending.len() / (4 * threads)).clamp(1, LARGEST_BATCH))
+        pending.take((pending.len() / (4 * threads)).clamp(1, MAX_BATCH_SIZE))
     }
 }

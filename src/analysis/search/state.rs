@@ -1,10 +1,10 @@
-//! A search, as its caller sees it.
+//! The public interface of a soup search.
 
 use std::ops::{ControlFlow, Range};
 
 use super::settings::SearchSettings;
 use super::sharing;
-use super::tally::Tally;
+use super::tally::SearchTally;
 use crate::analysis::objects::census::Census;
 use crate::{Error, ErrorKind, Limits, Progress, Result, Threads};
 
@@ -28,7 +28,7 @@ use crate::{Error, ErrorKind, Limits, Progress, Result, Threads};
 #[derive(Clone, Debug, Default)]
 pub struct Search {
     settings: SearchSettings,
-    pub(super) tally: Tally,
+    pub(super) tally: SearchTally,
     threads: Threads,
     limits: Limits,
 }
@@ -154,7 +154,7 @@ impl Search {
 
     /// The seeds, in order, whose soups could not be shown to settle. They add nothing to the census.
     pub fn unsettled(&self) -> impl ExactSizeIterator<Item = u64> + '_ {
-        self.tally.unsettled.iter().copied()
+        self.tally.unsettled.to_vec().into_iter()
     }
 }
 

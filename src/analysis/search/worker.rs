@@ -1,4 +1,4 @@
-//! Runs soups one after another, and counts what they leave.
+//! Runs one thread's soups, and counts the objects that they leave.
 
 use std::ops::Range;
 use std::sync::Arc;
@@ -7,62 +7,66 @@ use fearless_simd::Level;
 
 use super::settings::SearchSettings;
 use super::soup_runner::{SoupEnding, SoupRunner};
-use super::tally::Tally;
+use super::tally::SearchTally;
 use crate::analysis::growth::Growth;
 use crate::analysis::objects::catalogue::Catalogue;
 use crate::analysis::objects::object::Object;
 use crate::analysis::objects::species::Species;
 use crate::analysis::runner::Runner;
-use crate::analysis::settling::{Outcome, Settling};
+use crate::analysis::settling::{Settling, SettlingOutcome};
 use crate::format::apgcode::Apgcode;
 use crate::{Cell, FxHashMap, Result};
 
-/// The soup_runner does not count cells, so it is used only where the limit is far above what it holds.
-const LEAST_POPULATION_FOR_ARENA: u64 = 1 << 16;
-/// Enough to find Noah's ark, of period 1,344, among 12,000 cells. More would go to waste on the soups
-/// that never repeat, such as HighLife's replicators.
-const SOURCE_EFFORT: u128 = 1 << 24;
+/// The arena does not count cells, so it is used only if the population limit is at least this,
+/// which is far more than a soup in the arena reaches.
+const MIN_POPULATION_LIMIT_FOR_ARENA: u64 = 1 << 16;
+/// The limit on period × population when looking for a gun, rake or puffer. It is enough to find
+/// Noah's ark, of period 1,344, among 12,000 cells. A higher limit would waste time on soups that
+/// never repeat, such as HighLife's replicators.
+const MAX_SOURCE_EFFORT: u128 = 1 << 24;
 
-/// What one thread keeps from soup to soup.
-pub(super) struct Worker<'a> {
+/// The buffers, caches and partial results that one thread keeps from soup to soup.
+pub(super) struct SearchWorker<'a> {
     settings: &'a SearchSettings,
+    /// `None` if the arena cannot run these soups.
     soup_runner: Option<SoupRunner>,
     catalogue: Catalogue,
     cells: Vec<Cell>,
     objects: Vec<Object>,
-    /// The objects of this batch, by their species' address, which is quicker to find than a code.
-    sightings: FxHashMap<*const Species, Sightings>,
-    /// The rest of this batch's results.
-    tally: Tally,
+    /// The objects found in this batch. They are keyed by the address of their species, which is
+    /// faster to hash than an apgcode.
+    counts: FxHashMap<*const Species, SpeciesCount>,
+    /// This batch's other results: its sources of growth and its unsettled seeds.
+    tally: SearchTally,
 }
 
-struct Sightings {
+struct SpeciesCount {
     species: Arc<Species>,
     count: u64,
     first_seed: u64,
 }
 
-impl<'a> Worker<'a> {
-    pub fn new(settings: &'a SearchSettings, shapes_memory: usize) -> Worker<'a> {
+impl<'a> SearchWorker<'a> {
+    pub fn new(settings: &'a SearchSettings, shapes_memory: usize) -> SearchWorker<'a> {
         let soup_runner = SoupRunner::new(
             Level::new(),
             settings.rule(),
             settings.area(),
             shapes_memory,
         );
-        Worker {
+        SearchWorker {
             settings,
             soup_runner: soup_runner
-                .filter(|_| settings.max_population() >= LEAST_POPULATION_FOR_ARENA),
+                .filter(|_| settings.max_population() >= MIN_POPULATION_LIMIT_FOR_ARENA),
             catalogue: Catalogue::default(),
             cells: Vec::new(),
             objects: Vec::new(),
-            sightings: FxHashMap::default(),
-            tally: Tally::default(),
+            counts: FxHashMap::default(),
+            tally: SearchTally::default(),
         }
     }
 
-    /// Runs one soup and notes its result, or else fails and notes nothing.
+    /// Runs one soup and records its result. After an error, nothing is recorded.
     pub fn run(&mut self, runner: &mut Runner, seed: u64) -> Result<()> {
         runner.poll()?;
         self.cells.clear();
@@ -79,22 +83,23 @@ impl<'a> Worker<'a> {
             },
         };
         if let SoupEnding::HandedOver { cells, generation } = ending {
-            self.finish(runner, seed, cells, generation)?;
+            self.finish_in_simulation(runner, seed, cells, generation)?;
         }
         for Object { species, .. } in self.objects.drain(..) {
-            let sightings = self.sightings.entry(Arc::as_ptr(&species));
-            let first = Sightings {
+            let counts = self.counts.entry(Arc::as_ptr(&species));
+            let first = SpeciesCount {
                 species,
                 count: 0,
                 first_seed: seed,
             };
-            sightings.or_insert(first).count += 1;
+            counts.or_insert(first).count += 1;
         }
         Ok(())
     }
 
-    /// Takes a soup on from its `cells` at `generation`, in the general engines.
-    fn finish(
+    /// Continues a soup in the general engines, from its `cells` at `generation`.
+    #[inline(never)]
+    fn finish_in_simulation(
         &mut self,
         runner: &mut Runner,
         seed: u64,
@@ -105,11 +110,11 @@ impl<'a> Worker<'a> {
         simulation.set_generation(generation);
         let limit = self.settings.generations();
         let mut settling = Settling::new(simulation, limit);
-        settling.source_effort = SOURCE_EFFORT;
-        runner.lacked_room = false;
+        settling.max_source_effort = MAX_SOURCE_EFFORT;
+        runner.hit_memory_cap = false;
         match settling.run_until(runner, &mut self.catalogue, limit)? {
-            Outcome::Settled(objects) => self.objects = objects,
-            Outcome::Grows(Growth { sources, debris }) => {
+            SettlingOutcome::Settled(objects) => self.objects = objects,
+            SettlingOutcome::Grows(Growth { sources, debris }) => {
                 for source in sources {
                     let (motion, output) = (source.motion, source.output.unwrap_or_default());
                     let code =
@@ -118,18 +123,22 @@ impl<'a> Worker<'a> {
                 }
                 self.objects = debris;
             }
-            // With more memory it might have been counted, and the cap must change no result.
-            _ if runner.lacked_room => return Err(runner.budget.out_of_memory().into()),
-            Outcome::Unsettled | Outcome::Outgrown => _ = self.tally.unsettled.insert(seed),
+            // The soup might have settled with more memory. The cap must not change results, so
+            // this is an error.
+            _ if runner.hit_memory_cap => return Err(runner.budget.out_of_memory().into()),
+            SettlingOutcome::Unsettled | SettlingOutcome::Outgrown => {
+                self.tally.unsettled.insert(seed..seed + 1)
+            }
         }
         Ok(())
     }
 
-    /// The results since the last call, which are those of `seeds`.
-    pub fn take_tally(&mut self, seeds: Range<u64>) -> Tally {
+    /// Takes the results recorded since the last call, which must be those of `seeds`.
+    #[inline(never)]
+    pub fn take_tally(&mut self, seeds: Range<u64>) -> SearchTally {
         let mut tally = std::mem::take(&mut self.tally);
         tally.seeds.insert(seeds);
-        for (_, seen) in self.sightings.drain() {
+        for (_, seen) in self.counts.drain() {
             tally.add(&seen.species.apgcode, seen.count, seen.first_seed);
         }
         tally

@@ -1,56 +1,64 @@
-//! The bitmap, and which of its chunks need stepping.
-//!
-//! A *round* is eight generations. A cell that is what it was two generations ago, with all the
-//! cells within two of it, will be so again in two more. So a change spreads by at most one chunk in
-//! a round, and only the chunks around those that have changed are *awake*. All else has period 2,
-//! and needs no stepping. When nothing is awake, that is proven of the whole arena.
+//! The arena's cells, and which of its chunks are awake.
 
-use super::chunks::{CHUNKS, ChunkMap, ChunkPosition, ChunkRect, ChunkSet, span, spread};
-use super::window::{Strip, Strips, Window, WindowKernel};
+use fearless_simd::Level;
+
+use super::chunks::{
+    ChunkMap, ChunkPosition, ChunkRect, ChunkSet, SIDE_IN_CHUNKS, span, with_neighbours,
+};
+use super::window::{ArenaStrip, ArenaStrips, Window, WindowKernel};
+use crate::base::bits::set_bits;
+use crate::rule::Counts;
 use crate::{Cell, Rect};
 
 /// The generations in a round.
 pub(crate) const ROUND: u64 = 8;
-/// The side of the arena, in cells, which count from (0, 0).
-pub(crate) const SIDE: i64 = 8 * CHUNKS as i64;
+/// The side of the arena, in cells. Its top-left cell is (0, 0).
+pub(crate) const SIDE: i64 = 8 * SIDE_IN_CHUNKS as i64;
 
+/// A bitmap of [`SIDE`] × [`SIDE`] cells that advances by whole rounds.
 pub(crate) struct Arena {
     kernel: WindowKernel,
-    strips: Box<Strips>,
-    /// For each row of chunks, those that hold a live cell.
-    occupied: [u64; CHUNKS],
+    strips: Box<ArenaStrips>,
+    /// For each row of chunks, one bit for each chunk that holds a live cell.
+    occupied: [u64; SIDE_IN_CHUNKS],
+    /// The chunks to step in the next round.
     awake: Box<ChunkMap>,
-    /// Empty, but while it gathers the chunks that will be awake after a round.
+    /// During a round, this collects the chunks that will be awake next. Otherwise it is empty.
     spare: Box<ChunkMap>,
-    /// The columns and the rows in which a chunk has been awake, and so may be occupied.
+    /// Masks of the columns and of the rows in which a chunk has been awake. No chunk outside them
+    /// is occupied.
     reached: (u64, u64),
 }
 
 impl Arena {
-    pub fn new(kernel: WindowKernel) -> Arena {
+    /// An empty arena for the B/S rule with these `counts`.
+    pub fn new(level: Level, counts: Counts) -> Arena {
         Arena {
-            kernel,
-            strips: Box::new([Strip([[0; _]; _]); _]),
-            occupied: [0; CHUNKS],
+            kernel: WindowKernel::new(level, counts),
+            strips: Box::new([ArenaStrip([[0; _]; _]); _]),
+            occupied: [0; SIDE_IN_CHUNKS],
             awake: Box::new(ChunkMap::EMPTY),
             spare: Box::new(ChunkMap::EMPTY),
             reached: (0, 0),
         }
     }
 
+    /// Whether no chunk is awake, which proves that the pattern has period 1 or 2.
     pub fn is_asleep(&self) -> bool {
         self.awake.live_rows == 0
     }
 
-    /// Whether a chunk of the border is awake. No window has those in its interior.
+    /// Whether a chunk on the arena's border is awake. No window's interior can cover such a chunk,
+    /// so the arena must not advance any further.
     pub fn has_overflowed(&self) -> bool {
         (self.awake.used_columns | self.awake.live_rows) & (1 << 63 | 1) != 0
     }
 
-    /// Runs a round, and returns its windows, which are kept in `scratch`. Unless it `wakes` what has
-    /// changed in them, the caller must [do so](Self::wake).
+    /// Runs one round, and returns the windows that were stepped, which are stored in `scratch`.
+    ///
+    /// If `wakes` is false, the caller must [`wake`](Self::wake) the changed chunks of each window.
     pub fn advance<'a>(&mut self, scratch: &'a mut Vec<Window>, wakes: bool) -> &'a [Window] {
-        self.reached = self.reach();
+        self.reached = self.active_lines();
         let next = wakes.then_some(&mut *self.spare);
         let windows = (self.kernel).step(&self.strips, &mut self.awake, ROUND, scratch, next);
         std::mem::swap(&mut self.awake, &mut self.spare);
@@ -58,35 +66,38 @@ impl Arena {
         windows
     }
 
-    /// Wakes what a change in some `chunks` of the window at `corner` can reach in a round.
+    /// Wakes `chunks` of the window at `corner` and their neighbours: all that a change in `chunks`
+    /// can reach in one round.
     pub fn wake(&mut self, corner: ChunkPosition, chunks: ChunkSet) {
-        self.awake.add(corner, spread(chunks));
+        self.awake.add(corner, with_neighbours(chunks));
     }
 
-    /// The window at `corner`, as it will be after so many `generations`.
+    /// A copy of the window at `corner`, stepped by `generations`. The arena's cells do not change.
     pub fn window(
         &mut self,
         corner: ChunkPosition,
         generations: u64,
         scratch: &mut Vec<Window>,
     ) -> Window {
+        // The kernel places its window so that this chunk is the top left of the interior.
         let first_of_interior = 1 << 9;
         self.spare.add(corner, first_of_interior);
         (self.kernel).step(&self.strips, &mut self.spare, generations, scratch, None)[0]
     }
 
-    /// Overwrites the cells in the interiors of `windows`, and wakes nothing.
+    /// Copies the interiors of `windows` into the arena, without waking any chunk.
     pub fn overwrite(&mut self, windows: &[Window]) {
         (self.kernel).store(windows, &mut self.strips, &mut self.occupied);
     }
 
     /// Whether `bounds` is far enough from the border for cells to be inserted there.
-    pub fn holds(bounds: Rect) -> bool {
+    pub fn can_hold(bounds: Rect) -> bool {
         let ((left, top), (right, bottom)) = (bounds.min(), bounds.max());
         left.min(top) >= 16 && right.max(bottom) < SIDE - 16
     }
 
-    /// Brings `cells` to life, which lie within `bounds`. The arena must [hold](Self::holds) those.
+    /// Brings `cells` to life, and wakes the chunks around them. They must lie within `bounds`,
+    /// which the arena must be able to [hold](Self::can_hold).
     pub fn insert(&mut self, cells: impl Iterator<Item = Cell>, bounds: Rect) {
         for (x, y) in cells {
             let (x, y) = (x as usize, y as usize);
@@ -96,7 +107,8 @@ impl Arena {
         self.awake.add_rect(&ChunkRect::near(bounds, ROUND as i64));
     }
 
-    fn reach(&self) -> (u64, u64) {
+    /// Masks of the columns and of the rows in which a chunk is awake or has been.
+    fn active_lines(&self) -> (u64, u64) {
         let (columns, rows) = self.reached;
         (
             columns | self.awake.used_columns,
@@ -104,29 +116,32 @@ impl Arena {
         )
     }
 
-    /// A box around all that is alive at an even generation of the next round. It is quick to find.
+    /// A rectangle around all cells that are alive at any even generation of the next round. It may
+    /// be much larger than [`bounds`](Self::bounds), but takes constant time.
     pub fn loose_bounds(&self) -> Rect {
-        let (columns, rows) = self.reach();
-        cells_of(columns, rows)
+        let (columns, rows) = self.active_lines();
+        cell_bounds(columns, rows)
     }
 
-    /// A box around the occupied chunks.
+    /// The smallest rectangle of cells around the occupied chunks.
     pub fn bounds(&self) -> Option<Rect> {
-        let (columns, rows) = span(self.reach().1).fold((0, 0), |(columns, rows), y| {
+        let (columns, rows) = span(self.active_lines().1).fold((0, 0), |(columns, rows), y| {
             let chunks = self.occupied[y];
             (columns | chunks, rows | u64::from(chunks != 0) << y)
         });
-        (rows != 0).then(|| cells_of(columns, rows))
+        (rows != 0).then(|| cell_bounds(columns, rows))
     }
 
-    /// Whether no cell of `rect` is alive at an even generation of the next round.
+    /// Whether the chunks of `rect` are empty and asleep, and so will be empty at every even
+    /// generation of the next round.
     pub fn is_vacant(&self, rect: ChunkRect) -> bool {
         let rows = (rect.rows.clone()).map(|row| self.occupied[row] | self.awake.rows[row]);
         rows.fold(0, |all, row| all | row) & rect.column_bits() == 0
     }
 
-    /// Whether the chunks around `rect` are empty, and those and its own asleep.
-    pub fn is_island(&self, rect: &ChunkRect) -> bool {
+    /// Whether the ring of chunks around `rect` is empty, and no chunk in the ring or in `rect` is
+    /// awake.
+    pub fn is_isolated(&self, rect: &ChunkRect) -> bool {
         let (own, above, below) = (rect.column_bits(), rect.rows.start - 1, rect.rows.end);
         let mut others = self.occupied[above] | self.occupied[below];
         for row in above..below + 1 {
@@ -135,7 +150,8 @@ impl Arena {
         others & (own | own << 1 | own >> 1) == 0
     }
 
-    /// Copies the cells of `rect`, which fits in an interior, to the first of `rows`, and returns those.
+    /// Copies the rows of cells in `rect` to the start of `rows`, and returns the part that was
+    /// filled. `rect` must fit in a window's interior.
     pub fn read<'a>(&self, rect: &ChunkRect, rows: &'a mut [u64; 48]) -> &'a mut [u64] {
         let (strip, shift) = (rect.columns.start / 8, rect.columns.start % 8 * 8);
         let mask = (1 << (8 * rect.columns.len())) - 1;
@@ -147,6 +163,7 @@ impl Arena {
         rows
     }
 
+    /// Kills the cells in `rect`, without waking any chunk.
     pub fn clear(&mut self, rect: &ChunkRect) {
         for row in rect.rows.clone() {
             (rect.columns.clone()).for_each(|column| self.clear_chunk((column, row)));
@@ -160,20 +177,20 @@ impl Arena {
         self.occupied[y] &= !(1 << x);
     }
 
-    /// The first occupied chunk, in reading order.
+    /// The first occupied chunk, in row order.
     pub fn first_chunk(&self) -> Option<ChunkPosition> {
-        let row = span(self.reach().1).find(|&row| self.occupied[row] != 0)?;
+        let row = span(self.active_lines().1).find(|&row| self.occupied[row] != 0)?;
         Some((self.occupied[row].trailing_zeros() as usize, row))
     }
 
-    /// Takes out all the cells, and leaves the arena as new.
+    /// Removes and returns all cells, and resets the arena for the next soup.
     pub fn drain(&mut self) -> Vec<Cell> {
         let mut cells = Vec::new();
         while let Some((left, top)) = self.first_chunk() {
             for (y, rows) in self.strips[left / 8].0.iter().enumerate() {
-                let columns = (0..8).map(|x| 8 * left + x);
-                let live = columns.filter(|x| rows[top] >> (x % 64) & 1 != 0);
-                cells.extend(live.map(|x| (x as i64, (8 * top + y) as i64)));
+                for x in set_bits(rows[top] >> (left % 8 * 8) & 0xff) {
+                    cells.push(((8 * left + x) as i64, (8 * top + y) as i64));
+                }
             }
             self.clear_chunk((left, top));
         }
@@ -182,8 +199,8 @@ impl Arena {
     }
 }
 
-/// The box around some columns and rows of chunks, one bit each.
-fn cells_of(columns: u64, rows: u64) -> Rect {
+/// The rectangle of cells that spans the chunks in a mask of `columns` and a mask of `rows`.
+fn cell_bounds(columns: u64, rows: u64) -> Rect {
     let (columns, rows) = (span(columns), span(rows));
     Rect::new(
         (8 * columns.start as i64, 8 * rows.start as i64),

@@ -1,27 +1,29 @@
-//! Steps a window of 64×64 cells, from any corner of a chunk of the arena.
+//! Steps windows of 64×64 cells with SIMD. A window may start at any chunk of the arena.
 //!
-//! A row is a `u64` with its leftmost cell in bit 0. Row `y` is lane `y / 8` of vector `y % 8`, so
-//! the rows above and below a vector's are in the previous and the next vector, and each byte of a
-//! lane lies in one chunk. A window knows nothing of what lies around it, so eight generations
-//! spoil its outer chunks and leave just its interior exact.
+//! A row of cells is a `u64` with its leftmost cell in bit 0. Row `y` is lane `y / 8` of vector `y
+//! % 8`. The rows above and below those of one vector are thus in the previous and the next vector,
+//! and each byte of a lane lies in one chunk.
+//!
+//! A window is stepped without its surroundings. The resulting errors travel inwards by one cell in
+//! each generation, so after a round only the interior is exact.
 
 use fearless_simd::prelude::*;
 use fearless_simd::{Level, dispatch, u8x64, u32x16, u64x8};
 
-use super::chunks::{CHUNKS, ChunkMap, ChunkPosition, ChunkSet, INTERIOR, spread};
+use super::chunks::{ChunkMap, ChunkPosition, ChunkSet, INTERIOR, SIDE_IN_CHUNKS, with_neighbours};
 use crate::engine::kernel::{Gates, Life, Sum, Totalistic};
 use crate::rule::Counts;
 
-/// A column of the arena, 64 cells wide. Row `y` is `self.0[y % 8][y / 8]`. The padding keeps the
-/// rows of two strips out of each other's cache sets.
+/// A vertical strip of the arena, 64 cells wide. Row `y` is `self.0[y % 8][y / 8]`. The eight extra
+/// words keep the same rows of two strips from mapping to the same cache sets.
 #[derive(Clone, Copy)]
 #[repr(align(64))]
-pub(crate) struct Strip(pub [[u64; CHUNKS + 8]; 8]);
+pub(crate) struct ArenaStrip(pub [[u64; SIDE_IN_CHUNKS + 8]; 8]);
 
-/// The strips from left to right, and one more so that every window lies in two.
-pub(crate) type Strips = [Strip; CHUNKS / 8 + 1];
+/// The strips from left to right. There is one extra, since every window is read from two strips.
+pub(crate) type ArenaStrips = [ArenaStrip; SIDE_IN_CHUNKS / 8 + 1];
 
-/// The cells of each lane that lie in the interior.
+/// For each lane, the mask of the cells that lie in a window's interior.
 pub(crate) const INTERIOR_CELLS: [u64; 8] = {
     let mut lanes = [0x00ff_ffff_ffff_ff00; 8];
     (lanes[0], lanes[7]) = (0, 0);
@@ -34,6 +36,7 @@ pub(crate) const INTERIOR_CELLS: [u64; 8] = {
 pub(crate) struct Window {
     /// Row `y` is `cells[y % 8][y / 8]`.
     pub cells: [[u64; 8]; 8],
+    /// The window's top-left chunk.
     pub corner: ChunkPosition,
     /// The chunks of the interior that differ from two generations before.
     pub changed: ChunkSet,
@@ -44,7 +47,7 @@ pub(crate) struct Window {
 /// A B/S rule, and the instruction set to run it with.
 pub(crate) struct WindowKernel {
     level: Level,
-    /// `None` stands for Life.
+    /// `None` for Life, which has a faster formula of its own.
     rule: Option<Totalistic>,
 }
 
@@ -54,13 +57,15 @@ impl WindowKernel {
         WindowKernel { level, rule }
     }
 
-    /// Empties `chunks`, and returns windows whose interiors cover them, `generations` later. Those are
-    /// kept in `scratch`. What their changes can reach in a round is added to `next`.
+    /// Covers `chunks` with the interiors of windows, and returns those windows stepped by
+    /// `generations`.
     ///
-    /// The sets are kept here, and not by the caller, so that their work overlaps that of the vectors.
+    /// `chunks` is left empty, and the windows are stored in `scratch`. The chunks that their
+    /// changes can reach in the next round are added to `next`. Both maps are updated here rather
+    /// than by the caller, so that the processor can overlap this scalar work with the vector work.
     pub fn step<'a>(
         &self,
-        strips: &Strips,
+        strips: &ArenaStrips,
         chunks: &mut ChunkMap,
         generations: u64,
         scratch: &'a mut Vec<Window>,
@@ -77,8 +82,14 @@ impl WindowKernel {
         &scratch[..count]
     }
 
-    /// Copies the interiors of `windows` to `strips`, and notes which of their chunks are `occupied`.
-    pub fn store(&self, windows: &[Window], strips: &mut Strips, occupied: &mut [u64; CHUNKS]) {
+    /// Copies the interiors of `windows` to `strips`, and updates the `occupied` bits of their
+    /// chunks.
+    pub fn store(
+        &self,
+        windows: &[Window],
+        strips: &mut ArenaStrips,
+        occupied: &mut [u64; SIDE_IN_CHUNKS],
+    ) {
         dispatch!(self.level, simd => store(simd, windows, strips, occupied));
     }
 }
@@ -87,7 +98,7 @@ impl WindowKernel {
 fn step<S: Simd>(
     simd: S,
     rule: &impl Gates,
-    strips: &Strips,
+    strips: &ArenaStrips,
     chunks: &mut ChunkMap,
     generations: u64,
     scratch: &mut Vec<Window>,
@@ -124,14 +135,19 @@ fn step<S: Simd>(
         window.changed = live_chunks(changed) & INTERIOR;
         window.occupied = live_chunks(occupied) & INTERIOR;
         if let Some(next) = &mut next {
-            next.add(corner, spread(window.changed));
+            next.add(corner, with_neighbours(window.changed));
         }
     }
     count
 }
 
 #[inline(always)]
-fn store<S: Simd>(simd: S, windows: &[Window], strips: &mut Strips, occupied: &mut [u64; CHUNKS]) {
+fn store<S: Simd>(
+    simd: S,
+    windows: &[Window],
+    strips: &mut ArenaStrips,
+    occupied: &mut [u64; SIDE_IN_CHUNKS],
+) {
     let interior = u64x8::load_array(simd, INTERIOR_CELLS);
     for window in windows {
         let (strip, shift, top) = locate(window.corner);
@@ -152,13 +168,21 @@ fn store<S: Simd>(simd: S, windows: &[Window], strips: &mut Strips, occupied: &m
     }
 }
 
-/// The first strip of the window at `corner`, how far into it the window starts, and its top.
-/// The limits change nothing, but spare the checks of every index.
+/// For the window at a position: the index of its left strip, its offset in cells within that
+/// strip, and its top row of chunks.
+///
+/// The `% 8` on the strip and the `min` never change a valid position. They let the compiler remove
+/// the bounds checks.
 #[inline(always)]
 fn locate((left, top): ChunkPosition) -> (usize, u32, usize) {
-    (left / 8 % 8, left as u32 % 8 * 8, top.min(CHUNKS - 8))
+    (
+        left / 8 % 8,
+        left as u32 % 8 * 8,
+        top.min(SIDE_IN_CHUNKS - 8),
+    )
 }
 
+/// The chunks in which `cells`, the union of a window's eight vectors, has any bit set.
 #[inline(always)]
 fn live_chunks<S: Simd>(cells: u64x8<S>) -> ChunkSet {
     let bytes: u8x64<S> = cells.to_bytes();
@@ -169,7 +193,7 @@ fn live_chunks<S: Simd>(cells: u64x8<S>) -> ChunkSet {
 fn next_generation<S: Simd>(rule: &impl Gates, cells: [u64x8<S>; 8]) -> [u64x8<S>; 8] {
     let (first, last) = (sum_across(cells[0]), sum_across(cells[7]));
     let (mut above, mut upper, mut next) = (last.map(rotate::<S, 7>), first, cells);
-    // Two rows at a time, which have two of their three sums in common.
+    // Step two adjacent rows at a time, since they share two of their three row sums.
     for i in [0, 2, 4, 6] {
         let (lower, below) = match i {
             6 => (last, first.map(rotate::<S, 1>)),
@@ -182,7 +206,7 @@ fn next_generation<S: Simd>(rule: &impl Gates, cells: [u64x8<S>; 8]) -> [u64x8<S
     next
 }
 
-/// How many of each cell and the two beside it are alive.
+/// For each cell, the number of live cells among itself and its left and right neighbours.
 #[inline(always)]
 fn sum_across<S: Simd>(cells: u64x8<S>) -> Sum<S> {
     cells.simd.vectorize(
@@ -197,7 +221,8 @@ fn sum_across<S: Simd>(cells: u64x8<S>) -> Sum<S> {
     )
 }
 
-/// Moves each row back by so many lanes. The one that wraps round only spoils the border.
+/// Rotates the lanes so that lane `i` takes the value of lane `(i + LANES) % 8`. The lane that
+/// wraps round affects only the window's margin.
 #[inline(always)]
 fn rotate<S: Simd, const LANES: usize>(bits: u32x16<S>) -> u32x16<S> {
     bits.simd.vectorize(

@@ -1,16 +1,12 @@
-//! A bitmap of 512×512 cells in which most soups run from their first generation to their census.
+//! Takes a soup from its first generation to its objects, in the [arena](crate::engine::arena).
 //!
-//! A soup is small, short-lived and one of millions, so what counts is what the engines may neglect:
-//! the cost of starting, of finding out that nothing happens any more, and of listing cells.
+//! The arena only steps cells. This module adds what needs a knowledge of objects.
 //!
 //! | File | Job |
 //! |---|---|
-//! | `chunks` | Sets of squares of 8×8 cells, and how windows cover them |
-//! | `window` | Steps 64×64 cells in registers |
-//! | `arena` | The bitmap. Windows follow what changes, eight generations at a time. |
-//! | `ships` | Takes lone spaceships out of the bitmap, and puts them back before they meet anything |
-//! | `shapes` | Cuts a arena that has period 2 into objects |
-//! | `run` | One soup, until it is proven to have settled or is handed over to a `Simulation` |
+//! | `shapes` | Identifies the objects in a piece of the bitmap, and caches the answers |
+//! | `ships` | Removes isolated spaceships from the arena, and puts them back before they hit anything |
+//! | `run` | Runs one soup until it is proven to have settled, or must be handed over to a `Simulation` |
 
 mod run;
 mod shapes;

@@ -2,61 +2,63 @@
 
 use fearless_simd::Level;
 
-use super::shapes::Shapes;
+use super::shapes::ShapeCache;
 use super::ships::Ships;
 use crate::analysis::objects::catalogue::Catalogue;
 use crate::analysis::objects::object::Object;
 use crate::analysis::runner::Runner;
+use crate::engine::arena::Window;
 use crate::engine::arena::{Arena, ROUND, SIDE};
-use crate::engine::arena::{Window, WindowKernel};
 use crate::{Cell, Rect, Result, Rule};
 
-/// The engines take over a soup that lasts this long, since they can jump.
-const LAST_GENERATION: u64 = 1 << 15;
-/// Ships are looked for after every so many rounds. A glider's place in its chunks comes round after
-/// four, so an odd number sees them all.
-const ROUNDS_PER_SEARCH: u64 = 5;
-/// With every chunk awake, this many take some milliseconds.
+/// A soup that lasts this long is handed over to the general engines, which can skip generations.
+const MAX_GENERATION: u64 = 1 << 15;
+/// The number of rounds between two searches for ships. A glider's position within its chunks
+/// repeats every four rounds, so an odd interval sees it in all four positions.
+const ROUNDS_PER_SHIP_SEARCH: u64 = 5;
+/// The number of rounds between two polls. They take a few milliseconds if every chunk is awake.
 const ROUNDS_PER_POLL: u64 = 128;
-/// More ships than this mean a gun, and each one costs time in every round.
-const MOST_SHIPS: usize = 128;
-/// A soup seems periodic when the changes of this many rounds have all been seen before, in order.
+/// A soup with more ships than this probably has a gun. It is handed over, since each ship costs
+/// time in every round.
+const MAX_SHIPS: usize = 128;
+/// A soup seems periodic when the changes of this many consecutive rounds repeat earlier ones.
 const REPEATED_ROUNDS: usize = 12;
-/// How many rounds back to look for them.
-const LONGEST_LAG: usize = 64;
+/// How many rounds back to look for such a repetition.
+const MAX_LAG: usize = 64;
 
 pub(in crate::analysis::search) enum SoupEnding {
-    /// It is proven to be only the objects that were found, for ever.
+    /// The soup is proven to consist of the objects that were found, for ever.
     Settled,
-    /// The arena cannot take it further than these cells.
+    /// The arena cannot finish the soup. A `Simulation` must continue from these cells.
     HandedOver { cells: Vec<Cell>, generation: u64 },
 }
 
 pub(in crate::analysis::search) struct SoupRunner {
     arena: Arena,
     ships: Ships,
-    shapes: Shapes,
+    shapes: ShapeCache,
     windows: Vec<Window>,
     /// A hash of the changes in each round of this soup.
     history: Vec<u64>,
 }
 
 impl SoupRunner {
-    /// An soup_runner for soups within `area`, if they fit and `rule` is a B/S rule on the infinite plane.
-    /// It remembers shapes in about so many bytes of `memory`.
+    /// A runner for soups that lie within `area`, with a shape cache of about `memory` bytes.
+    ///
+    /// Returns `None` unless `area` fits the arena and `rule` is a B/S rule on the infinite plane.
     pub fn new(level: Level, rule: Rule, area: Rect, memory: usize) -> Option<SoupRunner> {
         let counts = rule.table().counts().filter(|_| rule.grid().is_none())?;
         (area.width().max(area.height()) <= SIDE as u128 / 2).then(|| SoupRunner {
-            arena: Arena::new(WindowKernel::new(level, counts)),
+            arena: Arena::new(level, counts),
             ships: Ships::default(),
-            shapes: Shapes::new(memory),
+            shapes: ShapeCache::new(memory),
             windows: Vec::new(),
             history: Vec::new(),
         })
     }
 
-    /// Runs `cells`, which lie within `area`, for at most `limit` generations. If they settle, their
-    /// objects are added to `found`. After an error, the soup_runner is not to be used again.
+    /// Runs `cells`, which lie within `area`, for at most `limit` generations. If they settle,
+    /// their objects are added to `found`. The runner must not be used again after an error.
     pub fn run(
         &mut self,
         runner: &mut Runner,
@@ -66,6 +68,7 @@ impl SoupRunner {
         found: &mut Vec<Object>,
     ) -> Result<SoupEnding> {
         let (width, height) = (area.width() as i64, area.height() as i64);
+        // Centre the soup in the arena, with its corner on a chunk boundary.
         let (left, top) = ((SIDE - width) / 16 * 8, (SIDE - height) / 16 * 8);
         let placed = |(x, y): Cell| (x - area.min().0 + left, y - area.min().1 + top);
         let bounds = Rect::new(placed(area.min()), placed(area.max()));
@@ -73,41 +76,44 @@ impl SoupRunner {
         self.history.clear();
 
         let mut generation = 0;
-        while generation + ROUND <= limit.min(LAST_GENERATION) {
+        while generation + ROUND <= limit.min(MAX_GENERATION) {
             let (arena, ships) = (&mut self.arena, &mut self.ships);
             generation += ROUND;
-            let is_searched = generation.is_multiple_of(ROUNDS_PER_SEARCH * ROUND);
-            let windows = arena.advance(&mut self.windows, !is_searched);
+            let looks_for_ships = generation.is_multiple_of(ROUNDS_PER_SHIP_SEARCH * ROUND);
+            let windows = arena.advance(&mut self.windows, !looks_for_ships);
             ships.advance();
-            if is_searched {
-                ships.take_or_wake(runner, catalogue, &mut self.shapes, arena, windows)?;
+            if looks_for_ships {
+                ships.remove_or_wake(runner, catalogue, &mut self.shapes, arena, windows)?;
             }
             self.history.push(hash_of_changes(windows));
             if arena.is_asleep() && ships.have_escaped(arena) {
                 return self.take_census(runner, catalogue, generation, found);
             }
             let fits = ships.put_back(arena) && !arena.has_overflowed();
-            if !fits || ships.len() > MOST_SHIPS || self.seems_periodic() {
+            if !fits || ships.len() > MAX_SHIPS || self.seems_periodic() {
                 break;
             }
             if generation.is_multiple_of(ROUNDS_PER_POLL * ROUND) {
                 runner.poll()?;
             }
         }
-        Ok(self.hand_over(generation, []))
+        Ok(self.hand_over(generation, &[]))
     }
 
-    /// Now and then, looks whether the changes repeat.
+    /// Whether the latest changes repeat earlier ones, which suggests a period that the arena
+    /// cannot prove. To save time, the test is made only once every [`REPEATED_ROUNDS`] rounds.
     fn seems_periodic(&self) -> bool {
         let count = self.history.len();
         if !count.is_multiple_of(REPEATED_ROUNDS) || self.arena.is_asleep() {
             return false;
         }
-        let earlier = &self.history[count.saturating_sub(LONGEST_LAG + REPEATED_ROUNDS)..count - 1];
+        let earlier = &self.history[count.saturating_sub(MAX_LAG + REPEATED_ROUNDS)..count - 1];
         let latest = &self.history[count - REPEATED_ROUNDS..];
         (earlier.windows(REPEATED_ROUNDS)).any(|rounds| rounds[0] == latest[0] && rounds == latest)
     }
 
+    /// Moves the objects of the sleeping arena and the escaped ships to `found`. Hands the soup
+    /// over instead if some cells cannot be identified.
     fn take_census(
         &mut self,
         runner: &mut Runner,
@@ -119,20 +125,25 @@ impl SoupRunner {
         self.shapes
             .take_objects(runner, catalogue, &mut self.arena, found)?;
         if self.arena.first_chunk().is_some() {
-            return Ok(self.hand_over(generation, found.drain(start..)));
+            let ending = self.hand_over(generation, &found[start..]);
+            found.truncate(start);
+            return Ok(ending);
         }
         found.extend(self.ships.drain());
         self.arena.drain();
         Ok(SoupEnding::Settled)
     }
 
-    fn hand_over(
-        &mut self,
-        generation: u64,
-        taken: impl IntoIterator<Item = Object>,
-    ) -> SoupEnding {
+    /// Empties the arena, and returns its cells with those of the ships and of the `removed` objects.
+    #[inline(never)]
+    fn hand_over(&mut self, generation: u64, removed: &[Object]) -> SoupEnding {
         let mut cells = self.arena.drain();
-        (self.ships.drain().chain(taken)).for_each(|object| cells.extend(object.cells()));
+        for ship in self.ships.drain() {
+            cells.extend(ship.cells());
+        }
+        for object in removed {
+            cells.extend(object.cells());
+        }
         SoupEnding::HandedOver { cells, generation }
     }
 }

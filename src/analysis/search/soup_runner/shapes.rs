@@ -1,35 +1,39 @@
-//! Says which objects a bitmap holds, without listing its cells.
+//! Identifies the objects in the arena from rows of bits, so that known shapes are never listed
+//! cell by cell.
 
 use crate::analysis::objects::catalogue::Catalogue;
 use crate::analysis::objects::object::Object;
 use crate::analysis::runner::Runner;
-use crate::engine::arena::Arena;
-use crate::engine::arena::{CHUNKS, live_bytes};
+use crate::base::bits::set_bits;
+use crate::engine::arena::{Arena, ROUND};
 use crate::engine::arena::{INTERIOR_CELLS, Window};
+use crate::engine::arena::{SIDE_IN_CHUNKS, nonzero_bytes};
 use crate::{Cell, FxHashMap, Result};
 
-/// The longest period that is looked for. What repeats after a round has none longer.
-const LONGEST_PERIOD: u64 = crate::engine::arena::ROUND;
-/// A generous allowance for a shape, its objects and their species.
+/// The longest period to look for. The arena only needs shapes that repeat within a round.
+const MAX_PERIOD: u64 = ROUND;
+/// A generous estimate of the memory that one cached shape takes, with its objects and their
+/// species.
 const BYTES_PER_SHAPE: usize = 4096;
 
-/// The catalogue's answers, by rows of cells that start in the first row and column.
-pub(super) struct Shapes {
+/// A cache in front of the [`Catalogue`]. Its keys are shapes as rows of bits, trimmed by [`trim`].
+pub(super) struct ShapeCache {
     known: FxHashMap<Box<[u64]>, Box<[Object]>>,
-    most_shapes: usize,
+    capacity: usize,
     scratch: Vec<Window>,
 }
 
-impl Shapes {
-    pub fn new(memory: usize) -> Shapes {
-        Shapes {
+impl ShapeCache {
+    pub fn new(memory: usize) -> ShapeCache {
+        ShapeCache {
             known: FxHashMap::default(),
-            most_shapes: memory / BYTES_PER_SHAPE,
+            capacity: memory / BYTES_PER_SHAPE,
             scratch: Vec::new(),
         }
     }
 
-    /// Gives `visit` the objects of the [`trim`]med `shape`, or none if it does not repeat.
+    /// Calls `visit` with the objects in `shape`, which must be [`trim`]med. The list is empty if
+    /// the shape is not periodic.
     pub fn identify<T>(
         &mut self,
         runner: &mut Runner,
@@ -40,28 +44,37 @@ impl Shapes {
         if let Some(objects) = self.known.get(shape) {
             return Ok(visit(objects));
         }
-        let rows = shape.iter().zip(0..);
-        let cells: Vec<Cell> = rows
-            .flat_map(|(row, y)| {
-                (0..64)
-                    .filter(move |x| row >> x & 1 != 0)
-                    .map(move |x| (x, y))
-            })
-            .collect();
+        self.identify_and_cache(runner, catalogue, shape).map(visit)
+    }
+
+    #[cold]
+    fn identify_and_cache(
+        &mut self,
+        runner: &mut Runner,
+        catalogue: &mut Catalogue,
+        shape: &[u64],
+    ) -> Result<&[Object]> {
+        let mut cells = Vec::new();
+        for (y, &row) in shape.iter().enumerate() {
+            for x in set_bits(row) {
+                cells.push((x as i64, y as i64));
+            }
+        }
         let mut objects = Vec::new();
-        catalogue.identify(runner, &cells, LONGEST_PERIOD, &mut objects)?;
-        if self.known.len() >= self.most_shapes {
+        catalogue.identify(runner, &cells, MAX_PERIOD, &mut objects)?;
+        if self.known.len() >= self.capacity {
             self.known.clear();
         }
         let entry = self.known.entry(shape.into()).or_insert(objects.into());
-        Ok(visit(entry))
+        Ok(entry)
     }
 
-    /// Moves the objects of `arena`, which is asleep, to `found`. It stops at a group of cells that
-    /// is too large for a window.
+    /// Moves the objects of `arena`, which must be asleep, to `found`. Stops early if a group of
+    /// cells is too large for a window's interior.
     ///
-    /// Cells are grouped if they are within two of each other in either phase. So no cell ever has
-    /// neighbours in two groups, each group has period 2 by itself, and so has what is left.
+    /// Cells belong to one group if they are within two of each other in either phase. No cell then
+    /// has neighbours in two groups, so each group has period 2 by itself, and so does the rest of
+    /// the arena.
     pub fn take_objects(
         &mut self,
         runner: &mut Runner,
@@ -70,13 +83,14 @@ impl Shapes {
         found: &mut Vec<Object>,
     ) -> Result<()> {
         while let Some((column, row)) = arena.first_chunk() {
-            // The first chunk's group may reach to the left of it, but not above.
+            // The first chunk's group may extend to the left of that chunk, but not above it.
             let corner = (
-                column.saturating_sub(3).min(CHUNKS - 8),
-                (row - 1).min(CHUNKS - 8),
+                column.saturating_sub(3).min(SIDE_IN_CHUNKS - 8),
+                (row - 1).min(SIDE_IN_CHUNKS - 8),
             );
             let mut window = arena.window(corner, 0, &mut self.scratch);
-            let mut groups = Groups::new(&window, &arena.window(corner, 1, &mut self.scratch));
+            let mut groups =
+                WindowGroups::new(&window, &arena.window(corner, 1, &mut self.scratch));
             let (count, mut rows) = (found.len(), [0; 64]);
             while let Some((top, bottom)) = groups.take(&mut rows) {
                 let (mut outside, rows) = (0, &mut rows[top..=bottom]);
@@ -84,6 +98,7 @@ impl Shapes {
                     *row &= window.cells[y % 8][y / 8];
                     outside |= *row & !INTERIOR_CELLS[y / 8];
                 }
+                // A group that sticks out of the interior is left for a later window.
                 if outside == 0 {
                     let (shape, (x, y)) = trim(rows);
                     let y = y + top as i64;
@@ -106,14 +121,15 @@ impl Shapes {
             }
             let lane = |lane: usize| window.cells.iter().fold(0, |all, rows| all | rows[lane]);
             window.occupied &=
-                u64::from_le_bytes(std::array::from_fn(|y| live_bytes(lane(y)) as u8));
+                u64::from_le_bytes(std::array::from_fn(|y| nonzero_bytes(lane(y)) as u8));
             arena.overwrite(&[window]);
         }
         Ok(())
     }
 }
 
-/// Cuts the empty rows and columns from before and after some cells, and says where they began.
+/// Strips the empty rows and the empty left columns from a shape. Returns the remaining rows, and
+/// the position that their top-left corner had.
 pub(super) fn trim(rows: &mut [u64]) -> (&[u64], Cell) {
     let left = rows.iter().fold(0, |all, row| all | row).trailing_zeros() % 64;
     let top = rows.iter().position(|&row| row != 0).unwrap_or(0);
@@ -122,23 +138,25 @@ pub(super) fn trim(rows: &mut [u64]) -> (&[u64], Cell) {
     (&rows[top..end], (left.into(), top as i64))
 }
 
-/// The cells of a window that are alive in either phase, and have not been taken yet.
-struct Groups {
+/// Splits the cells that are alive in either phase of a window into groups.
+struct WindowGroups {
+    /// The cells that are not in a group yet.
     rows: [u64; 64],
-    /// No group starts in the interior above this row.
+    /// The interior has no cells left above this row.
     next_row: usize,
 }
 
-impl Groups {
-    fn new(even: &Window, odd: &Window) -> Groups {
-        Groups {
+impl WindowGroups {
+    fn new(even: &Window, odd: &Window) -> WindowGroups {
+        WindowGroups {
             rows: std::array::from_fn(|y| even.cells[y % 8][y / 8] | odd.cells[y % 8][y / 8]),
             next_row: 8,
         }
     }
 
-    /// Moves a group that has a cell in the interior to `group`, which is empty, and returns its first
-    /// and last row. A group that leaves the interior by more than a cell may be cut short.
+    /// Moves one group that has a cell in the interior to `group`, which must be empty, and returns
+    /// its first and last row. A group that extends more than one cell beyond the interior may be
+    /// incomplete.
     fn take(&mut self, group: &mut [u64; 64]) -> Option<(usize, usize)> {
         let seeds = |y: usize| self.rows[y] & INTERIOR_CELLS[1];
         let start = (self.next_row..56).find(|&y| seeds(y) != 0)?;
@@ -146,7 +164,8 @@ impl Groups {
         group[start] = seeds(start) & seeds(start).wrapping_neg();
         self.rows[start] ^= group[start];
 
-        // The rows that have gained cells whose surroundings are yet to be taken.
+        // A flood fill. `pending` has a bit for each row with new cells whose neighbours are yet to
+        // be added.
         let (mut pending, mut used) = (1_u64 << start, 0_u64);
         while pending != 0 {
             let y = pending.trailing_zeros() as usize;

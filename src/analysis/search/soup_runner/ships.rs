@@ -1,10 +1,12 @@
-//! Spaceships that are out of the arena and move by arithmetic.
+//! Spaceships that have been removed from the arena, and are moved by arithmetic.
 //!
-//! Two things keep them from touching anything. A ship is only taken out if it will never come near
-//! another that is out. And before each round, one whose way is not vacant is put back.
+//! Two checks ensure that a removed ship never touches anything. A ship is removed only if it will
+//! never come near another removed ship. And before each round, any ship whose path in that round
+//! is not vacant is put back into the arena.
 
-use super::shapes::{Shapes, trim};
+use super::shapes::{ShapeCache, trim};
 use crate::analysis::objects::catalogue::Catalogue;
+use crate::analysis::objects::encounters::{AxisOverlap, overlap_times};
 use crate::analysis::objects::object::Object;
 use crate::analysis::objects::zones::RANGE;
 use crate::analysis::runner::Runner;
@@ -13,53 +15,51 @@ use crate::engine::arena::{Arena, ROUND};
 use crate::engine::arena::{ChunkPosition, ChunkRect, ChunkSet, first_group};
 use crate::{Cell, Rect, Result};
 
-/// The arena shows only even generations, and an odd one may reach a cell further.
+/// The distance that a ship must keep from the arena's cells. It is one more than [`RANGE`], since
+/// the arena shows only even generations and an odd one may extend one cell further.
 const CLEARANCE: i64 = RANGE as i64 + 1;
 
-/// A group with more chunks than two gliders can touch is not worth a look.
-const MOST_CHUNKS: u32 = 8;
+/// The most chunks that two gliders can touch. Larger groups are not examined for ships.
+const MAX_GROUP_CHUNKS: u32 = 8;
 
 struct Ship {
     object: Object,
-    /// How far it moves in a round.
+    /// How far the ship moves in one round.
     step: Cell,
-    /// A box that holds it throughout the next round.
-    way: Rect,
+    /// A rectangle that contains the ship throughout the next round.
+    path: Rect,
 }
 
 impl Ship {
+    /// `object` moved by `(x, y)`, if it is a spaceship whose period divides a round.
     fn new(object: &Object, (x, y): Cell) -> Option<Ship> {
         let (species, motion) = (object.species.clone(), object.species.motion);
         if motion.is_stationary() || !ROUND.is_multiple_of(motion.period) {
             return None;
         }
-        let laps = (ROUND / motion.period) as i64;
-        let step = (motion.displacement.0 * laps, motion.displacement.1 * laps);
+        let periods = (ROUND / motion.period) as i64;
+        let step = (
+            motion.displacement.0 * periods,
+            motion.displacement.1 * periods,
+        );
         let origin = (x + object.origin.0, y + object.origin.1);
         let sweep = species.sweep.translated(origin);
         Some(Ship {
             object: Object { species, origin },
             step,
-            way: sweep.union(sweep.translated(step)),
+            path: sweep.union(sweep.translated(step)),
         })
     }
 
-    /// Whether it may ever come within `range` of `other`, which moves by `step` in a round.
+    /// Whether this ship may ever come within `range` of `other`, which moves by `step` each round.
     fn may_meet(&self, other: Rect, step: Cell, range: i64) -> bool {
-        // They are in range on one axis in the rounds for which low ≤ gain × round ≤ high.
-        let rounds = |axis: fn(Cell) -> i64| {
-            let gain = axis(self.step) - axis(step);
-            let low = axis(other.min()) - range - axis(self.way.max());
-            let high = axis(other.max()) + range - axis(self.way.min());
-            let (low, high) = if gain < 0 { (-high, -low) } else { (low, high) };
-            match gain.abs() {
-                0 if low <= 0 && 0 <= high => (0, i64::MAX),
-                0 => (0, -1),
-                gain => (-(-low).div_euclid(gain), high.div_euclid(gain)),
-            }
+        let axis = |of: fn(Cell) -> i64| AxisOverlap {
+            speed: of(self.step) - of(step),
+            min_shift: of(other.min()) - range - of(self.path.max()),
+            max_shift: of(other.max()) + range - of(self.path.min()),
         };
-        let (across, down) = (rounds(|cell| cell.0), rounds(|cell| cell.1));
-        across.0.max(down.0).max(0) <= across.1.min(down.1)
+        let axes = [axis(|cell| cell.0), axis(|cell| cell.1)];
+        overlap_times(axes, (0, i64::MAX), i64::div_euclid).is_some()
     }
 }
 
@@ -68,13 +68,16 @@ fn are_near(one: Rect, other: Rect, range: i64) -> bool {
     gap(one, other).max(gap(other, one)) <= range
 }
 
+/// The ships that have been removed from the arena.
 #[derive(Default)]
 pub(super) struct Ships {
     ships: Vec<Ship>,
-    /// The outlines of the islands of the last search and of this one. Most islands are sparks that the
-    /// catalogue has never met, so one that is larger than a glider is looked up only when seen again.
-    outlines: [Vec<u64>; 2],
-    /// Small groups of chunks that have changed, each with its window's corner.
+    /// Hashes of the isolated shapes seen in the previous search and in the current one.
+    ///
+    /// Most such shapes are short-lived sparks, which are slow to identify. A shape larger than a
+    /// glider is therefore identified only when it is seen in two searches in a row.
+    shape_hashes: [Vec<u64>; 2],
+    /// Small groups of changed chunks that may be ships, each with the position of its window.
     candidates: Vec<(ChunkPosition, ChunkSet)>,
 }
 
@@ -87,27 +90,27 @@ impl Ships {
     pub fn advance(&mut self) {
         for ship in &mut self.ships {
             let ((x, y), (dx, dy)) = (ship.object.origin, ship.step);
-            (ship.object.origin, ship.way) = ((x + dx, y + dy), ship.way.translated(ship.step));
+            (ship.object.origin, ship.path) = ((x + dx, y + dy), ship.path.translated(ship.step));
         }
     }
 
-    /// Wakes what has changed in the `windows` of a round, but for the ships that it takes out.
-    pub fn take_or_wake(
+    /// Removes the isolated ships among the changes in `windows`, and wakes all other changes.
+    pub fn remove_or_wake(
         &mut self,
         runner: &mut Runner,
         catalogue: &mut Catalogue,
-        shapes: &mut Shapes,
+        shapes: &mut ShapeCache,
         arena: &mut Arena,
         windows: &[Window],
     ) -> Result<()> {
-        self.outlines.swap(0, 1);
-        self.outlines[1].clear();
+        self.shape_hashes.swap(0, 1);
+        self.shape_hashes[1].clear();
         for window in windows {
             let (mut unseen, mut others) = (window.changed, window.changed);
             while unseen != 0 {
                 let group = first_group(unseen, window.changed | window.occupied);
                 unseen &= !group;
-                if group.count_ones() <= MOST_CHUNKS {
+                if group.count_ones() <= MAX_GROUP_CHUNKS {
                     others &= !group;
                     self.candidates.push((window.corner, group));
                 }
@@ -116,19 +119,22 @@ impl Ships {
         }
         while let Some((corner, group)) = self.candidates.pop() {
             let rect = &ChunkRect::around(corner, group);
-            if !(arena.is_island(rect) && self.take(runner, catalogue, shapes, arena, rect)?) {
+            if !(arena.is_isolated(rect)
+                && self.try_remove(runner, catalogue, shapes, arena, rect)?)
+            {
                 arena.wake(corner, group);
             }
         }
         Ok(())
     }
 
-    /// Takes out the cells of an island if they are all ships, and returns whether it is left empty.
-    fn take(
+    /// Removes the cells in the isolated rectangle `island` if they are all ships. Returns whether
+    /// `island` is empty afterwards.
+    fn try_remove(
         &mut self,
         runner: &mut Runner,
         catalogue: &mut Catalogue,
-        shapes: &mut Shapes,
+        shapes: &mut ShapeCache,
         arena: &mut Arena,
         island: &ChunkRect,
     ) -> Result<bool> {
@@ -137,9 +143,10 @@ impl Ships {
         if shape.is_empty() {
             return Ok(true);
         }
-        let outline = (shape.iter()).fold(0, |all: u64, row| all.rotate_left(9) ^ row);
-        self.outlines[1].push(outline);
-        if !matches!(shape, [..8, ..8, ..8]) && !self.outlines[0].contains(&outline) {
+        let hash = (shape.iter()).fold(0, |all: u64, row| all.rotate_left(9) ^ row);
+        self.shape_hashes[1].push(hash);
+        let is_glider_sized = matches!(shape, [..8, ..8, ..8]);
+        if !is_glider_sized && !self.shape_hashes[0].contains(&hash) {
             return Ok(false);
         }
         let (left, top) = (island.columns.start, island.rows.start);
@@ -149,10 +156,10 @@ impl Ships {
             self.ships.extend(ships);
             !objects.is_empty() && self.ships.len() == count + objects.len()
         })?;
-        // The island repeats as a whole, so its own ships leave each other alone.
+        // The island is periodic as a whole, so the new ships need no test against each other.
         let (old, new) = self.ships.split_at(count);
         let meets_old = |ship: &Ship| {
-            (old.iter()).any(|other| ship.may_meet(other.way, other.step, RANGE as i64))
+            (old.iter()).any(|other| ship.may_meet(other.path, other.step, RANGE as i64))
         };
         if !are_all_ships || new.iter().any(meets_old) {
             self.ships.truncate(count);
@@ -162,24 +169,24 @@ impl Ships {
         Ok(true)
     }
 
-    /// Puts back the ships that might touch something in the next round. Returns false if one of them
-    /// is too near the border for that.
+    /// Puts back into the arena every ship that might touch something in the next round. Returns
+    /// false if such a ship is too near the border to be inserted.
     pub fn put_back(&mut self, arena: &mut Arena) -> bool {
         let is_blocked = |arena: &Arena, ship: &Ship| {
-            are_near(ship.way, arena.loose_bounds(), CLEARANCE)
-                && !arena.is_vacant(ChunkRect::near(ship.way, CLEARANCE))
+            are_near(ship.path, arena.loose_bounds(), CLEARANCE)
+                && !arena.is_vacant(ChunkRect::near(ship.path, CLEARANCE))
         };
         while let Some(index) = self.ships.iter().position(|ship| is_blocked(arena, ship)) {
-            if !Arena::holds(self.ships[index].way) {
+            if !Arena::can_hold(self.ships[index].path) {
                 return false;
             }
             let ship = self.ships.swap_remove(index);
-            arena.insert(ship.object.cells(), ship.way);
+            arena.insert(ship.object.cells(), ship.path);
         }
         true
     }
 
-    /// Whether none will ever come near `arena`, which is asleep.
+    /// Whether no ship will ever come near the cells of `arena`, which must be asleep.
     pub fn have_escaped(&self, arena: &Arena) -> bool {
         let is_past = |bounds| {
             let meets = |ship: &Ship| ship.may_meet(bounds, (0, 0), CLEARANCE);
@@ -188,9 +195,9 @@ impl Ships {
         arena.bounds().is_none_or(is_past)
     }
 
-    /// Takes out all the ships, and leaves this as new.
+    /// Removes and returns all ships, and resets the state for the next soup.
     pub fn drain(&mut self) -> impl Iterator<Item = Object> + '_ {
-        self.outlines.iter_mut().for_each(Vec::clear);
+        self.shape_hashes.iter_mut().for_each(Vec::clear);
         self.ships.drain(..).map(|ship| ship.object)
     }
 }

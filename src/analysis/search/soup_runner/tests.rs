@@ -1,10 +1,9 @@
-//! The soup_runner against `Board::step`, at every SIMD level that this processor has.
+//! The soup runner against `Board::step`, at every SIMD level that this processor has.
 
 use fearless_simd::Level;
 
 use super::run::{SoupEnding, SoupRunner};
 use crate::analysis::objects::catalogue::Catalogue;
-use crate::analysis::objects::object::Object;
 use crate::analysis::runner::Runner;
 use crate::analysis::space::Space;
 use crate::base::budget::Budget;
@@ -12,41 +11,78 @@ use crate::engine::arena::ROUND;
 use crate::engine::tests::levels;
 use crate::{Board, Cell, Limits, Rect, Soup, Transform};
 
-/// Runs `soups` one after another in one soup_runner, checks each ending, and says which settled.
-fn check(level: Level, soups: &[Board], limit: u64) -> Vec<bool> {
+/// How a soup ended in the runner.
+#[derive(Debug, PartialEq)]
+enum Observed {
+    /// The cells of each object.
+    Settled(Vec<Vec<Cell>>),
+    /// The cells, and their generation.
+    HandedOver(Vec<Cell>, u64),
+}
+
+/// Runs `soups` one after another in one runner.
+fn run_all(level: Level, soups: &[Board], limit: u64) -> Vec<Observed> {
     let (rule, area) = (soups[0].rule(), Rect::new((-128, -128), (127, 127)));
     let mut soup_runner = SoupRunner::new(level, rule, area, 1 << 16).unwrap();
     let (space, catalogue) = (Space::new(rule), &mut Catalogue::default());
     let runner = &mut Runner::new(&space, Budget::new(Limits::default()), 1 << 20);
-    let board = |cells: Vec<Cell>| {
-        let mut board = Board::with_rule(rule);
-        board.extend(cells.into_iter().map(|(x, y)| (x - 256, y - 256)));
+    let run = |soup: &Board| {
+        let (cells, mut objects): (Vec<Cell>, _) = (soup.iter().collect(), Vec::new());
+        let ending = soup_runner.run(runner, catalogue, (&cells, area), limit, &mut objects);
+        match ending.unwrap() {
+            SoupEnding::Settled => {
+                Observed::Settled(objects.iter().map(|one| one.cells().collect()).collect())
+            }
+            SoupEnding::HandedOver { cells, generation } => {
+                assert!(generation <= limit && objects.is_empty());
+                Observed::HandedOver(cells, generation)
+            }
+        }
+    };
+    soups.iter().map(run).collect()
+}
+
+/// Checks that `soup` really ends as `observed`.
+fn check(soup: &Board, observed: &Observed, limit: u64) {
+    // The runner moves (0, 0) to the centre of the arena.
+    let board = |cells: &[Cell]| {
+        let mut board = Board::with_rule(soup.rule());
+        board.extend(cells.iter().map(|&(x, y)| (x - 256, y - 256)));
         board
     };
     let later = |mut board: Board, generations| {
         board.advance(generations).unwrap();
         board
     };
-    let run = |soup: &Board| {
-        let (cells, mut objects): (Vec<Cell>, _) = (soup.iter().collect(), Vec::new());
-        let ending = soup_runner.run(runner, catalogue, (&cells, area), limit, &mut objects);
-        if let SoupEnding::HandedOver { cells, generation } = ending.unwrap() {
-            assert_eq!(board(cells), later(soup.clone(), generation));
-            assert!(generation <= limit && objects.is_empty());
-            return false;
+    match observed {
+        Observed::HandedOver(cells, generation) => {
+            assert_eq!(board(cells), later(soup.clone(), *generation));
         }
-        let ash = board(objects.iter().flat_map(Object::cells).collect());
-        let mut plain = soup.clone();
-        while plain != ash {
-            assert!(plain.generation() < limit, "it never becomes\n{ash}");
-            (0..ROUND).for_each(|_| plain.step().unwrap());
+        Observed::Settled(objects) => {
+            let (ash, mut plain) = (board(&objects.concat()), soup.clone());
+            while plain != ash {
+                assert!(plain.generation() < limit, "it never becomes\n{ash}");
+                (0..ROUND).for_each(|_| plain.step().unwrap());
+            }
+            // The objects never interact: running them apart gives the same as running them together.
+            let apart = objects.iter().map(|cells| later(board(cells), 4001));
+            let apart = apart.fold(board(&[]), |all, one| all | one);
+            assert_eq!(later(ash, 4001), apart);
         }
-        let alone = |object: &Object| later(board(object.cells().collect()), 4001);
-        let future = (objects.iter().map(alone)).fold(board(Vec::new()), |all, one| all | one);
-        assert_eq!(later(ash, 4001), future);
-        true
-    };
-    soups.iter().map(run).collect()
+    }
+}
+
+/// Checks that `soups` end correctly, and the same at every SIMD level. Returns which of them settled.
+fn check_at_every_level(soups: &[Board], limit: u64) -> Vec<bool> {
+    let endings = run_all(Level::new(), soups, limit);
+    for (soup, observed) in soups.iter().zip(&endings) {
+        check(soup, observed, limit);
+    }
+    for level in levels() {
+        assert_eq!(run_all(level, soups, limit), endings, "at {level:?}");
+    }
+    let is_settled = |ending| matches!(ending, Observed::Settled(_));
+    endings.into_iter().map(is_settled).collect()
 }
 
 fn soups(rule: &str, count: u64) -> Vec<Board> {
@@ -60,23 +96,21 @@ fn soups(rule: &str, count: u64) -> Vec<Board> {
 
 #[test]
 fn every_level_steps_every_count_of_neighbours() {
-    for level in levels() {
-        for rule in [
-            "B3/S23",
-            "B1357/S02468",
-            "B2468/S1357",
-            "B3678/S34678",
-            "B1/S012345678",
-        ] {
-            check(level, &soups(rule, 3), 300);
-        }
+    for rule in [
+        "B3/S23",
+        "B1357/S02468",
+        "B2468/S1357",
+        "B3678/S34678",
+        "B1/S012345678",
+    ] {
+        check_at_every_level(&soups(rule, 3), 300);
     }
 }
 
 #[test]
 fn nearly_all_soups_settle_in_the_arena() {
     for rule in ["B3/S23", "B36/S23", "B368/S245"] {
-        let settled = check(Level::new(), &soups(rule, 60), 4000);
+        let settled = check_at_every_level(&soups(rule, 60), 4000);
         let count = settled.iter().filter(|&&settled| settled).count();
         assert!(
             count > 0 && (count >= 55 || rule != "B3/S23"),
@@ -108,6 +142,7 @@ fn a_ship_that_was_taken_out_still_hits_what_lies_in_its_way() {
             collisions.push(ship.translated(from).unwrap() | target);
         }
     }
-    let settled = check(Level::new(), &collisions, 4000);
+    let settled = check_at_every_level(&collisions, 4000);
+    // Every fourth case is two gliders on parallel paths, which never meet.
     assert!(settled.iter().skip(3).step_by(4).all(|&flotilla| flotilla));
 }
