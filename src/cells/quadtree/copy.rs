@@ -1,14 +1,15 @@
 //! Copying a pattern from one tree to another: whole, cropped or moved. Each distinct square is
-//! visited once, and no results come along.
+//! visited once. Memoised results are not copied.
 
-use super::node::{NodeId, Quarters};
+use super::node::{NodeId, Quarters, map4};
 use super::tree::{LEAF_LEVEL, Quadtree, Square};
 use crate::cells::block::{bits_between, transform_square};
 use crate::rule::Isometry;
 use crate::{FxHashMap, Rect, Transform};
 
 impl Quadtree {
-    /// The pattern of `source` among this tree's nodes, at the level that it has there.
+    /// Copies the root of `source` into this tree's stores, and returns the copy, which has the
+    /// same level.
     pub(super) fn import(&mut self, source: &Quadtree) -> NodeId {
         Copier::new(source, self, Transform::Identity).whole(source.root, source.level)
     }
@@ -25,10 +26,11 @@ impl Quadtree {
         target
     }
 
-    /// A tree with the image of the pattern.
+    /// A tree with the pattern transformed and then shifted.
     pub fn moved(&self, Isometry { transform, shift }: Isometry) -> Quadtree {
-        // Nodes turn about the root's centre, (-1/2, 1/2), and not about the cell (0, 0). A shift
-        // before the turn makes up the difference.
+        // Transforming nodes turns the pattern about the root's centre, (-1/2, 1/2), and not about
+        // the cell (0, 0). The shift, which is applied before the transform, makes up the
+        // difference.
         let centre = transform.map((-1, 1));
         let after = (shift.0 + (centre.0 + 1) / 2, shift.1 + (centre.1 - 1) / 2);
         let (dx, dy) = transform.inverse().map(after);
@@ -36,7 +38,7 @@ impl Quadtree {
         let distance = dx.unsigned_abs().max(dy.unsigned_abs());
         let level = self.level.max(u128::BITS - distance.leading_zeros() + 1) + 1;
         let (root, new_root) = (self.root(), Square::centred(NodeId::EMPTY, level));
-        // Where the new root's corner lies before the shift, counted from the old root's.
+        // The new root's top-left corner before the shift, relative to the old root's.
         let corner = (new_root.left - dx - root.left, new_root.top - dy - root.top);
         let mut target = Quadtree::new();
         let mut copier = Copier::new(self, &mut target, transform);
@@ -49,19 +51,20 @@ impl Quadtree {
 struct Copier<'a> {
     source: &'a Quadtree,
     target: &'a mut Quadtree,
-    /// What is done to each square, within its own bounds.
+    /// Applied to each copied square, within the square's own bounds.
     transform: Transform,
-    /// Which quarter of a square goes to each place.
+    /// For each quarter of a copy, the quarter of the original that it comes from.
     order: [usize; 4],
-    /// The copies of whole branches and leaves, by their numbers. 0 stands for none yet.
+    /// The copies of whole branches and of whole leaves, by index. 0 means not copied yet.
     copies: [Vec<u32>; 2],
-    /// The copies of the squares that straddle four nodes. A level has only one way to do that.
+    /// The copies of squares that straddle four nodes. Within one level every such square has the
+    /// same offset, so the four nodes are enough of a key.
     straddling: FxHashMap<Quarters, NodeId>,
 }
 
 impl<'a> Copier<'a> {
     fn new(source: &'a Quadtree, target: &'a mut Quadtree, transform: Transform) -> Copier<'a> {
-        let order = [(-1, -1), (1, -1), (-1, 1), (1, 1)].map(|place| {
+        let order = map4([(-1, -1), (1, -1), (-1, 1), (1, 1)], |place| {
             let (x, y) = transform.inverse().map(place);
             usize::from(x > 0) + 2 * usize::from(y > 0)
         });
@@ -70,7 +73,7 @@ impl<'a> Copier<'a> {
             target,
             transform,
             order,
-            copies: [source.branches.len(), source.leaves.len()].map(|len| vec![0; len]),
+            copies: [vec![0; source.branches.len()], vec![0; source.leaves.len()]],
             straddling: FxHashMap::default(),
         }
     }
@@ -84,38 +87,40 @@ impl<'a> Copier<'a> {
     }
 
     fn join(&mut self, children: Quarters) -> NodeId {
-        self.target.join(self.order.map(|place| children[place]))
+        self.target.join(map4(self.order, |place| children[place]))
     }
 
+    /// The copy of a whole node.
     #[inline]
     fn whole(&mut self, node: NodeId, level: u32) -> NodeId {
-        let known = NodeId(self.copies[usize::from(node.is_leaf())][node.index()]);
-        if known != NodeId::EMPTY || node == NodeId::EMPTY {
-            return known;
+        let copy = NodeId(self.copies[usize::from(node.is_leaf())][node.index()]);
+        if copy != NodeId::EMPTY || node == NodeId::EMPTY {
+            return copy;
         }
-        self.whole_anew(node, level)
+        self.copy_uncached(node, level)
     }
 
-    fn whole_anew(&mut self, node: NodeId, level: u32) -> NodeId {
+    fn copy_uncached(&mut self, node: NodeId, level: u32) -> NodeId {
         let copy = if level == LEAF_LEVEL {
             self.leaf(self.source.rows(node))
         } else {
-            let children = self
-                .source
-                .children(node)
-                .map(|child| self.whole(child, level - 1));
+            let children = map4(self.source.children(node), |child| {
+                self.whole(child, level - 1)
+            });
             self.join(children)
         };
         self.copies[usize::from(node.is_leaf())][node.index()] = copy.0;
         copy
     }
 
-    /// A side of `rect` cuts all the squares of a level alike, so `known` only says which sides do.
+    /// The copy of the part of `square` that is inside `rect`. A side of `rect` cuts all the
+    /// squares of a level at the same offset, so the key of `cache` only needs to say which sides
+    /// cut.
     fn inside(
         &mut self,
         square: Square,
         rect: Rect,
-        known: &mut FxHashMap<(NodeId, [bool; 4]), NodeId>,
+        cache: &mut FxHashMap<(NodeId, [bool; 4]), NodeId>,
     ) -> NodeId {
         let key = (square.node, square.overhangs(rect));
         if square.node == NodeId::EMPTY || !square.touches(rect) {
@@ -129,19 +134,19 @@ impl<'a> Copier<'a> {
             return self.leaf(std::array::from_fn(|y| {
                 rows[y] & (columns * (kept >> y & 1) as u16)
             }));
-        } else if let Some(&copy) = known.get(&key) {
+        } else if let Some(&copy) = cache.get(&key) {
             return copy;
         }
-        let children = self
-            .source
-            .quarters(square)
-            .map(|quarter| self.inside(quarter, rect, known));
+        let children = map4(self.source.quarters(square), |quarter| {
+            self.inside(quarter, rect, cache)
+        });
         let copy = self.join(children);
-        known.insert(key, copy);
+        cache.insert(key, copy);
         copy
     }
 
-    /// The square, at least as large as the source's root, that starts at `(x, y)` from its corner.
+    /// The copy of the square of `level` whose corner is at `(x, y)` from the corner of the
+    /// source's root. `level` is at least the root's.
     fn around_root(&mut self, (x, y): (i128, i128), level: u32) -> NodeId {
         let (root, side) = (self.source.root(), 1_i128 << level);
         let misses = |start: i128| start >= 1 << root.level || start + side <= 0;
@@ -153,14 +158,17 @@ impl<'a> Copier<'a> {
             return self.straddle(nodes, (x & (side - 1), y & (side - 1)), level);
         }
         let half = side / 2;
-        let children = [(x, y), (x + half, y), (x, y + half), (x + half, y + half)]
-            .map(|corner| self.around_root(corner, level - 1));
+        let children = map4(
+            [(x, y), (x + half, y), (x, y + half), (x + half, y + half)],
+            |corner| self.around_root(corner, level - 1),
+        );
         self.join(children)
     }
 
-    /// The square that starts at `(x, y)` within the first of four nodes of its own size.
+    /// The copy of the square of `level` whose corner is at `(x, y)` within the first of 2×2
+    /// `nodes`, which are of the same level.
     fn straddle(&mut self, mut nodes: Quarters, (x, y): (i128, i128), level: u32) -> NodeId {
-        // Nodes that the square does not reach must not tell equal squares apart.
+        // Blank the nodes that the square does not overlap, so that equal squares get equal keys.
         if x == 0 {
             (nodes[1], nodes[3]) = (NodeId::EMPTY, NodeId::EMPTY);
         }
@@ -170,31 +178,36 @@ impl<'a> Copier<'a> {
         if nodes == [NodeId::EMPTY; 4] || (x, y) == (0, 0) {
             return self.whole(nodes[0], level);
         } else if level == LEAF_LEVEL {
-            let [nw, ne, sw, se] = nodes.map(|leaf| self.source.rows(leaf));
+            let [nw, ne, sw, se] = map4(nodes, |leaf| self.source.rows(leaf));
             let row = |west: u16, east: u16| {
                 ((u32::from(west) | u32::from(east) << 16) >> x as u32) as u16
             };
-            let halves: [[u16; 16]; 2] = [(nw, ne), (sw, se)]
-                .map(|(west, east)| std::array::from_fn(|i| row(west[i], east[i])));
-            let rows = &halves.as_flattened()[y as usize..][..16];
-            return self.leaf(std::array::from_fn(|i| rows[i]));
+            let (mut tall, mut rows) = ([0; 32], [0; 16]);
+            for i in 0..16 {
+                (tall[i], tall[i + 16]) = (row(nw[i], ne[i]), row(sw[i], se[i]));
+            }
+            rows.copy_from_slice(&tall[y as usize..][..16]);
+            return self.leaf(rows);
         } else if let Some(&copy) = self.straddling.get(&nodes) {
             return copy;
         }
-        let [nw, ne, sw, se] = nodes.map(|node| self.source.children(node));
-        let grid = [
+        let [nw, ne, sw, se] = map4(nodes, |node| self.source.children(node));
+        let grandchildren = [
             [nw[0], nw[1], ne[0], ne[1]],
             [nw[2], nw[3], ne[2], ne[3]],
             [sw[0], sw[1], se[0], se[1]],
             [sw[2], sw[3], se[2], se[3]],
         ];
         let half = 1 << (level - 1);
-        let children = std::array::from_fn(|place| {
+        let children = map4([0, 1, 2, 3], |place: usize| {
             let (column, row) = (
                 usize::from(x >= half) + place % 2,
                 usize::from(y >= half) + place / 2,
             );
-            let (upper, lower) = (&grid[row][column..], &grid[row + 1][column..]);
+            let (upper, lower) = (
+                &grandchildren[row][column..],
+                &grandchildren[row + 1][column..],
+            );
             self.straddle(
                 [upper[0], upper[1], lower[0], lower[1]],
                 (x & (half - 1), y & (half - 1)),

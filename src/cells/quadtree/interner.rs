@@ -1,63 +1,35 @@
 //! One thread's way to find and add the items of a store, while others do the same.
 //!
-//! **The table** is a power of two of slots, probed in sequence. A slot is 0 if vacant. Otherwise its
-//! low bits are an item's index, and its spare high bits are those of the item's hash, which saves
-//! visiting most wrong items.
+//! **The table** has a power of two of slots, and uses linear probing. A vacant slot is 0.
+//! Otherwise the low bits of a slot are an item's index, and its spare high bits are a *tag*: the
+//! same bits of the item's hash. Comparing tags avoids loading most of the items that do not match.
 //!
-//! **Adding.** A thread writes the key into a vacant item that it alone has taken, and then swaps that
-//! index into the first vacant slot. A slot is filled once and never changes, so two threads with
-//! equal keys come to the same slot. The loser finds the winner's key there, and uses its own item
-//! for its next key. Slots are written with `Release` and read with `Acquire`, so whoever learns an
-//! index also sees the key.
+//! **Adding.** A thread writes the key into a vacant item that it alone has taken, and then swaps
+//! that item's index into the first vacant slot. A slot is filled once and never changes, so two
+//! threads with equal keys come to the same slot. The loser of the race finds the winner's key
+//! there, and keeps its own item for its next key. Slots are written with `Release` and read with
+//! `Acquire`, so a thread that reads an index also sees the key.
 
 use std::hint::select_unpredictable;
 use std::ops::Range;
-use std::sync::atomic::Ordering::{AcqRel, Acquire, Relaxed, Release};
+use std::sync::atomic::Ordering::{Acquire, Relaxed};
 use std::sync::atomic::{AtomicU32, AtomicUsize};
 
-use super::node::{Interned, NodeId};
+use super::node::{Interned, NodeId, Sharing};
 use crate::base::bits::indices_of_true;
 use crate::base::memory::prefetch;
 
-/// The most keys whose cache misses overlap.
-const MOST_AT_ONCE: usize = 256;
-/// The most items that a thread takes at once. Its last few may stay vacant until a collection.
-const LARGEST_TAKE: usize = 512;
+/// The most keys that are looked up together, so that their cache misses overlap.
+const MAX_KEYS_AT_ONCE: usize = 256;
+/// The most vacant items that a thread takes at once. Any that it does not use stay vacant until
+/// the next garbage collection.
+const MAX_ITEMS_TAKEN: usize = 512;
 
-/// A thread's place among those that work on a tree at once.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Sharing {
-    pub thread: usize,
-    pub count: usize,
-}
-
-impl Sharing {
-    pub const ALONE: Sharing = Sharing {
-        thread: 0,
-        count: 1,
-    };
-
-    #[inline(always)]
-    pub fn is_alone(self) -> bool {
-        self.count == 1
-    }
-
-    /// Replaces `old`, which this thread has just read, unless another was faster. A thread that is
-    /// alone saves the locked instruction.
-    #[inline(always)]
-    pub(super) fn replace(self, word: &AtomicU32, old: u32, new: u32) -> bool {
-        if self.is_alone() {
-            word.store(new, Release);
-            return true;
-        }
-        word.compare_exchange(old, new, AcqRel, Acquire).is_ok()
-    }
-}
-
-/// The store has no room for another item.
+/// The error when a store has no vacant item left.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Full;
 
+/// One thread's view of a store.
 pub(super) struct Interner<'a, T: Interned> {
     items: &'a [T],
     slots: &'a [AtomicU32],
@@ -68,8 +40,8 @@ pub(super) struct Interner<'a, T: Interned> {
 }
 
 impl<'a, T: Interned> Interner<'a, T> {
-    /// There must be more `slots` than `items`. A thread that is alone takes all the room, and gives
-    /// back the rest when this is dropped.
+    /// There must be more `slots` than `items`. A thread that works alone takes all the vacant
+    /// items, and gives back the unused ones when the interner is dropped.
     #[inline]
     pub(super) fn new(
         items: &'a [T],
@@ -93,12 +65,14 @@ impl<'a, T: Interned> Interner<'a, T> {
     /// Gives the index of each key, and adds those that are new.
     #[inline]
     pub fn intern_all(&mut self, keys: &[T::Key], indices: &mut [NodeId]) -> Result<(), Full> {
-        let mut groups = (keys.chunks(MOST_AT_ONCE)).zip(indices.chunks_mut(MOST_AT_ONCE));
+        let mut groups = (keys.chunks(MAX_KEYS_AT_ONCE)).zip(indices.chunks_mut(MAX_KEYS_AT_ONCE));
         groups.try_for_each(|(keys, indices)| self.intern_together(keys, indices))
     }
 
-    /// Goes in stages, so that the keys' cache misses overlap. The first stages guess the answers,
-    /// and have no branch to mispredict.
+    /// Interns the keys in three stages, so that their cache misses overlap: hash each key, guess
+    /// its index from its first two slots, and check the guess. Only a wrong guess leads to a full
+    /// probe, so the first two stages have no branch to mispredict. `indices` holds each stage's
+    /// output.
     #[inline(never)]
     fn intern_together(&mut self, keys: &[T::Key], indices: &mut [NodeId]) -> Result<(), Full> {
         let (slots, items) = (self.slots, self.items);
@@ -154,14 +128,16 @@ impl<'a, T: Interned> Interner<'a, T> {
         }
     }
 
+    /// Takes a new range of vacant items from the store.
     #[cold]
     fn take_more(&mut self) -> Result<(), Full> {
         if self.sharing.is_alone() {
             return Err(Full);
         }
-        // Takes shrink with the room, so that little of it is left vacant under a small cap.
+        // Take smaller ranges as the store fills, so that few items stay vacant under a small cap.
         let end_from = |start: usize| {
-            start + ((self.items.len() - start) / (8 * self.sharing.count)).clamp(1, LARGEST_TAKE)
+            start
+                + ((self.items.len() - start) / (8 * self.sharing.count)).clamp(1, MAX_ITEMS_TAKEN)
         };
         let take = |start| (start < self.items.len()).then(|| end_from(start));
         let start = self.taken.fetch_update(Relaxed, Relaxed, take);
@@ -171,7 +147,7 @@ impl<'a, T: Interned> Interner<'a, T> {
 
     /// Puts items that are known to be distinct into the table.
     pub(super) fn index(&self, indices: Range<usize>) {
-        /// Enough misses in flight to keep the memory busy.
+        /// How many items ahead to prefetch: enough cache misses to keep the memory busy.
         const AHEAD: usize = 32;
         let (slots, mask) = (self.slots, self.slots.len() - 1);
         let mut waiting = [(0, 0); AHEAD];

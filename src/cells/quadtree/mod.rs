@@ -1,44 +1,33 @@
 //! A quadtree in which equal squares are stored once. It knows nothing of rules.
 //!
 //! **Nodes.** A node of level `n` is a square of side 2^n. Level 4 is a [`Leaf`] of 16×16 bits, and
-//! each higher node is a branch with four children. Nodes are interned, so equal squares have
-//! equal numbers, and the empty square is [`NodeId::EMPTY`] at every level. A node never changes,
-//! and several threads can add nodes at once: see [`interner`].
+//! each higher node is a [`Branch`] with four children. Nodes are interned, so equal squares have
+//! equal ids, and the empty square is [`NodeId::EMPTY`] at every level. A node's cells never
+//! change, and several threads can add nodes at once: see [`interner`]. Four nodes of one level are
+//! called a *family*, whether or not a branch has been made of them.
 //!
-//! **Results.** Each branch has room for the number of one more node, which a stepper fills in. It
-//! lies beside the children so that one cache miss fetches both. The tree only keeps it right when
-//! garbage is collected and the nodes get new numbers.
+//! **Results.** Each branch has a field for the id of one more node, in which HashLife memoises its
+//! result. The field lies beside the children so that one cache miss fetches both. The tree's only
+//! duty is to update the field when a garbage collection gives the nodes new ids.
 //!
-//! **Place.** The root's south-east quarter starts at (0, 1), as in Golly's macrocell files, so
-//! those load and save node for node.
+//! **Position.** The root's south-east quarter starts at (0, 1), as in Golly's macrocell files, so
+//! such files load and save node for node.
 //!
 //! **Readers** outside the engines walk a tree through [`Node`], and build one through [`Part`].
 
-mod assemble;
-mod branch;
 mod collect;
 mod copy;
-mod count;
 mod edit;
 mod interner;
-mod leaf;
-mod marking;
-mod marks;
 mod node;
 mod query;
-mod search;
 mod store;
 mod tree;
-mod walk;
 
-pub(crate) use assemble::{PICTURE_LEVEL, Part, Picture};
-pub(crate) use branch::Branch;
-pub(crate) use collect::Keep;
-pub(crate) use count::Populations;
-pub(crate) use interner::{Full, Sharing};
-pub(crate) use leaf::Leaf;
-pub(crate) use marks::Marks;
-pub(crate) use node::{Interned, NodeId, Quarters};
+pub(crate) use collect::{Keep, Marks};
+pub(crate) use edit::{PICTURE_LEVEL, Part, Picture, TreeOwner, combine};
+pub(crate) use interner::Full;
+pub(crate) use node::{Branch, Interned, Leaf, NodeId, Quarters, Sharing, map4};
+pub(crate) use query::Populations;
 pub(crate) use store::Store;
-pub(crate) use tree::{LEAF_LEVEL, Quadtree, Square};
-pub(crate) use walk::Node;
+pub(crate) use tree::{LEAF_LEVEL, Node, Quadtree, Square};

@@ -1,13 +1,17 @@
-//! Reading a tree without expanding it.
+//! Reading a tree without expanding it: its cells, bounds and counts, and a search for local features.
 
-use super::node::NodeId;
-use super::tree::{LEAF_LEVEL, Quadtree, Square};
+use std::sync::MutexGuard;
+
+use super::node::{NodeId, map4};
+use super::tree::{LEAF_LEVEL, Node, PopulationCache, Quadtree, Square};
 use crate::base::geometry::Run;
+use crate::base::memory::discard;
 use crate::cells::block::Block;
-use crate::{Cell, Rect};
+use crate::{Cell, FxHashMap, FxHashSet, Rect};
 
-/// The most squares that a strip may list. That takes a few megabytes at each level.
-const WIDEST_STRIP: usize = 1 << 14;
+/// The most squares that are listed for one strip of rows. Such a list takes a few megabytes, and
+/// there is one for each level.
+const MAX_STRIP_SQUARES: usize = 1 << 14;
 
 impl Quadtree {
     pub fn contains(&self, cell: Cell) -> bool {
@@ -37,8 +41,9 @@ impl Quadtree {
         Some(Rect::new(cell(left, top)?, cell(right, bottom)?))
     }
 
-    /// How far the nearest live cell is from one side of the root. `near` are the quarters along
-    /// that side, `far` the others, and `in_leaf` answers for a leaf.
+    /// The distance from one side of the root to the nearest live cell. `near` are the two quarters
+    /// along that side, `far` are the other two, and `in_leaf` gives the same distance within a
+    /// leaf.
     fn gap(
         &self,
         near: [usize; 2],
@@ -63,69 +68,89 @@ impl Quadtree {
 
     /// The live cells inside `rect`, found lazily.
     pub fn blocks_in(&self, rect: Rect) -> impl Iterator<Item = Block> + '_ {
-        let squares = self.descend(self.root(), LEAF_LEVEL + 1, move |square| {
-            square.touches(rect)
-        });
-        squares.map(move |square| self.block(square).clipped(rect))
+        let mut pending = vec![self.root()];
+        std::iter::from_fn(move || {
+            let square = self.next_block_square(&mut pending, |square| square.touches(rect))?;
+            Some(self.block(square).clipped(rect))
+        })
     }
 
-    /// The live squares of one `level` under `top` that are `wanted`, as all above them must be.
-    /// Those of one row come from left to right.
-    fn descend(
+    /// Continues a depth-first walk of the `pending` stack, up to the next 32×32 square with live cells.
+    /// The walk skips every square that is not `wanted`, and visits those of one row from left to right.
+    #[inline]
+    fn next_block_square(
         &self,
-        top: Square,
-        level: u32,
+        pending: &mut Vec<Square>,
         wanted: impl Fn(&Square) -> bool,
-    ) -> impl Iterator<Item = Square> {
-        let mut pending = vec![top];
+    ) -> Option<Square> {
+        loop {
+            let square = pending.pop()?;
+            if square.node == NodeId::EMPTY || !wanted(&square) {
+                continue;
+            } else if square.level == LEAF_LEVEL + 1 {
+                return Some(square);
+            }
+            let [nw, ne, sw, se] = self.quarters(square);
+            pending.extend_from_slice(&[se, sw, ne, nw]);
+        }
+    }
+
+    /// The maximal horizontal runs of live cells, in row order.
+    pub fn runs(&self) -> impl Iterator<Item = Run> + '_ {
+        Run::merge(
+            self.strips()
+                .flat_map(|(top, squares)| self.runs_in_strip(top, squares)),
+        )
+    }
+
+    /// The runs in the 32 rows from `top`, which lie within `squares`. Runs that touch are not merged.
+    fn runs_in_strip(&self, top: i128, squares: Vec<Square>) -> impl Iterator<Item = Run> + '_ {
+        let is_listed = squares[0].level == LEAF_LEVEL + 1;
+        let mut listed = is_listed
+            .then(|| Block::runs(squares.iter().map(|&square| self.block(square)).collect()));
+        // A strip that is too wide to list is walked once for each of its rows.
+        let (mut rows, mut y) = (0..32, 0);
+        let (mut pending, mut in_block) = (Vec::new(), None);
         std::iter::from_fn(move || {
+            if let Some(runs) = &mut listed {
+                return runs.next();
+            }
             loop {
-                let square = pending.pop()?;
-                if square.node == NodeId::EMPTY || !wanted(&square) {
-                    continue;
-                } else if square.level == level {
-                    return Some(square);
+                if let Some(run) = in_block.as_mut().and_then(Iterator::next) {
+                    return Some(run);
                 }
-                pending.extend(self.quarters(square).into_iter().rev());
+                let holds_strip =
+                    |square: &Square| (0..1 << square.level).contains(&(top - square.top));
+                if let Some(square) = self.next_block_square(&mut pending, holds_strip) {
+                    in_block = Some(self.block(square).runs_in_row(y));
+                } else {
+                    y = rows.next()?;
+                    pending.extend(squares.iter().rev());
+                }
             }
         })
     }
 
-    /// The longest runs of live cells, in row order.
-    pub fn runs(&self) -> impl Iterator<Item = Run> + '_ {
-        let runs = self.strips().flat_map(move |(top, sources)| {
-            let blocks = move |sources: &[Square]| {
-                let holds_strip =
-                    move |square: &Square| (0..1 << square.level).contains(&(top - square.top));
-                let sources = Vec::from(sources).into_iter();
-                let squares = sources
-                    .flat_map(move |source| self.descend(source, LEAF_LEVEL + 1, holds_strip));
-                squares.map(|square| self.block(square))
-            };
-            let is_listed = sources[0].level == LEAF_LEVEL + 1;
-            let listed = is_listed
-                .then(|| Block::runs(sources.iter().map(|&square| self.block(square)).collect()));
-            // A strip that is too wide to list is walked once for each of its rows.
-            let rows = (0..32).filter(move |_| !is_listed);
-            let walked = rows
-                .flat_map(move |y| blocks(&sources).flat_map(move |block| block.runs_in_row(y)));
-            listed.into_iter().flatten().chain(walked)
-        });
-        Run::merge(runs)
-    }
-
-    /// The top of each strip of 32 rows that has live cells, and squares of one level that hold it.
+    /// For each strip of 32 rows that has live cells: its top row, and squares of one level that
+    /// cover its cells, from left to right. The squares are 32×32, unless that would make too many
+    /// to list.
     fn strips(&self) -> impl Iterator<Item = (i128, Vec<Square>)> + '_ {
-        struct Strip {
+        struct PendingStrip {
             top: i128,
             level: u32,
             squares: Vec<Square>,
-            /// Its distinct nodes, once it is too wide to list and `squares` have stayed behind.
+            /// Empty until the strip is too wide to list. From then on `squares` are no longer
+            /// split, and these distinct nodes of `level` show which halves of the strip have live
+            /// cells.
             nodes: Vec<NodeId>,
         }
         let root = self.root();
-        let squares = Vec::from_iter((root.node != NodeId::EMPTY).then_some(root));
-        let mut pending = vec![Strip {
+        let squares = if root.node == NodeId::EMPTY {
+            Vec::new()
+        } else {
+            vec![root]
+        };
+        let mut pending = vec![PendingStrip {
             top: root.top,
             level: root.level,
             squares,
@@ -133,7 +158,7 @@ impl Quadtree {
         }];
         std::iter::from_fn(move || {
             loop {
-                let Strip {
+                let PendingStrip {
                     top,
                     level,
                     squares,
@@ -143,24 +168,20 @@ impl Quadtree {
                     continue;
                 } else if level == LEAF_LEVEL + 1 {
                     return Some((top, squares));
-                } else if squares.len() > WIDEST_STRIP && nodes.is_empty() {
+                } else if squares.len() > MAX_STRIP_SQUARES && nodes.is_empty() {
                     nodes.extend(squares.iter().map(|square| square.node));
                 }
                 for (half, top) in [([2, 3], top + (1 << (level - 1))), ([0, 1], top)] {
                     let is_wide = !nodes.is_empty();
                     let nodes = self.distinct_children(&nodes, half);
                     let squares = if !is_wide {
-                        let quarters = squares.iter().map(|&square| self.quarters(square));
-                        let halves = quarters.flat_map(|quarters| half.map(|i| quarters[i]));
-                        halves
-                            .filter(|square| square.node != NodeId::EMPTY)
-                            .collect()
+                        self.live_quarters(&squares, half)
                     } else if nodes.is_empty() {
                         continue;
                     } else {
                         squares.clone()
                     };
-                    pending.push(Strip {
+                    pending.push(PendingStrip {
                         top,
                         level: level - 1,
                         squares,
@@ -171,12 +192,31 @@ impl Quadtree {
         })
     }
 
-    /// The live children of `nodes` at two `places`, each once.
+    /// The non-empty quarters of `squares` at two of the four `places`, in order.
+    fn live_quarters(&self, squares: &[Square], places: [usize; 2]) -> Vec<Square> {
+        let mut live = Vec::new();
+        for &square in squares {
+            let quarters = self.quarters(square);
+            for &place in &places {
+                if quarters[place].node != NodeId::EMPTY {
+                    live.push(quarters[place]);
+                }
+            }
+        }
+        live
+    }
+
+    /// The distinct non-empty children of `nodes` at two of the four `places`.
     fn distinct_children(&self, nodes: &[NodeId], places: [usize; 2]) -> Vec<NodeId> {
-        let all = nodes
-            .iter()
-            .flat_map(|&node| places.map(|i| self.children(node)[i]));
-        let mut children: Vec<NodeId> = all.filter(|&child| child != NodeId::EMPTY).collect();
+        let mut children = Vec::new();
+        for &node in nodes {
+            let all = self.children(node);
+            for &place in &places {
+                if all[place] != NodeId::EMPTY {
+                    children.push(all[place]);
+                }
+            }
+        }
         children.sort_unstable();
         children.dedup();
         children
@@ -189,7 +229,7 @@ impl Quadtree {
             node, left, top, ..
         }: Square,
     ) -> Block {
-        let leaves = self.children(node).map(|leaf| self.rows(leaf));
+        let leaves = map4(self.children(node), |leaf| self.rows(leaf));
         let rows = std::array::from_fn(|y| {
             let (west, east) = (&leaves[y / 16 * 2], &leaves[y / 16 * 2 + 1]);
             u32::from(west[y % 16]) | u32::from(east[y % 16]) << 16
@@ -206,4 +246,149 @@ fn columns(rows: &[u16; 16]) -> u16 {
 /// How many rows come before the first with a live cell.
 fn blank<'a>(rows: impl Iterator<Item = &'a u16>) -> u32 {
     rows.take_while(|&&row| row == 0).count() as u32
+}
+
+/// A cached value of this or more is not a population: it is this plus an index into the large
+/// counts.
+const FIRST_LARGE: u32 = 1 << 31;
+/// Smaller counts of blocks are not cached. They are quick to recount, and scattered cells would
+/// fill the cache with them.
+const MIN_CACHED_BLOCKS: u64 = 8;
+
+/// Counts live cells, and caches the count of each branch until the next garbage collection.
+pub(crate) struct Populations<'a> {
+    tree: &'a Quadtree,
+    cache: MutexGuard<'a, PopulationCache>,
+}
+
+impl Populations<'_> {
+    /// The population of `node`. It saturates at `u128::MAX`, which only a wholly live plane
+    /// exceeds.
+    #[inline]
+    pub fn of(&mut self, node: Node) -> u128 {
+        self.count(node.id, node.level())
+    }
+
+    fn count(&mut self, node: NodeId, level: u32) -> u128 {
+        if node == NodeId::EMPTY {
+            return 0;
+        } else if level == LEAF_LEVEL {
+            return self.tree.cells_of(node).population().into();
+        }
+        match self.cache.small[node.index()] {
+            0 => {}
+            small @ ..FIRST_LARGE => return small.into(),
+            large => return self.cache.large[(large - FIRST_LARGE) as usize],
+        }
+        let mut population = 0_u128;
+        for &child in &self.tree.children(node) {
+            population = population.saturating_add(self.count(child, level - 1));
+        }
+        let PopulationCache { small, large } = &mut *self.cache;
+        small[node.index()] = if population < FIRST_LARGE.into() {
+            population as u32
+        } else {
+            large.push(population);
+            FIRST_LARGE + (large.len() - 1) as u32
+        };
+        population
+    }
+}
+
+impl Quadtree {
+    pub fn populations(&self) -> Populations<'_> {
+        let (mut cache, branches) = (self.population_cache(), self.branches.len());
+        if cache.small.len() < branches {
+            // Start a new cache. Fresh zeroed pages cost nothing until they are touched, whereas
+            // copying the old cache would touch them all.
+            discard(std::mem::take(&mut *cache).small);
+            cache.small = vec![0; branches + branches / 2];
+        }
+        Populations { tree: self, cache }
+    }
+
+    pub fn population(&self) -> u128 {
+        self.populations().of(self.root_node())
+    }
+
+    /// The number of blocks that the pattern expands to, saturating at `u64::MAX`.
+    pub fn count_blocks(&self) -> u64 {
+        self.count_blocks_under(self.root, self.level, &mut FxHashMap::default())
+    }
+
+    fn count_blocks_under(
+        &self,
+        node: NodeId,
+        level: u32,
+        cache: &mut FxHashMap<NodeId, u64>,
+    ) -> u64 {
+        // Caching only every other level halves the memory and costs little time.
+        let is_cached = level.is_multiple_of(2) && level > LEAF_LEVEL + 2;
+        if node == NodeId::EMPTY || level == LEAF_LEVEL + 1 {
+            return (node != NodeId::EMPTY).into();
+        } else if is_cached && let Some(&count) = cache.get(&node) {
+            return count;
+        }
+        let mut count = 0_u64;
+        for &child in &self.children(node) {
+            count = count.saturating_add(self.count_blocks_under(child, level - 1, cache));
+        }
+        if is_cached && count >= MIN_CACHED_BLOCKS {
+            cache.insert(node, count);
+        }
+        count
+    }
+}
+
+/// A node and the eight around it, in reading order.
+type Surroundings = [NodeId; 9];
+
+impl Quadtree {
+    /// Calls `finds` on squares that together hold all the live cells. `finds` returns whether it
+    /// found anything, which must depend only on the cells within `reach` of the square: once it
+    /// has found nothing in a square, squares with the same surroundings are skipped.
+    pub fn search(&self, reach: u128, finds: &mut dyn FnMut(Rect) -> bool) {
+        let mut nodes = [NodeId::EMPTY; 9];
+        nodes[4] = self.root;
+        let level = reach.next_power_of_two().ilog2().max(LEAF_LEVEL + 2);
+        self.search_in(self.root(), nodes, level, finds, &mut FxHashSet::default());
+    }
+
+    /// Searches `square`, which is the middle of `nodes`, and returns whether anything was found.
+    /// `barren` holds the surroundings in which nothing was.
+    fn search_in(
+        &self,
+        square: Square,
+        nodes: Surroundings,
+        lowest: u32,
+        finds: &mut dyn FnMut(Rect) -> bool,
+        barren: &mut FxHashSet<Surroundings>,
+    ) -> bool {
+        if square.node == NodeId::EMPTY || barren.contains(&nodes) {
+            return false;
+        }
+        let found = if square.level <= lowest {
+            let last = (1 << square.level) - 1;
+            finds(Rect::clamped(
+                (square.left, square.top),
+                (square.left + last, square.top + last),
+            ))
+        } else {
+            let child =
+                |x: usize, y: usize| self.children(nodes[y / 2 * 3 + x / 2])[y % 2 * 2 + x % 2];
+            let mut found = false;
+            for (place, &quarter) in self.quarters(square).iter().enumerate() {
+                let mut around = [NodeId::EMPTY; 9];
+                for (i, node) in around.iter_mut().enumerate() {
+                    *node = child(1 + place % 2 + i % 3, 1 + place / 2 + i / 3);
+                }
+                found |= self.search_in(quarter, around, lowest, finds, barren);
+            }
+            found
+        };
+        if !found {
+            barren.insert(nodes);
+        }
+        found
+    }
 }

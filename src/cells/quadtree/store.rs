@@ -1,48 +1,66 @@
-//! Interning: a list of distinct items, and a flat hash table that finds an item's place in it.
+//! Interning: a list of distinct items, and a flat hash table that finds an item's index in the
+//! list.
 
 use std::ops::Range;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicU32, AtomicUsize};
 
-use super::interner::{Full, Interner, Sharing};
-use super::node::{Interned, NodeId};
+use super::interner::{Full, Interner};
+use super::node::{Interned, NodeId, Sharing};
 use crate::base::budget::{Budget, Halt};
 use crate::base::memory::{discard, enlarge, lengthen, list_with_room, prefetch, shrink};
 
-/// The items that a thread goes through between two polls, in a millisecond or two. Unit tests take
-/// fewer, so that small trees are shared too.
-pub(super) const PIECE: usize = if cfg!(test) { 1 << 8 } else { 1 << 16 };
-/// The bytes that a thread clears between two polls, in about as long.
-const CLEARED_AT_ONCE: usize = 8 << 20;
+/// The number of items that a thread processes between two polls, which takes a millisecond or two.
+/// Unit tests use fewer, so that small trees are also split among threads.
+pub(super) const CHUNK: usize = if cfg!(test) { 1 << 8 } else { 1 << 16 };
+/// The number of bytes that a thread zeroes between two polls, which also takes a millisecond or
+/// two.
+const BYTES_ZEROED_PER_POLL: usize = 8 << 20;
 
-/// Tables smaller than this get twice the slots where memory is plentiful. That shortens the probes,
-/// which take more of the time than misses while a table fits in the cache.
-const SMALL_TABLE: usize = 1 << 20;
-/// A list's capacity grows by as much as this. Untouched capacity costs nothing, and moving does.
-const MOST_GROWTH: f64 = 8.0;
-/// A short list grows by more, up to this many items, which fill several huge pages.
+/// A table with fewer slots than this is doubled if memory is plentiful. That shortens the probes,
+/// which cost more than cache misses while the table fits in the cache.
+const MAX_DOUBLED_SLOTS: usize = 1 << 20;
+/// The largest factor by which the list's capacity grows. Untouched capacity costs nothing, whereas
+/// moving the list takes time.
+const MAX_GROWTH: f64 = 8.0;
+/// A short list may grow by more than [`MAX_GROWTH`], up to this capacity, which fills several huge
+/// pages.
 const FIRST_CAPACITY: usize = 1 << 18;
 
-/// The threads to go through so many `items` with.
+/// The number of threads worth using to process this many `items`.
 pub(super) fn threads_for(items: usize, budget: &Budget) -> usize {
-    match items / PIECE {
+    match items / CHUNK {
         0 | 1 => 1,
-        pieces => budget.threads.count().min(pieces),
+        chunks => budget.threads.count().min(chunks),
     }
 }
 
-/// Items stay in the order of their making, which keeps related ones in the same cache lines.
+/// Runs `work` once on each of `count` threads. All the tree's parallel loops go through this function,
+/// so that [`Budget::share`] is compiled only once for them.
+pub(super) fn run_on_threads(
+    count: usize,
+    budget: &mut Budget,
+    work: &(dyn Fn(Sharing, &mut Budget) -> Result<(), Halt> + Sync),
+) -> Result<(), Halt> {
+    let run = |thread, budget: &mut Budget| work(Sharing { thread, count }, budget);
+    budget.share(count, run).map(drop)
+}
+
+/// A set of interned items. They stay in the order in which they were made, which keeps related
+/// items in the same cache lines.
 ///
-/// Threads add to it through an [`Interner`] each, but only its one owner can make room.
+/// Several threads can add items at once, each through its own [`Interner`], by filling vacant
+/// items. The *size* of a store counts its items, vacant or not. Growing the size needs `&mut`.
 #[derive(Debug)]
 pub(crate) struct Store<T> {
-    /// The first has the empty key. So have the vacant ones, which are not in the table.
+    /// Item 0 has the empty key. Vacant items have it too, and are not in the table.
     items: Vec<T>,
-    /// The items from this one on are the room that is left.
+    /// The index of the first item that no thread has taken.
     taken: AtomicUsize,
-    /// The table, as [`Interner`] describes it. It is shorter than its capacity while it is cleared.
+    /// The hash table, as [`interner`](super::interner) describes it. The list is shorter than its
+    /// capacity only while it is being zeroed.
     slots: Vec<AtomicU32>,
-    /// The items that a new table still lacks.
+    /// The items that have yet to be entered in a new table.
     unindexed: Range<usize>,
 }
 
@@ -89,8 +107,8 @@ impl<T: Interned> Store<T> {
         prefetch(self.items.as_ptr().wrapping_add(index));
     }
 
-    /// Interns many keys while other threads may do the same. Each passes its own range of `vacant`
-    /// items, which starts empty. There must have been a call of [`Store::make_room`].
+    /// Interns many keys while other threads may do the same. Each thread passes its own range of
+    /// `vacant` items, which starts empty. [`Store::grow_to`] must have built the table first.
     #[inline]
     pub fn try_intern_all(
         &self,
@@ -110,59 +128,66 @@ impl<T: Interned> Store<T> {
 
     /// The index of the item with this key, which is added if it is new.
     pub fn intern(&mut self, key: &T::Key) -> u32 {
-        self.ensure_room(1);
+        self.reserve_uncapped(1);
         let index = self.interner(Sharing::ALONE, &mut (0..0)).intern(key);
-        index.expect("there is room")
+        index.expect("the store has just been grown")
     }
 
     /// Interns many keys at once, which is faster since their cache misses overlap.
     pub fn intern_all(&mut self, keys: &[T::Key], indices: &mut [NodeId]) {
-        self.ensure_room(keys.len());
+        self.reserve_uncapped(keys.len());
         let interned = self.try_intern_all(keys, indices, Sharing::ALONE, &mut (0..0));
-        interned.expect("there is room");
+        interned.expect("the store has just been grown");
     }
 
-    /// For edits, which come unprepared.
+    /// Makes sure that `more` items can be added. Edits need this, as they do not reserve in
+    /// advance.
     #[inline]
-    fn ensure_room(&mut self, more: usize) {
+    fn reserve_uncapped(&mut self, more: usize) {
         if self.len() + more > self.items.len() || !self.is_indexed() {
-            // Clearing a page or two at a time touches no memory before it is needed.
-            self.make_room_unasked(self.len() + more + 256);
+            // Growing by a page or two at a time avoids touching memory before it is needed.
+            self.grow_uncapped(self.len() + more + 256);
         }
     }
 
-    /// This knows of no cap, so it lets the table get 3/4 full. By then a job that has a cap has had
-    /// the chance to collect garbage instead.
+    /// Grows the store with no regard to a memory cap. The table may get 3/4 full before it is
+    /// replaced, so that a job which has a cap gets the chance to collect garbage first.
     #[cold]
-    fn make_room_unasked(&mut self, room: usize) {
+    fn grow_uncapped(&mut self, size: usize) {
         const GROWTH: f64 = 2.0;
-        if self.is_indexed() && room <= self.slots.len() / 4 * 3 {
-            Budget::unlimited(|budget| self.lengthen_items(room, GROWTH, 1, budget));
-        } else {
-            Budget::unlimited(|budget| self.make_room(room, GROWTH, budget));
-        }
+        let keeps_table = self.is_indexed() && size <= self.slots.len() / 4 * 3;
+        Budget::unlimited(|budget| match keeps_table {
+            true => self.lengthen_items(size, GROWTH, 1, budget),
+            false => self.grow_to(size, GROWTH, budget),
+        });
     }
 
+    /// Whether the table is complete.
     #[inline]
     pub fn is_indexed(&self) -> bool {
         self.unindexed.is_empty()
     }
 
-    /// The slots that keep the table at most 5/8 full, above which probes grow long.
+    /// The number of slots that keeps the table at most 5/8 full, above which probes grow long.
     fn slots_for(items: usize) -> usize {
         (items.div_ceil(5) * 8).next_power_of_two()
     }
 
-    /// The items to have room for, so that from half of `more` to all of it can be added. Within
-    /// that range it does the least: nothing, or else nothing to the table.
-    pub fn room_for(&self, more: usize) -> usize {
+    /// A size at which between half of `more` and all of `more` items can be added. Within that
+    /// range, it prefers the present size, and then a size that needs no new table.
+    pub fn size_for(&self, more: usize) -> usize {
         let (least, most) = (self.len() + more.div_ceil(2), self.len() + more);
-        let limits = [self.items.len(), most.min(self.slots.capacity() / 8 * 5)];
-        let enough = limits.into_iter().find(|&limit| limit >= least);
-        enough.unwrap_or(most)
+        let table_limit = most.min(self.slots.capacity() / 8 * 5);
+        if self.items.len() >= least {
+            self.items.len()
+        } else if table_limit >= least {
+            table_limit
+        } else {
+            most
+        }
     }
 
-    /// The bytes in use, with the table even if it is yet to be made.
+    /// The bytes in use. The table is counted even if it has not been built yet.
     pub fn memory(&self) -> usize {
         let slots = match self.slots.capacity() {
             0 => Self::slots_for(self.items.len()),
@@ -171,81 +196,79 @@ impl<T: Interned> Store<T> {
         size_of_val(&self.items[..]) + size_of::<u32>() * slots
     }
 
-    /// The bytes in use once there is `room` for so many items, or `None` if they are too many.
-    pub fn memory_with(&self, room: usize) -> Option<usize> {
-        let items = room.checked_mul(size_of::<T>());
-        let items = items.filter(|&bytes| room <= NodeId::MOST && bytes <= isize::MAX as usize)?;
-        items.checked_add(size_of::<u32>() * Self::slots_for(room).max(self.slots.capacity()))
+    /// The bytes that would be in use at this `size`, or `None` if a store cannot be that large.
+    pub fn memory_with(&self, size: usize) -> Option<usize> {
+        let items = size.checked_mul(size_of::<T>());
+        let items =
+            items.filter(|&bytes| size <= NodeId::MAX_COUNT && bytes <= isize::MAX as usize)?;
+        items.checked_add(size_of::<u32>() * Self::slots_for(size).max(self.slots.capacity()))
     }
 
-    /// Makes `room` for so many items in all. If it is halted, the next call goes on from there.
+    /// Grows the store to `size` items in all, and completes the table. If a call is halted, the
+    /// next call resumes its work.
     ///
     /// `headroom` says how many times over the memory in use would fit under the cap.
     #[cold]
-    pub fn make_room(
-        &mut self,
-        room: usize,
-        headroom: f64,
-        budget: &mut Budget,
-    ) -> Result<(), Halt> {
-        let room = room.max(self.items.len());
-        let (needed, threads) = (Self::slots_for(room), threads_for(room, budget));
+    pub fn grow_to(&mut self, size: usize, headroom: f64, budget: &mut Budget) -> Result<(), Halt> {
+        let size = size.max(self.items.len());
+        let (needed, threads) = (Self::slots_for(size), threads_for(size, budget));
         if needed > self.slots.capacity() {
-            // The old table goes first, so that the two never take memory together.
+            // Free the old table first, so that the two never take memory together.
             discard(std::mem::take(&mut self.slots));
-            let is_generous = needed < SMALL_TABLE && headroom >= MOST_GROWTH;
-            self.slots = list_with_room(needed << u32::from(is_generous));
+            let is_doubled = needed < MAX_DOUBLED_SLOTS && headroom >= MAX_GROWTH;
+            self.slots = list_with_room(needed << u32::from(is_doubled));
             self.unindexed = 0..self.len();
         }
         let slots = 1 << self.slots.capacity().ilog2();
         lengthen_polling(&mut self.slots, slots, threads, budget)?;
         self.index(threads, budget)?;
-        self.lengthen_items(room, headroom, threads, budget)
+        self.lengthen_items(size, headroom, threads, budget)
     }
 
     fn lengthen_items(
         &mut self,
-        room: usize,
+        size: usize,
         headroom: f64,
         threads: usize,
         budget: &mut Budget,
     ) -> Result<(), Halt> {
-        if room > self.items.capacity() {
+        if size > self.items.capacity() {
             let most = isize::MAX as usize / size_of::<T>();
-            // No list needs the capacity for more than its present share of the cap.
-            let capacity = (room as f64 * headroom.clamp(1.1, MOST_GROWTH)) as usize;
-            let leap = room
+            // Growing by more than `headroom` would take the list past its share of the cap.
+            let capacity = (size as f64 * headroom.clamp(1.1, MAX_GROWTH)) as usize;
+            let first_capacity = size
                 .saturating_mul((headroom as usize).min(64))
                 .min(FIRST_CAPACITY);
-            enlarge(&mut self.items, capacity.max(leap).min(most));
+            enlarge(&mut self.items, capacity.max(first_capacity).min(most));
         }
-        lengthen_polling(&mut self.items, room, threads, budget)
+        lengthen_polling(&mut self.items, size, threads, budget)
     }
 
-    /// Puts the items that the table lacks into it, on `count` threads.
+    /// Enters the unindexed items in the table, on `count` threads.
     fn index(&mut self, count: usize, budget: &mut Budget) -> Result<(), Halt> {
         if self.is_indexed() {
             return Ok(());
         }
         let (next, end) = (AtomicUsize::new(self.unindexed.start), self.unindexed.end);
-        let outcome = budget.share(count, |thread, budget| {
+        let outcome = run_on_threads(count, budget, &|sharing, budget| {
             let vacant = &mut (0..0);
-            let interner = self.interner(Sharing { thread, count }, vacant);
+            let interner = self.interner(sharing, vacant);
             loop {
-                let start = next.fetch_add(PIECE, Relaxed);
-                interner.index(start..end.min(start + PIECE));
-                if start + PIECE >= end {
+                let start = next.fetch_add(CHUNK, Relaxed);
+                interner.index(start..end.min(start + CHUNK));
+                if start + CHUNK >= end {
                     return Ok(());
                 }
                 budget.poll()?;
             }
         });
-        // A piece that was taken was also finished.
+        // A thread always finishes a chunk that it has started, even if it is then halted.
         self.unindexed.start = next.into_inner();
-        outcome.map(drop)
+        outcome
     }
 }
 
+/// Pads `list` with default items up to `len`, and polls between chunks.
 fn lengthen_polling<T: Default + Send>(
     list: &mut Vec<T>,
     len: usize,
@@ -253,8 +276,8 @@ fn lengthen_polling<T: Default + Send>(
     budget: &mut Budget,
 ) -> Result<(), Halt> {
     loop {
-        let piece = CLEARED_AT_ONCE / size_of::<T>() * threads;
-        lengthen(list, len.min(list.len() + piece), threads);
+        let chunk = BYTES_ZEROED_PER_POLL / size_of::<T>() * threads;
+        lengthen(list, len.min(list.len() + chunk), threads);
         if list.len() == len {
             return Ok(());
         }
@@ -263,7 +286,7 @@ fn lengthen_polling<T: Default + Send>(
 }
 
 impl<T: Interned> Clone for Store<T> {
-    /// The copy makes its own table when it needs one.
+    /// The table is not copied: the clone builds its own when it needs one.
     fn clone(&self) -> Store<T> {
         let mut items = list_with_room(self.len());
         items.extend_from_slice(&self.items[..self.len()]);

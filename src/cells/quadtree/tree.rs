@@ -1,17 +1,16 @@
-//! The tree itself: its nodes, and which of them is the pattern.
+//! The tree itself: its nodes, its root, and two ways to refer to a part of the pattern.
 
+use std::hash::{Hash, Hasher};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
-use super::branch::Branch;
-use super::leaf::{Leaf, StoredLeaf};
-use super::node::{Interned, NodeId, Quarters};
+use super::node::{Branch, Interned, Leaf, NodeId, Quarters, StoredLeaf, map4};
 use super::store::Store;
 use crate::Rect;
 
 /// The level of a leaf.
 pub(crate) const LEAF_LEVEL: u32 = 4;
 
-/// A node and where it lies.
+/// A node, with the position of its top-left cell on the plane.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Square {
     pub node: NodeId,
@@ -21,7 +20,7 @@ pub(crate) struct Square {
 }
 
 impl Square {
-    /// `node`, placed as a root is.
+    /// `node` at the position of a root: its south-east quarter starts at (0, 1).
     pub fn centred(node: NodeId, level: u32) -> Square {
         let half = 1_i128 << (level - 1);
         Square {
@@ -32,11 +31,11 @@ impl Square {
         }
     }
 
-    /// Its quarters, if they hold these `children`.
+    /// The four quarters of this square, given its `children`.
     #[inline]
     pub fn split(self, children: Quarters) -> [Square; 4] {
         let level = self.level - 1;
-        std::array::from_fn(|i| Square {
+        map4([0, 1, 2, 3], |i: usize| Square {
             node: children[i],
             level,
             left: self.left + ((i as i128 & 1) << level),
@@ -44,6 +43,7 @@ impl Square {
         })
     }
 
+    /// Whether the square has a cell in common with `rect`.
     pub fn touches(&self, rect: Rect) -> bool {
         let ((left, top), (right, bottom)) = (rect.min(), rect.max());
         let crosses = |start: i128, first: i64, last: i64| {
@@ -52,7 +52,7 @@ impl Square {
         crosses(self.left, left, right) && crosses(self.top, top, bottom)
     }
 
-    /// Whether it reaches past the left, right, top and bottom of `rect`.
+    /// Whether the square reaches past the left, right, top and bottom of `rect`.
     pub fn overhangs(&self, rect: Rect) -> [bool; 4] {
         let ((left, top), (right, bottom)) = (rect.min(), rect.max());
         let last = (1 << self.level) - 1;
@@ -67,21 +67,23 @@ impl Square {
 
 /// The populations of the branches that have been counted since the last collection.
 #[derive(Debug, Default)]
-pub(super) struct Counted {
-    /// By the branch's number: 0 if it is unknown, the population, or a place among the large ones.
+pub(super) struct PopulationCache {
+    /// By branch index: 0 if not counted yet, a population below 2^31, or 2^31 plus an index into
+    /// `large`.
     pub small: Vec<u32>,
     pub large: Vec<u128>,
 }
 
-/// A pattern as a quadtree, among other nodes that may come in useful.
+/// A pattern as a quadtree. The stores also hold nodes that are not part of the pattern, until a
+/// garbage collection frees them.
 #[derive(Debug)]
 pub(crate) struct Quadtree {
     pub branches: Store<Branch>,
     pub leaves: Store<StoredLeaf>,
     /// Filled in by queries, which only have `&self`.
-    pub(super) counted: Mutex<Counted>,
+    pub(super) population_cache: Mutex<PopulationCache>,
     pub(super) root: NodeId,
-    /// Above that of a leaf, and otherwise as low as holds the pattern.
+    /// The root's level: the lowest that holds the pattern, but always above [`LEAF_LEVEL`].
     pub(super) level: u32,
     /// The memory that the last collection left in use.
     pub(super) memory_kept: usize,
@@ -92,7 +94,7 @@ impl Quadtree {
         Quadtree {
             branches: Store::new(),
             leaves: Store::new(),
-            counted: Mutex::default(),
+            population_cache: Mutex::default(),
             root: NodeId::EMPTY,
             level: LEAF_LEVEL + 1,
             memory_kept: 0,
@@ -105,14 +107,16 @@ impl Quadtree {
     }
 
     pub fn memory(&self) -> usize {
-        let Counted { small, large } = &*self.counted();
-        // The room for branches that are yet to be made has not been touched.
+        let PopulationCache { small, large } = &*self.population_cache();
+        // The entries for branches that do not exist yet are untouched, and take no memory.
         let counts = size_of::<u32>() * small.len().min(self.branches.len());
         self.branches.memory() + self.leaves.memory() + counts + size_of_val(&large[..])
     }
 
-    pub(super) fn counted(&self) -> MutexGuard<'_, Counted> {
-        self.counted.lock().unwrap_or_else(PoisonError::into_inner)
+    pub(super) fn population_cache(&self) -> MutexGuard<'_, PopulationCache> {
+        self.population_cache
+            .lock()
+            .unwrap_or_else(PoisonError::into_inner)
     }
 
     /// The leaf with these rows, from the top. Bit 0 of a row is its leftmost cell.
@@ -130,7 +134,7 @@ impl Quadtree {
         self.branches.intern_all(families, nodes);
     }
 
-    /// Finds many leaves at once, as [`Quadtree::join_all`] does branches.
+    /// Interns many leaves at once, as [`Quadtree::join_all`] does for branches.
     pub fn intern_leaves(&mut self, cells: &[Leaf], leaves: &mut [NodeId]) {
         self.leaves.intern_all(cells, leaves);
         for leaf in leaves {
@@ -164,7 +168,7 @@ impl Quadtree {
         self.branches.get(branch.0 as usize).key()
     }
 
-    /// The result of a branch, which may be [`NodeId::UNKNOWN`].
+    /// The memoised result of a branch, which may be [`NodeId::UNKNOWN`].
     #[inline(always)]
     pub fn result(&self, branch: NodeId) -> NodeId {
         self.branches.get(branch.0 as usize).result()
@@ -176,9 +180,18 @@ impl Quadtree {
         }
     }
 
-    /// The whole pattern. It is never a leaf.
+    /// The whole pattern, with its position. The root is never a leaf.
     pub fn root(&self) -> Square {
         Square::centred(self.root, self.level)
+    }
+
+    /// The whole pattern, for walking. The root's south-east quarter starts at (0, 1).
+    pub fn root_node(&self) -> Node<'_> {
+        Node {
+            tree: self,
+            id: self.root,
+            level: self.level,
+        }
     }
 
     /// The four quarters of a square that is not a leaf.
@@ -191,7 +204,7 @@ impl Quadtree {
         (self.root, self.level) = (NodeId::EMPTY, LEAF_LEVEL + 1);
     }
 
-    /// Takes a new root, without its empty border.
+    /// Makes `node` the pattern, and strips any empty border from it.
     pub fn replace_root(&mut self, node: NodeId, level: u32) {
         (self.root, self.level) = (node, level);
         while self.level > LEAF_LEVEL + 1 && self.has_empty_border() {
@@ -200,36 +213,41 @@ impl Quadtree {
         }
     }
 
+    /// Whether all the root's live cells lie in its centre.
     fn has_empty_border(&self) -> bool {
-        let mut children = self.children(self.root).into_iter().enumerate();
-        children.all(|(place, child)| {
-            let mut grandchildren = self.children(child).into_iter().enumerate();
-            grandchildren.all(|(inner, node)| inner == 3 - place || node == NodeId::EMPTY)
-        })
+        for (quarter, child) in self.children(self.root).into_iter().enumerate() {
+            let mut outer = self.children(child);
+            outer[3 - quarter] = NodeId::EMPTY;
+            if outer != [NodeId::EMPTY; 4] {
+                return false;
+            }
+        }
+        true
     }
 
-    /// The middle half of a branch of branches.
+    /// The centre of `node`: the square of half its side. Its children must be branches.
     pub fn centre(&mut self, node: NodeId) -> NodeId {
-        let [nw, ne, sw, se] = self.children(node).map(|child| self.children(child));
+        let [nw, ne, sw, se] = map4(self.children(node), |child| self.children(child));
         self.join([nw[3], ne[2], sw[1], se[0]])
     }
 
-    /// The root with an empty border that brings it up to `level`.
+    /// The root, padded with an empty border up to `level`.
     pub fn root_at(&mut self, level: u32) -> NodeId {
         self.widened(self.root, self.level..level)
     }
 
-    /// A branch with an empty border that takes it from the start of `levels` to their end.
-    pub fn widened(&mut self, branch: NodeId, levels: std::ops::Range<u32>) -> NodeId {
-        levels.fold(branch, |branch, _| {
-            let children = self.children(branch);
-            let wider = std::array::from_fn(|place| {
+    /// `branch`, padded with an empty border from level `levels.start` to level `levels.end`.
+    pub fn widened(&mut self, mut branch: NodeId, levels: std::ops::Range<u32>) -> NodeId {
+        for _ in levels {
+            let mut children = self.children(branch);
+            for (quarter, child) in children.iter_mut().enumerate() {
                 let mut grandchildren = [NodeId::EMPTY; 4];
-                grandchildren[3 - place] = children[place];
-                self.join(grandchildren)
-            });
-            self.join(wider)
-        })
+                grandchildren[3 - quarter] = *child;
+                *child = self.join(grandchildren);
+            }
+            branch = self.join(children);
+        }
+        branch
     }
 }
 
@@ -238,8 +256,68 @@ impl Clone for Quadtree {
         Quadtree {
             branches: self.branches.clone(),
             leaves: self.leaves.clone(),
-            counted: Mutex::default(),
+            population_cache: Mutex::default(),
             ..*self
         }
+    }
+}
+
+/// A read-only handle on a node, for code outside the engines. Two nodes of one tree and level are
+/// equal exactly if their cells are, and comparing them takes constant time.
+#[derive(Clone, Copy)]
+pub(crate) struct Node<'a> {
+    tree: &'a Quadtree,
+    pub(super) id: NodeId,
+    level: u32,
+}
+
+impl<'a> Node<'a> {
+    /// The side is 2^level.
+    pub fn level(self) -> u32 {
+        self.level
+    }
+
+    pub fn is_empty(self) -> bool {
+        self.id == NodeId::EMPTY
+    }
+
+    /// The node's index among the leaves of its tree, or among the branches.
+    pub fn index(self) -> usize {
+        self.id.index()
+    }
+
+    /// The empty square of the same size.
+    pub fn emptied(self) -> Node<'a> {
+        Node {
+            id: NodeId::EMPTY,
+            ..self
+        }
+    }
+
+    /// The north-west, north-east, south-west and south-east quarters of a node above a leaf.
+    #[inline]
+    pub fn quarters(self) -> [Node<'a>; 4] {
+        let (tree, level) = (self.tree, self.level - 1);
+        map4(tree.children(self.id), |id| Node { tree, id, level })
+    }
+
+    /// A leaf's rows, from the top. Bit 0 of a row is its leftmost cell.
+    #[inline]
+    pub fn rows(self) -> [u16; 16] {
+        self.tree.rows(self.id)
+    }
+}
+
+impl PartialEq for Node<'_> {
+    fn eq(&self, other: &Self) -> bool {
+        self.id == other.id
+    }
+}
+
+impl Eq for Node<'_> {}
+
+impl Hash for Node<'_> {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        self.id.hash(state);
     }
 }

@@ -1,116 +1,113 @@
-//! One try at an advance: rounds of work on one thread or many, with room made between them.
+//! One try at a jump: rounds of work on one thread or many, with the stores grown between rounds.
 
 use std::sync::atomic::{AtomicU64, AtomicUsize};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
-use super::scratch::Scratch;
+use super::jumps::Interruption;
+use super::recursion::Step;
+use super::scratch::WorkerScratch;
 use super::state::HashLife;
-use super::step::Step;
-use super::worker::{Access, Stop, Worker};
+use super::worker::{Access, RoundEnd, TreeWorker};
 use crate::Threads;
 use crate::base::budget::{Budget, Halt};
 use crate::cells::quadtree::{NodeId, Quadtree, Sharing};
 
-/// The results that a call works out before it wakes other threads. They take a millisecond or two,
-/// beside which the waking is cheap. Unit tests wake them at once, so that small patterns reach them.
-const RESULTS_ALONE: u64 = if cfg!(test) { 1 << 4 } else { 1 << 13 };
-/// A smaller tree fits in one core's cache, and passing its lines between cores costs all that a second
-/// thread gains.
-const FEWEST_SHARED_NODES: usize = if cfg!(test) { 1 << 4 } else { 1 << 18 };
-/// The results after which a small tree may have grown enough for larger batches to pay.
+/// The number of results that one thread computes before it wakes the others. They take a
+/// millisecond or two, which makes the cost of waking small. Unit tests use fewer, so that small
+/// patterns are shared too.
+const RESULTS_BEFORE_SHARING: u64 = if cfg!(test) { 1 << 4 } else { 1 << 13 };
+/// A tree with fewer nodes stays on one thread. It fits in one core's cache, and moving its cache
+/// lines between cores would cost all that a second thread gains.
+const MIN_SHARED_NODES: usize = if cfg!(test) { 1 << 4 } else { 1 << 18 };
+/// A round on a small tree ends after about this many results, so that the next can choose a larger
+/// batch size if the tree has grown.
 const RESULTS_IN_SMALL_BATCHES: u64 = 1 << 15;
 
 #[cfg(test)]
 thread_local! {
-    /// Shows a test that it has reached the shared path.
+    /// Set when a round runs on several threads, so that tests can check that one did.
     pub(super) static HAS_SHARED: std::cell::Cell<bool> = const { std::cell::Cell::new(false) };
 }
 
-/// One try at an advance, which lasts until it is done or halted.
-pub(crate) struct Attempt<'a, 'b> {
+/// One try at a jump, which lasts until it is done or halted. No garbage is collected during it.
+pub(crate) struct JumpAttempt<'a, 'b> {
     pub(super) life: &'a mut HashLife,
     budget: &'a mut Budget<'b>,
-    /// The results that have been worked out since the last poll.
+    /// The number of results computed since the last poll.
     since_poll: u64,
     /// The nodes that the recursion held when it was halted.
     pinned: Vec<NodeId>,
-    got_further: bool,
-    /// The bytes that the caller holds beside the tree, which count towards the cap.
-    beside: usize,
-}
-
-/// Why an attempt stopped short, and what a collection must keep for the next to go on from there.
-pub(crate) struct Interruption {
-    pub halt: Halt,
-    /// The nodes that the recursion held.
-    pub pinned: Vec<NodeId>,
-    /// Whether any result has been worked out.
-    pub got_further: bool,
+    made_progress: bool,
+    /// The bytes that the caller holds outside the tree, which count towards the cap.
+    extra_bytes: usize,
 }
 
 impl HashLife {
-    /// Runs `job`, and takes its work off the budget. Nodes keep their numbers throughout.
+    /// Runs `job`, and takes its work off the budget. Nodes keep their ids throughout.
     pub fn attempt<T>(
         &mut self,
         budget: &mut Budget,
-        job: impl FnOnce(&mut Attempt) -> Result<T, Halt>,
+        job: impl FnOnce(&mut JumpAttempt) -> Result<T, Halt>,
     ) -> Result<T, Interruption> {
-        let mut attempt = Attempt {
+        let mut attempt = JumpAttempt {
             life: self,
             budget,
             since_poll: 0,
             pinned: Vec::new(),
-            got_further: false,
-            beside: 0,
+            made_progress: false,
+            extra_bytes: 0,
         };
-        let outcome = attempt.look().and_then(|()| job(&mut attempt));
+        let outcome = attempt.poll_and_reserve().and_then(|()| job(&mut attempt));
         outcome.map_err(|halt| Interruption {
             halt,
             pinned: attempt.pinned,
-            got_further: attempt.got_further,
+            made_progress: attempt.made_progress,
         })
     }
 }
 
-impl Attempt<'_, '_> {
+impl JumpAttempt<'_, '_> {
     #[inline(always)]
     pub fn tree(&mut self) -> &mut Quadtree {
         &mut self.life.tree
     }
 
-    /// Asks for `nodes` and their results to be kept, on the way out of a halted recursion.
+    /// Asks the next collection to keep `nodes` and their results. Call it while unwinding from a
+    /// halt.
     pub fn pin(&mut self, nodes: &[NodeId]) {
-        self.pinned.extend(nodes);
+        self.pinned.extend_from_slice(nodes);
     }
 
-    /// Says that the caller now holds `bytes` beside the tree, and fails if both pass the cap.
-    pub fn hold_beside(&mut self, bytes: usize) -> Result<(), Halt> {
-        self.beside = bytes;
+    /// Records that the caller now holds `bytes` outside the tree. Fails if the total is over the
+    /// cap.
+    pub fn set_extra_bytes(&mut self, bytes: usize) -> Result<(), Halt> {
+        self.extra_bytes = bytes;
         (self.budget).check_memory(self.life.bytes().saturating_add(bytes))
     }
 
-    /// Polls and charges the budget for so many `results` that the caller works out itself.
+    /// Charges the budget for work of the caller's own that is worth this many `results`, and polls
+    /// if a poll is due.
     #[inline(always)]
-    pub fn pay(&mut self, results: usize) -> Result<(), Halt> {
+    pub fn charge(&mut self, results: usize) -> Result<(), Halt> {
         let left =
             (self.budget.work).checked_sub(results as u64 * self.life.kernel.cost_of_result());
         self.budget.work = left.ok_or(Halt::OutOfWork)?;
         self.since_poll += results as u64;
-        if self.since_poll >= self.life.results_between_polls() as u64 {
-            self.look()?;
+        if self.since_poll >= self.life.results_per_poll() as u64 {
+            self.poll_and_reserve()?;
         }
         Ok(())
     }
 
-    /// Polls, and makes room for the nodes that the caller joins itself, since a store that is left to
-    /// grow by itself can be neither capped nor stopped.
-    fn look(&mut self) -> Result<(), Halt> {
+    /// Polls, and grows the stores for the nodes that the caller makes itself. A store that had to
+    /// grow on demand would ignore both the cap and cancellation.
+    fn poll_and_reserve(&mut self) -> Result<(), Halt> {
         self.since_poll = 0;
         self.budget.poll()?;
-        self.life.make_room(self.beside, 1, self.budget)
+        self.life.reserve(self.extra_bytes, 1, self.budget)
     }
 
-    /// Makes sure that the results of `nodes`, which are all of one level, are known.
+    /// Computes any unknown results of `nodes`, which are all of one `level`.
     pub fn find_results(&mut self, nodes: &[NodeId], level: u32) -> Result<(), Halt> {
         if (nodes.iter()).all(|&node| self.life.tree.result(node).is_known()) {
             return Ok(());
@@ -148,18 +145,19 @@ impl Attempt<'_, '_> {
         centres: &mut [NodeId],
     ) -> Result<(), Halt> {
         let (mut threads, mut restarts) = (1, 0);
-        let mut needs_room = !self.life.is_indexed();
+        let mut needs_growth = !self.life.is_indexed();
         let pinned_before = self.pinned.len();
         loop {
-            if needs_room {
+            if needs_growth {
                 self.pin(nodes);
-                self.life.make_room(self.beside, threads, self.budget)?;
+                self.life.reserve(self.extra_bytes, threads, self.budget)?;
             }
             self.pinned.truncate(pinned_before);
             let affordable = self.budget.work / self.life.kernel.cost_of_result();
             let granted = match threads {
-                // Ever longer rounds make up for starting again, if it turns out that nobody can help.
-                1 => affordable.min(self.results_alone().saturating_mul(1 << restarts)),
+                // Double the single-thread quota at each restart, so that restarts stay cheap when
+                // no second thread is free.
+                1 => affordable.min(self.single_thread_quota().saturating_mul(1 << restarts)),
                 _ => affordable,
             };
             let allowance = AtomicU64::new(granted);
@@ -169,33 +167,34 @@ impl Attempt<'_, '_> {
             };
             let done = granted - allowance.into_inner();
             self.budget.work -= done * self.life.kernel.cost_of_result();
-            self.got_further |= done > 0;
+            self.made_progress |= done > 0;
             self.since_poll += done;
-            needs_room = matches!(outcome, Err(Stop::Full));
+            needs_growth = matches!(outcome, Err(RoundEnd::Full));
             match outcome {
-                Ok(()) => return self.pay(0).inspect_err(|_| self.pin(nodes)),
-                Err(Stop::Full) => self.budget.poll()?,
-                Err(Stop::Halted(Halt::OutOfWork)) if granted < affordable => {
+                Ok(()) => return self.charge(0).inspect_err(|_| self.pin(nodes)),
+                Err(RoundEnd::Full) => self.budget.poll()?,
+                Err(RoundEnd::Halted(Halt::OutOfWork)) if granted < affordable => {
                     (threads, restarts) = (self.threads(), restarts + 1)
                 }
-                Err(Stop::Halted(halt)) => return Err(halt),
+                Err(RoundEnd::Halted(halt)) => return Err(halt),
             }
         }
     }
 
-    /// The threads to use on this tree.
+    /// The number of threads to use on this tree.
     fn threads(&self) -> usize {
-        if self.life.tree.len() < FEWEST_SHARED_NODES {
+        if self.life.tree.len() < MIN_SHARED_NODES {
             1
         } else {
             self.budget.threads.count()
         }
     }
 
-    /// The results after which a lone worker stops, since larger batches or more threads may pay by then.
-    fn results_alone(&self) -> u64 {
+    /// The quota of results for a round on one thread. By the time that it is used up, larger
+    /// batches or more threads may be worthwhile.
+    fn single_thread_quota(&self) -> u64 {
         let nodes = self.life.tree.len() as u64;
-        let until_shared = (FEWEST_SHARED_NODES as u64).saturating_sub(nodes) + RESULTS_ALONE;
+        let until_shared = (MIN_SHARED_NODES as u64).saturating_sub(nodes) + RESULTS_BEFORE_SHARING;
         let until_outgrown = 2 * nodes + RESULTS_IN_SMALL_BATCHES;
         if self.budget.threads == Threads::ONE {
             until_outgrown
@@ -210,21 +209,21 @@ impl Attempt<'_, '_> {
         nodes: &[NodeId],
         step: Step,
         centres: &mut [NodeId],
-    ) -> Result<(), Stop> {
+    ) -> Result<(), RoundEnd> {
         let mut scratch = self.life.scratch.pop().unwrap_or_default();
         let life = Access::Alone {
             life: self.life,
-            beside: self.beside.saturating_add(scratch.memory()),
+            extra_bytes: self.extra_bytes.saturating_add(scratch.memory()),
         };
         let task = (nodes.len(), step.level);
-        let (mut worker, stack) = Worker::new(life, allowance, self.budget, &mut scratch, task);
+        let (mut worker, stack) = TreeWorker::new(life, allowance, self.budget, &mut scratch, task);
         let outcome = worker.find_centres(nodes, step, centres, stack);
         self.pinned.extend(worker.finish());
         self.life.scratch.push(scratch);
         outcome
     }
 
-    /// Sets every thread to the same task, which they share out by their claims.
+    /// Starts `count` threads on the same task. They divide the work by claiming results.
     fn round_shared(
         &mut self,
         count: usize,
@@ -232,12 +231,12 @@ impl Attempt<'_, '_> {
         nodes: &[NodeId],
         step: Step,
         centres: &mut [NodeId],
-    ) -> Result<(), Stop> {
+    ) -> Result<(), RoundEnd> {
         #[cfg(test)]
         HAS_SHARED.set(true);
         let mut scratch = std::mem::take(&mut self.life.scratch);
-        scratch.resize_with(count, Scratch::default);
-        // Each is locked by one thread only.
+        scratch.resize_with(count, WorkerScratch::default);
+        // Each thread locks only its own scratch buffer, so these locks are never contended.
         let scratches = Vec::from_iter(scratch.iter_mut().map(Mutex::new));
         let (life, pinned, idle) = (
             &*self.life,
@@ -251,7 +250,7 @@ impl Attempt<'_, '_> {
                 idle,
             };
             let (mut scratch, task) = (lock(&scratches[thread]), (nodes.len(), step.level));
-            let (mut worker, stack) = Worker::new(life, allowance, budget, &mut scratch, task);
+            let (mut worker, stack) = TreeWorker::new(life, allowance, budget, &mut scratch, task);
             let mut centres = nodes.to_vec();
             let outcome = worker.find_centres(nodes, step, &mut centres, stack);
             lock(&pinned).extend(worker.finish());

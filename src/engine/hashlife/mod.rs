@@ -1,60 +1,65 @@
-//! HashLife: a stepper for the [quadtree](crate::cells::quadtree), whose nodes remember their results.
+//! HashLife: a stepper for the [quadtree](crate::cells::quadtree) that memoises what becomes of each node.
 //!
 //! **Results.** Nothing travels faster than a cell per generation, so a node of side 2^n alone decides
-//! its own centre for 2^(n-2) generations. Each branch keeps that result, and shorter steps are kept
-//! in a table of their own ([`near`]), so nothing is lost when the step size changes. A branch of four
-//! leaves is one 32×32 window for the kernel.
+//! its own centre for 2^(n-2) generations. That later centre is the node's *result*, and each branch
+//! stores its own. A *short result* is the centre after fewer generations. Short results have a store
+//! of their own, so no result is lost when the step size changes.
 //!
-//! **Speed** is bound by cache misses, so nodes are worked out in batches: see [`batch`].
+//! **An advance** goes through these files, from the top down:
 //!
-//! **Sharing.** Once a task on a large tree has proved long, every thread runs the same recursion from
+//! | File | Job |
+//! |---|---|
+//! | [`advance`] | A *jump* pads the root, and replaces it with its later centre |
+//! | [`jumps`] | Chooses the length of a jump, and retries it when memory runs out |
+//! | [`attempt`] | One try at a jump: *rounds* on one thread or many, with the stores grown between them |
+//! | [`recursion`] | The algorithm itself, on batches of nodes so that cache misses overlap |
+//! | [`leaves`] | The base case: four leaves go through the SIMD kernel |
+//!
+//! **Threads.** Once a task on a large tree has proved long, every thread runs the same recursion from
 //! the same nodes. There is no queue of jobs, and no lock.
 //!
-//! 1. A thread *claims* unknown results, a batch at a time, and works those out. It passes over the ones
-//!    that others have claimed.
-//! 2. When nothing in its list is left to claim, it does not wait: it *helps*, by starting on the
-//!    unfinished nodes as if they were its own. That repeats a few lookups, and leads it down to parts
-//!    that nobody has claimed yet.
-//! 3. While any thread is only helping, the others claim half of a list at a time, to leave it some.
+//! 1. A thread *claims* unknown results, a batch at a time, and computes them. It skips the results
+//!    that other threads have claimed.
+//! 2. When nothing in its list is left to claim, a thread does not wait. It *helps*, by starting on the
+//!    unfinished nodes as if they were its own. That repeats a few lookups, and leads the thread down
+//!    to parts that nobody has claimed yet.
+//! 3. While any thread is only helping, the others claim half of a list at a time, to leave it some work.
 //!
-//! Three invariants make that exact.
+//! Three invariants make the outcome exact.
 //!
-//! - Equal squares get one number, whichever threads make them at whatever moment. So all who work out
-//!   a result write the same number, and a claim is only a hint. The numbers depend on the timing, but
+//! - Equal squares get one id, whichever threads make them at whatever moment. So all threads that
+//!   compute a result write the same id, and a claim is only a hint. The ids depend on the timing, but
 //!   the cells never do.
-//! - A result goes from unknown to claimed to known, and only back from claimed, when its claimant is
-//!   stopped. Once known it stays, so a thread that has finished a list can read it all.
-//! - Nodes move, and tables grow, only between *rounds*, when one thread holds the tree by `&mut`. The
-//!   compiler checks that, since the sharing is all done with safe atomics.
+//! - A result goes from unknown to claimed to known. It goes back only from claimed to unknown, when
+//!   the claiming thread is stopped. So a thread that has finished a list can read all its results.
+//! - Nodes move, and tables grow, only between rounds, when one thread holds the tree by `&mut`. The
+//!   compiler checks that, since all the sharing is done with safe atomics.
 //!
-//! No thread needs another to make progress, so one that starts late or loses its core holds nobody up.
-//! Only claimed results are charged as work, so the charge is that of one thread, however many helped.
+//! No thread needs another to make progress, so a thread that starts late or loses its core delays no
+//! other. Only claimed results are charged as work, so the charge does not depend on how many helped.
 //!
-//! **Interruptions.** To stop, to collect garbage or to end a round that has run out of room, the
-//! recursion unwinds, gives up its claims and pins the nodes that it was holding. Their results survive,
-//! so starting again soon reaches the same point. A thread that is alone makes room without unwinding.
-//! Clearing room, filling a new table and collecting are shared among the threads too.
+//! **Interruptions.** To stop, to collect garbage or to end a round when a store is full, the recursion
+//! unwinds, gives up its claims and *pins* the nodes that it was holding. A collection keeps pinned
+//! nodes and their results, so the next try soon reaches the same point. A thread that works alone
+//! grows the stores without unwinding. Growing a store and collecting also use all the threads.
 
 mod advance;
 mod attempt;
-mod batch;
 mod edge;
 mod jumps;
 mod leaves;
-mod near;
-mod parts;
+mod recursion;
 mod scratch;
 mod state;
-mod step;
-mod stepper;
 #[cfg(all(test, feature = "threads"))]
 mod tests;
 mod worker;
 
-pub(crate) use attempt::{Attempt, Interruption};
+pub(crate) use attempt::JumpAttempt;
 pub(crate) use edge::Crossing;
-pub(crate) use jumps::{FIRST_JUMP, JumpLengths, rounded_jump};
-pub(crate) use leaves::{middle, window};
-pub(crate) use parts::{fourths, ninths, straddling};
+pub(crate) use jumps::{
+    FIRST_JUMP, Interruption, JumpLengths, Jumper, advance_by_one_jump, rounded_jump,
+};
+pub(crate) use leaves::{centre_leaf, load_family};
+pub(crate) use recursion::{Step, fourths, ninths, straddling};
 pub(crate) use state::HashLife;
-pub(crate) use step::Step;

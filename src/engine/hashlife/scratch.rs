@@ -1,46 +1,53 @@
-//! Room for the lists that the recursion makes. Allocating or clearing them for each batch made small
-//! patterns a third slower.
+//! Scratch space for the lists that the recursion makes. Allocating or zeroing the lists for each
+//! batch made small patterns a third slower.
 
 use crate::cells::quadtree::{Leaf, NodeId};
 
-/// The most numbers that one node of a batch holds while its parts are worked out: its entry, family and
-/// result, and four lists of nine: the parts, their entries, the unknown ones and their centres.
-const HELD_PER_NODE: usize = 1 + 4 + 1 + 4 * 9;
-/// The most that it needs for a moment: the keys of its nine parts' short results.
-const PASSING_PER_NODE: usize = 9 * 4;
+/// The most ids that one node of a batch holds while its parts are computed. They are its entry,
+/// its family and its result, and four lists of nine: the parts, their entries, the unknown entries
+/// and the parts' centres.
+const IDS_HELD_PER_NODE: usize = 1 + 4 + 1 + 4 * 9;
+/// The most ids that one node needs briefly on top of that: the keys of its nine parts' short
+/// results.
+const TEMPORARY_IDS_PER_NODE: usize = 9 * 4;
 
-/// The most that a node which the caller asks about needs: its family, and that of its middle.
-const PER_NODE_ASKED: usize = 2 * 4;
+/// The most ids needed for each node at the top of the recursion: its family, and that of its
+/// centre.
+const IDS_PER_TOP_NODE: usize = 2 * 4;
 
-/// The usual allocators clear a shorter list than this themselves, which touches each of its pages.
-const UNTOUCHED: usize = 1 << 15;
+/// From this length up, the usual allocators take zeroed pages from the system. They zero a shorter
+/// list themselves, which touches all its pages.
+const MIN_LAZILY_ZEROED_LEN: usize = 1 << 15;
 
-/// One thread's room, which it keeps from call to call.
+/// One thread's scratch buffers, which are kept from round to round.
 #[derive(Clone, Debug, Default)]
-pub(super) struct Scratch {
+pub(super) struct WorkerScratch {
     nodes: Vec<NodeId>,
     leaves: Vec<Leaf>,
 }
 
-impl Scratch {
-    /// Room to work out `count` nodes through so many `levels`, `batch_size` at a time. The leaves are
-    /// for one batch's families and centres.
-    pub fn room(
+impl WorkerScratch {
+    /// Buffers for computing `count` nodes through this many `levels`, `batch_size` at a time: a
+    /// stack of ids, and the leaves for one batch's families and centres.
+    pub fn buffers(
         &mut self,
         count: usize,
         levels: u32,
         batch_size: usize,
-    ) -> (Stack<'_>, &mut [Leaf]) {
-        // A young pattern gains levels with every jump, and each new list would have to be cleared.
-        let per_node = levels.next_multiple_of(16) as usize * HELD_PER_NODE + PASSING_PER_NODE;
+    ) -> (ScratchStack<'_>, &mut [Leaf]) {
+        // Round the levels up. A young pattern gains levels with every jump, and would otherwise
+        // need a new buffer each time.
+        let per_node =
+            levels.next_multiple_of(16) as usize * IDS_HELD_PER_NODE + TEMPORARY_IDS_PER_NODE;
         let (nodes, leaves) = (
-            count * PER_NODE_ASKED + batch_size * per_node,
+            count * IDS_PER_TOP_NODE + batch_size * per_node,
             5 * batch_size,
         );
         if self.nodes.len() < nodes {
-            // Plain zeros come from the system untouched, and most of this room is never used.
-            let nodes = if nodes > UNTOUCHED / 4 {
-                nodes.max(UNTOUCHED)
+            // Most of the buffer is never used, so ask for plain zeros, which the system provides
+            // without touching the pages.
+            let nodes = if nodes > MIN_LAZILY_ZEROED_LEN / 4 {
+                nodes.max(MIN_LAZILY_ZEROED_LEN)
             } else {
                 nodes
             };
@@ -49,7 +56,7 @@ impl Scratch {
         if self.leaves.len() < leaves {
             self.leaves = vec![Leaf::EMPTY; leaves];
         }
-        (Stack(&mut self.nodes), &mut self.leaves)
+        (ScratchStack(&mut self.nodes), &mut self.leaves)
     }
 
     pub fn memory(&self) -> usize {
@@ -57,11 +64,12 @@ impl Scratch {
     }
 }
 
-/// The room that the callers have left. What a function takes is free again when it returns.
-pub(super) struct Stack<'a>(&'a mut [NodeId]);
+/// The part of the scratch buffer that callers further up the recursion are not using. What a
+/// function takes is free again when it returns.
+pub(super) struct ScratchStack<'a>(&'a mut [NodeId]);
 
-impl<'a> Stack<'a> {
-    /// A list of `len` numbers, whose contents mean nothing.
+impl<'a> ScratchStack<'a> {
+    /// Takes a list of `len` ids, whose initial contents are arbitrary.
     #[inline(always)]
     pub fn take(&mut self, len: usize) -> &'a mut [NodeId] {
         let list;
@@ -69,7 +77,7 @@ impl<'a> Stack<'a> {
         list
     }
 
-    /// A list of groups, made from `items`.
+    /// Takes a list, and fills it with `items`.
     #[inline(always)]
     pub fn list<const N: usize>(
         &mut self,
@@ -82,8 +90,9 @@ impl<'a> Stack<'a> {
         list
     }
 
+    /// Lends out the remaining space. What the borrower takes is free again afterwards.
     #[inline(always)]
-    pub fn rest(&mut self) -> Stack<'_> {
-        Stack(self.0)
+    pub fn rest(&mut self) -> ScratchStack<'_> {
+        ScratchStack(self.0)
     }
 }

@@ -1,21 +1,24 @@
-//! HashLife on many more threads than cores, against `Board::step`.
+//! HashLife against `Board::step`, on many more threads than cores, and at every SIMD level.
 
 use std::ops::ControlFlow;
 use std::sync::atomic::{AtomicU64, AtomicUsize};
 use std::sync::{Barrier, LazyLock};
 
+use fearless_simd::Level;
+
 use super::attempt::HAS_SHARED;
-use super::jumps::JumpLengths;
-use super::scratch::Scratch;
+use super::jumps::{JumpLengths, jump};
+use super::recursion::Step;
+use super::scratch::WorkerScratch;
 use super::state::HashLife;
-use super::step::Step;
-use super::worker::{Access, Worker};
+use super::worker::{Access, TreeWorker};
 use crate::base::budget::{Budget, Halt};
 use crate::cells::block::Edit;
 use crate::cells::quadtree::{Branch, Interned, Keep, NodeId, Quadtree, Sharing, Store};
 use crate::cells::{CellSource, Cells};
 use crate::engine::contract::Stepper;
 use crate::engine::kernel::Kernel;
+use crate::engine::tests::levels;
 use crate::{Board, Limits, Rect, Rule, Threads};
 
 const THREADS: usize = 16;
@@ -37,8 +40,15 @@ static SOUP: LazyLock<[Board; 2]> = LazyLock::new(|| {
     [start, end]
 });
 
-fn soup() -> HashLife {
-    let mut life = HashLife::new(Quadtree::new(), Kernel::new(Rule::LIFE.table()));
+/// Pairs `cases` with SIMD levels, so that every case and every level is used at least once.
+fn at_every_level<T: Copy>(cases: &[T]) -> Vec<(Level, T)> {
+    let levels = levels();
+    let pair = |i: usize| (levels[i % levels.len()], cases[i % cases.len()]);
+    (0..levels.len().max(cases.len())).map(pair).collect()
+}
+
+fn soup(level: Level) -> HashLife {
+    let mut life = HashLife::new(Quadtree::new(), Kernel::at_level(level, Rule::LIFE.table()));
     Budget::unlimited(|budget| SOUP[0].send_to(&mut life, Edit::Add, budget));
     life
 }
@@ -52,10 +62,14 @@ fn in_large_pool<T: Send>(test: impl FnOnce(Budget) -> T + Send) -> T {
     (pool.unwrap()).install(|| test(Budget::new(Limits::default()).with_threads(Threads::ALL)))
 }
 
-/// Takes the soup to its end, going on after each halt that `allows`. Gives the work, and whether
-/// threads were seen to share it.
-fn run(budget: &mut Budget, mut allows: impl FnMut(Halt, &mut Budget) -> bool) -> (u64, bool) {
-    let (mut life, mut left, mut work) = (soup(), GENERATIONS, 0);
+/// Advances the soup by [`GENERATIONS`] and checks its cells. Every halt must be accepted by
+/// `allows`. Returns the work, and whether any round ran on several threads.
+fn run(
+    level: Level,
+    budget: &mut Budget,
+    mut allows: impl FnMut(Halt, &mut Budget) -> bool,
+) -> (u64, bool) {
+    let (mut life, mut left, mut work) = (soup(level), GENERATIONS, 0);
     while left > 0 {
         match life.advance(left, budget) {
             Ok(stride) => (left, work) = (left - stride.generations, work + stride.work),
@@ -72,11 +86,11 @@ fn run(budget: &mut Budget, mut allows: impl FnMut(Halt, &mut Budget) -> bool) -
 
 #[test]
 fn many_threads_get_the_cells_and_the_work_of_one() {
-    let (alone, is_shared) = run(&mut Budget::new(Limits::default()), |_, _| false);
-    assert!(!is_shared);
-    for threads in [2, 5, THREADS].map(Threads::at_most) {
+    for (level, threads) in at_every_level(&[2, 5, THREADS].map(Threads::at_most)) {
+        let (alone, is_shared) = run(level, &mut Budget::new(Limits::default()), |_, _| false);
+        assert!(!is_shared);
         let (work, is_shared) =
-            in_large_pool(|budget| run(&mut budget.with_threads(threads), |_, _| false));
+            in_large_pool(|budget| run(level, &mut budget.with_threads(threads), |_, _| false));
         assert!(is_shared);
         // A result that a helper finishes just after its claim was given up is not charged.
         assert!(
@@ -89,23 +103,23 @@ fn many_threads_get_the_cells_and_the_work_of_one() {
 #[test]
 fn many_threads_keep_to_tiny_caps() {
     let needed = {
-        let (mut life, budget) = (soup(), &mut Budget::new(Limits::default()));
-        life.jump(GENERATIONS, budget).unwrap();
+        let (mut life, budget) = (soup(Level::new()), &mut Budget::new(Limits::default()));
+        jump(&mut life, GENERATIONS, budget).unwrap();
         life.memory()
     };
-    for cap in [needed / 3, needed / 8] {
+    for (level, cap) in at_every_level(&[needed / 3, needed / 8]) {
         let (_, is_shared) =
-            in_large_pool(|budget| run(&mut budget.with_memory(cap), |_, _| false));
+            in_large_pool(|budget| run(level, &mut budget.with_memory(cap), |_, _| false));
         assert!(is_shared);
     }
 }
 
 #[test]
 fn many_threads_go_on_after_being_cancelled_anywhere() {
-    for (patience, memory) in [(1, usize::MAX), (3, 400_000)] {
+    for (level, (patience, memory)) in at_every_level(&[(1, usize::MAX), (3, 400_000)]) {
         let mut halts = 0;
         let (_, is_shared) = in_large_pool(|mut budget| {
-            // It waits a little longer each time, so that the work is sure to end.
+            // Allow one more poll before each cancellation, so that the run is sure to finish.
             let (mut polls, mut patience) = (0, patience);
             let watch = &mut |_| {
                 polls += 1;
@@ -116,6 +130,7 @@ fn many_threads_go_on_after_being_cancelled_anywhere() {
                 ControlFlow::Break(())
             };
             run(
+                level,
                 &mut budget.part().with_memory(memory).with_watch(watch),
                 |halt, _| {
                     halts += 1;
@@ -129,25 +144,32 @@ fn many_threads_go_on_after_being_cancelled_anywhere() {
 
 #[test]
 fn many_threads_do_no_more_than_the_budget_allows() {
+    levels().into_iter().for_each(check_work_limit);
+}
+
+fn check_work_limit(level: Level) {
     const RESULTS: usize = 3000;
     in_large_pool(|mut budget| {
-        let mut life = soup();
+        let mut life = soup(level);
         let allowed = life.kernel.cost_of_result() * RESULTS as u64;
         budget.work = allowed;
-        assert_eq!(life.jump(GENERATIONS, &mut budget), Err(Halt::OutOfWork));
-        let is_worked_out =
+        assert_eq!(
+            jump(&mut life, GENERATIONS, &mut budget),
+            Err(Halt::OutOfWork)
+        );
+        let is_computed =
             |branch: &&Branch| branch.result().is_known() && !branch.has(&Branch::EMPTY);
         let results = life
             .tree
             .branches
             .items()
             .iter()
-            .filter(is_worked_out)
+            .filter(is_computed)
             .count();
         assert!((1..=RESULTS + RESULTS / 20).contains(&results), "{results}");
         assert_eq!(board_of(&life), SOUP[0]);
 
-        run(&mut budget, |halt, budget| {
+        run(level, &mut budget, |halt, budget| {
             budget.work = allowed;
             halt == Halt::OutOfWork
         });
@@ -156,15 +178,19 @@ fn many_threads_do_no_more_than_the_budget_allows() {
 
 #[test]
 fn a_thread_finishes_what_stalled_threads_have_claimed() {
-    let (mut life, budget) = (soup(), &mut Budget::new(Limits::default()));
+    levels().into_iter().for_each(check_stalled_claims);
+}
+
+fn check_stalled_claims(level: Level) {
+    let (mut life, budget) = (soup(level), &mut Budget::new(Limits::default()));
     let step = Step {
         level: life.level_for(GENERATIONS),
         generations: GENERATIONS,
     };
     let root = life.tree.root_at(step.level);
-    life.tree.branches.make_room(1 << 18, 1.0, budget).unwrap();
-    life.tree.leaves.make_room(1 << 18, 1.0, budget).unwrap();
-    life.short_results.make_room(1 << 12, 1.0, budget).unwrap();
+    life.tree.branches.grow_to(1 << 18, 1.0, budget).unwrap();
+    life.tree.leaves.grow_to(1 << 18, 1.0, budget).unwrap();
+    life.short_results.grow_to(1 << 12, 1.0, budget).unwrap();
     let sharing = Sharing {
         thread: 1,
         count: 2,
@@ -173,23 +199,23 @@ fn a_thread_finishes_what_stalled_threads_have_claimed() {
     assert!(branches.filter(|branch| branch.claim(sharing)).count() > 20);
 
     let (idle, allowance) = (&AtomicUsize::new(0), &AtomicU64::new(u64::MAX));
-    let (scratch, centre) = (&mut Scratch::default(), &mut [NodeId::EMPTY]);
+    let (scratch, centre) = (&mut WorkerScratch::default(), &mut [NodeId::EMPTY]);
     let access = Access::Shared {
         life: &life,
         sharing,
         idle,
     };
-    let (mut worker, stack) = Worker::new(access, allowance, budget, scratch, (1, step.level));
+    let (mut worker, stack) = TreeWorker::new(access, allowance, budget, scratch, (1, step.level));
     worker.find_centres(&[root], step, centre, stack).unwrap();
     life.tree.replace_root(centre[0], step.level - 1);
     assert_eq!(board_of(&life), SOUP[1]);
 }
 
 #[test]
-fn threads_that_race_to_add_the_same_keys_agree_on_their_numbers() {
+fn threads_that_race_to_add_the_same_keys_agree_on_their_ids() {
     let keys = Vec::from_iter((1..200_000).map(|n| [n, 0, n % 7, 1].map(NodeId)));
     let mut store = Store::<Branch>::new();
-    Budget::unlimited(|budget| store.make_room(2 * keys.len(), 1.0, budget));
+    Budget::unlimited(|budget| store.grow_to(2 * keys.len(), 1.0, budget));
     let start = Barrier::new(THREADS);
     let intern = |thread| {
         let (sharing, mut nodes) = (
@@ -202,7 +228,7 @@ fn threads_that_race_to_add_the_same_keys_agree_on_their_numbers() {
         start.wait();
         (store.try_intern_all(&keys, &mut nodes, sharing, &mut (0..0))).map(|()| nodes)
     };
-    let numbers = std::thread::scope(|scope| {
+    let ids = std::thread::scope(|scope| {
         let threads =
             Vec::from_iter((0..THREADS).map(|thread| scope.spawn(move || intern(thread))));
         Vec::from_iter(
@@ -211,8 +237,8 @@ fn threads_that_race_to_add_the_same_keys_agree_on_their_numbers() {
                 .map(|thread| thread.join().unwrap().unwrap()),
         )
     });
-    assert!(numbers.iter().all(|nodes| *nodes == numbers[0]));
-    assert!((numbers[0].iter().zip(&keys)).all(|(node, key)| store.get(node.index()).has(key)));
+    assert!(ids.iter().all(|nodes| *nodes == ids[0]));
+    assert!((ids[0].iter().zip(&keys)).all(|(node, key)| store.get(node.index()).has(key)));
     let filled = store
         .items()
         .iter()
@@ -222,8 +248,12 @@ fn threads_that_race_to_add_the_same_keys_agree_on_their_numbers() {
 
 #[test]
 fn a_collection_keeps_a_result_that_was_reused_and_drops_one_that_was_not() {
-    let (mut life, budget) = (soup(), &mut Budget::new(Limits::default()));
-    life.jump(GENERATIONS, budget).unwrap();
+    levels().into_iter().for_each(check_reused_results);
+}
+
+fn check_reused_results(level: Level) {
+    let (mut life, budget) = (soup(level), &mut Budget::new(Limits::default()));
+    jump(&mut life, GENERATIONS, budget).unwrap();
     life.clear();
     let mut known = (1..life.tree.branches.len() as u32).map(NodeId);
     let mut next = || {
@@ -239,7 +269,9 @@ fn a_collection_keeps_a_result_that_was_reused_and_drops_one_that_was_not() {
     });
     assert!(attempt.is_ok());
 
-    let marks = life.collect(Vec::new(), Keep::ManyResults, budget).unwrap();
+    let marks = life
+        .collect(Vec::new(), Keep::UsefulResults, budget)
+        .unwrap();
     assert_eq!(
         life.tree.rows(life.tree.result(marks.renumber(reused))),
         result

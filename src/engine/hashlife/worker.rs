@@ -1,43 +1,49 @@
-//! One thread's part in a round of work: what it has in hand, and how it pays and stops.
+//! One thread's state during a round: its access to the stores, its share of the work allowance,
+//! and its polling. The algorithm that it runs is in [`recursion`](super::recursion).
 
 use std::ops::{Deref, Range};
 use std::sync::atomic::{AtomicU64, AtomicUsize, Ordering::Relaxed};
 
-use super::scratch::{Scratch, Stack};
+use super::scratch::{ScratchStack, WorkerScratch};
 use super::state::HashLife;
 use crate::base::budget::{Budget, Halt};
 use crate::cells::quadtree::{Full, Interned, LEAF_LEVEL, Leaf, NodeId, Quarters, Sharing, Store};
 
-/// The most results that go through the recursion side by side. Where patterns are sparse the batches
-/// of lower levels are much smaller, so Gemini gains a fifth between 32 and this, and nothing beyond.
-const LARGEST_BATCH: usize = 256;
-/// Enough for a tree that fits in the cache. It grows by one for every thousand nodes.
-const SMALL_BATCH: usize = 16;
-/// The results that a thread takes from the allowance beyond what it needs at once.
-const PAID_AHEAD: u64 = 256;
+/// The most results that are computed together. In a sparse pattern the batches of lower levels are
+/// much smaller than this. Gemini runs a fifth faster with 256 than with 32, and no faster with
+/// more.
+const MAX_BATCH: usize = 256;
+/// The batch size for a tree that fits in the cache. A larger tree gets about one per thousand
+/// nodes.
+const MIN_BATCH: usize = 16;
+/// How many results a thread takes from the shared allowance beyond its immediate need, so that it
+/// seldom touches the shared counter.
+const PREPAID_RESULTS: u64 = 256;
 
 /// Why a round ended early.
 #[derive(Clone, Copy, Debug)]
-pub(super) enum Stop {
-    /// A store needs more room.
+pub(super) enum RoundEnd {
+    /// A store has no vacant item left.
     Full,
     Halted(Halt),
 }
 
-impl From<Halt> for Stop {
-    fn from(halt: Halt) -> Stop {
-        Stop::Halted(halt)
+impl From<Halt> for RoundEnd {
+    fn from(halt: Halt) -> RoundEnd {
+        RoundEnd::Halted(halt)
     }
 }
 
-/// A thread's hold on the tree and its results.
+/// A thread's access to the tree and its results.
 pub(super) enum Access<'a> {
-    /// It makes room when it needs to, while the caller holds so many bytes `beside`.
+    /// The only thread, which grows the stores whenever it needs to. `extra_bytes` is the memory
+    /// held outside the stores, which counts towards the cap.
     Alone {
         life: &'a mut HashLife,
-        beside: usize,
+        extra_bytes: usize,
     },
-    /// It can only stop and ask for room. `idle` counts the threads that have no claims to work on.
+    /// One of several threads, which must end the round when a store is full. `idle` counts the
+    /// threads that have no claims of their own to work on.
     Shared {
         life: &'a HashLife,
         sharing: Sharing,
@@ -65,47 +71,48 @@ struct Vacant {
     short_results: Range<usize>,
 }
 
-pub(super) struct Worker<'a, 'b> {
+pub(super) struct TreeWorker<'a, 'b> {
     pub life: Access<'a>,
     pub sharing: Sharing,
     vacant: Vacant,
-    /// The most results to work out side by side.
+    /// The most results to compute together.
     pub batch_size: usize,
     /// The nodes that the recursion held when it was stopped.
     pub pinned: Vec<NodeId>,
-    /// Room for the cells of a batch of leaves' families, and of their centres.
+    /// A scratch buffer for the cells of a batch of leaf families, and of their centres.
     pub cells: &'a mut [Leaf],
     budget: &'a mut Budget<'b>,
-    /// The results that all the threads together may still work out.
+    /// The number of results that all the threads together may still compute.
     allowance: &'a AtomicU64,
-    /// Those that this one has taken from it, and not used.
-    paid: u64,
+    /// The number of results that this thread has taken from `allowance` and not used yet.
+    prepaid: u64,
     since_poll: usize,
-    /// Whether all that it does just now is to follow another thread.
+    /// Whether this thread is only helping with nodes that another has claimed.
     is_idle: bool,
 }
 
-impl<'a, 'b> Worker<'a, 'b> {
-    /// A worker, and its stack, for `count` nodes of this `level`.
+impl<'a, 'b> TreeWorker<'a, 'b> {
+    /// A worker and its scratch stack, for a task of `count` nodes of this `level`.
     #[inline]
     pub fn new(
         life: Access<'a>,
         allowance: &'a AtomicU64,
         budget: &'a mut Budget<'b>,
-        scratch: &'a mut Scratch,
+        scratch: &'a mut WorkerScratch,
         (count, level): (usize, u32),
-    ) -> (Worker<'a, 'b>, Stack<'a>) {
+    ) -> (TreeWorker<'a, 'b>, ScratchStack<'a>) {
         let sharing = match life {
             Access::Alone { .. } => Sharing::ALONE,
             Access::Shared { sharing, .. } => sharing,
         };
         let useful = (life.tree.len() >> 10)
             .next_power_of_two()
-            .clamp(SMALL_BATCH, LARGEST_BATCH);
-        // Each result in hand takes scratch and pins a dozen nodes, which a small cap has no room for.
+            .clamp(MIN_BATCH, MAX_BATCH);
+        // Each result in progress takes scratch space and pins a dozen nodes, so a small cap needs
+        // small batches.
         let batch_size = ((budget.memory >> 17) / sharing.count).clamp(1, useful);
-        let (stack, cells) = scratch.room(count, level - LEAF_LEVEL, batch_size);
-        let worker = Worker {
+        let (stack, cells) = scratch.buffers(count, level - LEAF_LEVEL, batch_size);
+        let worker = TreeWorker {
             life,
             sharing,
             vacant: Default::default(),
@@ -114,15 +121,20 @@ impl<'a, 'b> Worker<'a, 'b> {
             cells,
             budget,
             allowance,
-            paid: 0,
+            prepaid: 0,
             since_poll: 0,
             is_idle: false,
         };
         (worker, stack)
     }
 
+    /// Interns the branches with these `families` of children.
     #[inline(always)]
-    pub fn join_all(&mut self, families: &[Quarters], nodes: &mut [NodeId]) -> Result<(), Stop> {
+    pub fn join_all(
+        &mut self,
+        families: &[Quarters],
+        nodes: &mut [NodeId],
+    ) -> Result<(), RoundEnd> {
         self.intern_all(
             |life, vacant| (&life.tree.branches, &mut vacant.branches),
             families,
@@ -130,9 +142,9 @@ impl<'a, 'b> Worker<'a, 'b> {
         )
     }
 
-    /// Finds the leaves with these `cells`.
+    /// Interns the leaves with these `cells`.
     #[inline(always)]
-    pub fn intern_leaves(&mut self, cells: &[Leaf], leaves: &mut [NodeId]) -> Result<(), Stop> {
+    pub fn intern_leaves(&mut self, cells: &[Leaf], leaves: &mut [NodeId]) -> Result<(), RoundEnd> {
         self.intern_all(
             |life, vacant| (&life.tree.leaves, &mut vacant.leaves),
             cells,
@@ -144,8 +156,13 @@ impl<'a, 'b> Worker<'a, 'b> {
         Ok(())
     }
 
+    /// Interns the `keys` of short results.
     #[inline(always)]
-    pub fn intern_near(&mut self, keys: &[Quarters], entries: &mut [NodeId]) -> Result<(), Stop> {
+    pub fn intern_short_keys(
+        &mut self,
+        keys: &[Quarters],
+        entries: &mut [NodeId],
+    ) -> Result<(), RoundEnd> {
         self.intern_all(
             |life, vacant| (&life.short_results, &mut vacant.short_results),
             keys,
@@ -153,27 +170,30 @@ impl<'a, 'b> Worker<'a, 'b> {
         )
     }
 
+    /// Interns `keys` in the store that `pick` selects, and grows that store if it can and must.
     #[inline(always)]
     fn intern_all<T: Interned>(
         &mut self,
         pick: impl for<'c> Fn(&'c HashLife, &'c mut Vacant) -> (&'c Store<T>, &'c mut Range<usize>),
         keys: &[T::Key],
         indices: &mut [NodeId],
-    ) -> Result<(), Stop> {
+    ) -> Result<(), RoundEnd> {
         loop {
             let (store, vacant) = pick(&self.life, &mut self.vacant);
             match store.try_intern_all(keys, indices, self.sharing, vacant) {
                 Ok(()) => return Ok(()),
-                Err(Full) => self.make_room()?,
+                Err(Full) => self.reserve()?,
             }
         }
     }
 
     #[cold]
-    fn make_room(&mut self) -> Result<(), Stop> {
+    fn reserve(&mut self) -> Result<(), RoundEnd> {
         match &mut self.life {
-            Access::Alone { life, beside } => Ok(life.make_room(*beside, 1, self.budget)?),
-            Access::Shared { .. } => Err(Stop::Full),
+            Access::Alone { life, extra_bytes } => {
+                Ok(life.reserve(*extra_bytes, 1, self.budget)?)
+            }
+            Access::Shared { .. } => Err(RoundEnd::Full),
         }
     }
 
@@ -182,7 +202,7 @@ impl<'a, 'b> Worker<'a, 'b> {
         matches!(self.life, Access::Shared { idle, .. } if idle.load(Relaxed) > 0)
     }
 
-    /// Tells the others whether it is idle, and gives what it was before.
+    /// Tells the other threads whether this one is idle, and returns the previous setting.
     #[inline(always)]
     pub fn set_idle(&mut self, is_idle: bool) -> bool {
         if is_idle != self.is_idle
@@ -193,40 +213,40 @@ impl<'a, 'b> Worker<'a, 'b> {
         std::mem::replace(&mut self.is_idle, is_idle)
     }
 
-    /// Takes so many `results` off the allowance.
+    /// Takes this many `results` off the allowance, or fails if too few are left.
     #[inline(always)]
-    pub fn pay(&mut self, results: usize) -> Result<(), Halt> {
+    pub fn charge(&mut self, results: usize) -> Result<(), Halt> {
         let results = results as u64;
-        if self.paid < results {
-            let wanted = results + PAID_AHEAD;
+        if self.prepaid < results {
+            let wanted = results + PREPAID_RESULTS;
             let take = |left: u64| Some(left.saturating_sub(wanted));
             let (Ok(left) | Err(left)) = self.allowance.fetch_update(Relaxed, Relaxed, take);
-            self.paid += left.min(wanted);
+            self.prepaid += left.min(wanted);
         }
-        self.paid = self.paid.checked_sub(results).ok_or(Halt::OutOfWork)?;
+        self.prepaid = self.prepaid.checked_sub(results).ok_or(Halt::OutOfWork)?;
         Ok(())
     }
 
-    /// Takes back the price of `results` that were not worked out after all.
+    /// Undoes the charge for `results` that were not computed after all.
     pub fn refund(&mut self, results: usize) {
-        self.paid += results as u64;
+        self.prepaid += results as u64;
     }
 
-    /// Polls if it is time to, given that so many `results` are about to be worked out.
+    /// Counts `results` that are about to be computed, and polls if a poll is due.
     #[inline(always)]
     pub fn poll_before(&mut self, results: usize) -> Result<(), Halt> {
         self.since_poll += results;
-        if self.since_poll >= self.life.results_between_polls() {
+        if self.since_poll >= self.life.results_per_poll() {
             self.since_poll = 0;
             self.budget.poll()?;
         }
         Ok(())
     }
 
-    /// Gives back what it has not used of the allowance, and returns the pinned nodes.
+    /// Gives back the unused part of the allowance, and returns the pinned nodes.
     #[inline]
     pub fn finish(self) -> Vec<NodeId> {
-        self.allowance.fetch_add(self.paid, Relaxed);
+        self.allowance.fetch_add(self.prepaid, Relaxed);
         self.pinned
     }
 }

@@ -4,7 +4,7 @@ use crate::base::budget::Halt;
 use crate::base::memory::{enlarge, prefetch};
 use crate::cells::quadtree::NodeId;
 
-/// A list by the branches' numbers, which is blank past its end.
+/// A list indexed by branch id. Every index past its end reads as `blank`.
 #[derive(Clone, Debug)]
 pub(super) struct ByBranch<T> {
     values: Vec<T>,
@@ -12,6 +12,7 @@ pub(super) struct ByBranch<T> {
 }
 
 impl<T: Copy> ByBranch<T> {
+    /// A list in which the empty node has the value `of_empty`.
     pub fn new(of_empty: T, blank: T) -> ByBranch<T> {
         let values = vec![of_empty];
         ByBranch { values, blank }
@@ -35,16 +36,17 @@ impl<T: Copy> ByBranch<T> {
         *self.values.get(branch.index()).unwrap_or(&self.blank)
     }
 
-    /// While it makes room it calls `poll` with the bytes that this adds, and gives up if that fails.
+    /// Sets the value of `branch`. If the list has to grow, this calls `poll` with the bytes that
+    /// the growth adds, and gives up if `poll` fails.
     #[inline(always)]
     pub fn set(
         &mut self,
         branch: NodeId,
         value: T,
-        mut poll: impl FnMut(usize) -> Result<(), Halt>,
+        poll: &mut dyn FnMut(usize) -> Result<(), Halt>,
     ) -> Result<(), Halt> {
         if branch.index() >= self.values.len() {
-            self.lengthen(branch.index() + 256, &mut poll)?;
+            self.lengthen(branch.index() + 256, poll)?;
         }
         self.values[branch.index()] = value;
         Ok(())
@@ -56,7 +58,7 @@ impl<T: Copy> ByBranch<T> {
         len: usize,
         poll: &mut dyn FnMut(usize) -> Result<(), Halt>,
     ) -> Result<(), Halt> {
-        const PIECE: usize = 1 << 11;
+        const ITEMS_PER_POLL: usize = 1 << 11;
         let growth = (len - self.values.len()).saturating_mul(size_of::<T>());
         while self.values.len() < len {
             poll(growth)?;
@@ -64,7 +66,7 @@ impl<T: Copy> ByBranch<T> {
                 enlarge(&mut self.values, 2 * len);
             }
             self.values
-                .resize(len.min(self.values.len() + PIECE), self.blank);
+                .resize(len.min(self.values.len() + ITEMS_PER_POLL), self.blank);
         }
         Ok(())
     }

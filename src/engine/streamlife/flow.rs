@@ -1,19 +1,157 @@
-//! What is known of how each node's cells move.
+//! How the cells of a node move: its headings, its lanes, and the *flow* that holds both. The terms
+//! are those of the proof in the [parent module](super).
+
+use std::ops::BitAnd;
 
 use super::by_branch::ByBranch;
-use super::heading::{Axis, Headings};
-use super::lanes::Lanes;
 use crate::FxHashMap;
 use crate::base::budget::Halt;
-use crate::cells::quadtree::{Marks, NodeId};
+use crate::cells::quadtree::{Marks, NodeId, map4};
 
-/// The headings with which a whole node moves, and above them the number of its lanes in [`Flows`].
+/// The generations that a glider takes to move by one cell.
+pub(super) const PERIOD: usize = 4;
+
+/// How far a glider moves to the right and down in one period.
+type Displacement = (i32, i32);
+
+/// North-west, north-east, south-west and south-east.
+const HEADINGS: [Displacement; 4] = [(-1, -1), (1, -1), (-1, 1), (1, 1)];
+
+/// One of the two directions of diagonals. Each diagonal is a *lane*.
+#[derive(Clone, Copy)]
+pub(super) enum LaneAxis {
+    /// From north-west to south-east.
+    Falling,
+    /// From south-west to north-east.
+    Rising,
+}
+
+impl LaneAxis {
+    pub const BOTH: [LaneAxis; 2] = [LaneAxis::Falling, LaneAxis::Rising];
+
+    /// The number of the lane through a cell.
+    pub fn lane(self, x: i128, y: i128) -> i128 {
+        match self {
+            LaneAxis::Falling => x - y,
+            LaneAxis::Rising => x + y,
+        }
+    }
+}
+
+/// A set of headings, with one bit for each of [`HEADINGS`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) struct Headings(pub u8);
+
+impl Headings {
+    pub const BITS: usize = HEADINGS.len();
+    pub const ALL: Headings = Headings((1 << Headings::BITS) - 1);
+
+    /// The set with those of [`HEADINGS`] whose flags are true.
+    #[inline(always)]
+    pub fn from_flags(flags: [bool; 4]) -> Headings {
+        let [a, b, c, d] = map4(flags, u8::from);
+        Headings(a | b << 1 | c << 2 | d << 3)
+    }
+
+    pub fn is_empty(self) -> bool {
+        self.0 == 0
+    }
+
+    #[inline(always)]
+    fn has_any(self, test: impl Fn(Displacement) -> bool) -> bool {
+        !(self & Headings::from_flags(map4(HEADINGS, test))).is_empty()
+    }
+
+    pub fn has_northward(self) -> bool {
+        self.has_any(|(_, dy)| dy < 0)
+    }
+
+    /// Whether the set has both north-west and south-east, or both north-east and south-west.
+    pub fn has_opposites(self) -> bool {
+        let has_both = |bits: u8| self.0 & bits == bits;
+        has_both(0b1001) || has_both(0b0110)
+    }
+
+    /// Whether some heading in the set runs along the lanes of `axis`.
+    #[inline(always)]
+    pub fn follows(self, axis: LaneAxis) -> bool {
+        self.has_any(|(dx, dy)| axis.lane(dx.into(), dy.into()) == 0)
+    }
+}
+
+impl BitAnd for Headings {
+    type Output = Headings;
+
+    fn bitand(self, other: Headings) -> Headings {
+        Headings(self.0 & other.0)
+    }
+}
+
+/// The greatest difference in lanes between two cells that have a neighbour in common. Such cells
+/// lie up to two rows and two columns apart.
+const REACH: i128 = 4;
+/// If a set has more ranges than this, its narrowest gaps are filled. That bounds the work for a
+/// node.
+const MAX_RANGES: usize = 32;
+
+/// A set of lanes of one axis, as sorted inclusive ranges.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+pub(super) struct Lanes(Vec<(i128, i128)>);
+
+impl Lanes {
+    /// A set that holds all of `ranges`. It may hold more, which is safe: that only prevents a
+    /// skip.
+    pub fn covering(mut ranges: Vec<(i128, i128)>) -> Lanes {
+        ranges.sort_unstable();
+        // Always fill gaps this narrow, since no lane inside one would be clear of both sides.
+        let mut widest_gap = 2 * REACH;
+        loop {
+            ranges.dedup_by(|next, kept| {
+                let is_near = next.0 - kept.1 <= widest_gap;
+                if is_near {
+                    kept.1 = kept.1.max(next.1);
+                }
+                is_near
+            });
+            if ranges.len() <= MAX_RANGES {
+                return Lanes(ranges);
+            }
+            widest_gap *= 2;
+        }
+    }
+
+    pub fn moved(&self, by: i128) -> impl Iterator<Item = (i128, i128)> {
+        (self.0.iter()).map(move |(first, last)| (first + by, last + by))
+    }
+
+    /// Whether no cell can have neighbours in both sets.
+    pub fn is_clear_of(&self, other: &Lanes) -> bool {
+        let (mut ours, mut theirs) = (&self.0[..], &other.0[..]);
+        while let ([our, later_ours @ ..], [their, later_theirs @ ..]) = (ours, theirs) {
+            if our.1 + REACH < their.0 {
+                ours = later_ours;
+            } else if their.1 + REACH < our.0 {
+                theirs = later_theirs;
+            } else {
+                return false;
+            }
+        }
+        true
+    }
+
+    pub fn memory(&self) -> usize {
+        self.0.capacity() * size_of::<(i128, i128)>()
+    }
+}
+
+/// How a whole node moves. The low bits are the headings with which it is steady, and the high bits
+/// are the index of its lanes in [`Flows`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(super) struct Flow(u32);
 
 impl Flow {
     pub const UNKNOWN: Flow = Flow(u32::MAX);
-    /// That of a node which is not steady. It is a safe answer for any node.
+    /// The flow of a node that is not steady. It is a safe answer for any node.
     pub const UNSTEADY: Flow = Flow(0);
     const EMPTY: Flow = Flow(Headings::ALL.0 as u32);
 
@@ -21,21 +159,23 @@ impl Flow {
         Headings(self.0 as u8) & Headings::ALL
     }
 
-    fn number(self) -> usize {
+    fn index(self) -> usize {
         self.0 as usize >> Headings::BITS
     }
 }
 
-/// The flows of a tree's branches. Few differ, so their lanes are stored once.
+/// The flows of a tree's branches. Few flows are distinct, so their lanes are interned.
 #[derive(Clone, Debug)]
 pub(super) struct Flows {
     pub of_branches: ByBranch<Flow>,
-    /// On each axis, from the node's centre. An axis that the node does not follow has none.
+    /// Each distinct pair of lane sets, one for each axis, numbered from the node's centre. The set
+    /// is empty for an axis that the node does not move along.
     lanes: Vec<[Lanes; 2]>,
-    numbers: FxHashMap<[Lanes; 2], u32>,
-    /// The bytes that `lanes` and `numbers` point to.
+    /// The index of each pair in `lanes`.
+    indices: FxHashMap<[Lanes; 2], u32>,
+    /// The bytes that `lanes` and `indices` point to.
     bytes_of_ranges: usize,
-    /// By a node's level and the flows of its ninths.
+    /// A cache for [`Flows::combine`], keyed by a node's level and the flows of its ninths.
     combined: FxHashMap<(u32, [Flow; 9]), Flow>,
 }
 
@@ -44,7 +184,7 @@ impl Default for Flows {
         Flows {
             of_branches: ByBranch::new(Flow::EMPTY, Flow::UNKNOWN),
             lanes: vec![Default::default()],
-            numbers: FxHashMap::default(),
+            indices: FxHashMap::default(),
             bytes_of_ranges: 0,
             combined: FxHashMap::default(),
         }
@@ -52,12 +192,12 @@ impl Default for Flows {
 }
 
 impl Flows {
-    /// A map holds two tables while it grows.
+    /// The bytes in use. Maps count double, since a map holds two tables while it grows.
     pub fn memory(&self) -> usize {
         self.of_branches.memory()
             + size_of_val(&self.lanes[..])
             + self.bytes_of_ranges
-            + 2 * (self.numbers.allocation_size() + self.combined.allocation_size())
+            + 2 * (self.indices.allocation_size() + self.combined.allocation_size())
     }
 
     #[inline(always)]
@@ -65,33 +205,40 @@ impl Flows {
         self.of_branches.get(branch)
     }
 
-    /// The flow with these `headings`, which asks for `lanes` only on the axes that they follow.
-    pub fn intern(&mut self, headings: Headings, lanes: impl Fn(&Flows, Axis) -> Lanes) -> Flow {
-        if headings.is_empty() || self.lanes.len() >= Flow::UNKNOWN.number() {
+    /// The flow with these `headings`. `lanes` is called only for the axes that the headings run
+    /// along.
+    pub fn intern(
+        &mut self,
+        headings: Headings,
+        lanes: &dyn Fn(&Flows, LaneAxis) -> Lanes,
+    ) -> Flow {
+        if headings.is_empty() || self.lanes.len() >= Flow::UNKNOWN.index() {
             return Flow::UNSTEADY;
         }
-        let lanes = Axis::BOTH.map(|axis| match headings.follows(axis) {
+        let along = |axis| match headings.follows(axis) {
             true => lanes(self, axis),
             false => Lanes::default(),
-        });
-        let number = self.numbers.entry(lanes).or_insert_with_key(|lanes| {
+        };
+        let lanes = [along(LaneAxis::Falling), along(LaneAxis::Rising)];
+        let index = self.indices.entry(lanes).or_insert_with_key(|lanes| {
             self.bytes_of_ranges += 2 * (lanes[0].memory() + lanes[1].memory());
             self.lanes.push(lanes.clone());
             self.lanes.len() as u32 - 1
         });
-        Flow(*number << Headings::BITS | u32::from(headings.0))
+        Flow(*index << Headings::BITS | u32::from(headings.0))
     }
 
-    fn lanes(&self, flow: Flow, axis: Axis) -> &Lanes {
-        &self.lanes[flow.number()][axis as usize]
+    fn lanes(&self, flow: Flow, axis: LaneAxis) -> &Lanes {
+        &self.lanes[flow.index()][axis as usize]
     }
 
-    /// The flow of a node of `level` whose ninths have these flows, and all have these `headings`.
+    /// The flow of a node of `level`, given the flows of its ninths and the `headings` that they
+    /// all share.
     pub fn combine(&mut self, parts: [Flow; 9], headings: Headings, level: u32) -> Flow {
         if let Some(&flow) = self.combined.get(&(level, parts)) {
             return flow;
         }
-        let flow = self.intern(headings, |flows, axis| {
+        let flow = self.intern(headings, &|flows, axis| {
             let mut ranges = Vec::with_capacity(parts.len());
             for (i, part) in (0_i8..).zip(parts) {
                 let offset = axis.lane((i % 3 - 1).into(), (i / 3 - 1).into()) << (level - 2);
@@ -105,7 +252,7 @@ impl Flows {
 
     /// Whether two layers of one square are steady, in lanes that keep them apart.
     pub fn never_meet(&self, first: Flow, second: Flow) -> bool {
-        Axis::BOTH.into_iter().any(|axis| {
+        LaneAxis::BOTH.into_iter().any(|axis| {
             first.headings().follows(axis)
                 && second.headings().follows(axis)
                 && self
@@ -114,15 +261,15 @@ impl Flows {
         })
     }
 
-    /// The flows of the branches that a collection has kept, under their new numbers.
+    /// The flows of the branches that a collection has kept, under their new ids.
     pub fn renumbered(&self, marks: &Marks) -> Result<Flows, Halt> {
         let (mut kept, mut new_flows) = (Flows::default(), FxHashMap::default());
         for (old, flow) in self.of_branches.iter().skip(1) {
             if flow != Flow::UNKNOWN && marks.renumber(old) != NodeId::UNKNOWN {
                 let lanes = |_: &Flows, axis| self.lanes(flow, axis).clone();
-                let intern = || kept.intern(flow.headings(), lanes);
+                let intern = || kept.intern(flow.headings(), &lanes);
                 let flow = *new_flows.entry(flow).or_insert_with(intern);
-                (kept.of_branches).set(marks.renumber(old), flow, |_| Ok(()))?;
+                (kept.of_branches).set(marks.renumber(old), flow, &mut |_| Ok(()))?;
             }
         }
         Ok(kept)

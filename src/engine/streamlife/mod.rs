@@ -1,15 +1,17 @@
 //! StreamLife: HashLife for patterns in which streams of gliders pass each other. The idea is Adam
 //! P. Goucher's.
 //!
-//! HashLife learns little from two streams that run opposite ways, since every offset between them
-//! makes new nodes. Each stream alone is easy. So here a square of the pattern is the union of two
-//! nodes of HashLife's tree, its **layers**: the northbound gliders, and the rest. If they are
-//! proven not to meet, HashLife steps each alone. If not, the square goes through HashLife's
-//! recursion with both layers side by side, down to 64×64 cells, where the kernel steps their union.
+//! HashLife reuses little when two streams run opposite ways, since every offset between them makes
+//! new nodes. Each stream alone is easy. So here a square of the pattern is the union of two nodes
+//! of HashLife's tree, its **layers**: the second holds the northbound gliders, and the first holds
+//! the rest. If the layers are proven not to meet, HashLife steps each alone, which is called a
+//! *skip*. If not, the square goes through HashLife's recursion with both layers side by side, down
+//! to 64×64 cells, where the kernel steps their union.
 //!
-//! **Splitting** happens there too: a cell goes to the second layer if its surroundings have just
-//! moved north-west or north-east. That is only a guess. The proof holds for any split, so a wrong
-//! guess costs nothing but time, and a pattern may start with all its cells in the first layer.
+//! **Splitting** into layers also happens at 64×64 cells: a cell goes to the second layer if its
+//! surroundings have just moved north-west or north-east. That is only a guess. The proof holds for
+//! any split, so a wrong guess costs nothing but time, and a pattern may start with all its cells
+//! in the first layer.
 //!
 //! **The proof.** Let Q(t) be a square without a border of width t, which is the part that the
 //! square alone decides for t generations. Let A(t) be one layer after t generations on its own.
@@ -27,31 +29,21 @@
 //!    with the headings that they all have, and its lanes are theirs together. At 32×32 cells both
 //!    are read off four generations from the kernel.
 //!
-//! Nothing in this knows the rule or the shape of a glider. Under a rule with no diagonal ships of
-//! speed c/4, next to nothing is steady, and this is HashLife at a higher price.
+//! The proof does not depend on the rule or on the shape of a glider. Under a rule with no diagonal
+//! ships of speed c/4, almost nothing is steady, and StreamLife is just a slower HashLife.
 //!
 //! **Between jumps** the tree's root is the union of the layers, so the pattern is read, edited and
 //! saved as HashLife's is. An edit puts all cells back in the first layer.
 
-mod attempt;
-mod batch;
-mod bottom;
 mod by_branch;
 mod flow;
-mod heading;
 mod history;
-mod lanes;
-mod layers;
-mod motion;
+mod recursion;
 mod results;
-mod sample;
 mod scratch;
 mod stepper;
-mod survey;
-mod table;
 #[cfg(test)]
 mod tests;
-mod union;
 
-pub(crate) use sample::share_of_opposing_streams;
+pub(crate) use history::share_of_opposing_streams;
 pub(crate) use stepper::StreamLife;

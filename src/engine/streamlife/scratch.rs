@@ -1,81 +1,78 @@
-//! Room for the work on a batch. Most batches are small, so making it afresh would cost more than they do.
+//! Scratch buffers for a batch. Most batches are small, so fresh buffers would cost more than the
+//! work.
 
-use super::history::History;
-use super::layers::{EMPTY, Layers, layer_of};
+use super::history::FamilyHistory;
+use super::results::{EMPTY, Layers, MAX_BATCH, MAX_LOOKUPS, layer_of};
 use crate::cells::quadtree::{Leaf, NodeId, Quadtree, Quarters};
 
-/// The most squares to work out side by side. With more, a place among them would not fit in a byte.
-pub(super) const LARGEST_BATCH: usize = 25;
-/// The most whose results are asked for at once.
-pub(super) const MOST_SQUARES: usize = 9 * LARGEST_BATCH;
-/// Five families straddle the children of each of a square's two layers.
-const MOST_KEYS: usize = 10 * LARGEST_BATCH;
+/// The most keys that are queued at once: five straddling families for each layer of each square.
+const MAX_QUEUED_KEYS: usize = 10 * MAX_BATCH;
 
-/// Each level of the recursion has one.
+/// The buffers for one level of the recursion. Those after `batch` hold the stages of its squares.
 #[derive(Clone)]
-pub(super) struct Scratch {
-    /// The places of the squares whose results were not found at once.
-    pub missing: [u8; MOST_SQUARES],
-    pub batch: [Layers; LARGEST_BATCH],
-    pub straddling: [[Layers; 5]; LARGEST_BATCH],
-    pub ninths: [[Layers; 9]; LARGEST_BATCH],
-    pub halfway: [[Layers; 9]; LARGEST_BATCH],
-    pub fourths: [[Layers; 4]; LARGEST_BATCH],
-    pub quarters: [[Layers; 4]; LARGEST_BATCH],
-    pub families: Queue<Quarters>,
+pub(super) struct LevelScratch {
+    /// The indices of the squares whose results the first lookup did not find.
+    pub missing: [u8; MAX_LOOKUPS],
+    pub batch: [Layers; MAX_BATCH],
+    pub straddling: [[Layers; 5]; MAX_BATCH],
+    pub ninths: [[Layers; 9]; MAX_BATCH],
+    pub halfway: [[Layers; 9]; MAX_BATCH],
+    pub fourths: [[Layers; 4]; MAX_BATCH],
+    pub quarters: [[Layers; 4]; MAX_BATCH],
+    pub families: InternQueue<Quarters>,
 }
 
-impl Scratch {
-    pub const NEW: Scratch = Scratch {
-        missing: [0; MOST_SQUARES],
-        batch: [EMPTY; LARGEST_BATCH],
-        straddling: [[EMPTY; 5]; LARGEST_BATCH],
-        ninths: [[EMPTY; 9]; LARGEST_BATCH],
-        halfway: [[EMPTY; 9]; LARGEST_BATCH],
-        fourths: [[EMPTY; 4]; LARGEST_BATCH],
-        quarters: [[EMPTY; 4]; LARGEST_BATCH],
-        families: Queue::new([NodeId::EMPTY; 4]),
+impl LevelScratch {
+    pub const NEW: LevelScratch = LevelScratch {
+        missing: [0; MAX_LOOKUPS],
+        batch: [EMPTY; MAX_BATCH],
+        straddling: [[EMPTY; 5]; MAX_BATCH],
+        ninths: [[EMPTY; 9]; MAX_BATCH],
+        halfway: [[EMPTY; 9]; MAX_BATCH],
+        fourths: [[EMPTY; 4]; MAX_BATCH],
+        quarters: [[EMPTY; 4]; MAX_BATCH],
+        families: InternQueue::new([NodeId::EMPTY; 4]),
     };
 
-    /// Finds as many `centres` as there is room for, from their quarters.
+    /// Fills `centres` by joining the `quarters` of the first squares of the batch.
     #[inline]
     pub fn join_quarters(&mut self, tree: &mut Quadtree, centres: &mut [Layers]) {
         for (i, quarters) in self.quarters[..centres.len()].iter().enumerate() {
-            (self.families).push_squares(i, [0, 1].map(|layer| [layer_of(quarters, layer)]));
+            (self.families).push_squares(i, [[layer_of(quarters, 0)], [layer_of(quarters, 1)]]);
         }
         self.families.join(tree, centres);
     }
 }
 
-/// The bottom level has this as well.
+/// The extra buffers of the bottom level.
 pub(super) struct BottomScratch {
-    pub histories: [History; 9],
-    pub leaves: Queue<Leaf>,
+    pub histories: [FamilyHistory; 9],
+    pub leaves: InternQueue<Leaf>,
 }
 
 impl BottomScratch {
     pub const NEW: BottomScratch = BottomScratch {
-        histories: [History::BLANK; 9],
-        leaves: Queue::new(Leaf::EMPTY),
+        histories: [FamilyHistory::BLANK; 9],
+        leaves: InternQueue::new(Leaf::EMPTY),
     };
 }
 
-/// Keys that wait to be interned together, each with the place for its node. Most nodes of a layer
-/// are empty, and those are left out.
+/// Keys that wait to be interned together, each with the output index for its node. Most nodes of a
+/// layer are empty, and their keys are left out.
 #[derive(Clone)]
-pub(super) struct Queue<Key> {
-    keys: [Key; MOST_KEYS],
-    places: [u8; MOST_KEYS],
-    nodes: [NodeId; MOST_KEYS],
+pub(super) struct InternQueue<Key> {
+    keys: [Key; MAX_QUEUED_KEYS],
+    places: [u8; MAX_QUEUED_KEYS],
+    nodes: [NodeId; MAX_QUEUED_KEYS],
     len: usize,
 }
 
-impl<Key: Copy> Queue<Key> {
-    const fn new(filler: Key) -> Queue<Key> {
-        Queue {
-            keys: [filler; MOST_KEYS],
-            places: [0; MOST_KEYS],
-            nodes: [NodeId::EMPTY; MOST_KEYS],
+impl<Key: Copy> InternQueue<Key> {
+    const fn new(filler: Key) -> InternQueue<Key> {
+        InternQueue {
+            keys: [filler; MAX_QUEUED_KEYS],
+            places: [0; MAX_QUEUED_KEYS],
+            nodes: [NodeId::EMPTY; MAX_QUEUED_KEYS],
             len: 0,
         }
     }
@@ -86,7 +83,8 @@ impl<Key: Copy> Queue<Key> {
         self.len += usize::from(has_cells);
     }
 
-    /// Puts each key's node in its place among `nodes`, and leaves the others empty.
+    /// Interns the queued keys, and writes each node to its index in `nodes`. The other `nodes`
+    /// become empty.
     #[inline(always)]
     pub fn finish(&mut self, nodes: &mut [NodeId], intern: impl FnOnce(&[Key], &mut [NodeId])) {
         let len = std::mem::take(&mut self.len);
@@ -98,8 +96,9 @@ impl<Key: Copy> Queue<Key> {
     }
 }
 
-impl Queue<Quarters> {
-    /// Adds each layer's families for `N` squares, which come after `group` times as many others.
+impl InternQueue<Quarters> {
+    /// Queues both layers' families for `N` squares, whose outputs are the squares from index
+    /// `group * N`.
     #[inline(always)]
     pub fn push_squares<const N: usize>(&mut self, group: usize, layers: [[Quarters; N]; 2]) {
         for (layer, families) in layers.iter().enumerate() {

@@ -1,30 +1,32 @@
-//! StreamLife under the engines' contract.
+//! StreamLife as an engine: one jump, garbage collection, and the rest of the [`Stepper`] contract.
 
-use super::attempt::{Knowledge, LayeredAttempt, Record};
-use super::layers::{EMPTY, Layers, UNKNOWN};
-use super::scratch::{BottomScratch, LARGEST_BATCH};
+use super::recursion::{JumpRecord, LayerCaches, LayeredAttempt};
+use super::results::{EMPTY, Layers, MAX_BATCH, UNKNOWN, map_layers};
+use super::scratch::BottomScratch;
 use crate::base::budget::{Budget, Halt};
 use crate::cells::block::{Block, Edit};
-use crate::cells::quadtree::{Keep, NodeId, Quadtree};
+use crate::cells::quadtree::{Keep, NodeId, Quadtree, combine};
 use crate::cells::{CellSink, Cells};
 use crate::engine::contract::{Stepper, Stride};
-use crate::engine::hashlife::{HashLife, Interruption, JumpLengths, Step};
+use crate::engine::hashlife::{
+    HashLife, Interruption, JumpLengths, Jumper, Step, advance_by_one_jump,
+};
 use crate::{FxHashMap, Result, Rule};
 
-/// A jump that needs more than this forgets what it has learnt too fast, and should be shorter.
-const MOST_COLLECTIONS: u32 = 256;
-/// Where StreamLife pays, about one new square in ten is skipped.
-const MOST_SQUARES_PER_SKIP: u64 = 1000;
+/// StreamLife counts as useful if it skips at least one new square in this many. On patterns where
+/// it beats HashLife, it skips about one in ten.
+const MAX_SQUARES_PER_SKIP: u64 = 1000;
 
 /// A [`HashLife`] whose pattern is also kept in two layers.
 #[derive(Clone, Debug)]
 pub(crate) struct StreamLife {
     life: HashLife,
-    /// Of the root's level, if the pattern has been split since it was last changed.
+    /// The pattern's layers, which have the root's level. `None` until the first jump after an
+    /// edit.
     layers: Option<Layers>,
-    known: Knowledge,
+    caches: LayerCaches,
     jumps: JumpLengths,
-    last_jump: Record,
+    last_jump: JumpRecord,
 }
 
 impl StreamLife {
@@ -32,103 +34,105 @@ impl StreamLife {
         StreamLife {
             life,
             layers: None,
-            known: Knowledge::default(),
+            caches: LayerCaches::default(),
             jumps: JumpLengths::default(),
-            last_jump: Record::default(),
+            last_jump: JumpRecord::default(),
         }
     }
 
-    /// The same pattern, with all the results that HashLife knew or can use.
+    /// The same pattern as a plain HashLife, which keeps the results of single layers.
     pub fn into_hashlife(self) -> HashLife {
         self.life
     }
 
-    /// Whether the last jump had streams to skip, or too little work to tell. If not, HashLife is faster.
+    /// Whether the last jump skipped enough squares, or did too little work to tell. If not,
+    /// HashLife is faster.
     pub fn is_skipping(&self) -> bool {
-        self.last_jump.skips >= self.last_jump.squares / MOST_SQUARES_PER_SKIP
+        self.last_jump.skips >= self.last_jump.squares / MAX_SQUARES_PER_SKIP
     }
 
-    /// Forgets all that names a node, since HashLife may renumber them.
-    fn plain(&mut self) -> &mut HashLife {
-        (self.layers, self.known, self.jumps) = Default::default();
+    /// Returns the underlying HashLife, after dropping everything else that holds node ids, since
+    /// HashLife may renumber the nodes.
+    fn discard_layers(&mut self) -> &mut HashLife {
+        (self.layers, self.caches, self.jumps) = Default::default();
         &mut self.life
     }
+}
 
-    /// Advances by exactly `generations`, or not at all. The work is taken off the budget.
-    fn jump(&mut self, generations: u64, budget: &mut Budget) -> Result<(), Halt> {
-        self.last_jump = Record::default();
-        for collections in 0..MOST_COLLECTIONS {
-            match self.try_jump(generations, budget) {
-                Ok(()) => return Ok(()),
-                Err(Interruption {
-                    halt: Halt::OutOfMemory(_),
-                    pinned,
-                    got_further,
-                }) if got_further || self.last_jump.got_further || collections == 0 => {
-                    self.collect(pinned, budget)?;
-                    // With less room than this, nearly all the time would go into collecting.
-                    budget.check_memory(self.memory() + self.memory() / 8)?;
-                }
-                Err(interruption) => return Err(interruption.halt),
-            }
-        }
-        Err(budget.out_of_memory())
+impl Jumper for StreamLife {
+    fn jump_lengths(&mut self) -> &mut JumpLengths {
+        &mut self.jumps
+    }
+
+    fn start_jump(&mut self) {
+        self.last_jump = JumpRecord::default();
     }
 
     fn try_jump(&mut self, generations: u64, budget: &mut Budget) -> Result<(), Interruption> {
         let (root, level) = (self.life.tree.root(), self.life.level_for(generations));
         let layers = self.layers.unwrap_or([root.node, NodeId::EMPTY]);
         let (kernel, step) = (&self.life.kernel.clone(), Step { level, generations });
-        let (known, record) = (&mut self.known, &mut self.last_jump);
-        // Each square in hand pins two dozen nodes, which a small cap has no room for.
-        let batch_size = (budget.memory >> 18).clamp(1, LARGEST_BATCH);
-        let (mut layers, whole) = self.life.attempt(budget, |plain| {
-            let square = layers.map(|layer| plain.tree().widened(layer, root.level..level));
-            (record.pinned, record.got_further) = (vec![(square, step)], false);
+        let (caches, record) = (&mut self.caches, &mut self.last_jump);
+        // Each square in progress pins two dozen nodes, so a small cap needs small batches.
+        let batch_size = (budget.memory >> 18).clamp(1, MAX_BATCH);
+        let outcome = self.life.attempt(budget, |plain| {
+            let square = map_layers(layers, |layer| {
+                plain.tree().widened(layer, root.level..level)
+            });
+            (record.pinned, record.made_progress) = (vec![(square, step)], false);
             let mut attempt = LayeredAttempt {
                 plain,
-                known,
+                caches,
                 kernel,
                 batch_size,
                 record,
                 bottom: BottomScratch::NEW,
             };
             let centre = attempt.centre_after(square, step)?;
-            let whole = attempt.union(centre, level - 1, &mut FxHashMap::default())?;
-            Ok((centre, whole))
+            let cache = &mut FxHashMap::default();
+            let union = combine(&mut attempt, Edit::Add, centre, level - 1, cache)?;
+            Ok((centre, union))
+        });
+        let (mut layers, union) = outcome.map_err(|mut interruption| {
+            interruption.made_progress |= self.last_jump.made_progress;
+            interruption
         })?;
         let tree = &mut self.life.tree;
-        tree.replace_root(whole, level - 1);
+        tree.replace_root(union, level - 1);
         for _ in tree.root().level..level - 1 {
-            layers = layers.map(|layer| tree.centre(layer));
+            layers = map_layers(layers, |layer| tree.centre(layer));
         }
         if self.layers.replace(layers).is_none() {
-            // Nothing can be skipped before the first split.
-            self.last_jump = Record::default();
+            // Nothing can be skipped before the first split, so this jump's counts would mislead.
+            self.last_jump = JumpRecord::default();
         }
         Ok(())
     }
 
-    /// Collects garbage. Of the results of squares, only those that the last try held stay.
-    fn collect(&mut self, mut pinned: Vec<NodeId>, budget: &mut Budget) -> Result<(), Halt> {
+    /// Of the layered results, this keeps only those of the squares that the last try held.
+    fn collect_for_retry(
+        &mut self,
+        mut pinned: Vec<NodeId>,
+        budget: &mut Budget,
+    ) -> Result<(), Halt> {
         let mut kept = Vec::new();
-        pinned.extend(self.layers.unwrap_or(EMPTY));
+        pinned.extend_from_slice(&self.layers.unwrap_or(EMPTY));
         for (square, step) in std::mem::take(&mut self.last_jump.pinned) {
-            pinned.extend(square);
-            let result = self.known.results.get(square, step);
+            pinned.extend_from_slice(&square);
+            let result = self.caches.results.get(square, step);
             if result != UNKNOWN && square != EMPTY {
-                pinned.extend(result);
+                pinned.extend_from_slice(&result);
                 kept.push((square, step, result));
             }
         }
-        let marks = self.life.collect(pinned, Keep::ManyResults, budget)?;
-        let renumber = |layers: Layers| layers.map(|layer| marks.renumber(layer));
+        let marks = self.life.collect(pinned, Keep::UsefulResults, budget)?;
+        let renumber = |layers: Layers| map_layers(layers, |layer| marks.renumber(layer));
         self.layers = self.layers.map(renumber);
-        let Knowledge { flows, results } = &mut self.known;
+        let LayerCaches { flows, results } = &mut self.caches;
         (*results, *flows) = (Default::default(), flows.renumbered(&marks)?);
         for (square, step, result) in kept {
             if results.get(renumber(square), step) == UNKNOWN {
-                results.insert(renumber(square), step, renumber(result), |_| Ok(()))?;
+                results.insert(renumber(square), step, renumber(result), &mut |_| Ok(()))?;
             }
         }
         Ok(())
@@ -141,33 +145,24 @@ impl Stepper for StreamLife {
     }
 
     fn memory(&self) -> usize {
-        self.life.memory() + self.known.memory()
+        self.life.memory() + self.caches.memory()
     }
 
     fn trim_to(&mut self, memory: usize) {
         if self.memory() > memory {
-            self.plain().trim_to(memory);
+            self.discard_layers().trim_to(memory);
         }
     }
 
     fn set_rule(&mut self, rule: Rule) -> Result<()> {
-        self.plain().set_rule(rule)
+        self.discard_layers().set_rule(rule)
     }
 
-    fn advance(&mut self, most: u64, budget: &mut Budget) -> Result<Stride, Halt> {
-        loop {
-            let (generations, work_before) = (self.jumps.towards(most), budget.work);
-            match self.jump(generations, budget) {
-                Ok(()) => {
-                    let work = work_before - budget.work;
-                    self.jumps.record(generations, work);
-                    return Ok(Stride { generations, work });
-                }
-                Err(halt) if self.jumps.record_halt(generations, halt) => {}
-                // One layer takes less room than two.
-                Err(Halt::OutOfMemory(_)) => return self.plain().advance(most, budget),
-                Err(halt) => return Err(halt),
-            }
+    fn advance(&mut self, max_generations: u64, budget: &mut Budget) -> Result<Stride, Halt> {
+        match advance_by_one_jump(self, max_generations, budget) {
+            // Plain HashLife may still fit, since one layer takes less memory than two.
+            Err(Halt::OutOfMemory(_)) => self.discard_layers().advance(max_generations, budget),
+            outcome => outcome,
         }
     }
 }
@@ -179,10 +174,10 @@ impl CellSink for StreamLife {
         blocks: &[Block],
         budget: &mut Budget,
     ) -> Result<(), Halt> {
-        self.plain().apply_blocks(edit, blocks, budget)
+        self.discard_layers().apply_blocks(edit, blocks, budget)
     }
 
     fn apply_tree(&mut self, edit: Edit, tree: &Quadtree, budget: &mut Budget) -> Result<(), Halt> {
-        self.plain().apply_tree(edit, tree, budget)
+        self.discard_layers().apply_tree(edit, tree, budget)
     }
 }

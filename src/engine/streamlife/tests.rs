@@ -1,7 +1,8 @@
-//! StreamLife against `Board::step`, on streams that pass, graze and collide.
+//! StreamLife against `Board::step`, on streams that pass, graze and collide, at every SIMD level.
 
 use std::ops::{ControlFlow, Range};
 
+use fearless_simd::Level;
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
@@ -10,10 +11,11 @@ use crate::base::budget::{Budget, Halt};
 use crate::cells::CellSource;
 use crate::cells::block::{Block, Edit};
 use crate::cells::quadtree::Quadtree;
+use crate::engine::tests::levels;
 use crate::engine::{HashLife, Kernel, Stepper};
 use crate::{Board, Cell, Limits, Rect, Rule};
 
-/// It heads south-east.
+/// A glider that heads south-east.
 const GLIDER: [Cell; 5] = [(1, 0), (2, 1), (0, 2), (1, 2), (2, 2)];
 
 /// Gliders that head for the origin on the diagonal `lane`, each some generations behind the last.
@@ -34,7 +36,7 @@ fn stream(lane: i64, is_northbound: bool, delays: &[i64]) -> Vec<Cell> {
     cells
 }
 
-/// Mirrors the cells or not, and moves them off the tree's grid.
+/// Mirrors the cells at random, and shifts them by a random offset from the borders of the nodes.
 fn placed(cells: impl Strategy<Value = Vec<Cell>>) -> impl Strategy<Value = Vec<Cell>> {
     let sign = prop::sample::select(&[-1, 1][..]);
     (cells, sign, -64..64_i64, -64..64_i64).prop_map(|(cells, sign, dx, dy)| {
@@ -59,13 +61,21 @@ fn traffic() -> impl Strategy<Value = Vec<Cell>> {
     (streams, placed(debris)).prop_map(|(streams, debris)| [streams.concat(), debris].concat())
 }
 
-fn hashlife(board: &Board) -> HashLife {
-    let mut life = HashLife::new(Quadtree::new(), Kernel::new(board.rule().table()));
+/// Deals the cases of a test out over the SIMD levels.
+fn any_level() -> impl Strategy<Value = Level> {
+    prop::sample::select(levels())
+}
+
+fn hashlife(level: Level, board: &Board) -> HashLife {
+    let mut life = HashLife::new(
+        Quadtree::new(),
+        Kernel::at_level(level, board.rule().table()),
+    );
     Budget::unlimited(|budget| board.send_to(&mut life, Edit::Add, budget));
     life
 }
 
-/// Gives the work that it took.
+/// Advances by exactly `generations`, and returns the work that it took.
 fn advance(engine: &mut dyn Stepper, mut generations: u64) -> u64 {
     let mut work = 0;
     while generations > 0 {
@@ -85,10 +95,10 @@ fn assert_same_cells(engine: &dyn Stepper, board: &Board) {
     assert_eq!(&cells, board);
 }
 
-fn assert_equals_the_step(rule: &str, cells: Vec<Cell>, steps: &[u64]) {
+fn assert_equals_the_step(level: Level, rule: &str, cells: Vec<Cell>, steps: &[u64]) {
     let mut board = Board::with_rule(rule.parse::<Rule>().unwrap());
     board.extend(cells);
-    let engine = &mut StreamLife::new(hashlife(&board));
+    let engine = &mut StreamLife::new(hashlife(level, &board));
     for &generations in steps {
         advance(engine, generations);
         step(&mut board, generations);
@@ -108,10 +118,10 @@ fn config(cases: u32) -> ProptestConfig {
 proptest! {
     #![proptest_config(config(600))]
 
-    /// The first step splits them, so that the second relies on their lanes.
+    /// The first advance splits the gliders into layers, so that the second relies on their lanes.
     #[test]
-    fn gliders_that_graze_or_just_miss_equal_the_step(cells in opposing(-11..12, 1..3)) {
-        assert_equals_the_step("B3/S23", cells, &[8, 192]);
+    fn gliders_that_graze_or_just_miss_equal_the_step(cells in opposing(-11..12, 1..3), level in any_level()) {
+        assert_equals_the_step(level, "B3/S23", cells, &[8, 192]);
     }
 }
 
@@ -123,8 +133,9 @@ proptest! {
         rule in "B3(/S23|6/S23|8/S238|/S2-i34q|/S23-q)|B2n3/S23-q",
         cells in traffic(),
         steps in prop::collection::vec(1..300_u64, 3),
+        level in any_level(),
     ) {
-        assert_equals_the_step(&rule, cells, &steps);
+        assert_equals_the_step(level, &rule, cells, &steps);
     }
 
     #[test]
@@ -132,14 +143,19 @@ proptest! {
         rule in "B1?2?3?4?5?6?7?8?/S0?1?2?3?4?5?6?7?8?|MAP[A-Za-f][A-Za-z0-9+/]{84}[AQgw]",
         cells in opposing(-12..12, 1..3),
         steps in prop::collection::vec(1..24_u64, 2),
+        level in any_level(),
     ) {
-        assert_equals_the_step(&rule, cells, &steps);
+        assert_equals_the_step(level, &rule, cells, &steps);
     }
 
     #[test]
-    fn edits_rules_and_hashlife_take_over_between_jumps(cells in traffic(), cell in (-9..9_i64, -9..9_i64)) {
+    fn edits_rules_and_hashlife_take_over_between_jumps(
+        cells in traffic(),
+        cell in (-9..9_i64, -9..9_i64),
+        level in any_level(),
+    ) {
         let mut board = Board::from_iter(cells);
-        let mut engine = StreamLife::new(hashlife(&board));
+        let mut engine = StreamLife::new(hashlife(level, &board));
         for round in 0..5 {
             advance(&mut engine, 70);
             step(&mut board, 70);
@@ -165,9 +181,13 @@ proptest! {
     }
 
     #[test]
-    fn a_tiny_cap_changes_no_cell(cells in traffic(), memory in 60_000..200_000_usize) {
+    fn a_tiny_cap_changes_no_cell(
+        cells in traffic(),
+        memory in 60_000..200_000_usize,
+        level in any_level(),
+    ) {
         let mut board = Board::from_iter(cells);
-        let (mut engine, mut left) = (StreamLife::new(hashlife(&board)), 700);
+        let (mut engine, mut left) = (StreamLife::new(hashlife(level, &board)), 700);
         let budget = &mut Budget::new(Limits::default()).with_memory(memory);
         while left > 0 {
             left -= engine.advance(left, budget).unwrap().generations;
@@ -178,9 +198,14 @@ proptest! {
     }
 
     #[test]
-    fn a_halted_jump_changes_no_cell_and_can_go_on(cells in traffic(), patience in 2..9_u64, by_work: bool) {
+    fn a_halted_jump_changes_no_cell_and_can_go_on(
+        cells in traffic(),
+        patience in 2..9_u64,
+        by_work: bool,
+        level in any_level(),
+    ) {
         let mut board = Board::from_iter(cells);
-        let (mut engine, mut left, mut halts) = (StreamLife::new(hashlife(&board)), 400, 0);
+        let (mut engine, mut left, mut halts) = (StreamLife::new(hashlife(level, &board)), 400, 0);
         while left > 0 {
             let mut polls = 0;
             let watch = &mut |_| {
@@ -209,37 +234,52 @@ proptest! {
 }
 
 proptest! {
-    #![proptest_config(config(6))]
+    #![proptest_config(config(1))]
 
+    /// Six cases are too few to pick levels at random, so they take the levels in turn.
     #[test]
-    fn long_streams_that_pass_are_skipped(cells in opposing(12..50, 500..501)) {
-        const GENERATIONS: u64 = 1 << 16;
-        let board = Board::from_iter(cells);
-        let (mut life, mut engine) = (hashlife(&board), StreamLife::new(hashlife(&board)));
-        let (plain, layered) = (advance(&mut life, GENERATIONS), advance(&mut engine, GENERATIONS));
-        prop_assert!(3 * layered < plain, "{layered} against {plain}");
-        let cells = Board::from_iter(life.cells().cells_in(Rect::PLANE));
-        prop_assert_eq!(cells.population(), board.population());
-        assert_same_cells(&engine, &cells);
-        prop_assert!(engine.is_skipping());
-        prop_assert!(share_of_opposing_streams(&life) > 0.5);
+    fn long_streams_that_pass_are_skipped(cases in prop::collection::vec(opposing(12..50, 500..501), 6)) {
+        for (cells, level) in cases.into_iter().zip(levels().into_iter().cycle()) {
+            assert_is_skipped(level, cells);
+        }
     }
+}
+
+fn assert_is_skipped(level: Level, cells: Vec<Cell>) {
+    const GENERATIONS: u64 = 1 << 16;
+    let board = Board::from_iter(cells);
+    let (mut life, mut engine) = (
+        hashlife(level, &board),
+        StreamLife::new(hashlife(level, &board)),
+    );
+    let (plain, layered) = (
+        advance(&mut life, GENERATIONS),
+        advance(&mut engine, GENERATIONS),
+    );
+    assert!(3 * layered < plain, "{layered} against {plain}");
+    let cells = Board::from_iter(life.cells().cells_in(Rect::PLANE));
+    assert_eq!(cells.population(), board.population());
+    assert_same_cells(&engine, &cells);
+    assert!(engine.is_skipping());
+    assert!(share_of_opposing_streams(&life) > 0.5);
 }
 
 #[test]
 fn streams_on_one_heading_give_no_sign() {
     let delays = Vec::from_iter((0..200).map(|i| 40 + i * i % 97));
     let cells = [stream(0, true, &delays), stream(30, true, &delays[7..])];
-    let mut life = hashlife(&Board::from_iter(cells.concat()));
-    advance(&mut life, 4096);
-    assert!(share_of_opposing_streams(&life) < 0.02);
+    for level in levels() {
+        let mut life = hashlife(level, &Board::from_iter(cells.concat()));
+        advance(&mut life, 4096);
+        assert!(share_of_opposing_streams(&life) < 0.02);
+    }
 }
 
 #[test]
 fn chaos_has_nothing_to_skip() {
     let mut board = Board::with_rule("B2/S".parse::<Rule>().unwrap());
     board.extend(stream(0, false, &[0, 13, 9, 17]));
-    let mut engine = StreamLife::new(hashlife(&board));
+    let mut engine = StreamLife::new(hashlife(Level::new(), &board));
     advance(&mut engine, 512);
     assert!(!engine.is_skipping());
 }

@@ -1,78 +1,165 @@
-//! The recursion that works out results, which is where HashLife spends its time.
+//! The HashLife algorithm: the centre of a node, some generations later.
 //!
-//! Done one node at a time, nearly all of that time is spent waiting for one cache miss after
-//! another. So the unknown nodes of a level go through each stage of the recursion together.
+//! ```text
+//! a b c d      A node has 4×4 grandchildren. Every 2×2 group of them is one of its nine
+//! e f g h      overlapping *ninths*: abef, bcfg, cdgh, efij and so on. Four are the node's own
+//! i j k l      children, and the other five straddle them.
+//! m n o p
+//! ```
+//!
+//! 1. Advance the nine ninths by the first half of the generations. Their centres form a 3×3 array.
+//! 2. Every 2×2 group in that array is one of four *fourths*. Advance them by the remaining generations.
+//! 3. Join the four centres, which cover fgjk, and memoise that node as the result.
+//!
+//! A node whose children are leaves goes to the kernel instead.
+//!
+//! Done one node at a time, nearly all the time would go into waiting for one cache miss after another.
+//! So the nodes of a level whose results are unknown go through each stage together, as a batch. An
+//! *entry* is the id under which a result is memoised: the branch itself, or a short result's key.
 
-use super::leaves::Centres;
-use super::near::{NODE, near_key};
-use super::parts::{fourths, middle, ninths, straddling_of};
-use super::scratch::Stack;
-use super::step::Step;
-use super::worker::{Stop, Worker};
+use super::leaves::LeafCentres;
+use super::scratch::ScratchStack;
+use super::state::{SHORT_KEY_NODE, short_key};
+use super::worker::{RoundEnd, TreeWorker};
 use crate::base::bits::indices_of_true;
 use crate::base::memory::prefetch;
-use crate::cells::quadtree::{Branch, Interned, LEAF_LEVEL, NodeId, Quarters};
+use crate::cells::quadtree::{Branch, Interned, LEAF_LEVEL, NodeId, Quadtree, Quarters, map4};
 
-/// A list this short is not worth splitting between two threads.
-const FEWEST_SPLIT: usize = 8;
-/// A few microseconds, in which a low node's owner has often finished. Helping at once takes its cache
-/// lines away, and measured 5 to 10% slower.
+/// A request to advance nodes of one `level` to their centres. `generations` is at most a quarter
+/// of their side.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Step {
+    pub level: u32,
+    pub generations: u64,
+}
+
+impl Step {
+    /// The step for the ninths, and then the step for the fourths. The second has no generations if
+    /// the first can cover them all.
+    #[inline(always)]
+    pub fn halves(self) -> [Step; 2] {
+        let level = self.level - 1;
+        let half = 1_u64.checked_shl(level - 2).unwrap_or(u64::MAX);
+        let first = self.generations.min(half);
+        let step = |generations| Step { level, generations };
+        [step(first), step(self.generations - first)]
+    }
+
+    /// Whether the step is a full quarter of the side, so that it gives a branch's own result and
+    /// not a short one.
+    #[inline(always)]
+    pub fn is_full_length(self) -> bool {
+        1_u64.checked_shl(self.level - 2) == Some(self.generations)
+    }
+}
+
+/// The families of the five squares that straddle a node's children: north, west, middle, east
+/// and south.
+#[inline(always)]
+pub(crate) fn straddling(tree: &Quadtree, family: Quarters) -> [Quarters; 5] {
+    straddling_of(family, |child| tree.children(child))
+}
+
+#[inline(always)]
+fn straddling_of(
+    [nw, ne, sw, se]: Quarters,
+    children: impl Fn(NodeId) -> Quarters,
+) -> [Quarters; 5] {
+    let (a, b, c, d) = (children(nw), children(ne), children(sw), children(se));
+    [
+        [a[1], b[0], a[3], b[2]],
+        [a[2], a[3], c[0], c[1]],
+        [a[3], b[2], c[1], d[0]],
+        [b[2], b[3], d[0], d[1]],
+        [c[1], d[0], c[3], d[2]],
+    ]
+}
+
+/// The family of the square at the centre of `family`.
+#[inline(always)]
+fn middle_family(tree: &Quadtree, family: Quarters) -> Quarters {
+    map4([0, 1, 2, 3], |place: usize| {
+        tree.branches.get(family[place].0 as usize).child(3 - place)
+    })
+}
+
+/// The nine overlapping squares of half a node's side, in reading order.
+#[inline(always)]
+pub(crate) fn ninths(
+    [nw, ne, sw, se]: Quarters,
+    [north, west, middle, east, south]: [NodeId; 5],
+) -> [NodeId; 9] {
+    [nw, north, ne, west, middle, east, sw, south, se]
+}
+
+/// The families of the four overlapping 2×2 squares in a 3×3 array of nodes.
+#[inline(always)]
+pub(crate) fn fourths([a, b, c, d, e, f, g, h, i]: [NodeId; 9]) -> [Quarters; 4] {
+    [[a, b, d, e], [b, c, e, f], [d, e, g, h], [e, f, h, i]]
+}
+
+/// A thread claims at least this many entries of a list, since fewer are not worth splitting.
+const MIN_CLAIMED_AT_ONCE: usize = 8;
+/// How long a thread spins before it helps: a few microseconds, in which the owner of a low node
+/// often finishes. Helping at once steals the owner's cache lines, and measured 5 to 10% slower.
 const SPINS_BEFORE_HELPING: usize = 128;
 
-impl Worker<'_, '_> {
-    /// Finds the `centres` of `nodes`. If it is stopped, the nodes are pinned.
+impl TreeWorker<'_, '_> {
+    /// Finds the `centres` of `nodes` after `step`. If the round ends first, the nodes are pinned.
     #[inline(always)]
     pub fn find_centres(
         &mut self,
         nodes: &[NodeId],
         step: Step,
         centres: &mut [NodeId],
-        stack: Stack,
-    ) -> Result<(), Stop> {
-        if step.is_whole() {
+        stack: ScratchStack,
+    ) -> Result<(), RoundEnd> {
+        if step.is_full_length() {
             self.find_results(nodes, step, centres, stack)
         } else {
             self.find_short_results(nodes, step, centres, stack)
         }
-        .inspect_err(|_| self.pinned.extend(nodes))
+        .inspect_err(|_| self.pinned.extend_from_slice(nodes))
     }
 
-    /// Where the results of this step are kept.
+    /// The entries that memoise the results of `step`.
     #[inline(always)]
     fn table(&self, step: Step) -> &[Branch] {
-        if step.is_whole() {
+        if step.is_full_length() {
             self.life.tree.branches.items()
         } else {
             self.life.short_results.items()
         }
     }
 
+    /// [`TreeWorker::find_centres`] for a step of less than full length.
     #[inline(never)]
     fn find_short_results(
         &mut self,
         nodes: &[NodeId],
         step: Step,
         centres: &mut [NodeId],
-        mut stack: Stack,
-    ) -> Result<(), Stop> {
+        mut stack: ScratchStack,
+    ) -> Result<(), RoundEnd> {
         if step.generations == 0 {
             let families = stack.list(nodes.iter().map(|&node| self.life.tree.children(node)));
             return self.find_middles(families, step.level, centres, stack);
         }
         let entries = stack.take(nodes.len());
-        let keys = nodes.iter().map(|&node| near_key(node, step.generations));
-        self.intern_near(stack.rest().list(keys), entries)?;
+        let keys = nodes.iter().map(|&node| short_key(node, step.generations));
+        self.intern_short_keys(stack.rest().list(keys), entries)?;
         self.find_results(entries, step, centres, stack)
     }
 
-    /// Finds the `results` of `entries` of the step's table.
+    /// Looks up the `results` of `entries`, flags old ones as reused, and computes the unknown
+    /// ones.
     fn find_results(
         &mut self,
         entries: &[NodeId],
         step: Step,
         results: &mut [NodeId],
-        mut stack: Stack,
-    ) -> Result<(), Stop> {
+        mut stack: ScratchStack,
+    ) -> Result<(), RoundEnd> {
         let table = self.table(step);
         let (unknown, mut len) = (stack.take(entries.len()), 0);
         for (results, entries) in results.chunks_mut(64).zip(entries.chunks(64)) {
@@ -86,17 +173,18 @@ impl Worker<'_, '_> {
             }
         }
         let first_young = self.life.first_young;
-        if first_young != NodeId::EMPTY && step.is_whole() {
-            let is_due =
-                |&entry: &NodeId| (entry < first_young) & table[entry.0 as usize].is_unnoted();
+        if first_young != NodeId::EMPTY && step.is_full_length() {
+            let needs_flag = |&entry: &NodeId| {
+                (entry < first_young) & table[entry.0 as usize].is_known_and_not_reused()
+            };
             for entries in entries.chunks(64) {
-                for place in indices_of_true(entries.iter().map(is_due)) {
-                    table[entries[place].0 as usize].note_use();
+                for place in indices_of_true(entries.iter().map(needs_flag)) {
+                    table[entries[place].0 as usize].mark_reused();
                 }
             }
         }
         if len > 0 {
-            self.work_out_all(&mut unknown[..len], step, stack)?;
+            self.compute_all(&mut unknown[..len], step, stack)?;
             let table = self.table(step);
             for (result, &entry) in results.iter_mut().zip(entries) {
                 *result = table[entry.0 as usize].result();
@@ -105,31 +193,31 @@ impl Worker<'_, '_> {
         Ok(())
     }
 
-    /// Works out the `unknown` entries that it can claim, and then helps with the others.
+    /// Computes the `unknown` entries that this thread can claim, and then helps with the others.
     #[inline(always)]
-    fn work_out_all(
+    fn compute_all(
         &mut self,
         unknown: &mut [NodeId],
         step: Step,
-        mut stack: Stack,
-    ) -> Result<(), Stop> {
+        mut stack: ScratchStack,
+    ) -> Result<(), RoundEnd> {
         let sharing = self.sharing;
         if sharing.thread != 0 {
-            // Threads that start far apart seldom need each other's nodes.
+            // Start each thread at a different point, so that they seldom need each other's nodes.
             unknown.rotate_left(unknown.len() / sharing.count * sharing.thread);
         }
         let batch = stack.take(self.batch_size.min(unknown.len()));
         let (mut rest, mut is_contested) = (&*unknown, false);
         while !rest.is_empty() {
-            // Half is left for a thread that has nothing of its own to do.
+            // Leave half of the list for a thread that has nothing of its own to do.
             let offered = if self.is_anyone_idle() {
-                unknown.len().div_ceil(2).max(FEWEST_SPLIT)
+                unknown.len().div_ceil(2).max(MIN_CLAIMED_AT_ONCE)
             } else {
                 usize::MAX
             };
             let (table, mut len, mut seen) = (self.table(step), 0, 0);
             for &entry in rest.iter().take(offered) {
-                // A claim also keeps a node that comes up twice out of the batch the second time.
+                // Claiming also keeps a repeated entry from joining the batch twice.
                 batch[len] = entry;
                 len += usize::from(table[entry.0 as usize].claim(sharing));
                 seen += 1;
@@ -140,7 +228,7 @@ impl Worker<'_, '_> {
             (rest, is_contested) = (&rest[seen..], is_contested || len < seen);
             if len > 0 {
                 let was_idle = self.set_idle(false);
-                self.work_out_claimed(&batch[..len], step, stack.rest())?;
+                self.compute_claimed(&batch[..len], step, stack.rest())?;
                 self.set_idle(was_idle);
             }
         }
@@ -150,14 +238,14 @@ impl Worker<'_, '_> {
         Ok(())
     }
 
-    /// Works on those of `entries` that other threads have claimed and not finished.
+    /// Computes the `entries` that other threads have claimed and not finished.
     #[inline(never)]
     fn help_with(
         &mut self,
         mut entries: &mut [NodeId],
         step: Step,
-        mut stack: Stack,
-    ) -> Result<(), Stop> {
+        mut stack: ScratchStack,
+    ) -> Result<(), RoundEnd> {
         loop {
             let table = self.table(step);
             let is_unfinished = |entry: NodeId| !table[entry.0 as usize].result().is_known();
@@ -175,17 +263,23 @@ impl Worker<'_, '_> {
             });
             if !batch.is_empty() {
                 let was_idle = self.set_idle(true);
-                self.work_out(batch, step, stack.rest())?;
+                self.compute(batch, step, stack.rest())?;
                 self.set_idle(was_idle);
             }
         }
     }
 
-    /// Pays for a batch and works it out, or else gives up the claims on it.
+    /// Charges for a claimed batch and computes it. On failure, gives up the unfinished claims.
     #[inline(always)]
-    fn work_out_claimed(&mut self, batch: &[NodeId], step: Step, stack: Stack) -> Result<(), Stop> {
-        let paid = self.pay(batch.len());
-        let outcome = (paid.map_err(Stop::from)).and_then(|()| self.work_out(batch, step, stack));
+    fn compute_claimed(
+        &mut self,
+        batch: &[NodeId],
+        step: Step,
+        stack: ScratchStack,
+    ) -> Result<(), RoundEnd> {
+        let paid = self.charge(batch.len());
+        let outcome =
+            (paid.map_err(RoundEnd::from)).and_then(|()| self.compute(batch, step, stack));
         if outcome.is_err() {
             let (table, sharing) = (self.table(step), self.sharing);
             let released = (batch.iter()).filter(|entry| table[entry.0 as usize].release(sharing));
@@ -195,15 +289,20 @@ impl Worker<'_, '_> {
         outcome
     }
 
-    /// Works out the results of a batch of entries, and writes them down.
-    fn work_out(&mut self, batch: &[NodeId], step: Step, mut stack: Stack) -> Result<(), Stop> {
+    /// Computes the results of a batch of entries, and memoises them.
+    fn compute(
+        &mut self,
+        batch: &[NodeId],
+        step: Step,
+        mut stack: ScratchStack,
+    ) -> Result<(), RoundEnd> {
         self.poll_before(batch.len())?;
         let (table, tree) = (self.table(step), &self.life.tree);
         let keys = batch.iter().map(|entry| table[entry.0 as usize].key());
-        let families = if step.is_whole() {
+        let families = if step.is_full_length() {
             stack.list(keys)
         } else {
-            stack.list(keys.map(|key| tree.children(key[NODE])))
+            stack.list(keys.map(|key| tree.children(key[SHORT_KEY_NODE])))
         };
         let results = stack.take(batch.len());
         if step.level == LEAF_LEVEL + 1 {
@@ -225,8 +324,8 @@ impl Worker<'_, '_> {
         families: &[Quarters],
         step: Step,
         centres: &mut [NodeId],
-        mut stack: Stack,
-    ) -> Result<(), Stop> {
+        mut stack: ScratchStack,
+    ) -> Result<(), RoundEnd> {
         let (branches, len, [first, second]) = (
             self.life.tree.branches.items(),
             families.len(),
@@ -236,7 +335,7 @@ impl Worker<'_, '_> {
             prefetch(branches.as_ptr().wrapping_add(child.0 as usize));
         }
 
-        // Nine overlapping parts of each node go through the first half of the time.
+        // Stage 1: advance the ninths of each node.
         let halfway = stack.take(9 * len);
         let joined = &mut halfway[..5 * len];
         let keys = &mut stack.rest();
@@ -252,44 +351,45 @@ impl Worker<'_, '_> {
         self.find_centres(nine, first, halfway, stack.rest())?;
 
         self.finish_branches(halfway.as_chunks().0, second, centres, stack)
-            .inspect_err(|_| self.pinned.extend(nine))
+            .inspect_err(|_| self.pinned.extend_from_slice(nine))
     }
 
-    /// Takes branches from `halfway`, the centres of their nine parts, through the second `step`.
+    /// Stages 2 and 3: from `halfway`, the centres of each node's ninths, advances the fourths by
+    /// `step` and joins their centres.
     #[inline(always)]
     fn finish_branches(
         &mut self,
         halfway: &[[NodeId; 9]],
         step: Step,
         centres: &mut [NodeId],
-        mut stack: Stack,
-    ) -> Result<(), Stop> {
-        // Four squares made of those centres go through the second half of the time.
+        mut stack: ScratchStack,
+    ) -> Result<(), RoundEnd> {
         let (four, quarters) = (stack.take(4 * halfway.len()), stack.take(4 * halfway.len()));
-        let mut passing = stack.rest();
-        let keys = passing.take(16 * halfway.len()).as_chunks_mut().0;
+        let mut temporary = stack.rest();
+        let keys = temporary.take(16 * halfway.len()).as_chunks_mut().0;
         for (keys, &nine) in keys.as_chunks_mut().0.iter_mut().zip(halfway) {
             *keys = fourths(nine);
         }
         if step.generations == 0 {
-            self.find_middles(keys, step.level, quarters, passing)?;
+            self.find_middles(keys, step.level, quarters, temporary)?;
             return self.join_all(quarters.as_chunks().0, centres);
         }
         self.join_all(keys, four)?;
         self.find_centres(four, step, quarters, stack)?;
         let joined = self.join_all(quarters.as_chunks().0, centres);
-        joined.inspect_err(|_| self.pinned.extend(&*four))
+        joined.inspect_err(|_| self.pinned.extend_from_slice(four))
     }
 
-    /// Finds the present `centres` of the squares of this `level` that `families` make.
+    /// Finds the `centres`, after no generations, of the squares of this `level` that `families`
+    /// make.
     #[inline(never)]
     fn find_middles(
         &mut self,
         families: &[Quarters],
         level: u32,
         centres: &mut [NodeId],
-        mut stack: Stack,
-    ) -> Result<(), Stop> {
+        mut stack: ScratchStack,
+    ) -> Result<(), RoundEnd> {
         if level == LEAF_LEVEL + 1 {
             let size = self.batch_size;
             let mut batches = families.chunks(size).zip(centres.chunks_mut(size));
@@ -297,7 +397,7 @@ impl Worker<'_, '_> {
                 .try_for_each(|(families, centres)| self.step_leaves(families, 0, centres));
         }
         let tree = &self.life.tree;
-        let keys = stack.list(families.iter().map(|&family| middle(tree, family)));
+        let keys = stack.list(families.iter().map(|&family| middle_family(tree, family)));
         self.join_all(keys, centres)
     }
 
@@ -308,25 +408,25 @@ impl Worker<'_, '_> {
         families: &[Quarters],
         generations: u64,
         centres: &mut [NodeId],
-    ) -> Result<(), Stop> {
+    ) -> Result<(), RoundEnd> {
         let leaves = self.life.tree.leaves.items();
-        let room = std::mem::take(&mut self.cells);
-        let (stepped, cells) = room.split_at_mut(families.len());
+        let buffer = std::mem::take(&mut self.cells);
+        let (stepped, cells) = buffer.split_at_mut(families.len());
         for (cells, leaf) in cells.iter_mut().zip(families.as_flattened()) {
             *cells = leaves[leaf.index()].key();
         }
-        self.life.kernel.run(Centres {
+        self.life.kernel.run(LeafCentres {
             families: cells.as_chunks().0,
             generations,
             centres: stepped,
         });
         let outcome = self.intern_leaves(stepped, centres);
-        self.cells = room;
+        self.cells = buffer;
         outcome
     }
 }
 
-/// Moves the `wanted` entries to the front, and gives those.
+/// Moves the `wanted` entries to the front of the list, and returns that part of it.
 #[inline(always)]
 fn retain(entries: &mut [NodeId], mut wanted: impl FnMut(NodeId) -> bool) -> &mut [NodeId] {
     let mut len = 0;
