@@ -45,10 +45,12 @@ impl Shot {
     }
 }
 
-/// Draws with lines between the cells. They replace the first row and the first column of each cell's pixels.
+/// Draws with lines between the cells. They replace the first row and the first column of each
+/// cell's pixels.
 fn draw_with_cell_lines(simulation: &Simulation, view: View, sink: RowSink) -> CliResult {
     let side = view.zoom().pixels_per_cell();
-    // Align the lines with the last cell, because the first cell's corner may be outside the picture.
+    // Align the lines with the last cell, because the first cell's corner may be outside the
+    // picture.
     let last_cell = view.window().and_then(|window| view.pixel_of(window.max()));
     let (left, top) = last_cell.unwrap_or_default();
     let (mut y, mut with_lines) = (0, vec![0; view.width() as usize]);

@@ -7,7 +7,7 @@ use super::shot::{RowSink, Size};
 use crate::shared::colour::Palette;
 use crate::shared::failure::CliResult;
 
-/// The buffered paths are written out when they reach this many rectangles, which is about a megabyte.
+/// The buffered paths are written out at this many rectangles, which is about a megabyte.
 const MAX_BUFFERED_RECTANGLES: usize = 50_000;
 
 /// Writes a document with the palette's background, and `body` as its content.
@@ -28,7 +28,8 @@ pub fn document(
     Ok(writeln!(out, "</svg>")?)
 }
 
-/// Writes the rows that `draw` produces. Runs of equal pixels and of equal rows become one rectangle.
+/// Writes the rows that `draw` produces. Runs of equal pixels and of equal rows become one
+/// rectangle.
 pub fn write(
     size: Size,
     palette: Palette,
