@@ -324,7 +324,9 @@ fn interrupt_a_run(folder: &std::path::Path) -> std::process::Output {
     use std::io::Read;
 
     fs::write(folder.join("in.rle"), "x = 3, y = 4\nbo$2bo$3o").unwrap();
-    let mut child = Command::new(BINARY)
+    // The tests themselves may run in the background, with SIGINT ignored.
+    let mut child = Command::new("env")
+        .args(["--default-signal", BINARY])
         .args("run in.rle -g 2^60 --engine sparse --json -o out.rle".split(' '))
         .current_dir(folder)
         .stdout(Stdio::piped())
