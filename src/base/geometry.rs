@@ -1,20 +1,9 @@
 //! Cells, rectangles and runs on the plane. x grows to the right and y downward.
 
 use std::fmt;
-use std::hash::BuildHasher;
 
 /// The position `(x, y)` of a cell. x grows to the right and y downward.
 pub type Cell = (i64, i64);
-
-/// A hash of a set of cells that does not depend on the order in which they come.
-pub(crate) fn order_free_hash(cells: impl Iterator<Item = Cell>) -> u64 {
-    // rustc-hash is nearly linear, so a plain sum would depend on little but the centre of mass.
-    // Each term is scrambled first.
-    cells.fold(0, |sum, cell| {
-        let hash = rustc_hash::FxBuildHasher.hash_one(cell);
-        sum.wrapping_add((hash ^ hash >> 29).wrapping_mul(hash | 1))
-    })
-}
 
 /// A rectangle of cells that includes both of its corners, and so is never empty.
 ///

@@ -1,27 +1,29 @@
 //! The hash tables: hashbrown's, hashed with rustc-hash.
 //!
-//! rustc-hash is linear, so each neighbour of a cell hashes at a fixed distance from it. A walk
-//! through one table then visits another in a few steady streams, which makes a step on a large
-//! board twice as fast. But cells at some regular spacings would all crowd into a few buckets. So
-//! the plane is cut into squares, and each square adds a scrambled number of its own to the hash.
+//! rustc-hash is linear, so each neighbour of a cell hashes at a fixed distance from the cell. Iterating
+//! over one table then accesses another in a few sequential streams, which makes a step on a large board
+//! twice as fast. But cells at some regular spacings would all collide in a few buckets. So the plane is cut
+//! into squares, and each square adds its own pseudo-random offset to the hash.
 
-use std::hash::{BuildHasher, BuildHasherDefault, Hasher};
+use std::hash::{BuildHasher, BuildHasherDefault, Hash, Hasher};
+
+use super::geometry::Cell;
 
 pub(crate) type FxHashMap<K, V> = hashbrown::HashMap<K, V, FxBuildHasher>;
 pub(crate) type FxHashSet<T> = hashbrown::HashSet<T, FxBuildHasher>;
 pub(crate) type FxBuildHasher = BuildHasherDefault<FxHasher>;
 
-/// The squares are 128 cells wide. At 64, their borders slow the step of a large soup by a tenth.
+/// The squares are 128 cells wide. With 64, the jumps at their borders slow the step of a large soup by a tenth.
 const SQUARE_BITS: u32 = 7;
 
 /// A number with no pattern in its bits: the fraction of the golden ratio.
 const GOLDEN: u64 = 0x9e37_79b9_7f4a_7c15;
 
-/// rustc-hash, plus a scrambled product of the words' high bits.
+/// rustc-hash, plus an offset that depends on the high bits of the words that are hashed.
 #[derive(Clone)]
 pub(crate) struct FxHasher {
     linear: rustc_hash::FxHasher,
-    /// The words go to the two factors in turn.
+    /// The offset is their folded product. Successive words are mixed into each in turn.
     factors: (u64, u64),
 }
 
@@ -51,24 +53,66 @@ impl Hasher for FxHasher {
 
     #[inline]
     fn finish(&self) -> u64 {
-        let product = u128::from(self.factors.0) * u128::from(self.factors.1);
-        self.linear
-            .finish()
-            .wrapping_add(product as u64 ^ (product >> 64) as u64)
+        self.linear.finish().wrapping_add(self.offset())
     }
 }
 
-/// Gives a table an order of its own.
+impl FxHasher {
+    #[inline]
+    fn offset(&self) -> u64 {
+        let product = u128::from(self.factors.0) * u128::from(self.factors.1);
+        product as u64 ^ (product >> 64) as u64
+    }
+}
+
+/// Hashes the cells of one square as its [`Salt`] does, without working out the offset for each.
+#[derive(Clone, Copy)]
+pub(crate) struct SquareHasher {
+    offset: u64,
+}
+
+impl SquareHasher {
+    #[inline(always)]
+    pub fn hash(self, cell: Cell) -> u64 {
+        rustc_hash::FxBuildHasher
+            .hash_one(cell)
+            .wrapping_add(self.offset)
+    }
+}
+
+/// A hash of a set of cells that does not depend on the order in which they come.
+pub(crate) fn order_free_hash(cells: impl Iterator<Item = Cell>) -> u64 {
+    // rustc-hash is nearly linear, so a plain sum would depend on little but the centre of mass.
+    // Each term is scrambled first.
+    cells.fold(0, |sum, cell| {
+        let hash = rustc_hash::FxBuildHasher.hash_one(cell);
+        sum.wrapping_add((hash ^ hash >> 29).wrapping_mul(hash | 1))
+    })
+}
+
+/// A seed for the hash, which gives a table an iteration order of its own.
 ///
-/// A table that is filled in the order of another with the same hash fills from one end, and
-/// overflows there long before it is full enough to grow. That takes quadratic time.
+/// If a table is filled in the iteration order of a larger one with the same hash, the items cluster at one end
+/// long before the table is full enough to grow. That takes quadratic time.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Salt(u64);
 
 impl Salt {
     /// Another salt, which is the same on every run that gives the same `seed`.
-    pub fn next(self, seed: impl std::hash::Hash) -> Salt {
+    pub fn next(self, seed: impl Hash) -> Salt {
         Salt(self.hash_one((seed, self.0)))
+    }
+
+    /// A hasher for `cell` and its eight neighbours, if they all lie in one square.
+    #[inline(always)]
+    pub fn around(self, cell: Cell) -> Option<SquareHasher> {
+        let is_inside =
+            |coordinate: i64| coordinate.wrapping_add(1) & ((1 << SQUARE_BITS) - 2) != 0;
+        let mut hasher = self.build_hasher();
+        cell.hash(&mut hasher);
+        (is_inside(cell.0) && is_inside(cell.1)).then(|| SquareHasher {
+            offset: hasher.offset(),
+        })
     }
 }
 
@@ -94,7 +138,7 @@ impl BuildHasher for Salt {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::{Cell, Rect};
+    use crate::Rect;
 
     /// How far a cell lies from its own bucket on average, if each takes the next free one.
     fn displacement(cells: impl Iterator<Item = Cell>, salt: Salt, buckets: usize) -> usize {
@@ -106,6 +150,22 @@ mod tests {
             steps += waiting;
         }
         steps / wanted.iter().sum::<usize>()
+    }
+
+    #[test]
+    fn the_hasher_around_a_cell_agrees_with_the_salt_on_all_its_neighbours() {
+        let salt = Salt::default().next(7);
+        let mut without_hasher = 0;
+        for (x, y) in Rect::new((-128, -128), (127, 127)).cells() {
+            let Some(hasher) = salt.around((x, y)) else {
+                without_hasher += 1;
+                continue;
+            };
+            for cell in Rect::new((x - 1, y - 1), (x + 1, y + 1)).cells() {
+                assert_eq!(hasher.hash(cell), salt.hash_one(cell));
+            }
+        }
+        assert_eq!(without_hasher, 4 * (128 * 128 - 126 * 126));
     }
 
     /// hashbrown looks at this many buckets at once.

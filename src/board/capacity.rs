@@ -2,40 +2,41 @@
 
 use std::hash::Hash;
 
-use hashbrown::{HashMap, HashSet};
+use hashbrown::HashSet;
 
 use super::Board;
+use super::tallies::Tallies;
 use crate::Cell;
 use crate::rule::Neighbourhood;
 
 /// One cell in this many is sampled to size the tallies, which costs under 1% of a step.
 const CELLS_PER_SAMPLE: usize = 1024;
-/// Fewer samples say too little, and so small a table grows quickly in any order.
-const FEWEST_SAMPLES: usize = 16;
-/// This many put the estimate for a soup within some 2%.
-const MOST_SAMPLES: usize = 256;
+/// Fewer samples give a poor estimate, and a table that small grows cheaply anyway.
+const MIN_SAMPLES: usize = 16;
+/// With this many samples, the estimate for a soup is within about 2%.
+const MAX_SAMPLES: usize = 256;
 
 impl Board {
-    /// Makes room for `additional` more live cells.
+    /// Reserves capacity for `additional` more live cells.
     pub(crate) fn reserve(&mut self, additional: usize) {
         self.reserve_salted(additional, additional);
     }
 
     /// Like [`reserve`](Board::reserve), but returns false if the memory cannot be had.
     pub(crate) fn try_reserve(&mut self, additional: usize) -> bool {
-        self.has_room_for(additional) || self.try_grow(additional, additional)
+        self.has_capacity_for(additional) || self.try_grow(additional, additional)
     }
 
-    /// Like [`reserve`](Board::reserve). `seed` should tell this board from others of its size.
+    /// Like [`reserve`](Board::reserve). `seed` picks the new salt, so it should differ between boards of one size.
     #[inline]
     pub(super) fn reserve_salted(&mut self, additional: usize, seed: impl Hash) {
-        if !self.has_room_for(additional) && !self.try_grow(additional, seed) {
+        if !self.has_capacity_for(additional) && !self.try_grow(additional, seed) {
             self.cells.reserve(additional);
         }
     }
 
     #[inline]
-    fn has_room_for(&self, additional: usize) -> bool {
+    fn has_capacity_for(&self, additional: usize) -> bool {
         additional <= self.cells.capacity() - self.cells.len()
     }
 
@@ -55,27 +56,26 @@ impl Board {
         has_grown
     }
 
-    /// Gives the empty map of tallies the set's salt, and its final size.
+    /// Empties the map of tallies, and gives it the set's salt and the size that the next step needs.
     ///
-    /// With one salt, the step walks both tables in order. The map must then not grow by much.
+    /// With the same salt, the step accesses both tables in order. The map must then not grow by much, for the
+    /// reason given at [`Salt`](crate::base::hash::Salt).
     pub(super) fn prepare_tallies(&mut self) {
-        let (expected, salt) = (self.expected_tallies(), *self.cells.hasher());
-        if *self.neighbours.hasher() != salt || self.neighbours.capacity() < expected {
-            self.neighbours = HashMap::with_hasher(salt);
-            self.neighbours.reserve(expected);
-        }
+        self.neighbours.clear();
+        self.neighbours
+            .prepare(*self.cells.hasher(), self.expected_tallies());
     }
 
     /// About how many cells are alive or next to a live one, or 0 for a small board.
     fn expected_tallies(&self) -> usize {
-        let samples = (self.population() / CELLS_PER_SAMPLE).min(MOST_SAMPLES);
-        if samples < FEWEST_SAMPLES {
+        let samples = (self.population() / CELLS_PER_SAMPLE).min(MAX_SAMPLES);
+        if samples < MIN_SAMPLES {
             return 0;
         }
         let around = |(x, y): Cell| {
             Neighbourhood::OFFSETS.map(|(dx, dy)| (x.wrapping_add(dx), y.wrapping_add(dy)))
         };
-        // Each tally is shared among the live cells that add to it.
+        // A tally to which n live cells add counts as 1/n for each of them.
         let share = |cell| {
             1.0 / around(cell)
                 .iter()
@@ -97,7 +97,7 @@ impl Board {
             self.neighbours.allocation_size(),
             self.neighbours.capacity(),
         );
-        let expected = if self.neighbours.is_empty() {
+        let expected = if self.neighbours.len() == 0 {
             self.expected_tallies()
         } else {
             0
@@ -114,11 +114,11 @@ impl Board {
         (set + 2 * growing.max(set)).saturating_add(map)
     }
 
-    /// Walking a table takes time in its capacity, so tables must shrink with the population.
-    pub(super) fn release_spare_room(&mut self) {
+    /// Shrinks the tables with the population, since iterating over one takes time in proportion to its capacity.
+    pub(super) fn release_spare_capacity(&mut self) {
         if self.cells.capacity() > 8 * self.cells.len() + 64 {
             self.cells.shrink_to(2 * self.cells.len());
-            self.neighbours = HashMap::default();
+            self.neighbours = Tallies::default();
         }
     }
 }

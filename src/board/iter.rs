@@ -121,7 +121,7 @@ impl Extend<Cell> for Board {
         for cell in cells {
             self.insert(cell);
         }
-        self.release_spare_room();
+        self.release_spare_capacity();
     }
 }
 

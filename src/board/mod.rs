@@ -5,6 +5,7 @@ mod capacity;
 mod iter;
 mod set;
 mod step;
+mod tallies;
 
 pub(crate) use iter::in_row_order;
 pub use iter::{IntoIter, Iter};

@@ -3,10 +3,11 @@
 use std::fmt::{self, Write};
 use std::hash::{Hash, Hasher};
 
-use hashbrown::{HashMap, HashSet};
+use hashbrown::HashSet;
 
-use crate::base::geometry::order_free_hash;
+use super::tallies::Tallies;
 use crate::base::hash::Salt;
+use crate::base::hash::order_free_hash;
 use crate::rule::{Neighbourhood, in_plane};
 use crate::{Cell, Rect, Result, Rule};
 
@@ -29,7 +30,7 @@ pub struct Board {
     pub(super) rule: Rule,
     pub(super) generation: u64,
     /// The step's table, kept so that each generation reuses its allocation.
-    pub(super) neighbours: HashMap<Cell, Neighbourhood, Salt>,
+    pub(super) neighbours: Tallies,
 }
 
 impl Board {
@@ -135,7 +136,7 @@ impl Board {
     /// See [`insert`](Board::insert) for an example.
     pub fn remove(&mut self, cell: Cell) -> bool {
         let was_alive = self.cells.remove(&cell);
-        self.release_spare_room();
+        self.release_spare_capacity();
         was_alive
     }
 
@@ -159,7 +160,7 @@ impl Board {
     /// ```
     pub fn retain(&mut self, mut keep: impl FnMut(Cell) -> bool) {
         self.cells.retain(|&cell| keep(cell));
-        self.release_spare_room();
+        self.release_spare_capacity();
     }
 
     /// Kills every cell. The rule and the generation stay.
@@ -213,7 +214,7 @@ impl Clone for Board {
     fn clone(&self) -> Board {
         Board {
             cells: self.cells.clone(),
-            neighbours: HashMap::default(),
+            neighbours: Tallies::default(),
             ..*self
         }
     }

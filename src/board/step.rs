@@ -1,9 +1,6 @@
 //! One generation, by counting neighbours through a hash map. This defines the right answer.
 
-use std::hash::{BuildHasher, Hash};
-
-use hashbrown::HashMap;
-
+use super::tallies::Tallies;
 use super::{Board, in_row_order};
 use crate::base::error::later_generation;
 use crate::rule::{Neighbourhood, Position, in_plane, nearest_cell};
@@ -19,40 +16,18 @@ impl Board {
     /// If a cell would be born past the edge of `i64`, a live cell lies outside a bounded rule's
     /// grid, or the generation would pass `u64::MAX`. The board is then unchanged.
     pub fn step(&mut self) -> Result<()> {
-        self.step_polling(|_| Ok(()))
+        let next_generation = later_generation(self.generation, 1)?;
+        self.prepare_tallies();
+        count_neighbours(self.cells.iter(), &self.rule, &mut self.neighbours)?;
+        self.apply_rule();
+        self.generation = next_generation;
+        Ok(())
     }
 
-    /// The step. `poll` sees the board first, and before each cell, and may call the step off.
-    pub(crate) fn step_polling(
-        &mut self,
-        mut poll: impl FnMut(&Board) -> Result<()>,
-    ) -> Result<()> {
-        let next_generation = later_generation(self.generation, 1)?;
-        let grid = self.rule.grid().unwrap_or(Rect::PLANE);
-        let ((left, top), (right, bottom)) = (grid.min(), grid.max());
-        self.neighbours.clear();
-        poll(self)?;
-        self.prepare_tallies();
-
-        // Every live cell adds itself to the tally of the nine cells that can see it.
-        let mut on_border = Vec::new();
-        for &(x, y) in &self.cells {
-            poll(self)?;
-            if left < x && x < right && top < y && y < bottom {
-                for dy in [-1, 0, 1] {
-                    tally(&mut self.neighbours, (x - 1, y + dy), (-1, dy));
-                    tally(&mut self.neighbours, (x, y + dy), (0, dy));
-                    tally(&mut self.neighbours, (x + 1, y + dy), (1, dy));
-                }
-            } else {
-                on_border.push((x, y));
-            }
-        }
-        self.count_border(&on_border)?;
-
-        // A cell with no tally has no live cell near it, and stays dead.
+    /// Gives every cell that has a tally its next state. The others have no live cell near them, and stay dead.
+    fn apply_rule(&mut self) {
         let mut births = Vec::new();
-        for (&cell, &around) in &self.neighbours {
+        for &(cell, around) in self.neighbours.iter() {
             if self.rule.table().lives(around) == around.centre_is_alive() {
                 continue;
             } else if around.centre_is_alive() {
@@ -61,28 +36,29 @@ impl Board {
                 births.push(cell);
             }
         }
-        // Inserted as they are found, in a table's order, the births could crowd a full set.
+        // The births come in a table's order, so the set must grow before they go in, or they would cluster.
         self.cells.reserve(births.len());
         self.cells.extend(births);
-        self.generation = next_generation;
-        self.release_spare_room();
-        Ok(())
+        self.release_spare_capacity();
     }
 
-    /// Tallies cells whose neighbours may lie beyond a wall, across a seam or off the plane.
-    fn count_border(&mut self, cells: &[Cell]) -> Result<()> {
-        let topology = self.rule.topology();
-        topology.check_cells(cells.iter().copied())?;
-        for &cell in cells {
-            for step in Neighbourhood::OFFSETS {
-                if let Some((position, step)) = topology.walk(cell, step)
-                    && let Some(neighbour) = in_plane(position)
-                {
-                    tally(&mut self.neighbours, neighbour, step);
-                }
-            }
+    /// The same step for [`Engine::Sparse`](crate::Engine::Sparse), which must be able to stop. `poll` sees the
+    /// board first, and before each `part` cells are counted. The generation is left as it is.
+    pub(crate) fn step_in_parts(
+        &mut self,
+        part: usize,
+        poll: &mut dyn FnMut(&Board) -> Result<()>,
+    ) -> Result<()> {
+        self.neighbours.clear();
+        poll(self)?;
+        self.prepare_tallies();
+        let mut cells = self.cells.iter();
+        while cells.len() > 0 {
+            poll(self)?;
+            count_neighbours(cells.by_ref().take(part), &self.rule, &mut self.neighbours)?;
         }
-        check_births_past_edge(&self.rule, cells.iter().copied())
+        self.apply_rule();
+        Ok(())
     }
 
     /// Advances one generation like [`step`](Board::step), and reports the cells that changed.
@@ -109,14 +85,40 @@ impl Board {
     }
 }
 
-/// Counts a live cell in the tally of `neighbour`, which lies `(dx, dy)` from it.
-#[inline(always)]
-fn tally<P: Eq + Hash>(
-    tallies: &mut HashMap<P, Neighbourhood, impl BuildHasher>,
-    neighbour: P,
-    (dx, dy): (i64, i64),
-) {
-    tallies.entry(neighbour).or_default().add(-dx, -dy);
+/// Adds each live cell to the tallies of the nine cells that can see it.
+fn count_neighbours<'a>(
+    cells: impl Iterator<Item = &'a Cell>,
+    rule: &Rule,
+    tallies: &mut Tallies,
+) -> Result<()> {
+    let grid = rule.grid().unwrap_or(Rect::PLANE);
+    let ((left, top), (right, bottom)) = (grid.min(), grid.max());
+    let mut on_border = Vec::new();
+    for &(x, y) in cells {
+        if left < x && x < right && top < y && y < bottom {
+            tallies.add_around((x, y));
+        } else {
+            on_border.push((x, y));
+        }
+    }
+    count_on_border(&on_border, rule, tallies)
+}
+
+/// The same for cells whose neighbours may lie beyond a wall, across a seam or off the plane.
+#[inline(never)]
+fn count_on_border(cells: &[Cell], rule: &Rule, tallies: &mut Tallies) -> Result<()> {
+    let topology = rule.topology();
+    topology.check_cells(cells.iter().copied())?;
+    for &cell in cells {
+        for step in Neighbourhood::OFFSETS {
+            if let Some((position, step)) = topology.walk(cell, step)
+                && let Some(neighbour) = in_plane(position)
+            {
+                tallies.add(neighbour, step);
+            }
+        }
+    }
+    check_births_past_edge(rule, cells.iter().copied())
 }
 
 /// The cells that one step changed.
@@ -145,13 +147,13 @@ impl Changes {
 
 /// Refuses the next step if it gives birth off the plane. `cells` holds all those on its edge.
 pub(crate) fn check_births_past_edge(rule: &Rule, cells: impl Iterator<Item = Cell>) -> Result<()> {
-    let mut outside = FxHashMap::default();
+    let mut outside: FxHashMap<Position, Neighbourhood> = FxHashMap::default();
     for cell in cells {
         for step in Neighbourhood::OFFSETS {
-            if let Some((position, step)) = rule.topology().walk(cell, step)
+            if let Some((position, (dx, dy))) = rule.topology().walk(cell, step)
                 && in_plane(position).is_none()
             {
-                tally(&mut outside, position, step);
+                outside.entry(position).or_default().add(-dx, -dy);
             }
         }
     }

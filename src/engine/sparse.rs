@@ -5,12 +5,12 @@ use crate::base::budget::{Budget, Halt};
 use crate::cells::Cells;
 use crate::{Board, Cell, Error, Result, Rule};
 
-/// The cells to count between two looks at the budget, in some 50 µs.
-const BETWEEN_POLLS: usize = 1024;
+/// The cells to count between two polls of the budget, which takes some 50 µs.
+const CELLS_PER_POLL: usize = 1024;
 /// Counting a cell takes about as long as this many passes over a tile.
 const WORK_PER_CELL: u64 = 2;
 
-/// The board's own generation is not kept up.
+/// The board's own generation number is not updated, since the simulation keeps its own.
 impl Stepper for Board {
     fn cells(&self) -> &dyn Cells {
         self
@@ -24,20 +24,16 @@ impl Stepper for Board {
         self.set_rule(rule)
     }
 
-    fn advance(&mut self, _most: u64, budget: &mut Budget) -> Result<Stride, Halt> {
-        let (mut counted, mut verdict) = (0, Ok(()));
-        self.set_generation(0);
-        // The caller has checked the grid and the edge of the plane, so only a halt fails the step.
-        _ = self.step_polling(|board| {
-            if counted % BETWEEN_POLLS == 0 {
-                let peak = board.peak_memory(BETWEEN_POLLS.min(board.population()));
-                verdict = budget.check_memory(peak).and_then(|()| budget.poll());
-            }
-            counted += 1;
-            verdict.map_err(Error::from)
+    fn advance(&mut self, _max_generations: u64, budget: &mut Budget) -> Result<Stride, Halt> {
+        let work = WORK_PER_CELL * (self.population() as u64 + 1);
+        let mut outcome = Ok(());
+        // The caller has checked the grid and the edge of the plane, so only a halt can fail the step.
+        _ = self.step_in_parts(CELLS_PER_POLL, &mut |board| {
+            let peak = board.peak_memory(CELLS_PER_POLL.min(board.population()));
+            outcome = budget.check_memory(peak).and_then(|()| budget.poll());
+            outcome.map_err(Error::from)
         });
-        let work = WORK_PER_CELL * counted as u64;
-        verdict.map(|()| Stride {
+        outcome.map(|()| Stride {
             generations: 1,
             work,
         })

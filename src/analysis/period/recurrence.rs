@@ -12,7 +12,7 @@ use rustc_hash::FxBuildHasher;
 
 use super::motion::Motion;
 use crate::analysis::runner::Runner;
-use crate::base::geometry::order_free_hash;
+use crate::base::hash::order_free_hash;
 use crate::cells::Cells;
 use crate::{Cell, FxHashSet, Rect, Result, Simulation};
 
