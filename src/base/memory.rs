@@ -4,7 +4,7 @@
 const HUGE_PAGE: usize = 2 << 20;
 
 /// An empty vector with `capacity`, on huge pages if it is large.
-pub(crate) fn list_with_room<T>(capacity: usize) -> Vec<T> {
+pub(crate) fn large_vec_with_capacity<T>(capacity: usize) -> Vec<T> {
     let list = Vec::with_capacity(capacity);
     pages::request_huge(&list);
     list
@@ -21,7 +21,7 @@ pub(crate) fn enlarge<T>(list: &mut Vec<T>, capacity: usize) {
     }
     // Only the pages of a vector's spare capacity can be released. So the old vector is reversed,
     // and then drained from its end, one chunk at a time.
-    let mut old = std::mem::replace(list, list_with_room(capacity));
+    let mut old = std::mem::replace(list, large_vec_with_capacity(capacity));
     old.reverse();
     while !old.is_empty() {
         let chunk = old.len().min(2 * HUGE_PAGE / size_of::<T>());

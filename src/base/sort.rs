@@ -28,11 +28,6 @@ pub(crate) fn sort_by_key<T, K: Ord>(items: &mut [T], key: impl Fn(&T) -> K) {
     }
 }
 
-/// Sorts by a pair of numbers.
-pub(crate) fn sort_by_rank<T>(items: &mut [T], rank: impl Fn(&T) -> (i128, i128)) {
-    sort_by_key(items, rank);
-}
-
 /// The swaps that sort a list of `len` items: for each index in turn, the index to swap it with.
 fn sorting_swaps(len: usize, compare: &dyn Fn(usize, usize) -> Ordering) -> Vec<usize> {
     let mut sources = Vec::from_iter(0..len);

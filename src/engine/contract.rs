@@ -1,11 +1,11 @@
-//! What every engine does.
+//! The interface that every engine implements.
 
 use crate::base::budget::{Budget, Halt};
 use crate::cells::block::{Block, Edit};
 use crate::cells::{CellSink, Cells};
 use crate::{Cell, Result, Rule};
 
-/// What one call to an engine got done, and what it took.
+/// The generations that one call to an engine covered, and the work that they took.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Stride {
     pub generations: u64,
@@ -20,17 +20,17 @@ pub(crate) struct Stride {
 pub(crate) trait Stepper: CellSink {
     fn cells(&self) -> &dyn Cells;
 
-    /// The bytes that it holds.
+    /// The bytes that the engine holds.
     fn memory(&self) -> usize;
 
-    /// Frees what the pattern itself does not need, if it holds more than `memory`.
+    /// Frees caches and spare capacity, if the engine holds more than `memory` bytes.
     fn trim_to(&mut self, _memory: usize) {}
 
     fn set_rule(&mut self, rule: Rule) -> Result<()>;
 
-    /// Advances by at least one generation and at most `most`, and polls at least every few
+    /// Advances by at least one generation and at most `max_generations`, and polls at least every few
     /// milliseconds. If it is halted, the cells are as they were.
-    fn advance(&mut self, most: u64, budget: &mut Budget) -> Result<Stride, Halt>;
+    fn advance(&mut self, max_generations: u64, budget: &mut Budget) -> Result<Stride, Halt>;
 
     fn flip(&mut self, cell: Cell) {
         Budget::unlimited(|budget| self.apply_blocks(Edit::Flip, &[Block::of_cell(cell)], budget));

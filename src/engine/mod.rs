@@ -8,11 +8,11 @@ mod kernel;
 mod sparse;
 mod streamlife;
 #[cfg(test)]
-pub(crate) mod tests;
+mod tests;
 mod tiles;
 
 pub(crate) use contract::{Stepper, Stride};
 pub(crate) use hashlife::{Crossing, FIRST_JUMP, HashLife, rounded_jump};
-pub(crate) use kernel::Kernel;
+pub(crate) use kernel::{Kernel, Level};
 pub(crate) use streamlife::{StreamLife, share_of_opposing_streams};
 pub(crate) use tiles::Tiles;

@@ -1,6 +1,5 @@
-//! Both engines against `Board::step`, at every SIMD level that this processor has.
+//! The tiles and HashLife against `Board::step`, at every SIMD level that this processor has.
 
-use fearless_simd::Level;
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
@@ -9,31 +8,12 @@ use crate::base::budget::Budget;
 use crate::cells::CellSource;
 use crate::cells::block::{Block, Edit};
 use crate::cells::quadtree::Quadtree;
+use crate::engine::Level;
 use crate::{Board, Cell, Limits, Rect, Rule, Threads};
 
 /// Life with three bits of its table changed, in no symmetry.
 const NEARLY_LIFE: &str =
     "MAPARYXfhZofugWaH7oaIDogBZofuhogOiAaIDogIAAgAAWaH7oaIDogGiA6ICAAIAAaIDogIAEgACAAIAAAgAAAQ";
-
-/// Every SIMD level that this processor has.
-pub(crate) fn levels() -> Vec<Level> {
-    let best = Level::new();
-    #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
-    let lower = {
-        use fearless_simd::Simd;
-        [
-            best.as_sse2().map(Simd::level),
-            best.as_sse4_2().map(Simd::level),
-            best.as_avx2().map(Simd::level),
-        ]
-    };
-    #[cfg(not(any(target_arch = "x86", target_arch = "x86_64")))]
-    let lower = [None];
-    [Level::fallback(), best]
-        .into_iter()
-        .chain(lower.into_iter().flatten())
-        .collect()
-}
 
 /// Life, rules near it, random B/S rules and random tables, so that each of the kernel's formulas is used.
 fn rules() -> impl Strategy<Value = String> {
@@ -103,7 +83,7 @@ proptest! {
             board.clone()
         }).collect();
 
-        for level in levels() {
+        for level in Level::all() {
             let kernel = Kernel::at_level(level, rule.table());
             let tiles = &mut Tiles::new(kernel.clone(), rule.topology());
             for engine in [tiles as &mut dyn Stepper, &mut HashLife::new(Quadtree::new(), kernel)] {
@@ -118,32 +98,41 @@ proptest! {
     }
 
     #[test]
-    fn bands_equal_the_step_however_the_rows_are_split(
+    fn tiles_equal_the_step_with_any_bands_and_bursts(
         rule in rules(),
-        grid in prop::sample::select(&["", ":P150,130", ":T150,130", ":T0,130"][..]),
+        grid in prop::sample::select(&["", ":P150,130", ":T150,130", ":T0,130", ":T150+7,130", ":K150*,130", ":C150,130", ":S130"][..]),
         cells in prop::collection::vec((-12..12_i64, -65..65_i64), 900),
-        rounds in prop::collection::vec((1..6_usize, 1..45_u64, -40..40_i64), 3),
+        rounds in prop::collection::vec((1..6_usize, 1..=7_u64, 1..45_u64, -40..40_i64), 3),
     ) {
         let rule: Rule = (rule + grid).parse().unwrap();
         let mut board = board_of(rule, cells.into_iter().map(Block::of_cell));
-        let mut tiles = Tiles::new(Kernel::new(rule.table()), rule.topology());
-        board.iter().for_each(|cell| tiles.flip(cell));
-        for (bands, count, y) in rounds {
-            Budget::unlimited(|budget| tiles.rebuild(bands, budget));
-            for cell in (y..y + 20).map(|y| (0, y)) {
-                board.toggle(cell);
-                tiles.flip(cell);
-            }
-            advance(&mut tiles, count);
+        let mut engines = Vec::new();
+        for level in Level::all() {
+            let mut tiles = Tiles::new(Kernel::at_level(level, rule.table()), rule.topology());
+            board.iter().for_each(|cell| tiles.flip(cell));
+            engines.push(tiles);
+        }
+        for (bands, burst, count, y) in rounds {
+            let edited = (y..y + 20).map(|y| (0, y));
+            edited.clone().for_each(|cell| _ = board.toggle(cell));
             (0..count).for_each(|_| board.step().unwrap());
-            prop_assert_eq!(&board_of(rule, tiles.blocks_in(Rect::PLANE)), &board);
-            prop_assert_eq!(tiles.population(), board.population() as u128);
+            for tiles in &mut engines {
+                // Half of the rounds keep their bands, so that the edit comes between two long bursts.
+                if y % 2 == 0 {
+                    Budget::unlimited(|budget| tiles.rebuild(bands, budget));
+                }
+                tiles.force_bursts(burst);
+                edited.clone().for_each(|cell| tiles.flip(cell));
+                advance(tiles, count);
+                prop_assert_eq!(&board_of(rule, tiles.blocks_in(Rect::PLANE)), &board);
+                prop_assert_eq!(tiles.population(), board.population() as u128);
+            }
         }
     }
 }
 
 #[test]
-fn every_neighbourhood_gets_the_fate_of_its_rule_in_every_row() {
+fn every_neighbourhood_gets_the_next_state_of_its_rule_in_every_row() {
     let mut board = Board::new();
     for (copy, around) in (0..4).flat_map(|copy| (0..512).map(move |around| (copy, around))) {
         let live = (0..9).filter(|place| around >> place & 1 != 0);
@@ -162,7 +151,7 @@ fn every_neighbourhood_gets_the_fate_of_its_rule_in_every_row() {
         board.set_rule(rule).unwrap();
         let mut expected = board.clone();
         expected.step().unwrap();
-        for level in levels() {
+        for level in Level::all() {
             let mut tiles = Tiles::new(Kernel::at_level(level, rule.table()), rule.topology());
             board.iter().for_each(|cell| tiles.flip(cell));
             advance(&mut tiles, 1);

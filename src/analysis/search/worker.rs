@@ -3,8 +3,6 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use fearless_simd::Level;
-
 use super::settings::SearchSettings;
 use super::soup_runner::{SoupEnding, SoupRunner};
 use super::tally::SearchTally;
@@ -14,6 +12,7 @@ use crate::analysis::objects::object::Object;
 use crate::analysis::objects::species::Species;
 use crate::analysis::runner::Runner;
 use crate::analysis::settling::{Settling, SettlingOutcome};
+use crate::engine::Level;
 use crate::format::apgcode::Apgcode;
 use crate::{Cell, FxHashMap, Result};
 
@@ -49,7 +48,7 @@ struct SpeciesCount {
 impl<'a> SearchWorker<'a> {
     pub fn new(settings: &'a SearchSettings, shapes_memory: usize) -> SearchWorker<'a> {
         let soup_runner = SoupRunner::new(
-            Level::new(),
+            Level::best(),
             settings.rule(),
             settings.area(),
             shapes_memory,

@@ -8,7 +8,7 @@ use std::sync::atomic::{AtomicU32, AtomicUsize};
 use super::interner::{Full, Interner};
 use super::node::{Interned, NodeId, Sharing};
 use crate::base::budget::{Budget, Halt};
-use crate::base::memory::{discard, enlarge, lengthen, list_with_room, prefetch, shrink};
+use crate::base::memory::{discard, enlarge, large_vec_with_capacity, lengthen, prefetch, shrink};
 
 /// The number of items that a thread processes between two polls, which takes a millisecond or two.
 /// Unit tests use fewer, so that small trees are also split among threads.
@@ -216,7 +216,7 @@ impl<T: Interned> Store<T> {
             // Free the old table first, so that the two never take memory together.
             discard(std::mem::take(&mut self.slots));
             let is_doubled = needed < MAX_DOUBLED_SLOTS && headroom >= MAX_GROWTH;
-            self.slots = list_with_room(needed << u32::from(is_doubled));
+            self.slots = large_vec_with_capacity(needed << u32::from(is_doubled));
             self.unindexed = 0..self.len();
         }
         let slots = 1 << self.slots.capacity().ilog2();
@@ -288,7 +288,7 @@ fn lengthen_polling<T: Default + Send>(
 impl<T: Interned> Clone for Store<T> {
     /// The table is not copied: the clone builds its own when it needs one.
     fn clone(&self) -> Store<T> {
-        let mut items = list_with_room(self.len());
+        let mut items = large_vec_with_capacity(self.len());
         items.extend_from_slice(&self.items[..self.len()]);
         Store::from_items(items)
     }

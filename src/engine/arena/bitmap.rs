@@ -1,12 +1,11 @@
 //! The arena's cells, and which of its chunks are awake.
 
-use fearless_simd::Level;
-
 use super::chunks::{
     ChunkMap, ChunkPosition, ChunkRect, ChunkSet, SIDE_IN_CHUNKS, span, with_neighbours,
 };
 use super::window::{ArenaStrip, ArenaStrips, Window, WindowKernel};
 use crate::base::bits::set_bits;
+use crate::engine::Level;
 use crate::rule::Counts;
 use crate::{Cell, Rect};
 

@@ -1,9 +1,7 @@
 //! The arena against `Board::step`, at every SIMD level that this processor has.
 
-use fearless_simd::Level;
-
 use super::{Arena, ROUND, SIDE};
-use crate::engine::tests::levels;
+use crate::engine::Level;
 use crate::{Board, Cell, Rect, Rule, Soup};
 
 /// An arena and a board that both hold `cells`.
@@ -38,7 +36,7 @@ fn cells_at(pattern: &Board, offset: Cell) -> Vec<Cell> {
 fn rounds_match_the_reference_step() {
     // Together, these rules have each count of neighbours both in and out of birth and survival.
     for rule in ["B3/S23", "B1357/S02468", "B2468/S1357", "B3678/S34678"] {
-        for level in levels() {
+        for level in Level::all() {
             // Each soup lies across the boundary between two strips, at a different alignment.
             for (seed, corner, rounds) in [(0, (250, 250), 1), (1, (189, 307), 6)] {
                 let cells = cells_at(&Soup::default().generate(seed), corner);
@@ -54,7 +52,7 @@ fn rounds_match_the_reference_step() {
 fn the_arena_sleeps_only_when_the_pattern_has_period_two() {
     // The T-tetromino becomes four blinkers at generation 9. The pentadecathlon has period 15.
     for (rle, sleeps) in [("3o$bo!", true), ("2bo4bo$2ob4ob2o$2bo4bo!", false)] {
-        for level in levels() {
+        for level in Level::all() {
             let cells = cells_at(&rle.parse().unwrap(), (254, 255));
             let (mut arena, mut board) = arena_and_board(level, Rule::LIFE, &cells);
             step_one_round(&mut arena, &mut board);
@@ -77,7 +75,7 @@ fn a_glider_is_exact_until_the_arena_reports_an_overflow() {
         (north_west, (40, 200)),
         (north_west, (200, 40)),
     ] {
-        for level in levels() {
+        for level in Level::all() {
             let cells = cells_at(&rle.parse().unwrap(), corner);
             let (mut arena, mut board) = arena_and_board(level, Rule::LIFE, &cells);
             while !arena.has_overflowed() {

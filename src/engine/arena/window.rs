@@ -1,17 +1,14 @@
 //! Steps windows of 64×64 cells with SIMD. A window may start at any chunk of the arena.
 //!
-//! A row of cells is a `u64` with its leftmost cell in bit 0. Row `y` is lane `y / 8` of vector `y
-//! % 8`. The rows above and below those of one vector are thus in the previous and the next vector,
-//! and each byte of a lane lies in one chunk.
+//! A row of cells is a `u64` with its leftmost cell in bit 0. Row `y` is word `y / 8` of vector
+//! `y % 8`. The rows above and below those of one vector are thus in the previous and the next vector,
+//! and each byte of a word lies in one chunk.
 //!
 //! A window is stepped without its surroundings. The resulting errors travel inwards by one cell in
 //! each generation, so after a round only the interior is exact.
 
-use fearless_simd::prelude::*;
-use fearless_simd::{Level, dispatch, u8x64, u32x16, u64x8};
-
 use super::chunks::{ChunkMap, ChunkPosition, ChunkSet, INTERIOR, SIDE_IN_CHUNKS, with_neighbours};
-use crate::engine::kernel::{Gates, Life, Sum, Totalistic};
+use crate::engine::kernel::{Gates, Level, Life, Simd, Sum, Totalistic, Vector, with_simd};
 use crate::rule::Counts;
 
 /// A vertical strip of the arena, 64 cells wide. Row `y` is `self.0[y % 8][y / 8]`. The eight extra
@@ -20,14 +17,27 @@ use crate::rule::Counts;
 #[repr(align(64))]
 pub(crate) struct ArenaStrip(pub [[u64; SIDE_IN_CHUNKS + 8]; 8]);
 
+impl ArenaStrip {
+    /// This strip's part of vector `i`, for a window whose top row of chunks is `top`.
+    #[inline(always)]
+    fn words(&self, i: usize, top: usize) -> &[u64; 8] {
+        &self.0[i][top..top + 8].as_chunks().0[0]
+    }
+
+    #[inline(always)]
+    fn words_mut(&mut self, i: usize, top: usize) -> &mut [u64; 8] {
+        &mut self.0[i][top..top + 8].as_chunks_mut().0[0]
+    }
+}
+
 /// The strips from left to right. There is one extra, since every window is read from two strips.
 pub(crate) type ArenaStrips = [ArenaStrip; SIDE_IN_CHUNKS / 8 + 1];
 
-/// For each lane, the mask of the cells that lie in a window's interior.
+/// For each word of a vector, the mask of the cells that lie in a window's interior.
 pub(crate) const INTERIOR_CELLS: [u64; 8] = {
-    let mut lanes = [0x00ff_ffff_ffff_ff00; 8];
-    (lanes[0], lanes[7]) = (0, 0);
-    lanes
+    let mut words = [0x00ff_ffff_ffff_ff00; 8];
+    (words[0], words[7]) = (0, 0);
+    words
 };
 
 /// A window that has been stepped.
@@ -73,10 +83,10 @@ impl WindowKernel {
     ) -> &'a [Window] {
         let count = match &self.rule {
             None => {
-                dispatch!(self.level, simd => step(simd, &Life, strips, chunks, generations, scratch, next))
+                with_simd!(self.level, simd => step(simd, &Life, strips, chunks, generations, scratch, next))
             }
             Some(rule) => {
-                dispatch!(self.level, simd => step(simd, rule, strips, chunks, generations, scratch, next))
+                with_simd!(self.level, simd => step(simd, rule, strips, chunks, generations, scratch, next))
             }
         };
         &scratch[..count]
@@ -90,7 +100,7 @@ impl WindowKernel {
         strips: &mut ArenaStrips,
         occupied: &mut [u64; SIDE_IN_CHUNKS],
     ) {
-        dispatch!(self.level, simd => store(simd, windows, strips, occupied));
+        with_simd!(self.level, simd => store(simd, windows, strips, occupied));
     }
 }
 
@@ -112,28 +122,29 @@ fn step<S: Simd>(
         let window = &mut scratch[count];
         (window.corner, count, upcoming) = (corner, count + 1, chunks.take_window());
         let (strip, shift, top) = locate(window.corner);
-        let mut cells = [u64x8::splat(simd, 0); 8];
+        let mut cells = [simd.splat(0); 8];
         for (i, cells) in cells.iter_mut().enumerate() {
-            let left = u64x8::from_slice(simd, &strips[strip].0[i][top..top + 8]);
-            let right = u64x8::from_slice(simd, &strips[strip + 1].0[i][top..top + 8]);
-            *cells = left >> shift | right << 1 << (63 - shift);
+            let left = simd.load_words(strips[strip].words(i, top));
+            let right = simd.load_words(strips[strip + 1].words(i, top));
+            *cells = left.shr_words(shift) | right.shl_words(1).shl_words(63 - shift);
         }
         for remaining in (0..generations).rev() {
             if remaining == 1 {
                 for (cells, earlier) in cells.iter().zip(&mut window.cells) {
-                    cells.store_array(earlier);
+                    *earlier = cells.words();
                 }
             }
-            cells = next_generation(rule, cells);
+            cells = next_generation(simd, rule, cells);
         }
-        let [mut changed, mut occupied] = [u64x8::splat(simd, 0); 2];
+        let [mut changed, mut occupied] = [simd.splat(0); 2];
         for (&cells, stored) in cells.iter().zip(&mut window.cells) {
-            changed |= cells ^ u64x8::load_array_ref(simd, stored);
-            occupied |= cells;
-            cells.store_array(stored);
+            changed = changed | cells ^ simd.load_words(stored);
+            occupied = occupied | cells;
+            *stored = cells.words();
         }
-        window.changed = live_chunks(changed) & INTERIOR;
-        window.occupied = live_chunks(occupied) & INTERIOR;
+        // Each byte of these unions of all eight vectors stands for one chunk.
+        window.changed = changed.nonzero_bytes() & INTERIOR;
+        window.occupied = occupied.nonzero_bytes() & INTERIOR;
         if let Some(next) = &mut next {
             next.add(corner, with_neighbours(window.changed));
         }
@@ -148,17 +159,23 @@ fn store<S: Simd>(
     strips: &mut ArenaStrips,
     occupied: &mut [u64; SIDE_IN_CHUNKS],
 ) {
-    let interior = u64x8::load_array(simd, INTERIOR_CELLS);
+    let interior = simd.load_words(&INTERIOR_CELLS);
     for window in windows {
         let (strip, shift, top) = locate(window.corner);
-        let masks = [interior << shift, interior >> 1 >> (63 - shift)];
+        let masks = [
+            interior.shl_words(shift),
+            interior.shr_words(1).shr_words(63 - shift),
+        ];
         for (i, cells) in window.cells.iter().enumerate() {
-            let cells = u64x8::load_array_ref(simd, cells);
-            let parts = [cells << shift, cells >> 1 >> (63 - shift)];
+            let cells = simd.load_words(cells);
+            let parts = [
+                cells.shl_words(shift),
+                cells.shr_words(1).shr_words(63 - shift),
+            ];
             for side in 0..2 {
-                let lanes = &mut strips[strip + side].0[i][top..top + 8];
-                let old = u64x8::from_slice(simd, lanes);
-                (old ^ (old ^ parts[side]) & masks[side]).store_slice(lanes);
+                let words = strips[strip + side].words_mut(i, top);
+                let old = simd.load_words(words);
+                *words = (old ^ (old ^ parts[side]) & masks[side]).words();
             }
         }
         let (left, bytes) = (window.corner.0, window.occupied.to_le_bytes());
@@ -182,25 +199,22 @@ fn locate((left, top): ChunkPosition) -> (usize, u32, usize) {
     )
 }
 
-/// The chunks in which `cells`, the union of a window's eight vectors, has any bit set.
+/// The top and the bottom row wrap round to each other, which affects only the window's margin.
 #[inline(always)]
-fn live_chunks<S: Simd>(cells: u64x8<S>) -> ChunkSet {
-    let bytes: u8x64<S> = cells.to_bytes();
-    !bytes.simd_eq(0).to_bitmask()
-}
-
-#[inline(always)]
-fn next_generation<S: Simd>(rule: &impl Gates, cells: [u64x8<S>; 8]) -> [u64x8<S>; 8] {
-    let (first, last) = (sum_across(cells[0]), sum_across(cells[7]));
-    let (mut above, mut upper, mut next) = (last.map(rotate::<S, 7>), first, cells);
+fn next_generation<S: Simd>(simd: S, rule: &impl Gates, cells: [S::Vector; 8]) -> [S::Vector; 8] {
+    let (first, last) = (sum_across(simd, cells[0]), sum_across(simd, cells[7]));
+    let (mut above, mut upper, mut next) = (last.map(Vector::previous_words), first, cells);
     // Step two adjacent rows at a time, since they share two of their three row sums.
     for i in [0, 2, 4, 6] {
         let (lower, below) = match i {
-            6 => (last, first.map(rotate::<S, 1>)),
-            _ => (sum_across(cells[i + 1]), sum_across(cells[i + 2])),
+            6 => (last, first.map(Vector::next_words)),
+            _ => (
+                sum_across(simd, cells[i + 1]),
+                sum_across(simd, cells[i + 2]),
+            ),
         };
-        next[i] = (rule.fates(cells[i].bitcast(), [upper, lower], above)).bitcast();
-        next[i + 1] = (rule.fates(cells[i + 1].bitcast(), [upper, lower], below)).bitcast();
+        next[i] = rule.next_state(simd, cells[i], [upper, lower], above);
+        next[i + 1] = rule.next_state(simd, cells[i + 1], [upper, lower], below);
         (above, upper) = (lower, below);
     }
     next
@@ -208,28 +222,9 @@ fn next_generation<S: Simd>(rule: &impl Gates, cells: [u64x8<S>; 8]) -> [u64x8<S
 
 /// For each cell, the number of live cells among itself and its left and right neighbours.
 #[inline(always)]
-fn sum_across<S: Simd>(cells: u64x8<S>) -> Sum<S> {
-    cells.simd.vectorize(
+fn sum_across<S: Simd>(simd: S, cells: S::Vector) -> Sum<S::Vector> {
+    simd.vectorize(
         #[inline(always)]
-        || {
-            Sum::of(
-                (cells << 1).bitcast(),
-                (cells >> 1).bitcast(),
-                cells.bitcast(),
-            )
-        },
-    )
-}
-
-/// Rotates the lanes so that lane `i` takes the value of lane `(i + LANES) % 8`. The lane that
-/// wraps round affects only the window's margin.
-#[inline(always)]
-fn rotate<S: Simd, const LANES: usize>(bits: u32x16<S>) -> u32x16<S> {
-    bits.simd.vectorize(
-        #[inline(always)]
-        || {
-            let rows: u64x8<S> = bits.bitcast();
-            rows.slide::<LANES>(rows).bitcast()
-        },
+        || Sum::of(cells.shl_words(1), cells.shr_words(1), cells),
     )
 }

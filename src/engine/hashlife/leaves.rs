@@ -1,10 +1,7 @@
 //! The base case of the recursion: a family of four leaves becomes one 32×32 bitmap for the kernel.
 
-use fearless_simd::prelude::*;
-use fearless_simd::u32x8;
-
 use crate::cells::quadtree::Leaf;
-use crate::engine::kernel::{Formula, Job, Rows, slide};
+use crate::engine::kernel::{Formula, Job, Rows, Simd, Vector};
 
 /// The number of bitmaps that are stepped in turn. A generation depends on the one before, so a
 /// single bitmap would leave the processor waiting.
@@ -46,31 +43,31 @@ impl Job for LeafCentres<'_> {
 #[inline(always)]
 pub(crate) fn load_family<S: Simd>(simd: S, family: &[Leaf; 4]) -> Rows<S> {
     let [north_west, north_east, south_west, south_east] = family;
-    let (west_upper, west_lower) = stack(simd, north_west, south_west);
-    let (east_upper, east_lower) = stack(simd, north_east, south_east);
-    Rows::from_quarters([
-        west_upper & 0xFFFF | east_upper << 16,
-        west_upper >> 16 | east_upper & 0xFFFF_0000,
-        west_lower & 0xFFFF | east_lower << 16,
-        west_lower >> 16 | east_lower & 0xFFFF_0000,
-    ])
+    let (west, east) = (
+        stack(simd, north_west, south_west),
+        stack(simd, north_east, south_east),
+    );
+    let (low_half, high_half) = (simd.splat(0xFFFF), simd.splat(0xFFFF_0000));
+    Rows::new(
+        simd,
+        west & low_half | east.shl(16),
+        west.shr(16) | east & high_half,
+    )
 }
 
 /// The 16×16 cells at the centre of a bitmap.
 #[inline(always)]
-pub(crate) fn centre_leaf<S: Simd>(cells: Rows<S>) -> Leaf {
-    let [a, b, c, d] = cells.quarters();
-    let upper = (a >> 8) & 0xFFFF | (b << 8) & 0xFFFF_0000;
-    let lower = (c >> 8) & 0xFFFF | (d << 8) & 0xFFFF_0000;
-    let (upper, _) = slide::<S, 2>(upper, upper).split();
-    let (lower, _) = slide::<S, 2>(lower, lower).split();
-    Leaf(upper.combine(lower).to_array())
+pub(crate) fn centre_leaf<S: Simd>(Rows { simd, even, odd }: Rows<S>) -> Leaf {
+    let (low_half, high_half) = (simd.splat(0xFFFF), simd.splat(0xFFFF_0000));
+    let rows = (even.shr(8) & low_half | odd.shl(8) & high_half).lanes();
+    Leaf([
+        rows[2], rows[3], rows[4], rows[5], rows[10], rows[11], rows[12], rows[13],
+    ])
 }
 
-/// Words 0 to 3 of both leaves in one vector, and words 4 to 7 of both in another.
+/// Two leaves, one above the other. Each lane holds the two rows that have that lane in a bitmap.
 #[inline(always)]
-fn stack<S: Simd>(simd: S, north: &Leaf, south: &Leaf) -> (u32x8<S>, u32x8<S>) {
-    let north = u32x8::load_array_ref(simd, &north.0).split();
-    let south = u32x8::load_array_ref(simd, &south.0).split();
-    (north.0.combine(south.0), north.1.combine(south.1))
+fn stack<S: Simd>(simd: S, north: &Leaf, south: &Leaf) -> S::Vector {
+    let (north, south) = (north.0.as_chunks().0, south.0.as_chunks().0);
+    simd.load_quarters([&north[0], &south[0], &north[1], &south[1]])
 }

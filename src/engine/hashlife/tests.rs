@@ -4,8 +4,6 @@ use std::ops::ControlFlow;
 use std::sync::atomic::{AtomicU64, AtomicUsize};
 use std::sync::{Barrier, LazyLock};
 
-use fearless_simd::Level;
-
 use super::attempt::HAS_SHARED;
 use super::jumps::{JumpLengths, jump};
 use super::recursion::Step;
@@ -16,9 +14,9 @@ use crate::base::budget::{Budget, Halt};
 use crate::cells::block::Edit;
 use crate::cells::quadtree::{Branch, Interned, Keep, NodeId, Quadtree, Sharing, Store};
 use crate::cells::{CellSource, Cells};
+use crate::engine::Level;
 use crate::engine::contract::Stepper;
 use crate::engine::kernel::Kernel;
-use crate::engine::tests::levels;
 use crate::{Board, Limits, Rect, Rule, Threads};
 
 const THREADS: usize = 16;
@@ -42,7 +40,7 @@ static SOUP: LazyLock<[Board; 2]> = LazyLock::new(|| {
 
 /// Pairs `cases` with SIMD levels, so that every case and every level is used at least once.
 fn at_every_level<T: Copy>(cases: &[T]) -> Vec<(Level, T)> {
-    let levels = levels();
+    let levels = Level::all();
     let pair = |i: usize| (levels[i % levels.len()], cases[i % cases.len()]);
     (0..levels.len().max(cases.len())).map(pair).collect()
 }
@@ -103,7 +101,7 @@ fn many_threads_get_the_cells_and_the_work_of_one() {
 #[test]
 fn many_threads_keep_to_tiny_caps() {
     let needed = {
-        let (mut life, budget) = (soup(Level::new()), &mut Budget::new(Limits::default()));
+        let (mut life, budget) = (soup(Level::best()), &mut Budget::new(Limits::default()));
         jump(&mut life, GENERATIONS, budget).unwrap();
         life.memory()
     };
@@ -144,7 +142,7 @@ fn many_threads_go_on_after_being_cancelled_anywhere() {
 
 #[test]
 fn many_threads_do_no_more_than_the_budget_allows() {
-    levels().into_iter().for_each(check_work_limit);
+    Level::all().into_iter().for_each(check_work_limit);
 }
 
 fn check_work_limit(level: Level) {
@@ -178,7 +176,7 @@ fn check_work_limit(level: Level) {
 
 #[test]
 fn a_thread_finishes_what_stalled_threads_have_claimed() {
-    levels().into_iter().for_each(check_stalled_claims);
+    Level::all().into_iter().for_each(check_stalled_claims);
 }
 
 fn check_stalled_claims(level: Level) {
@@ -248,7 +246,7 @@ fn threads_that_race_to_add_the_same_keys_agree_on_their_ids() {
 
 #[test]
 fn a_collection_keeps_a_result_that_was_reused_and_drops_one_that_was_not() {
-    levels().into_iter().for_each(check_reused_results);
+    Level::all().into_iter().for_each(check_reused_results);
 }
 
 fn check_reused_results(level: Level) {

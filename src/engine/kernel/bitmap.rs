@@ -2,19 +2,19 @@
 
 use std::ops::{BitAnd, BitOr, BitXor, Not};
 
-use fearless_simd::prelude::*;
-use fearless_simd::{u32x8, u32x16};
+use super::simd::{Simd, Vector};
 
 /// A 32×32 square of cells in memory: the even rows and the odd rows, in the order of their lanes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[repr(align(64))]
-pub(crate) struct Bitmap([[u32; 16]; 2]);
+pub(crate) struct Bitmap(pub(super) [[u32; 16]; 2]);
 
+/// The lane that holds row `y`, in the vector of the even or of the odd rows.
 const fn lane(y: usize) -> usize {
     y / 2 % 2 * 8 + y / 4
 }
 
-/// Bit `y` in row `y`.
+/// Row `y` has only bit `y` set.
 const ROW_BITS: Bitmap = {
     let (mut bitmap, mut y) = (Bitmap::EMPTY, 0);
     while y < 32 {
@@ -27,7 +27,7 @@ const ROW_BITS: Bitmap = {
 impl Bitmap {
     pub const EMPTY: Bitmap = Bitmap([[0; 16]; 2]);
 
-    /// The bitmap that is alive wherever one of `columns` crosses one of `rows`.
+    /// The cells that lie both in one of `columns` and in one of `rows`, which are bit masks.
     #[inline(always)]
     pub const fn crossing(columns: u32, rows: u32) -> Bitmap {
         let (mut bitmap, mut i) = (Bitmap::EMPTY, 0);
@@ -39,7 +39,20 @@ impl Bitmap {
         bitmap
     }
 
-    /// From 32 rows in order.
+    /// The bytes of [`Rows::pairs`] that hold a cell of `Bitmap::crossing(columns, rows)`, one bit each.
+    pub const fn bytes_of_pairs(columns: u32, rows: u32) -> u64 {
+        let (mut bytes, mut i) = (0, 0);
+        while i < 32 * 4 {
+            let (y, byte) = (i / 4, i % 4);
+            if rows >> y & 1 != 0 && columns.to_le_bytes()[byte] != 0 {
+                bytes |= 1 << (4 * lane(y) + byte);
+            }
+            i += 1;
+        }
+        bytes
+    }
+
+    /// The bitmap of the first 32 of `rows`, from top to bottom.
     #[inline]
     pub fn from_rows(rows: &[u32]) -> Bitmap {
         let mut bitmap = Bitmap::EMPTY;
@@ -98,158 +111,64 @@ impl Bitmap {
 
     #[inline(always)]
     pub fn load<S: Simd>(&self, simd: S) -> Rows<S> {
-        Rows::from_fn(
-            simd,
-            #[inline(always)]
-            |i| u32x16::load_array_ref(simd, &self.0[i]),
-        )
+        Rows::new(simd, simd.load(&self.0[0]), simd.load(&self.0[1]))
     }
 }
 
-/// A [`Bitmap`] in registers: the even rows, and the odd rows.
+/// A [`Bitmap`] in registers.
 #[derive(Clone, Copy)]
-pub(crate) struct Rows<S: Simd>(pub [u32x16<S>; 2]);
+pub(crate) struct Rows<S: Simd> {
+    pub simd: S,
+    pub even: S::Vector,
+    pub odd: S::Vector,
+}
+
+/// A rule in a form that can step a whole bitmap.
+pub(crate) trait Formula {
+    /// The next generation. The cells on the bitmap's border come out wrong.
+    fn step<S: Simd>(&self, cells: Rows<S>) -> Rows<S>;
+}
 
 impl<S: Simd> Rows<S> {
-    /// `vectorize` makes this a function of its own, which the compiler boils down before it
-    /// inlines it. Without that, the kernel takes minutes to compile.
     #[inline(always)]
-    pub fn from_fn(simd: S, vector: impl Fn(usize) -> u32x16<S>) -> Rows<S> {
-        simd.vectorize(
-            #[inline(always)]
-            || Rows([vector(0), vector(1)]),
-        )
-    }
-
-    /// Row `y` is lane `y / 4` of quarter `y % 4`.
-    #[inline(always)]
-    pub fn from_quarters([a, b, c, d]: [u32x8<S>; 4]) -> Rows<S> {
-        a.simd.vectorize(
-            #[inline(always)]
-            || Rows([a.combine(c), b.combine(d)]),
-        )
-    }
-
-    #[inline(always)]
-    pub fn quarters(self) -> [u32x8<S>; 4] {
-        self.simd().vectorize(
-            #[inline(always)]
-            || {
-                let ((a, c), (b, d)) = (self.0[0].split(), self.0[1].split());
-                [a, b, c, d]
-            },
-        )
-    }
-
-    #[inline(always)]
-    pub fn simd(self) -> S {
-        self.0[0].simd
+    pub fn new(simd: S, even: S::Vector, odd: S::Vector) -> Rows<S> {
+        Rows { simd, even, odd }
     }
 
     #[inline(always)]
     pub fn store(self) -> Bitmap {
-        let [even, odd] = self.0;
-        self.simd().vectorize(
-            #[inline(always)]
-            || Bitmap([even.into(), odd.into()]),
-        )
+        Bitmap([self.even.lanes(), self.odd.lanes()])
     }
 
     /// The union of each even row and the odd row below it.
     #[inline(always)]
-    pub fn pairs(self) -> u32x16<S> {
-        self.0[0] | self.0[1]
+    pub fn pairs(self) -> S::Vector {
+        self.even | self.odd
     }
 
     /// For each cell, the one `DISTANCE` to its left.
     #[inline(always)]
     pub fn left<const DISTANCE: u32>(self) -> Rows<S> {
-        Rows::from_fn(
-            self.simd(),
-            #[inline(always)]
-            |i| self.0[i] << DISTANCE,
-        )
+        Rows::new(self.simd, self.even.shl(DISTANCE), self.odd.shl(DISTANCE))
     }
 
     /// For each cell, the one `DISTANCE` to its right.
     #[inline(always)]
     pub fn right<const DISTANCE: u32>(self) -> Rows<S> {
-        Rows::from_fn(
-            self.simd(),
-            #[inline(always)]
-            |i| self.0[i] >> DISTANCE,
-        )
+        Rows::new(self.simd, self.even.shr(DISTANCE), self.odd.shr(DISTANCE))
     }
 
     /// For each cell, the one above it.
     #[inline(always)]
     pub fn above(self) -> Rows<S> {
-        let [even, odd] = self.0;
-        Rows([above_even(odd), even])
+        Rows::new(self.simd, self.odd.above_even(), self.even)
     }
 
     /// For each cell, the one below it.
     #[inline(always)]
     pub fn below(self) -> Rows<S> {
-        let [even, odd] = self.0;
-        Rows([odd, below_odd(even)])
+        Rows::new(self.simd, self.odd, self.even.below_odd())
     }
-}
-
-/// Moves each odd row to the lane of the even row below it.
-#[inline(always)]
-pub(super) fn above_even<S: Simd>(odd: u32x16<S>) -> u32x16<S> {
-    odd.simd.vectorize(
-        #[inline(always)]
-        || {
-            if has_wide_vectors(odd.simd) {
-                return odd.swizzle_dyn(const { lanes_of_rows(31) });
-            }
-            let (b, d) = odd.split();
-            slide::<S, 7>(d, d).combine(b)
-        },
-    )
-}
-
-/// Moves each even row to the lane of the odd row above it.
-#[inline(always)]
-pub(super) fn below_odd<S: Simd>(even: u32x16<S>) -> u32x16<S> {
-    even.simd.vectorize(
-        #[inline(always)]
-        || {
-            if has_wide_vectors(even.simd) {
-                return even.swizzle_dyn(const { lanes_of_rows(2) });
-            }
-            let (a, c) = even.split();
-            c.combine(slide::<S, 1>(a, a))
-        },
-    )
-}
-
-/// Whether 64 bytes fit in one register, and one instruction can put them in any order.
-#[inline(always)]
-pub(super) fn has_wide_vectors<S: Simd>(_: S) -> bool {
-    S::u8s::LEN == 64
-}
-
-/// For the lane of each even row, the bytes of the lane of the row `distance` below it, modulo 32.
-const fn lanes_of_rows(distance: usize) -> [u8; 64] {
-    let (mut bytes, mut i) = ([0; 64], 0);
-    while i < 64 {
-        let (y, byte) = (i / 4 * 2, i % 4);
-        bytes[4 * lane(y) + byte] = (4 * lane((y + distance) % 32) + byte) as u8;
-        i += 1;
-    }
-    bytes
-}
-
-/// The eight lanes from `START` on, of `first` followed by `second`.
-#[inline(always)]
-pub(crate) fn slide<S: Simd, const START: usize>(first: u32x8<S>, second: u32x8<S>) -> u32x8<S> {
-    first.simd.vectorize(
-        #[inline(always)]
-        || first.slide::<START>(second),
-    )
 }
 
 macro_rules! bitwise {
@@ -259,7 +178,10 @@ macro_rules! bitwise {
 
             #[inline(always)]
             fn $method(self, other: Rows<S>) -> Rows<S> {
-                Rows::from_fn(self.simd(), #[inline(always)] |i| self.0[i].$method(other.0[i]))
+                self.simd.vectorize(
+                    #[inline(always)]
+                    || Rows::new(self.simd, self.even.$method(other.even), self.odd.$method(other.odd)),
+                )
             }
         }
     )*};
@@ -272,10 +194,6 @@ impl<S: Simd> Not for Rows<S> {
 
     #[inline(always)]
     fn not(self) -> Rows<S> {
-        Rows::from_fn(
-            self.simd(),
-            #[inline(always)]
-            |i| !self.0[i],
-        )
+        Rows::new(self.simd, !self.even, !self.odd)
     }
 }

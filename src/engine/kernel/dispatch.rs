@@ -1,16 +1,21 @@
 //! Picking the formula for a rule, and the instruction set for the processor.
 
-use std::hint::black_box;
+use fearless_simd::{dispatch, u32x16, u64x8};
 
-use fearless_simd::prelude::*;
-use fearless_simd::{Level, dispatch, u64x8};
-
-use super::bitmap::{Bitmap, Rows, has_wide_vectors};
+use super::bitmap::{Bitmap, Formula, Rows};
 use super::counts::{Life, Totalistic};
 use super::exceptions::WithExceptions;
-use super::formula::{Formula, Job};
-use super::lookup::Lookup;
+use super::lookup::{Lookup, align_stack, has_wide_shuffles};
+use super::simd::{Level, Simd, with_simd};
 use crate::rule::Table;
+
+/// An engine's inner loop. It is compiled twice for each instruction set: for Life, and for all other rules.
+pub(crate) trait Job {
+    type Output;
+
+    /// Must be `#[inline(always)]`, like all that it calls, to be compiled for `simd`.
+    fn run<S: Simd>(self, simd: S, formula: &impl Formula) -> Self::Output;
+}
 
 /// A rule in its fastest form, and the instruction set to run it with.
 #[derive(Clone, Debug)]
@@ -21,31 +26,35 @@ pub(crate) struct Kernel {
     other: Option<OtherFormula>,
 }
 
-/// The formulas that are long enough for a call not to matter, so one copy of a job serves them all.
+/// The formulas that are too long to gain from inlining, so one copy of a job serves them all.
 #[derive(Clone, Debug)]
 enum OtherFormula {
     Totalistic(Totalistic),
     WithExceptions(WithExceptions),
-    Lookup(Lookup),
+    Lookup(Lookup, fearless_simd::Level),
 }
 
 impl Kernel {
     /// The kernel for the best instruction set that this processor has.
     pub fn new(table: &Table) -> Kernel {
-        Kernel::at_level(Level::new(), table)
+        Kernel::at_level(Level::best(), table)
     }
 
-    pub fn at_level(level: Level, table: &Table) -> Kernel {
-        let other = (*table != Table::LIFE).then(|| {
-            if let Some(counts) = table.counts() {
-                OtherFormula::Totalistic(Totalistic::new(counts))
-            // With wide vectors, a lookup is faster than even a few exceptions.
-            } else if let Some(near) = WithExceptions::new(table).filter(|_| !is_wide(level)) {
-                OtherFormula::WithExceptions(near)
-            } else {
-                OtherFormula::Lookup(Lookup::new(table))
+    pub fn at_level(mut level: Level, table: &Table) -> Kernel {
+        let is_lookup_fast = || has_wide_shuffles(level.portable);
+        let other = if *table == Table::LIFE {
+            None
+        } else if let Some(counts) = table.counts() {
+            Some(OtherFormula::Totalistic(Totalistic::new(counts)))
+        } else if let Some(near) = WithExceptions::new(table).filter(|_| !is_lookup_fast()) {
+            Some(OtherFormula::WithExceptions(near))
+        } else {
+            if !is_lookup_fast() {
+                // On Skylake, 512-bit instructions close one of the three ports that the lookup uses.
+                level = Level::portable(level.portable);
             }
-        });
+            Some(OtherFormula::Lookup(Lookup::new(table), level.portable))
+        };
         Kernel {
             level,
             table: *table,
@@ -66,29 +75,29 @@ impl Kernel {
         match self.other {
             None => 1,
             Some(OtherFormula::Totalistic(_)) => 2,
-            Some(OtherFormula::Lookup(_)) if !is_wide(self.level) => 5,
-            Some(OtherFormula::Lookup(_) | OtherFormula::WithExceptions(_)) => 3,
+            Some(OtherFormula::Lookup(..)) if !self.level.is_avx512() => 5,
+            Some(OtherFormula::Lookup(..) | OtherFormula::WithExceptions(_)) => 3,
         }
     }
 
-    /// The work of one of HashLife's results, fitted over some 300 runs with AVX2. Three in four run the
-    /// kernel for four passes, and the rest of the time is lookups, which wide vectors do not speed up.
+    /// The work of one of HashLife's results, fitted over some 300 runs with AVX2. Three results in four
+    /// run the kernel for four passes. The rest of the time is hash lookups, which AVX-512 does not speed up.
     #[inline]
     pub fn cost_of_result(&self) -> u64 {
-        3 * self.cost() + if is_wide(self.level) { 3 } else { 2 }
+        3 * self.cost() + if self.level.is_avx512() { 3 } else { 2 }
     }
 
     #[inline]
     pub fn run<J: Job>(&self, job: J) -> J::Output {
         match &self.other {
-            None => dispatch!(self.level, simd => job.run(simd, &Life)),
-            Some(formula) => dispatch!(self.level, simd => job.run(simd, formula)),
+            None => with_simd!(self.level, simd => job.run(simd, &Life)),
+            Some(formula) => with_simd!(self.level, simd => job.run(simd, formula)),
         }
     }
 
     /// The live cells in all of `bitmaps`.
     pub fn population(&self, bitmaps: &[Bitmap]) -> u64 {
-        dispatch!(self.level, simd => count_cells(simd, bitmaps))
+        dispatch!(self.level.portable, simd => count_cells(simd, bitmaps))
     }
 }
 
@@ -98,37 +107,36 @@ impl Formula for OtherFormula {
         match self {
             OtherFormula::Totalistic(formula) => step_out_of_line(formula, cells),
             OtherFormula::WithExceptions(formula) => step_out_of_line(formula, cells),
-            OtherFormula::Lookup(formula) => step_out_of_line(formula, cells),
+            OtherFormula::Lookup(lookup, level) => {
+                lookup.step(*level, &cells.store()).load(cells.simd)
+            }
         }
     }
 }
 
 #[inline(never)]
 fn step_out_of_line<S: Simd>(formula: &impl Formula, cells: Rows<S>) -> Rows<S> {
-    #[repr(align(64))]
-    struct Aligned;
-
-    cells.simd().vectorize(
+    cells.simd.vectorize(
         #[inline(always)]
         || {
-            // Left to itself, the compiler spills vectors to a stack that is not aligned for them,
-            // and a spill across two pages stalls every step.
-            black_box(&mut (Aligned, 0_u8));
+            align_stack();
             formula.step(cells)
         },
     )
 }
 
 #[inline(always)]
-fn count_cells<S: Simd>(simd: S, bitmaps: &[Bitmap]) -> u64 {
+fn count_cells<S: fearless_simd::Simd>(simd: S, bitmaps: &[Bitmap]) -> u64 {
+    use fearless_simd::prelude::*;
+
     let mut counts = u64x8::splat(simd, 0);
-    for bitmap in bitmaps {
-        let Rows([even, odd]) = bitmap.load(simd);
-        counts += even.bitcast::<u64x8<S>>().count_ones() + odd.bitcast::<u64x8<S>>().count_ones();
+    for Bitmap([even, odd]) in bitmaps {
+        counts += u32x16::load_array_ref(simd, even)
+            .bitcast::<u64x8<S>>()
+            .count_ones();
+        counts += u32x16::load_array_ref(simd, odd)
+            .bitcast::<u64x8<S>>()
+            .count_ones();
     }
     counts.reduce_sum()
-}
-
-fn is_wide(level: Level) -> bool {
-    dispatch!(level, simd => has_wide_vectors(simd))
 }

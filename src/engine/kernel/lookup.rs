@@ -1,29 +1,39 @@
 //! The formula for any rule at all: byte shuffles that look each cell up in a table.
 //!
-//! Cells go in 2×2 squares, one square for each byte of a vector. All four cells have the square in
-//! their neighbourhood, so they share that part of the index. The square and the two cells beside
-//! it on a cell's own side pick one of 64 bytes, and the three cells above or below pick a bit of it.
+//! Cells are looked up in 2×2 squares, one square for each byte of a vector. All four cells have the
+//! whole square in their neighbourhood, so they share that part of the index. For the top-left cell:
+//!
+//! ```text
+//! b b b     The square (s) and the two cells beside it (n) select one of 64 bytes.
+//! n s s     The three cells beyond it (b) select one bit of that byte.
+//! n s s
+//! ```
+//!
+//! The other three cells are mirror images, with tables of their own. The code depends on the width
+//! of the processor's registers, so it is written directly on fearless_simd.
 
 use std::array::from_fn;
 use std::hint::black_box;
 
 use fearless_simd::prelude::*;
-use fearless_simd::{u8x16, u32x16};
+use fearless_simd::{Level, dispatch, u8x16, u32x16};
 
-use super::bitmap::{Rows, above_even, below_odd, has_wide_vectors};
-use super::formula::Formula;
+use super::bitmap::Bitmap;
+use super::simd::Vector;
 use crate::rule::{Neighbourhood, Table};
 
 /// The tables for the upper and the lower cell, of a square's left column and of its right column.
 #[derive(Clone, Debug)]
 pub(super) struct Lookup(Box<[[Deaths; 2]; 2]>);
 
+/// The table of one cell of the square. A bit is set if the cell is dead in the next generation.
+///
 /// An index holds, from bit 0: the square's upper row, its lower row, the cell beside the upper
 /// row, and the cell beside the lower row.
 #[derive(Clone, Debug)]
 struct Deaths {
     bytes: [u8; 64],
-    /// For either state of the last of those, how the cell beside the upper row changes the bytes.
+    /// The bits that flip with the cell beside the upper row, for each state of the one beside the lower.
     changes: [[u8; 16]; 2],
 }
 
@@ -34,7 +44,7 @@ impl Deaths {
     }
 }
 
-/// For the left and the right column, the bit that four cells above or below the square pick.
+/// For the left and the right column, the bit that the four cells above or below the square select.
 const BITS: [[u8; 16]; 2] = [
     [1, 2, 4, 8, 16, 32, 64, 128, 1, 2, 4, 8, 16, 32, 64, 128],
     [1, 1, 2, 2, 4, 4, 8, 8, 16, 16, 32, 32, 64, 64, 128, 128],
@@ -58,13 +68,13 @@ impl Lookup {
         Lookup(Box::new(bytes.map(|column| column.map(Deaths::new))))
     }
 
-    /// The fates of the middle two of four rows, each one bit higher than its cell. A round does
-    /// the square in bits 5 and 6 of every byte, and then shifts the next one there.
+    /// The next states of the middle two of four rows, shifted one bit up. Each turn of the loop looks
+    /// up the square in bits 5 and 6 of every byte, and then shifts the next square there.
     #[inline(always)]
     fn middle_two<S: Simd>(&self, simd: S, mut rows: [S::u32s; 4]) -> [S::i8s; 2] {
         let mut next = [S::i8s::splat(simd, 0); 2];
         for _ in 0..4 {
-            // With few registers, the compiler must not keep the tables from one round to the next.
+            // With only 16 registers, reloading the tables is faster than letting the compiler spill them.
             let tables = match has_wide_vectors(simd) {
                 true => &*self.0,
                 false => black_box(&*self.0),
@@ -85,14 +95,20 @@ impl Lookup {
         }
         next
     }
-}
 
-impl Formula for Lookup {
-    /// One register at a time, since the work on one fills the sixteen that AVX2 has.
+    /// The next generation, as [`Formula::step`](super::Formula::step) gives it.
+    #[inline(never)]
+    pub fn step(&self, level: Level, cells: &Bitmap) -> Bitmap {
+        dispatch!(level, simd => self.step_with(simd, cells))
+    }
+
+    /// Takes one register's lanes at a time, since the work on those fills the 16 registers of AVX2.
     #[inline(always)]
-    fn step<S: Simd>(&self, Rows([even, odd]): Rows<S>) -> Rows<S> {
-        let (simd, lanes) = (even.simd, S::u32s::LEN);
-        let (above, below) = (above_even(odd), below_odd(even));
+    fn step_with<S: Simd>(&self, simd: S, cells: &Bitmap) -> Bitmap {
+        align_stack();
+        let even = u32x16::load_array_ref(simd, &cells.0[0]);
+        let odd = u32x16::load_array_ref(simd, &cells.0[1]);
+        let (above, below, lanes) = (odd.above_even(), even.below_odd(), S::u32s::LEN);
         let mut next = [u32x16::splat(simd, 0); 2];
         for start in (0..16).step_by(lanes) {
             let rows = [
@@ -106,8 +122,28 @@ impl Formula for Lookup {
                 rows.store_slice(&mut next.as_mut_slice()[start..][..lanes]);
             }
         }
-        Rows(next)
+        Bitmap([next[0].into(), next[1].into()])
     }
+}
+
+/// Whether one instruction can look up 64 bytes in a table of 64, as AVX-512 with VBMI can.
+pub(super) fn has_wide_shuffles(level: Level) -> bool {
+    dispatch!(level, simd => has_wide_vectors(simd))
+}
+
+#[inline(always)]
+fn has_wide_vectors<S: Simd>(_: S) -> bool {
+    S::u8s::LEN == 64
+}
+
+/// Aligns the caller's stack frame for vectors. Otherwise the compiler spills them unaligned, and a
+/// spill that crosses a page boundary stalls every step.
+#[inline(always)]
+pub(super) fn align_stack() {
+    #[repr(align(64))]
+    struct Aligned;
+
+    black_box(&mut (Aligned, 0_u8));
 }
 
 /// The bytes of `table` for each `square`, with the cells beside it in bit `beside` of its rows.
@@ -132,7 +168,7 @@ fn look_up<S: Simd>(
     )
 }
 
-/// The same in one half of the table, with the cell beside the upper row in the top bit of `upper`.
+/// Like [`look_up`], in one half of the table, with the cell beside the upper row in the top bit of `upper`.
 #[inline(always)]
 fn look_up_half<S: Simd>(
     simd: S,
@@ -142,7 +178,7 @@ fn look_up_half<S: Simd>(
     upper: S::u8s,
 ) -> S::u8s {
     let if_alive = pick(simd, &table.bytes.as_chunks().0[2 * half + 1], square);
-    // AVX2 picks 0 for an index with its top bit set. A blend would compete with the shuffles.
+    // AVX2 gives 0 for an index with its top bit set. That saves a blend, which needs the shuffles' port.
     #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
     if simd.level().as_avx2().is_some() {
         return if_alive ^ pick(simd, &table.changes[half], square | upper & 0x80);

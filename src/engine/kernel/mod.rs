@@ -1,25 +1,34 @@
 //! The SIMD kernel: one generation of a 32×32 bitmap, up to 512 cells at a time.
 //!
-//! A row is a `u32` with its leftmost cell in bit 0, so a shift gives the cells to either side.
-//! The 32 rows are dealt out over four quarters like cards: row `y` is lane `y / 4` of quarter
-//! `y % 4`. The rows above and below a quarter's rows are then simply the previous and the next
-//! quarter, and only the first and last need their lanes moved. Quarters 0 and 2 make one vector,
-//! of the even rows, and quarters 1 and 3 another, of the odd rows.
+//! **Layout.** A row is a `u32` with its leftmost cell in bit 0, so a shift gives the cells to either
+//! side. A bitmap is two vectors of 16 lanes, one of the even rows and one of the odd rows:
 //!
-//! A bitmap does not know what lies around it, so each generation spoils one more cell at every
-//! border. Callers keep a margin as wide as the number of generations that they run.
+//! ```text
+//! lane    0  1  2 ...  7 |  8  9 10 ... 15
+//! even    0  4  8 ... 28 |  2  6 10 ... 30
+//! odd     1  5  9 ... 29 |  3  7 11 ... 31
+//! ```
 //!
-//! There is a [`Formula`] for each kind of rule: Life, any B/S rule, Life with a few exceptions,
-//! and any table at all.
+//! Each row has one vertical neighbour in the same lane of the other vector. The other neighbour is
+//! in the opposite half of that vector, so with 256-bit registers only one half needs its lanes moved.
+//!
+//! **Margins.** A bitmap does not know what lies around it, so each generation makes one more cell
+//! wrong at every border. Callers keep a margin as wide as the number of generations that they run.
+//!
+//! **Rules.** There is a [`Formula`] for each kind of rule: Life, any B/S rule, Life with a few
+//! exceptions, and any table at all. A [`Kernel`] picks the formula and the instruction set, and runs
+//! an engine's [`Job`] with them. Formulas and jobs are written once, over the [`Simd`] trait.
 
 mod bitmap;
 mod counts;
 mod dispatch;
 mod exceptions;
-mod formula;
 mod lookup;
+mod simd;
 
-pub(super) use bitmap::{Bitmap, Rows, slide};
-pub(crate) use counts::{Gates, Life, Sum, Totalistic};
+pub(super) use bitmap::{Bitmap, Formula, Rows};
+pub(super) use counts::{Gates, Life, Sum, Totalistic};
+pub(super) use dispatch::Job;
 pub(crate) use dispatch::Kernel;
-pub(super) use formula::{Formula, Job};
+pub(crate) use simd::Level;
+pub(super) use simd::{Backend, Simd, Vector, baseline_simd, with_simd};

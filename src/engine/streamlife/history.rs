@@ -5,13 +5,11 @@
 //! - the base case of the recursion, which also splits cells into layers ([`step_cells`]);
 //! - an estimate of whether StreamLife would beat HashLife ([`share_of_opposing_streams`]).
 
-use fearless_simd::Simd;
-
 use super::flow::{Headings, LaneAxis, Lanes, PERIOD};
 use super::results::Layers;
 use crate::cells::quadtree::{LEAF_LEVEL, Leaf, NodeId, Quadtree, map4};
 use crate::engine::hashlife::{HashLife, Step, centre_leaf, load_family};
-use crate::engine::kernel::{Bitmap, Formula, Job, Kernel, Rows};
+use crate::engine::kernel::{Bitmap, Formula, Job, Kernel, Rows, Simd};
 
 /// The number of generations for which 32×32 cells decide their 16×16 centre.
 const HISTORY_LENGTH: usize = 8;

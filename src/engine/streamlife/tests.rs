@@ -2,7 +2,6 @@
 
 use std::ops::{ControlFlow, Range};
 
-use fearless_simd::Level;
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
@@ -11,7 +10,7 @@ use crate::base::budget::{Budget, Halt};
 use crate::cells::CellSource;
 use crate::cells::block::{Block, Edit};
 use crate::cells::quadtree::Quadtree;
-use crate::engine::tests::levels;
+use crate::engine::Level;
 use crate::engine::{HashLife, Kernel, Stepper};
 use crate::{Board, Cell, Limits, Rect, Rule};
 
@@ -63,7 +62,7 @@ fn traffic() -> impl Strategy<Value = Vec<Cell>> {
 
 /// Deals the cases of a test out over the SIMD levels.
 fn any_level() -> impl Strategy<Value = Level> {
-    prop::sample::select(levels())
+    prop::sample::select(Level::all())
 }
 
 fn hashlife(level: Level, board: &Board) -> HashLife {
@@ -239,7 +238,7 @@ proptest! {
     /// Six cases are too few to pick levels at random, so they take the levels in turn.
     #[test]
     fn long_streams_that_pass_are_skipped(cases in prop::collection::vec(opposing(12..50, 500..501), 6)) {
-        for (cells, level) in cases.into_iter().zip(levels().into_iter().cycle()) {
+        for (cells, level) in cases.into_iter().zip(Level::all().into_iter().cycle()) {
             assert_is_skipped(level, cells);
         }
     }
@@ -268,7 +267,7 @@ fn assert_is_skipped(level: Level, cells: Vec<Cell>) {
 fn streams_on_one_heading_give_no_sign() {
     let delays = Vec::from_iter((0..200).map(|i| 40 + i * i % 97));
     let cells = [stream(0, true, &delays), stream(30, true, &delays[7..])];
-    for level in levels() {
+    for level in Level::all() {
         let mut life = hashlife(level, &Board::from_iter(cells.concat()));
         advance(&mut life, 4096);
         assert!(share_of_opposing_streams(&life) < 0.02);
@@ -279,7 +278,7 @@ fn streams_on_one_heading_give_no_sign() {
 fn chaos_has_nothing_to_skip() {
     let mut board = Board::with_rule("B2/S".parse::<Rule>().unwrap());
     board.extend(stream(0, false, &[0, 13, 9, 17]));
-    let mut engine = StreamLife::new(hashlife(Level::new(), &board));
+    let mut engine = StreamLife::new(hashlife(Level::best(), &board));
     advance(&mut engine, 512);
     assert!(!engine.is_skipping());
 }

@@ -1,4 +1,4 @@
-//! One call's advance: first whatever is due, which may be halted, and then a slice of epochs.
+//! One call's advance: first the housekeeping that is due, which may be halted, and then a slice of epochs.
 
 use super::band::Band;
 use super::epoch::{Epoch, in_pool};
@@ -8,27 +8,25 @@ use crate::base::budget::{Budget, Halt};
 use crate::engine::contract::Stride;
 use crate::rule::Topology;
 
-/// The most passes before a band's ghosts must be refreshed.
-const EPOCH: u64 = (SIDE / MARGIN) as u64;
-/// What a pass costs besides its tiles, in tiles. With few awake, each waits for the last.
-const PASS_OVERHEAD: u64 = 3;
-/// The most work for each band in one call, so that the caller can poll. It is some 10 ms.
-const SLICE: u64 = 1 << 19;
-/// The least work that is worth waking other threads for. It is some 300 µs, and waking takes 50.
-const WORTH_SHARING: u64 = 1 << 14;
-/// The most tiles that an epoch adds for each missing neighbour. A change travels 30 cells at most,
-/// which from a lone tile, with its six, reaches 22 others.
-const GROWTH_PER_OPEN_SIDE: usize = 4;
+/// The most passes in an epoch. After those, errors have crossed a row of ghosts.
+const EPOCH_PASSES: u64 = (SIDE / MARGIN) as u64;
+/// The fixed cost of a pass, in steps. With few tiles awake, each pass must wait for the results of the last.
+const PASS_OVERHEAD_STEPS: u64 = 3;
+/// The most work for each thread in one call, some 10 ms, so that the caller can poll.
+const MAX_SLICE_WORK: u64 = 1 << 19;
+/// The least work in one call for which other threads are woken. It takes some 300 µs, and waking them takes 50.
+const MIN_WORK_TO_SHARE: u64 = 1 << 14;
+/// The most tiles that an epoch adds for each missing neighbour. A change travels 28 cells and wakes the tiles
+/// within 14 more. From a lone tile, which has six missing neighbours, that reaches 22 others.
+const MAX_GROWTH_PER_OPEN_SIDE: usize = 4;
 
-/// One call's work.
+/// The epochs of one call.
 struct Slice {
-    /// Those that are left.
-    passes: u64,
-    /// Those so far.
-    steps: u64,
-    most_steps: u64,
-    most_tiles: usize,
-    is_shared: bool,
+    passes_left: u64,
+    steps_done: u64,
+    max_steps: u64,
+    max_tiles: usize,
+    threads: usize,
 }
 
 impl Tiles {
@@ -47,130 +45,138 @@ impl Tiles {
         }
     }
 
+    #[inline(never)]
     fn try_advance(&mut self, generations: u64, budget: &mut Budget) -> Result<Stride, Halt> {
         self.prepare(generations.max(budget.horizon) / 2, budget)?;
         let (owed, cost) = (u64::from(self.owes_generation), self.kernel.cost());
         let passes = generations / 2 + (generations & owed);
+        let threads = match passes.saturating_mul(self.schedule.awake * cost) {
+            MIN_WORK_TO_SHARE.. => self.bands.len(),
+            _ => 1,
+        };
         let mut slice = Slice {
-            passes,
-            steps: 0,
-            most_steps: SLICE * self.bands.len() as u64 / cost,
-            most_tiles: self.most_tiles(budget.memory),
-            is_shared: self.bands.len() > 1
-                && passes.saturating_mul(self.schedule.awake * cost) >= WORTH_SHARING,
+            passes_left: passes,
+            steps_done: 0,
+            max_steps: MAX_SLICE_WORK * threads as u64 / cost,
+            max_tiles: self.max_tiles(budget.memory),
+            threads,
         };
         if passes > 0 {
             for band in &mut self.bands {
                 band.extend_next_by_parts(budget)?;
             }
-            in_pool(slice.is_shared, || self.run_epochs(&mut slice));
-            if slice.passes == passes {
+            in_pool(threads, || self.run_epochs(&mut slice));
+            if slice.passes_left == passes {
                 return Err(budget.out_of_memory());
             }
         }
-        self.owes_generation = slice.passes == 0 && generations & 1 != owed;
+        self.owes_generation = slice.passes_left == 0 && generations & 1 != owed;
         Ok(Stride {
-            generations: match slice.passes {
+            generations: match slice.passes_left {
                 0 => generations,
                 left => 2 * (passes - left) - owed,
             },
-            work: slice.steps * cost,
+            work: slice.steps_done * cost,
         })
     }
 
     /// Gets ready for `passes` more, in this call and later ones. Afterwards there are no more bands
-    /// than threads.
+    /// than the budget has threads.
     fn prepare(&mut self, passes: u64, budget: &mut Budget) -> Result<(), Halt> {
         budget.check_memory(self.memory())?;
         self.recall_gliders(budget)?;
         if !self.tracks_sleep {
             self.wake_all(budget)?;
         }
-        let (tiles, bands) = (self.len(), self.bands.len());
+        let tiles = self.len();
         self.schedule.record_start(tiles);
 
-        let most_tiles = self.most_tiles(budget.memory);
-        let useful = self.schedule.useful_bands(self.kernel.cost());
-        let wants_split = useful > 1 && !self.is_crowded(most_tiles);
-        let threads = || budget.threads.count();
+        let (present, best) = (self.bands.len(), self.best_band_count(budget));
         if self.schedule.is_rebuild_due(tiles)
-            || bands > 1 && bands > threads()
-            || bands == 1
-                && wants_split
+            || present > 1 && present > budget.threads.count()
+            || best > 1
+                && self.schedule.bands_asked_for == 1
                 && self.schedule.is_split_due(tiles, passes)
-                && threads() > 1
         {
-            let bands = if wants_split {
-                useful.min(threads())
-            } else {
-                1
-            };
-            self.rebuild(bands, budget)?;
+            self.rebuild(best, budget)?;
         }
         if self.is_search_due() {
             self.release_gliders(budget)?;
         }
-        if self.bands.len() > 1 && self.is_crowded(self.most_tiles(budget.memory)) {
+        if self.bands.len() > 1 && self.may_outgrow(self.max_tiles(budget.memory)) {
+            // The schedule keeps the number of bands that did not fit, so that it is not tried again at once.
+            let tried = self.schedule.bands_asked_for;
             self.rebuild(1, budget)?;
-            self.schedule.cannot_split = true;
+            self.schedule.bands_asked_for = tried;
         }
         Ok(())
     }
 
-    /// Wakes every tile that sees a live cell, and adds those that are missing.
+    /// The number of bands, and so of threads, that suits the tiles that are awake now.
+    fn best_band_count(&self, budget: &Budget) -> usize {
+        let useful = self.schedule.useful_threads(self.kernel.cost());
+        // This comes first because counting the threads starts the pool.
+        if useful <= 1 || self.may_outgrow(self.max_tiles(budget.memory)) {
+            return 1;
+        }
+        useful.min(budget.threads.count())
+    }
+
+    /// Wakes every tile within reach of a live cell, and adds those that are missing.
+    #[inline(never)]
     fn wake_all(&mut self, budget: &mut Budget) -> Result<(), Halt> {
-        let mut room = self.most_tiles(budget.memory).saturating_sub(self.len());
+        let mut allowed = self.max_tiles(budget.memory).saturating_sub(self.len());
         for band in &mut self.bands {
-            band.awake.fill(0);
+            band.reset_sleep();
             let tiles = band.len();
             for tile in 1..=tiles {
                 band.wake_if_alive(tile);
-                if band.len() - tiles > room {
+                if band.len() - tiles > allowed {
                     return Err(budget.out_of_memory());
                 }
                 budget.poll_at(tile)?;
             }
-            room -= band.len() - tiles;
+            allowed -= band.len() - tiles;
         }
         self.schedule.awake = self.bands.iter().map(Band::count_awake).sum();
         self.tracks_sleep = true;
         Ok(())
     }
 
-    /// Runs until the slice is over, a pass does not fit, or there is something to prepare.
+    /// Runs epochs until the slice is over, a pass does not fit under the cap, or housekeeping is due.
+    #[inline(never)]
     fn run_epochs(&mut self, slice: &mut Slice) {
         loop {
-            let affordable = (slice.most_steps - slice.steps) / self.schedule.awake.max(1);
+            let affordable = (slice.max_steps - slice.steps_done) / self.schedule.awake.max(1);
             let epoch = Epoch {
                 kernel: &self.kernel,
                 walls: self.topology.walls(),
-                passes: affordable.clamp(1, EPOCH).min(slice.passes),
-                most_tiles: match self.bands.len() {
-                    1 => slice.most_tiles,
+                passes: affordable.clamp(1, EPOCH_PASSES).min(slice.passes_left),
+                max_tiles: match self.bands.len() {
+                    1 => slice.max_tiles,
                     _ => usize::MAX,
                 },
-                is_shared: slice.is_shared,
             };
-            let load = epoch.run(&mut self.bands);
-            let is_cut_short = load.passes < epoch.passes;
-            self.schedule.record_epoch(load, self.bands.len());
+            let report = epoch.run(&mut self.bands, slice.threads);
+            let is_cut_short = report.passes < epoch.passes;
+            self.schedule.record_epoch(report, slice.threads);
 
             // If nothing was awake, nothing ever will be.
-            let passes = match load.steps {
-                0 => slice.passes,
-                _ => load.passes,
+            let passes = match report.steps {
+                0 => slice.passes_left,
+                _ => report.passes,
             };
-            let steps = load.steps + PASS_OVERHEAD * load.steps.min(passes);
+            let steps = report.steps + PASS_OVERHEAD_STEPS * report.steps.min(passes);
             self.escaped.clock += 2 * i128::from(passes);
-            self.schedule.since_search += steps;
-            slice.passes -= passes;
-            slice.steps += steps;
+            self.schedule.steps_since_search += steps;
+            slice.passes_left -= passes;
+            slice.steps_done += steps;
             if is_cut_short
-                || slice.passes == 0
-                || slice.steps + EPOCH * self.schedule.awake >= slice.most_steps
+                || slice.passes_left == 0
+                || slice.steps_done + EPOCH_PASSES * self.schedule.awake >= slice.max_steps
                 || self.schedule.is_rebuild_due(self.len())
                 || self.is_search_due()
-                || self.bands.len() > 1 && self.is_crowded(slice.most_tiles)
+                || self.bands.len() > 1 && self.may_outgrow(slice.max_tiles)
             {
                 break;
             }
@@ -178,10 +184,10 @@ impl Tiles {
         self.bands.iter_mut().for_each(Band::receive_ghosts);
     }
 
-    /// Whether an epoch might make more than `most_tiles`. Only a lone band can stop short of that.
-    fn is_crowded(&self, most_tiles: usize) -> bool {
+    /// Whether an epoch might make more than `max_tiles`. Only a single band can stop short of that.
+    fn may_outgrow(&self, max_tiles: usize) -> bool {
         let open_sides: usize = self.bands.iter().map(|band| band.open_sides).sum();
-        self.len() + GROWTH_PER_OPEN_SIDE * open_sides > most_tiles
+        self.len() + MAX_GROWTH_PER_OPEN_SIDE * open_sides > max_tiles
     }
 
     fn is_search_due(&self) -> bool {

@@ -1,7 +1,7 @@
 //! Changing the cells or the rule.
 
 use super::epoch::refresh_ghosts;
-use super::layout::Key;
+use super::layout::TileKey;
 use super::pass::peek;
 use super::state::Tiles;
 use crate::cells::block::{Block, Edit};
@@ -42,7 +42,7 @@ impl Tiles {
         }
     }
 
-    /// Makes the stored cells the present generation, with every glider that is in `rect`.
+    /// Brings the stored cells up to the present generation, and puts back the escaped gliders in `rect`.
     fn prepare_to_edit(&mut self, rect: Rect) {
         self.pay_owed_generation();
         if self.escaped.len() > 0 {
@@ -69,20 +69,21 @@ impl Tiles {
         refresh_ghosts(&mut self.bands);
     }
 
+    /// Flips a cell of the stored generation, whether or not a generation is owed.
     pub(super) fn flip_stored(&mut self, cell: Cell) {
-        let (key, x, y) = Key::locate(cell);
+        let (key, x, y) = TileKey::locate(cell);
         let mut incoming = Bitmap::EMPTY;
         *incoming.row_mut(y) = 1 << x;
         self.apply_to_tile(Edit::Flip, key, &incoming);
     }
 
     pub(super) fn apply_to_stored(&mut self, edit: Edit, block: &Block) {
-        Key::cut(block, |key, incoming| {
+        TileKey::cut(block, |key, incoming| {
             self.apply_to_tile(edit, key, incoming)
         });
     }
 
-    fn apply_to_tile(&mut self, edit: Edit, key: Key, incoming: &Bitmap) {
+    fn apply_to_tile(&mut self, edit: Edit, key: TileKey, incoming: &Bitmap) {
         self.schedule.awake += 1;
         for band in self.bands.iter_mut().filter(|band| band.holds(key.row)) {
             let tile = match band.find(key) {

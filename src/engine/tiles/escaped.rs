@@ -7,13 +7,13 @@
 //!    lead 2 has one neighbour that may be alive, so the next generation reaches 1 at most. For the
 //!    one after to reach 2, say at `(1, 1)`, all of `(1, 0)`, `(0, 1)` and `(0, 0)` must be alive in
 //!    between. The first two are born only if their three neighbours up to lead 0 are all alive. But
-//!    then `(1, -1)`, `(0, -1)`, `(-1, 1)` and `(-1, 0)` crowd `(0, 0)` to death. So in t generations
+//!    then `(1, -1)`, `(0, -1)`, `(-1, 1)` and `(-1, 0)` kill `(0, 0)` by overcrowding. So in t generations
 //!    the lead grows by at most t / 2, rounded up.
-//! 2. **A glider gains as much.** By [`PHASES`], the rear corner of its 3×3 box gains at least t / 2,
+//! 2. **A glider's lead grows just as fast.** By [`PHASES`], the rear corner of its 3×3 box gains at least t / 2,
 //!    rounded down. Its gap to any other pattern, each run alone, never shrinks by more than 1.
 //! 3. **Parts 5 apart in lead do not interact**, since neighbours differ by at most 2 and so no cell
 //!    sees both. With a gap of 6 at the start, the whole is for ever the sum of the parts run alone.
-//! 4. **Gliders that fly abreast do not meet.** If no other cell is within 7 of a glider's front
+//! 4. **Gliders that fly side by side do not meet.** If no other cell is within 7 of a glider's front
 //!    cell, another glider's box is at least 4 away from its own. In a period the boxes move the
 //!    same way by 0 or 1, so they stay 3 apart and share no neighbour. Such a group escapes as one.
 //!
@@ -25,20 +25,20 @@
 use std::ops::Range;
 
 use crate::base::memory::shrink;
-use crate::base::sort::sort_by_rank;
+use crate::base::sort::sort_by_key;
 use crate::cells::block::Block;
 use crate::{Cell, Rect};
 
-/// The gap at which a glider escapes: the 6 of the proof, and 2 to spare.
+/// The gap in lead at which a glider escapes: the 6 of the proof, and 2 to spare.
 pub(super) const SAFE_LEAD: i128 = 8;
 /// How far from its front cell a glider must be alone, as in the proof.
 pub(super) const CLEAR_RADIUS: i64 = 7;
-/// How far a glider's rear corner can be from where its rank puts it: half of its head start and of
-/// an odd generation, and the rounding.
-const WAVER: i128 = 3;
+/// The greatest error in the lead that [`Glider::rank`] predicts. It comes from the head start, from an owed
+/// generation, and from rounding.
+const MAX_RANK_ERROR: i128 = 3;
 /// How far the front corner of a 3×3 box leads its rear corner.
 const DEPTH: i128 = 4;
-/// A fleet gives back its spare room whenever this many, or 3 MiB, have left it.
+/// A list of gliders frees its spare capacity whenever this many, or 3 MiB, have been removed.
 const SHRINK_EVERY: usize = 1 << 16;
 
 /// A glider that heads south-east: the corner of its 3×3 box and its rows, in each generation.
@@ -49,7 +49,8 @@ const PHASES: [((i128, i128), [u32; 3]); 4] = [
     ((1, 1), [0b001, 0b110, 0b011]),
 ];
 
-/// The signs of a glider's motion along x and y. As a mirror, it turns that motion south-east.
+/// The signs of a glider's motion along x and y. Multiplying coordinates by them, called
+/// mirroring, turns that motion south-east.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Heading(pub i128, pub i128);
 
@@ -88,13 +89,13 @@ impl Heading {
     }
 }
 
-/// A glider in its heading's mirror. It is in its first phase at `start`, `head_start` generations
-/// before the clock's zero.
+/// A glider, in the mirrored coordinates of its heading. It was in its first phase at `start`, `head_start`
+/// generations before the clock's zero.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Glider {
     start: (i128, i128),
     head_start: u8,
-    /// Whether it has gone back to the tiles from the middle of its fleet.
+    /// Whether it has been put back in the tiles. It then stays in its list, since removal would be slow.
     is_gone: bool,
 }
 
@@ -119,7 +120,7 @@ impl Glider {
         })
     }
 
-    /// Its box's centre on the plane, and its rows in the mirror.
+    /// The centre of its 3×3 box on the plane, and its rows in mirrored coordinates.
     #[inline]
     fn place(&self, heading: Heading, clock: i128) -> ((i128, i128), [u32; 3]) {
         let age = clock + i128::from(self.head_start);
@@ -145,7 +146,7 @@ impl Glider {
         }
     }
 
-    /// The lead of its box's rear corner is this plus half the clock, give or take [`WAVER`].
+    /// The lead of its box's rear corner is this plus half the clock, give or take [`MAX_RANK_ERROR`].
     fn rank(&self) -> i128 {
         self.start.0 + self.start.1
     }
@@ -156,12 +157,12 @@ impl Glider {
 pub(super) struct Escaped {
     /// The generation of the tiles' stored cells, counted from any fixed one.
     pub clock: i128,
-    /// For each heading, from the frontmost to the rearmost.
+    /// The gliders of each heading, from the frontmost to the rearmost.
     fleets: [Vec<Glider>; 4],
-    /// How many in the fleets are gone.
+    /// How many gliders in `fleets` have been put back in the tiles.
     gone: usize,
-    /// For each heading, the greatest lead of a change since the last advance.
-    reach: Option<[i128; 4]>,
+    /// For each heading, the greatest lead of an edit since the last advance.
+    edited_leads: Option<[i128; 4]>,
 }
 
 impl Escaped {
@@ -173,13 +174,13 @@ impl Escaped {
         (self.len() + self.gone) * size_of::<Glider>()
     }
 
-    /// Moves gliders that trail all of a fleet into it.
+    /// Appends `gliders`, which must all be behind the fleet's own.
     pub fn add_to_rear(&mut self, fleet: usize, gliders: &mut Vec<Glider>) {
-        sort_by_rank(gliders, |glider| (-glider.rank(), 0));
+        sort_by_key(gliders, |glider| -glider.rank());
         self.fleets[fleet].append(gliders);
     }
 
-    /// The gliders' cells inside `rect`, at the clock or a generation `later`.
+    /// The gliders' cells inside `rect`, at the clock's generation, or at the next if `later`.
     pub fn blocks_in(&self, rect: Rect, later: bool) -> impl Iterator<Item = Block> + '_ {
         let clock = self.clock + i128::from(later);
         let fleets = self.fleets.iter().zip(HEADINGS);
@@ -192,11 +193,11 @@ impl Escaped {
         })
     }
 
-    /// Every glider, from the top of the plane down, at the clock or a generation `later`.
+    /// Every glider, from the top of the plane down, at the clock's generation, or at the next if `later`.
     pub fn blocks_from_top(&self, later: bool) -> impl Iterator<Item = Block> + '_ {
         let clock = self.clock + i128::from(later);
         let height = move |glider: &Glider, fleet: usize| glider.place(HEADINGS[fleet], clock).0.1;
-        // One stream of gliders is in order already, or in reverse, which the sort is quick to see.
+        // A single stream of gliders is already sorted or reversed, which the sort detects in linear time.
         let mut from_bottom: [_; 4] = std::array::from_fn(|fleet| {
             let mut gliders: Vec<&Glider> = Vec::with_capacity(self.fleets[fleet].len());
             gliders.extend(self.fleets[fleet].iter().filter(|glider| !glider.is_gone));
@@ -210,9 +211,9 @@ impl Escaped {
         })
     }
 
-    /// Notes that the cells in `rect` may no longer do what they would have.
+    /// Records that the cells in `rect` were edited, so that the gliders which they might catch are recalled.
     pub fn note_change_in(&mut self, rect: Rect) {
-        let reach = self.reach.get_or_insert([i128::MIN; 4]);
+        let reach = self.edited_leads.get_or_insert([i128::MIN; 4]);
         for (reach, heading) in reach.iter_mut().zip(HEADINGS) {
             *reach = heading.leads_of(rect).1.max(*reach);
         }
@@ -235,17 +236,18 @@ impl Escaped {
         taken
     }
 
-    /// Takes out a glider that a change might reach. When there are none, none is gone either.
+    /// Takes out a glider that an edit might reach. By the time that it returns `None`, it has also dropped all
+    /// the gliders that were marked as gone.
     #[inline]
     pub fn take_glider_in_reach(&mut self) -> Option<Block> {
-        for (fleet, (reach, heading)) in self.reach?.into_iter().zip(HEADINGS).enumerate() {
-            let safe_rank = reach + SAFE_LEAD + WAVER - self.clock / 2;
+        for (fleet, (reach, heading)) in self.edited_leads?.into_iter().zip(HEADINGS).enumerate() {
+            let safe_rank = reach + SAFE_LEAD + MAX_RANK_ERROR - self.clock / 2;
             while let Some(glider) = self.fleets[fleet].pop_if(|glider| glider.rank() < safe_rank) {
                 if glider.is_gone {
                     self.gone -= 1;
                     continue;
                 }
-                // The tiles take the glider's place under the cap, so its room must really go.
+                // The cap counts only the gliders that are left, so the memory of the others must be freed.
                 if self.fleets[fleet].len().is_multiple_of(SHRINK_EVERY) {
                     shrink(&mut self.fleets[fleet]);
                 }
@@ -254,14 +256,14 @@ impl Escaped {
                 return Some(block);
             }
         }
-        self.reach = None;
+        self.edited_leads = None;
         None
     }
 }
 
-/// The gliders of a fleet whose leads may be those of a cell in `rect`.
+/// The indices of the gliders of a fleet whose leads may overlap those of `rect`.
 fn level_with(rect: Rect, fleet: &[Glider], heading: Heading, clock: i128) -> Range<usize> {
     let (rear, front) = heading.leads_of(rect);
     let count_ahead = |lead| fleet.partition_point(|glider| glider.rank() + clock / 2 >= lead);
-    count_ahead(front + WAVER + 1)..count_ahead(rear - DEPTH - WAVER)
+    count_ahead(front + MAX_RANK_ERROR + 1)..count_ahead(rear - DEPTH - MAX_RANK_ERROR)
 }

@@ -1,13 +1,10 @@
 //! Where tiles lie, and which ones touch.
 
-use fearless_simd::prelude::*;
-use fearless_simd::{Level, dispatch, u32x16, u64x2};
-
 use crate::cells::block::{Block, bits_between};
 use crate::engine::kernel::Bitmap;
 use crate::{Cell, Rect};
 
-/// The width of the border that a tile's window borrows, and so the generations in a pass.
+/// The width of the margin that a tile's window takes from its neighbours, and so the generations in a pass.
 pub(super) const MARGIN: u32 = 2;
 /// The side of a tile.
 pub(super) const SIDE: u32 = 32 - 2 * MARGIN;
@@ -19,9 +16,9 @@ pub(super) const OWN: u32 = ((1 << SIDE) - 1) << MARGIN;
 /// The cells of a window that are the tile's own.
 pub(super) const CORE: Bitmap = Bitmap::crossing(OWN, OWN);
 
-/// A tile's place. Its first cell is `(HALF * column, SIDE * row)`, and `column + row` is even.
+/// A tile's position. Its first cell is `(HALF * column, SIDE * row)`, and `column + row` is even.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub(super) struct Key {
+pub(super) struct TileKey {
     pub row: i64,
     pub column: i64,
 }
@@ -30,32 +27,32 @@ pub(super) struct Key {
 /// is `5 - i`.
 const DIRECTIONS: [(i64, i64); 6] = [(-1, -1), (1, -1), (-2, 0), (2, 0), (-1, 1), (1, 1)];
 
-impl Key {
+impl TileKey {
     /// The tile that owns `cell`, and the cell's column and row in that tile's window.
     #[inline]
-    pub fn locate((x, y): Cell) -> (Key, u32, usize) {
+    pub fn locate((x, y): Cell) -> (TileKey, u32, usize) {
         let (row, half) = (y.div_euclid(SIDE.into()), x.div_euclid(HALF.into()));
         let in_right_half = (half ^ row) & 1;
         let column = half - in_right_half;
         let across = x.rem_euclid(HALF.into()) as u32 + in_right_half as u32 * HALF;
         let down = y.rem_euclid(SIDE.into()) as u32;
-        let key = Key { row, column };
+        let key = TileKey { row, column };
         (key, MARGIN + across, (MARGIN + down) as usize)
     }
 
     /// The tiles that own a cell of `rect`.
-    pub fn covering(rect: Rect) -> impl Iterator<Item = Key> {
+    pub fn covering(rect: Rect) -> impl Iterator<Item = TileKey> {
         let ((left, top), (right, bottom)) = (rect.min(), rect.max());
         let (first, last) = (left.div_euclid(HALF.into()), right.div_euclid(HALF.into()));
         (top.div_euclid(SIDE.into())..=bottom.div_euclid(SIDE.into())).flat_map(move |row| {
             let columns = (first - ((first ^ row) & 1)..=last).step_by(2);
-            columns.map(move |column| Key { row, column })
+            columns.map(move |column| TileKey { row, column })
         })
     }
 
-    pub fn towards(self, direction: usize) -> Key {
+    pub fn towards(self, direction: usize) -> TileKey {
         let (columns, rows) = DIRECTIONS[direction];
-        Key {
+        TileKey {
             row: self.row + rows,
             column: self.column + columns,
         }
@@ -77,7 +74,7 @@ impl Key {
         (columns, bits_between(top, rect.min().1, rect.max().1))
     }
 
-    /// Places `cells` on the plane as this tile's.
+    /// The block of `cells`, placed at this tile's window.
     #[inline]
     pub fn block(self, cells: &Bitmap) -> Block {
         let (left, top) = self.corner();
@@ -87,71 +84,24 @@ impl Key {
 
     /// Calls `take` with each tile that owns a live cell of `block`, and with those cells.
     #[inline]
-    pub fn cut(block: &Block, mut take: impl FnMut(Key, &Bitmap)) {
-        // The block between two empty ones, so that any tile's rows are a part of it.
+    pub fn cut(block: &Block, mut take: impl FnMut(TileKey, &Bitmap)) {
+        // Empty rows above and below the block let every overlapping tile read its rows as one slice.
         let mut padded = [0; 96];
         padded[32..64].copy_from_slice(&block.rows);
-        let (mut row, mut level) = (None, Bitmap::EMPTY);
-        let keys = block.bounds().into_iter().flat_map(Key::covering);
+        let (mut row, mut tile_rows) = (None, Bitmap::EMPTY);
+        let keys = block.bounds().into_iter().flat_map(TileKey::covering);
         keys.for_each(|key| {
             let (left, top) = key.corner();
             if row.replace(key.row) != Some(key.row) {
-                level = Bitmap::from_rows(&padded[(32 + top - block.top) as usize..]);
+                tile_rows = Bitmap::from_rows(&padded[(32 + top - block.top) as usize..]);
             }
             let cells = match (left - block.left) as i32 {
-                ahead @ 0.. => level.zip(&CORE, |row, own| row >> ahead & own),
-                behind => level.zip(&CORE, |row, own| row << -behind & own),
+                ahead @ 0.. => tile_rows.zip(&CORE, |row, own| row >> ahead & own),
+                behind => tile_rows.zip(&CORE, |row, own| row << -behind & own),
             };
             if !cells.is_empty() {
                 take(key, &cells);
             }
         });
-    }
-}
-
-/// Enough about some of a tile's cells to tell which neighbours' windows hold one: the columns that
-/// they are in, within the top two rows, anywhere, and within the bottom two rows.
-#[derive(Clone, Copy, Debug)]
-pub(super) struct Spread {
-    top: u32,
-    any: u32,
-    bottom: u32,
-}
-
-impl Spread {
-    /// From the union of the even and the odd rows.
-    #[inline(always)]
-    pub fn of<S: Simd>(pairs: u32x16<S>) -> Spread {
-        let (with_bottom, with_top) = pairs.split();
-        let (low, high) = (with_top | with_bottom).split();
-        let [left, right] = (low | high).bitcast::<u64x2<S>>().to_array();
-        Spread {
-            top: with_top.to_array()[0],
-            any: (left | right) as u32 | ((left | right) >> 32) as u32,
-            bottom: with_bottom.to_array()[7],
-        }
-    }
-
-    pub fn of_bitmap(cells: &Bitmap) -> Spread {
-        dispatch!(Level::baseline(), simd => Spread::of(cells.load(simd).pairs()))
-    }
-
-    #[inline(always)]
-    pub fn is_empty(self) -> bool {
-        self.any == 0
-    }
-
-    #[inline(always)]
-    pub fn is_seen_from(self, direction: usize) -> bool {
-        let Spread { top, any, bottom } = self;
-        let seen = [
-            top & u32::MAX >> HALF,
-            top & u32::MAX << HALF,
-            any & u32::MAX >> SIDE,
-            any & u32::MAX << SIDE,
-            bottom & u32::MAX >> HALF,
-            bottom & u32::MAX << HALF,
-        ];
-        seen[direction] != 0
     }
 }

@@ -2,27 +2,25 @@
 
 use std::hint::select_unpredictable;
 
-use fearless_simd::prelude::*;
-use fearless_simd::{u8x64, u32x16};
-
-use super::band::{Band, Links, NOWHERE, count_missing};
-use super::layout::{CORE, HALF, Key, SIDE, Spread};
+use super::band::Band;
+use super::layout::{CORE, HALF, SIDE};
+use super::links::{LinkTable, Linked, Links, NOWHERE};
+use super::reach::{ChangeSummary, Directions, Reach};
 use crate::Rect;
-use crate::engine::kernel::{Bitmap, Formula, Job, Kernel, Rows};
+use crate::engine::kernel::{Bitmap, Formula, Job, Kernel, Rows, Simd, Vector};
 
-/// Short loops let the processor overlap several tiles, and this many stay in the nearest cache.
-const BATCH: usize = 32;
-/// A tile wakes others this many tiles after it is stepped, when its changes have long been known.
-/// Waking at once stalls the processor, and made a soup a tenth slower.
-const LAG: usize = 3;
+/// The tiles that wake their neighbours between two checks for missing ones.
+const WAKING_BATCH: usize = 8;
 
-/// Runs `count` passes over a band, or as many as leave it with no more than `most_tiles`. Gives
-/// their number, and the tiles that they stepped.
+/// Runs `count` passes over a band, or as many as leave it with no more than `max_tiles`. Returns the
+/// number of passes, and of the tile steps in them.
 pub(super) struct Passes<'a> {
     pub band: &'a mut Band,
     pub count: u64,
-    pub most_tiles: usize,
+    pub max_tiles: usize,
     pub walls: Option<Rect>,
+    /// The [`Kernel::cost`] of the rule.
+    pub cost: u64,
 }
 
 impl Job for Passes<'_> {
@@ -30,18 +28,35 @@ impl Job for Passes<'_> {
 
     #[inline(always)]
     fn run<S: Simd>(self, simd: S, formula: &impl Formula) -> (u64, u64) {
-        let (changes, mut steps) = (&mut [u32x16::splat(simd, 0); BATCH], 0);
-        let masks = &mut Vec::new();
-        for passes in 0..self.count {
-            self.band.extend_next();
-            list_awake(simd, self.band);
-            steps += self.band.queue.len() as u64;
-            step_listed(simd, formula, self.band, self.walls, masks, changes);
-            if !self.band.finish_pass(self.most_tiles) {
-                return (passes, steps);
+        let (band, mut done, mut steps) = (self.band, 0, 0);
+        let wall_masks = &mut Vec::new();
+        while done < self.count {
+            band.extend_next();
+            list_awake(simd, band);
+            if let Some(grid) = self.walls {
+                list_tiles_at_walls_first(band, grid, wall_masks);
             }
+            let stepped = band.queue.len();
+            band.queue.push(NOWHERE);
+            let passes = band.reach.passes.min(self.count - done);
+            let next_reach = Reach::of(band.tuner.passes().min(self.count));
+            if band.changes.len() < stepped {
+                band.changes.resize(stepped, ChangeSummary::NONE);
+            }
+            for _ in 1..passes {
+                pass(simd, formula, band, wall_masks, next_reach, 0);
+                std::mem::swap(&mut band.cells, &mut band.next);
+            }
+            pass(simd, formula, band, wall_masks, next_reach, stepped);
+            let (stepped, changed) = (stepped as u64, wake(band, next_reach));
+            band.tuner.record(stepped, changed, self.cost);
+            steps += passes * stepped;
+            if !band.finish_burst(next_reach, self.max_tiles) {
+                return (done + passes - 1, steps);
+            }
+            done += passes;
         }
-        (self.count, steps)
+        (done, steps)
     }
 }
 
@@ -50,10 +65,10 @@ impl Job for Passes<'_> {
 fn list_awake<S: Simd>(simd: S, band: &mut Band) {
     band.queue.clear();
     for (chunk, flags) in band.awake.as_chunks_mut::<64>().0.iter_mut().enumerate() {
-        let asleep = u8x64::load_array_ref(simd, flags).simd_eq(0);
-        let mut awake = !asleep.to_bitmask();
+        let mut awake = simd.load_bytes(flags).nonzero_bytes();
         if awake != 0 {
             *flags = [0; 64];
+            // A range has an exact length, which spares `extend` a check of the capacity for each tile.
             band.queue.extend((0..awake.count_ones()).map(|_| {
                 let tile = chunk as u32 * 64 + awake.trailing_zeros();
                 awake &= awake - 1;
@@ -63,97 +78,204 @@ fn list_awake<S: Simd>(simd: S, band: &mut Band) {
     }
 }
 
+/// Moves the tiles whose windows cross a wall to the front of the queue, and sets `masks` to the cells of
+/// each that lie in the grid.
+#[inline(never)]
+fn list_tiles_at_walls_first(band: &mut Band, grid: Rect, masks: &mut Vec<Bitmap>) {
+    masks.clear();
+    for position in 0..band.queue.len() {
+        let (columns, rows) = band.keys[band.queue[position] as usize].overlap(grid);
+        if columns & rows != u32::MAX {
+            band.queue.swap(position, masks.len());
+            masks.push(Bitmap::crossing(columns, rows));
+        }
+    }
+}
+
+/// Writes the queued tiles, two generations on, to `band.next`. The changes of the first `summaries` of them
+/// go to `band.changes`.
 #[inline(always)]
-fn step_listed<S: Simd>(
+fn pass<S: Simd>(
     simd: S,
     formula: &impl Formula,
     band: &mut Band,
-    walls: Option<Rect>,
-    masks: &mut Vec<Bitmap>,
-    changes: &mut [u32x16<S>; BATCH],
+    wall_masks: &[Bitmap],
+    reach: &Reach,
+    summaries: usize,
 ) {
-    let tiles = band.cells.len();
-    let (cells, next) = (&band.cells[..], &mut band.next[..tiles]);
-    let (links, awake) = (&band.links[..tiles], &mut band.awake[..tiles + 1]);
-    for batch in band.queue.chunks(BATCH) {
-        for tile in batch.iter().map(|&tile| tile as usize) {
-            let window = surround(cells[tile].load(simd), cells, &links[tile]);
-            next[tile] = formula.step(window).store();
+    let (at_walls, inside) = band.queue.split_at(wall_masks.len());
+    let (changes_at_walls, changes) =
+        band.changes[..summaries].split_at_mut(summaries.min(at_walls.len()));
+    let (links, cells) = (&band.links, &band.cells[..]);
+    if !at_walls.is_empty() {
+        step_at_walls(
+            simd,
+            formula,
+            links.with_items(cells),
+            at_walls,
+            wall_masks,
+            &mut band.next,
+        );
+        for (&tile, changes) in at_walls.iter().zip(changes_at_walls) {
+            let (before, after) = (&band.cells[tile as usize], &band.next[tile as usize]);
+            *changes = reach.summarise(before.load(simd) ^ after.load(simd));
         }
-        if let Some(grid) = walls {
-            confine(grid, batch, &band.keys, next, masks);
-        }
-        for (place, tile) in batch.iter().map(|&tile| tile as usize).enumerate() {
-            if let Some(earlier) = place.checked_sub(LAG) {
-                wake(batch[earlier], changes[earlier % BATCH], links, awake);
-            }
-            let own = masks.get(place).unwrap_or(&CORE).load(simd);
-            let after = formula.step(next[tile].load(simd)) & own;
-            changes[place % BATCH] = (after ^ cells[tile].load(simd)).pairs();
-            next[tile] = after.store();
-        }
-        for place in batch.len().saturating_sub(LAG)..batch.len() {
-            wake(batch[place], changes[place % BATCH], links, awake);
-        }
-        if std::mem::take(&mut awake[NOWHERE as usize]) != 0 {
-            for (&tile, &changed) in batch.iter().zip(&*changes) {
-                let changed = Spread::of(changed);
-                if count_missing(changed, &links[tile as usize]) > 0 {
-                    band.growth.push((tile, changed));
+    }
+    step_tiles(
+        simd,
+        formula,
+        links,
+        cells,
+        inside,
+        &mut band.next,
+        reach,
+        changes,
+    );
+}
+
+/// A tile's own cells, with the margin filled from its six neighbours. Margins are stored empty, so no mask is
+/// needed.
+#[inline(always)]
+fn window<S: Simd>(simd: S, cells: &Linked<Bitmap>, tile: usize) -> Rows<S> {
+    let (up_left, up_right) = (cells.neighbour(tile, 0), cells.neighbour(tile, 1));
+    let (left, right) = (
+        cells.neighbour(tile, 2).load(simd),
+        cells.neighbour(tile, 3).load(simd),
+    );
+    let (down_left, down_right) = (cells.neighbour(tile, 4), cells.neighbour(tile, 5));
+    // Rows 28 and 29 of the tiles above become rows 0 and 1, in the first lane. Rows 2 and 3 of the tiles below
+    // become rows 30 and 31, in the last lane.
+    let from_left = Rows::new(
+        simd,
+        left.even
+            .shr_with_ends(SIDE, [up_left.row(28), down_left.row(2)], HALF),
+        left.odd
+            .shr_with_ends(SIDE, [up_left.row(29), down_left.row(3)], HALF),
+    );
+    let from_right = Rows::new(
+        simd,
+        right
+            .even
+            .shl_with_ends(SIDE, [up_right.row(28), down_right.row(2)], HALF),
+        right
+            .odd
+            .shl_with_ends(SIDE, [up_right.row(29), down_right.row(3)], HALF),
+    );
+    cells.item(tile).load(simd) | from_left | from_right
+}
+
+/// The innermost loop, which steps all of `tiles` but the last. It is a function of its own so that its pointers
+/// stay in registers.
+#[inline(never)]
+#[expect(
+    clippy::too_many_arguments,
+    reason = "separate references tell the compiler that none overlap"
+)]
+fn step_tiles<S: Simd>(
+    simd: S,
+    formula: &impl Formula,
+    links: &LinkTable,
+    cells: &[Bitmap],
+    tiles: &[u32],
+    next: &mut [Bitmap],
+    reach: &Reach,
+    changes: &mut [ChangeSummary],
+) {
+    simd.vectorize(
+        #[inline(always)]
+        move || {
+            let (before, reach) = (links.with_items(cells), *reach);
+            let next = &mut next[..links.as_slice().len()];
+            let mut tile = tiles[0] as usize;
+            let mut current = window(simd, &before, tile);
+            for (position, &upcoming) in tiles[1..].iter().enumerate() {
+                // Each window is gathered a turn early, so that stepping does not wait for memory.
+                let gathered = window(simd, &before, upcoming as usize);
+                let after = formula.step(formula.step(current)) & CORE.load(simd);
+                next[tile] = after.store();
+                if let Some(changes) = changes.get_mut(position) {
+                    *changes = reach.summarise(after ^ before.item(tile).load(simd));
                 }
+                (tile, current) = (upcoming as usize, gathered);
             }
-        }
-    }
-    awake[tiles] = 0;
+        },
+    );
 }
 
-/// Kills a batch's cells beyond the walls. Lists in `masks` the own cells within the walls of each
-/// tile, up to the last that has any beyond them.
-fn confine(grid: Rect, batch: &[u32], keys: &[Key], cells: &mut [Bitmap], masks: &mut Vec<Bitmap>) {
-    masks.clear();
-    for (place, tile) in batch.iter().map(|&tile| tile as usize).enumerate() {
-        let (columns, rows) = keys[tile].overlap(grid);
-        if columns & rows != u32::MAX {
-            let inside = Bitmap::crossing(columns, rows);
-            cells[tile] = cells[tile].intersection(&inside);
-            masks.resize(place, CORE);
-            masks.push(CORE.intersection(&inside));
-        }
-    }
+/// Steps tiles that cross a wall, and kills the cells outside each one's mask after both generations.
+#[inline(never)]
+fn step_at_walls<S: Simd>(
+    simd: S,
+    formula: &impl Formula,
+    before: Linked<Bitmap>,
+    tiles: &[u32],
+    masks: &[Bitmap],
+    next: &mut [Bitmap],
+) {
+    simd.vectorize(
+        #[inline(always)]
+        move || {
+            for (&tile, mask) in tiles.iter().zip(masks) {
+                let (window, mask) = (window(simd, &before, tile as usize), mask.load(simd));
+                let after = formula.step(formula.step(window) & mask) & mask;
+                next[tile as usize] = (after & CORE.load(simd)).store();
+            }
+        },
+    );
 }
 
-/// Wakes the tiles that see a change. If one is missing, that wakes `NOWHERE`.
+/// Wakes the tiles within `reach` of the latest changes, and lists in `band.growth` those that are missing.
+/// Returns the number of tiles that changed.
 ///
-/// There is no branch to mispredict: where a neighbour sees nothing, the tile wakes itself again, and
-/// a tile that has not changed wakes the spare flag at the end.
-#[inline(always)]
-fn wake<S: Simd>(tile: u32, changed: u32x16<S>, links: &[Links], awake: &mut [u8]) {
-    let changed = Spread::of(changed);
-    let own = select_unpredictable(changed.is_empty(), awake.len() as u32 - 1, tile);
-    awake[own as usize] = 1;
-    for (direction, &link) in links[tile as usize].iter().enumerate() {
-        let woken = select_unpredictable(changed.is_seen_from(direction), link, own);
-        awake[woken as usize] = 1;
+/// There is no branch to mispredict: for a neighbour that is out of reach, a tile wakes itself again, and a
+/// tile that has not changed sets the spare flag at the end.
+#[inline(never)]
+fn wake(band: &mut Band, reach: &Reach) -> u64 {
+    let (links, spare, reach) = (band.links.as_slice(), band.cells.len(), *reach);
+    let (awake, mut changed) = (&mut band.awake[..=spare], 0);
+    for (tiles, changes) in band.queue[..band.queue.len() - 1]
+        .chunks(WAKING_BATCH)
+        .zip(band.changes.chunks(WAKING_BATCH))
+    {
+        for (&tile, &changes) in tiles.iter().zip(changes) {
+            let neighbours = &links[tile as usize];
+            let own = select_unpredictable(changes.is_empty(), spare as u32, tile);
+            awake[own as usize] = 1;
+            for (direction, &neighbour) in neighbours.iter().enumerate() {
+                let woken =
+                    select_unpredictable(reach.includes(changes, direction), neighbour, own);
+                awake[woken as usize] = 1;
+            }
+            changed += u64::from(!changes.is_empty());
+        }
+        if awake[NOWHERE as usize] != 0 {
+            awake[NOWHERE as usize] = 0;
+            list_missing(tiles, changes, &reach, links, &mut band.growth);
+        }
     }
+    awake[spare] = 0;
+    changed
 }
 
-/// Fills a tile's margin from its six neighbours. Margins are stored empty, so no mask is needed.
-#[inline(always)]
-fn surround<S: Simd>(own: Rows<S>, cells: &[Bitmap], links: &Links) -> Rows<S> {
-    let simd = own.simd();
-    let [up_left, up_right, left, right, down_left, down_right] = *links;
-    let beside = cells[left as usize].load(simd).right::<SIDE>()
-        | cells[right as usize].load(simd).left::<SIDE>();
-    let across = |left: u32, right: u32, y: usize| {
-        cells[left as usize].row(y) >> HALF | cells[right as usize].row(y) << HALF
-    };
-    // Rows 28 and 29 from above become rows 0 and 1; rows 2 and 3 from below, 30 and 31.
-    let mut ends = Bitmap::EMPTY;
-    for y in 0..2 {
-        *ends.row_mut(y) = across(up_left, up_right, 28 + y);
-        *ends.row_mut(30 + y) = across(down_left, down_right, 2 + y);
+/// Adds to `growth` the missing neighbours that are within reach of the `changes` of `tiles`.
+#[inline(never)]
+fn list_missing(
+    tiles: &[u32],
+    changes: &[ChangeSummary],
+    reach: &Reach,
+    links: &[Links],
+    growth: &mut Vec<(u32, Directions)>,
+) {
+    for (&tile, &changes) in tiles.iter().zip(changes) {
+        let mut missing = 0;
+        for (direction, &neighbour) in links[tile as usize].iter().enumerate() {
+            missing |= u8::from(neighbour == NOWHERE) << direction;
+        }
+        missing &= reach.directions(changes);
+        if missing != 0 {
+            growth.push((tile, missing));
+        }
     }
-    own | beside | ends.load(simd)
 }
 
 /// Fills `into` with the next generation of a band's tiles from number `first` on.
@@ -184,9 +306,9 @@ impl Job for Peek<'_> {
 
     #[inline(always)]
     fn run<S: Simd>(self, simd: S, formula: &impl Formula) {
-        let Band { cells, links, .. } = self.band;
+        let before = self.band.links.with_items(&self.band.cells);
         for (tile, next) in (self.first..).zip(self.into) {
-            let window = surround(cells[tile].load(simd), cells, &links[tile]);
+            let window = window(simd, &before, tile);
             *next = (formula.step(window) & CORE.load(simd)).store();
         }
     }

@@ -1,16 +1,18 @@
 //! Reading the cells of the present generation.
 
-use std::collections::BTreeMap;
+use std::cmp::Reverse;
 
 use super::band::Band;
-use super::layout::{Key, SIDE};
+use super::layout::{SIDE, TileKey};
 use super::pass::peek;
 use super::state::Tiles;
+use crate::base::sort::sort_by_key;
 use crate::cells::block::Block;
 use crate::engine::kernel::Bitmap;
 use crate::{Cell, Rect};
 
-/// The tiles to step at a time for a count: enough to overlap, and few to clear.
+/// The tiles that are stepped at a time to count an owed generation: enough for the processor to overlap them,
+/// and few enough for their buffer to be cheap to initialise.
 const COUNTED_TOGETHER: usize = 16;
 
 impl Tiles {
@@ -27,9 +29,9 @@ impl Tiles {
     fn population_of(&self, band: &Band) -> u64 {
         let (kernel, end) = (&self.kernel, band.cells.len());
         let with_ghosts = if self.owes_generation {
-            let (walls, mut room) = (self.topology.walls(), [Bitmap::EMPTY; COUNTED_TOGETHER]);
+            let (walls, mut scratch) = (self.topology.walls(), [Bitmap::EMPTY; COUNTED_TOGETHER]);
             let counts = (1..end).step_by(COUNTED_TOGETHER).map(|first| {
-                let cells = &mut room[..COUNTED_TOGETHER.min(end - first)];
+                let cells = &mut scratch[..COUNTED_TOGETHER.min(end - first)];
                 peek(kernel, walls, band, first, cells);
                 kernel.population(cells)
             });
@@ -59,24 +61,24 @@ impl Tiles {
     }
 
     pub fn contains(&self, cell: Cell) -> bool {
-        let (key, x, y) = Key::locate(cell);
+        let (key, x, y) = TileKey::locate(cell);
         self.find(key)
             .is_some_and(|(band, tile)| self.cells_of(band, tile).row(y) >> x & 1 != 0)
             || self.gliders_in(Rect::new(cell, cell)).next().is_some()
     }
 
-    /// The live cells inside `rect`, in time that follows its area or the tiles, whichever is less.
+    /// The live cells inside `rect`, in time proportional to its area or to the number of tiles, whichever is less.
     pub fn blocks_in(&self, rect: Rect) -> impl Iterator<Item = Block> + '_ {
         let places = (rect.width() / u128::from(SIDE) + 2) * (rect.height() / u128::from(SIDE) + 2);
         let few_places = places < self.len() as u128;
-        let probed = few_places.then(|| Key::covering(rect).filter_map(|key| self.find(key)));
+        let probed = few_places.then(|| TileKey::covering(rect).filter_map(|key| self.find(key)));
         let overlaps = move |&(band, tile): &(&Band, usize)| {
             !matches!(band.keys[tile].overlap(rect), (0, _) | (_, 0))
         };
         let scanned = (!few_places).then(|| self.own_tiles().filter(overlaps));
         let mut tiles = (probed.into_iter().flatten()).chain(scanned.into_iter().flatten());
         let mut gliders = self.gliders_in(rect);
-        // Passing blocks through adaptors would spend a third of the time on copying them.
+        // A chain of iterator adaptors would spend a third of the time on copying blocks.
         std::iter::from_fn(move || {
             for (band, tile) in tiles.by_ref() {
                 let (key, mut cells) = (band.keys[tile], self.cells_of(band, tile));
@@ -91,7 +93,7 @@ impl Tiles {
 
     /// Every live cell, as rows of blocks from top to bottom, each from left to right.
     ///
-    /// Escaped gliders are cut into tiles only as their rows come up.
+    /// Escaped gliders are cut into tiles only when their rows are reached, which keeps the memory small.
     pub fn strips(&self) -> impl Iterator<Item = Vec<Block>> + '_ {
         let mut keys = Vec::with_capacity(self.len());
         keys.extend(self.own_tiles().map(|(band, tile)| band.keys[tile]));
@@ -101,29 +103,41 @@ impl Tiles {
             .escaped
             .blocks_from_top(self.owes_generation)
             .peekable();
-        let mut pieces: BTreeMap<Key, Bitmap> = BTreeMap::new();
-        let first_row = |glider: &Block| Key::locate((0, glider.top as i64)).0.row;
+        // The gliders' cells in this row of tiles and the next, as one entry for each glider and tile.
+        let mut pieces: Vec<(TileKey, Bitmap)> = Vec::new();
+        let first_row = |glider: &Block| TileKey::locate((0, glider.top as i64)).0.row;
         std::iter::from_fn(move || {
-            let next_key = keys.peek().into_iter().chain(pieces.keys().next());
-            let rows = next_key.map(|key| key.row);
-            let row = rows.chain(gliders.peek().map(first_row)).min()?;
+            let next_rows = [
+                keys.peek().map(|key| key.row),
+                pieces.last().map(|(key, _)| key.row),
+                gliders.peek().map(first_row),
+            ];
+            let row = next_rows.into_iter().flatten().min()?;
             while let Some(glider) = gliders.next_if(|glider| first_row(glider) == row) {
-                Key::cut(&glider, |key, cells| {
-                    let piece = pieces.entry(key).or_insert(Bitmap::EMPTY);
-                    *piece = piece.union(cells);
-                });
+                TileKey::cut(&glider, |key, cells| pieces.push((key, *cells)));
             }
+            sort_by_key(&mut pieces, |&(key, _)| Reverse(key));
             let mut strip = Vec::new();
-            while let Some(&key) = (keys.peek().into_iter().chain(pieces.keys().next()))
-                .min()
-                .filter(|key| key.row == row)
-            {
+            loop {
+                let next_keys = [keys.peek().copied(), pieces.last().map(|&(key, _)| key)];
+                let Some(key) = next_keys
+                    .into_iter()
+                    .flatten()
+                    .min()
+                    .filter(|key| key.row == row)
+                else {
+                    return Some(strip);
+                };
                 let tile = keys.next_if_eq(&key).and_then(|key| self.find(key));
-                let own = tile.map_or(Bitmap::EMPTY, |(band, tile)| self.cells_of(band, tile));
-                let cells = pieces.remove(&key).map_or(own, |piece| piece.union(&own));
-                strip.extend((!cells.is_empty()).then(|| key.block(&cells)));
+                let mut cells =
+                    tile.map_or(Bitmap::EMPTY, |(band, tile)| self.cells_of(band, tile));
+                while let Some((_, piece)) = pieces.pop_if(|piece| piece.0 == key) {
+                    cells = cells.union(&piece);
+                }
+                if !cells.is_empty() {
+                    strip.push(key.block(&cells));
+                }
             }
-            Some(strip)
         })
     }
 

@@ -1,30 +1,32 @@
-//! Rebuilding: one operation that frees empty tiles, sorts the rest, and shares them out among bands.
+//! Rebuilding: one operation that frees empty tiles, sorts the rest, and divides them among bands.
 
 use std::sync::Mutex;
 
 use super::band::Band;
-use super::layout::Key;
+use super::layout::TileKey;
 use super::state::Tiles;
 use crate::base::budget::{Budget, Halt};
 use crate::base::memory::discard;
-use crate::base::sort::sort_by_rank;
+use crate::base::sort::sort_by_key;
 
 /// The most tiles to sort between two polls, which takes some 5 ms.
-const MOST_TO_SORT: usize = 1 << 17;
-/// A rebuild is due a little after the tiles have doubled, and an epoch may overshoot that.
-const SPARE_ROOM: usize = 256;
+const MAX_TILES_SORTED_PER_POLL: usize = 1 << 17;
+/// The tiles that a new band can hold beyond twice its first size. The next rebuild is due soon after the tiles
+/// have doubled, but an epoch may overshoot that.
+const SPARE_CAPACITY: usize = 256;
 
 /// A tile that survives a rebuild.
 struct Survivor {
-    key: Key,
+    key: TileKey,
     tile: u32,
     band: u16,
     awake: u8,
 }
 
 impl Tiles {
-    /// Lays the tiles out afresh in at most `bands` bands, with about as many awake in each, and
-    /// a thread for each. The old bands stay whole until the end, in case it is halted.
+    /// Lays the tiles out afresh in at most `bands` bands, with about the same number of awake
+    /// tiles in each. The old bands stay whole until the end, in case the rebuild is halted.
+    #[inline(never)]
     pub(in crate::engine) fn rebuild(
         &mut self,
         bands: usize,
@@ -37,33 +39,34 @@ impl Tiles {
         for last_row in last_rows(&survivors, bands.min(u16::MAX.into())) {
             let start = survivors.partition_point(|tile| tile.key.row < first_row - 1);
             let end = survivors.partition_point(|tile| tile.key.row <= last_row + 1);
-            // There is room for all the growth until the next rebuild, and untouched room is free.
+            // The capacity covers all growth until the next rebuild. Pages that are never touched cost nothing.
             let band = Band::new(
                 first_row..=last_row,
                 end - start,
-                2 * (end - start) + SPARE_ROOM,
+                2 * (end - start) + SPARE_CAPACITY,
             );
             unfilled.push((band, &survivors[start..end]));
             first_row = last_row + 1;
         }
-        // Only this thread allocates, since allocators keep what each thread has freed for it alone.
+        // The bands were allocated on this thread, since allocators keep freed memory for the thread that allocated it.
         let (count, unfilled) = (unfilled.len(), Mutex::new(unfilled));
         let mut rebuilt = budget.share(count, |_, budget| {
             let next = unfilled.lock().ok().and_then(|mut bands| bands.pop());
             let (band, tiles) = next.expect("there is a band for each thread");
             self.fill(band, tiles, budget)
         })?;
-        sort_by_rank(&mut rebuilt, |band| ((*band.rows.start()).into(), 0));
+        sort_by_key(&mut rebuilt, |band| *band.rows.start());
         drop(unfilled);
         discard(survivors);
         let old = std::mem::replace(&mut self.bands, rebuilt);
         old.into_iter().for_each(Band::discard);
-        self.schedule.record_rebuild(self.len());
-        self.schedule.cannot_split = bands > 1 && self.bands.len() == 1;
+        self.schedule.record_rebuild(self.len(), bands);
         Ok(())
     }
 
     fn fill(&self, mut band: Band, tiles: &[Survivor], budget: &mut Budget) -> Result<Band, Halt> {
+        // The new band's first burst has one pass, which the awake flags of any old band cover.
+        band.tuner = self.bands[tiles.first().map_or(0, |tile| tile.band.into())].tuner;
         for survivor in tiles {
             // In row order, only the neighbours above and to the left exist so far.
             let tile = band.add(survivor.key, 3);
@@ -97,23 +100,30 @@ impl Tiles {
     }
 }
 
-/// Puts the tiles in row order, a part at a time.
+/// Puts the tiles in row order, in parts that are short enough to poll between.
 fn sort(survivors: &mut [Survivor], budget: &mut Budget) -> Result<(), Halt> {
-    if survivors.len() <= MOST_TO_SORT {
+    if survivors.len() <= MAX_TILES_SORTED_PER_POLL {
         // Most are in order from the last rebuild, which a stable sort makes use of.
         survivors.sort_by_key(|survivor| survivor.key);
         return Ok(());
     }
-    let middle = survivors.len() / 2;
-    let (upper, _, lower) = survivors.select_nth_unstable_by_key(middle, |survivor| survivor.key);
-    for half in [upper, lower] {
-        budget.poll()?;
-        sort(half, budget)?;
+    // A quicksort, whose pivot is the median of three keys. All keys differ, so neither side is empty.
+    let key_at = |quarters: usize| survivors[survivors.len() / 4 * quarters].key;
+    let pivot = key_at(2).clamp(key_at(1).min(key_at(3)), key_at(1).max(key_at(3)));
+    let mut upper = 0;
+    for tile in 0..survivors.len() {
+        if survivors[tile].key <= pivot {
+            survivors.swap(upper, tile);
+            upper += 1;
+        }
     }
-    Ok(())
+    let (upper, lower) = survivors.split_at_mut(upper);
+    budget.poll()?;
+    sort(upper, budget)?;
+    sort(lower, budget)
 }
 
-/// The last row of each band.
+/// The last row of each of at most `bands` bands, which share the awake tiles evenly.
 fn last_rows(survivors: &[Survivor], bands: usize) -> Vec<i64> {
     let count_awake = |tiles: &[Survivor]| tiles.iter().filter(|tile| tile.awake != 0).count();
     let total = count_awake(survivors);
@@ -129,4 +139,27 @@ fn last_rows(survivors: &[Survivor], bands: usize) -> Vec<i64> {
     }
     last_rows.push(*Band::ALL_ROWS.end());
     last_rows
+}
+
+#[test]
+fn many_tiles_are_sorted_in_parts() {
+    let count = 3 * MAX_TILES_SORTED_PER_POLL as i64;
+    let key = |n: i64| TileKey {
+        row: n / 500,
+        column: n % 500,
+    };
+    let survivor = |n| Survivor {
+        key: key(n * 7919 % count),
+        tile: 0,
+        band: 0,
+        awake: 0,
+    };
+    let mut survivors = Vec::from_iter((0..count).map(survivor));
+    Budget::unlimited(|budget| sort(&mut survivors, budget));
+    assert!(
+        survivors
+            .iter()
+            .map(|tile| tile.key)
+            .eq((0..count).map(key))
+    );
 }

@@ -3,26 +3,25 @@
 use std::collections::BinaryHeap;
 
 use super::escaped::{CLEAR_RADIUS, Glider, HEADINGS, Heading, SAFE_LEAD};
-use super::layout::Key;
+use super::layout::TileKey;
 use super::state::Tiles;
 use crate::base::budget::{Budget, Halt};
 use crate::cells::block::Edit;
 use crate::engine::kernel::Bitmap;
 use crate::{Cell, Rect};
 
-/// Finds the live cell with the greatest lead, again and again as cells are removed.
+/// A best-first search for the live cell with the greatest lead. It can be asked again after cells are removed.
 struct Front {
     heading: Heading,
-    /// The tiles that have not been looked into, by their lead in half tiles.
+    /// The tiles whose cells have not been examined, as their lead in half tiles and their row.
     unopened: BinaryHeap<(i64, i64)>,
-    /// The others, by the lead of their front cell when it was last seen.
-    opened: BinaryHeap<(i128, Key)>,
+    /// The examined tiles, each with the lead that its front cell had then.
+    opened: BinaryHeap<(i128, TileKey)>,
 }
 
 impl Front {
-    fn new(keys: &[Key], heading: Heading) -> Front {
-        let (across, down) = (heading.0 as i64, heading.1 as i64);
-        let by_lead = |key: &Key| (across * key.column + 2 * down * key.row, key.row);
+    fn new(keys: &[TileKey], heading: Heading) -> Front {
+        let by_lead = |&key: &TileKey| (lead_of_tile(key, heading), key.row);
         Front {
             heading,
             unopened: keys.iter().map(by_lead).collect(),
@@ -35,7 +34,7 @@ impl Front {
         loop {
             let unopened = self.unopened.peek().map(|&(lead, row)| {
                 let column = (lead - 2 * heading.1 as i64 * row) * heading.0 as i64;
-                let key = Key { row, column };
+                let key = TileKey { row, column };
                 (heading.leads(key.corner(), (32, 32)).1, key)
             });
             let (bound, key) = if unopened.as_ref() > self.opened.peek() {
@@ -55,16 +54,37 @@ impl Front {
     }
 }
 
+/// How far ahead a tile is, in units of half a tile's side.
+fn lead_of_tile(key: TileKey, heading: Heading) -> i64 {
+    heading.0 as i64 * key.column + 2 * heading.1 as i64 * key.row
+}
+
 impl Tiles {
-    /// Takes the gliders that have escaped out of the tiles. None may be waiting to be recalled.
+    /// Takes the gliders that have escaped out of the tiles. [`Tiles::recall_gliders`] must have run since the
+    /// last edit.
+    #[inline(never)]
     pub(super) fn release_gliders(&mut self, budget: &mut Budget) -> Result<(), Halt> {
         let mut keys = Vec::with_capacity(self.len());
-        let in_use = self
-            .own_tiles()
-            .filter(|&(band, tile)| !band.cells[tile].is_empty());
-        in_use.for_each(|(band, tile)| keys.push(band.keys[tile]));
+        // For each heading, the lead of the front tile, and whether that tile is awake.
+        let mut fronts = [(i64::MIN, false); 4];
+        for band in &self.bands {
+            for tile in band
+                .own_tiles()
+                .filter(|&tile| !band.cells[tile].is_empty())
+            {
+                let (key, is_awake) = (band.keys[tile], band.awake[tile] != 0);
+                keys.push(key);
+                for (front, heading) in fronts.iter_mut().zip(HEADINGS) {
+                    *front = (lead_of_tile(key, heading), is_awake).max(*front);
+                }
+            }
+        }
         for (fleet, heading) in HEADINGS.into_iter().enumerate() {
             budget.poll()?;
+            // A glider's tile is awake, so one that escapes will soon make the front tile an awake one.
+            if !fronts[fleet].1 {
+                continue;
+            }
             let mut abreast = Vec::new();
             let outcome =
                 self.release_fleet(fleet, Front::new(&keys, heading), &mut abreast, budget);
@@ -73,12 +93,12 @@ impl Tiles {
             }
             outcome?;
         }
-        self.schedule.since_search = 0;
+        self.schedule.steps_since_search = 0;
         Ok(())
     }
 
-    /// Takes gliders from the front. Those that fly `abreast` escape together, once the next cell is
-    /// far enough behind. Any that are left there have not escaped.
+    /// Takes gliders off the front of the pattern, and collects them in `abreast`. They escape together once the
+    /// next cell is far enough behind them. Those still in `abreast` at the end must be put back.
     fn release_fleet(
         &mut self,
         fleet: usize,
@@ -120,14 +140,14 @@ impl Tiles {
     /// The glider that `(x, y)` is part of, if it has this heading and nothing else is near.
     fn glider_at(&self, (x, y): Cell, heading: Heading) -> Option<(Glider, [Cell; 5])> {
         // Most front cells belong to still lifes, and a glider's tile is awake.
-        let (band, tile) = self.find(Key::locate((x, y)).0)?;
+        let (band, tile) = self.find(TileKey::locate((x, y)).0)?;
         if band.awake[tile] == 0 {
             return None;
         }
         let corner = |by: i64| x.checked_add(by).zip(y.checked_add(by));
         let around = Rect::new(corner(-CLEAR_RADIUS)?, corner(CLEAR_RADIUS)?);
         let (mut cells, mut count) = ([(0, 0); 5], 0);
-        for key in Key::covering(around) {
+        for key in TileKey::covering(around) {
             let Some(&(mut near)) = self.stored(key) else {
                 continue;
             };
@@ -142,7 +162,7 @@ impl Tiles {
         Some((glider, cells))
     }
 
-    fn stored(&self, key: Key) -> Option<&Bitmap> {
+    fn stored(&self, key: TileKey) -> Option<&Bitmap> {
         self.find(key).map(|(band, tile)| &band.cells[tile])
     }
 }

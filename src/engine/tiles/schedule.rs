@@ -1,90 +1,101 @@
-//! When it is time to rebuild the tiles, to share them among threads, or to look for escaped gliders.
+//! When to rebuild the tiles, how many threads to use, and when to look for escaped gliders.
 //!
-//! Costs are in steps, where a step is one pass over one tile.
+//! Costs are in steps, where a step is one pass over one tile. The numbers were tuned on methuselahs and on
+//! soups of 16² to 4096² cells.
 
-use super::epoch::Load;
+use super::epoch::EpochReport;
 
 /// A rebuild takes about as long as stepping every tile this many times.
-const REBUILD_COST: u64 = 8;
-/// What a rebuild's allocations cost, as a number of tiles more.
-const REBUILD_OVERHEAD: u64 = 256;
-/// Tiles are put back in order after this many times the cost of that, so it takes under 1%.
-const BETWEEN_REBUILDS: u64 = 128;
-/// Fewer new tiles than this, some 25 KB, are not worth freeing.
-const HARMLESS_GROWTH: usize = 64;
-/// Two threads save nearly half of the work, which repays a rebuild well before this many times its
-/// cost, even if the pattern dies down meanwhile.
-const WORTH_SPLITTING: u64 = 8;
-/// The fewest tiles that must be awake in a band, under Life, for its thread to pay. An epoch then
-/// takes some 30 µs, and a meeting of the threads a few.
-const AWAKE_PER_BAND: u64 = 128;
+const REBUILD_STEPS_PER_TILE: u64 = 12;
+/// A rebuild's allocations take about as long as rebuilding this many more tiles.
+const REBUILD_OVERHEAD_TILES: u64 = 256;
+/// Tiles are sorted again after this many times the cost of a rebuild, so that sorting takes under 1%.
+const STEPS_BETWEEN_REBUILDS: u64 = 128;
+/// Fewer new tiles than this, some 25 KB, are not worth a rebuild to free them.
+const MIN_GROWTH_TO_REBUILD: usize = 64;
+/// More bands are made only for a run of this many times the cost of that rebuild. Two threads save nearly
+/// half of the time, so they repay it even if the pattern dies down meanwhile.
+const MIN_REBUILDS_TO_SPLIT: u64 = 8;
+/// The awake tiles, under Life, that make one more thread pay. An epoch then takes each thread some 30 µs, and
+/// a meeting of the threads takes a few.
+const MIN_AWAKE_PER_THREAD: u64 = 128;
 
-/// The steps between two searches for gliders: a fixed number, and so many for each tile. Searching
-/// then takes up to a fifth of a small soup's time, and spares it the steps of gliders in flight.
-const BETWEEN_SEARCHES: (u64, u64) = (384, 16);
-/// A large pattern takes longer to get clear of, so the steps for each tile go up by one with every so
-/// many tiles, to at most this.
-const RARER_SEARCHES: (u64, u64) = (64, 256);
+/// The steps between two searches for escaped gliders are this many, plus a number for each tile.
+const SEARCH_INTERVAL: u64 = 384;
+/// That number for each tile. A glider takes longer to get clear of a large pattern, so the number grows from
+/// the minimum by one for every [`TILES_PER_LONGER_INTERVAL`], up to the maximum.
+const SEARCH_INTERVAL_PER_TILE: (u64, u64) = (16, 256);
+const TILES_PER_LONGER_INTERVAL: u64 = 64;
 
 /// What the tiles have done lately.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug)]
 pub(super) struct Schedule {
     /// About how many tiles the next pass will step.
     pub awake: u64,
     /// The steps since the last search for escaped gliders.
-    pub since_search: u64,
-    /// Whether the last rebuild found too few rows, or too little room, for a second band.
-    pub cannot_split: bool,
+    pub steps_since_search: u64,
+    /// The bands that the last rebuild was asked for. It may have found too few rows, or too little memory.
+    pub bands_asked_for: usize,
     /// The tiles that the last rebuild left, or that there were at the first advance.
-    kept: Option<usize>,
-    /// The steps since the last rebuild.
-    stepped: u64,
-    /// Of those, the ones that the busiest band made while an average one had finished.
-    waited: u64,
+    tiles_at_rebuild: Option<usize>,
+    steps_since_rebuild: u64,
+    /// Of those steps, the ones that the slowest thread made after an average thread had finished.
+    steps_waited: u64,
 }
 
 impl Schedule {
+    pub const NEW: Schedule = Schedule {
+        awake: 0,
+        steps_since_search: 0,
+        bands_asked_for: 1,
+        tiles_at_rebuild: None,
+        steps_since_rebuild: 0,
+        steps_waited: 0,
+    };
+
     pub fn record_start(&mut self, tiles: usize) {
-        self.kept.get_or_insert(tiles);
+        self.tiles_at_rebuild.get_or_insert(tiles);
         self.awake = self.awake.min(tiles as u64);
     }
 
-    pub fn record_epoch(&mut self, load: Load, bands: usize) {
-        self.awake = load.steps / load.passes.max(1);
-        self.stepped += load.steps;
-        self.waited += load.busiest_band - load.steps / bands as u64;
+    pub fn record_epoch(&mut self, report: EpochReport, threads: usize) {
+        self.awake = report.steps / report.passes.max(1);
+        self.steps_since_rebuild += report.steps;
+        self.steps_waited += report.longest_thread - report.steps / threads as u64;
     }
 
-    pub fn record_rebuild(&mut self, tiles: usize) {
-        (self.kept, self.stepped, self.waited) = (Some(tiles), 0, 0);
+    pub fn record_rebuild(&mut self, tiles: usize, bands: usize) {
+        (self.tiles_at_rebuild, self.bands_asked_for) = (Some(tiles), bands);
+        (self.steps_since_rebuild, self.steps_waited) = (0, 0);
     }
 
-    /// Whether the tiles have doubled, have long been out of order, or have kept threads waiting for
-    /// twice as long as a rebuild takes.
+    /// Whether the tiles have doubled, have long been out of order, or have kept threads waiting for twice as
+    /// long as a rebuild takes.
     pub fn is_rebuild_due(&self, tiles: usize) -> bool {
-        let cost = REBUILD_COST * (tiles as u64 + REBUILD_OVERHEAD);
-        self.kept
-            .is_some_and(|kept| tiles > 2 * kept + HARMLESS_GROWTH)
-            || self.stepped > BETWEEN_REBUILDS * cost
-            || self.waited > 2 * cost
+        let cost = REBUILD_STEPS_PER_TILE * (tiles as u64 + REBUILD_OVERHEAD_TILES);
+        self.tiles_at_rebuild
+            .is_some_and(|before| tiles > 2 * before + MIN_GROWTH_TO_REBUILD)
+            || self.steps_since_rebuild > STEPS_BETWEEN_REBUILDS * cost
+            || self.steps_waited > 2 * cost
     }
 
-    /// How many bands have enough to do, if a step takes `cost` times as long as under Life.
-    pub fn useful_bands(&self, cost: u64) -> usize {
-        (self.awake * cost / AWAKE_PER_BAND) as usize
+    /// How many threads have enough to do, if a step takes `cost` times as long as under Life.
+    pub fn useful_threads(&self, cost: u64) -> usize {
+        (self.awake * cost / MIN_AWAKE_PER_THREAD) as usize
     }
 
-    /// Whether it pays to split one band before `passes` more. Past work counts too, since a caller
-    /// who has asked for many short advances is likely to go on.
+    /// Whether it pays to rebuild into more bands before `passes` more. Past work counts too, since a caller who
+    /// has asked for many short advances is likely to go on.
     pub fn is_split_due(&self, tiles: usize, passes: u64) -> bool {
-        let steps = passes.saturating_mul(self.awake);
-        !self.cannot_split
-            && steps.saturating_add(self.stepped) > WORTH_SPLITTING * REBUILD_COST * tiles as u64
+        let steps = passes
+            .saturating_mul(self.awake)
+            .saturating_add(self.steps_since_rebuild);
+        steps > MIN_REBUILDS_TO_SPLIT * REBUILD_STEPS_PER_TILE * tiles as u64
     }
 
     pub fn is_search_due(&self, tiles: usize) -> bool {
-        let ((fixed, per_tile), (every, most)) = (BETWEEN_SEARCHES, RARER_SEARCHES);
-        let tiles = tiles as u64;
-        self.since_search > fixed + tiles * (per_tile + tiles / every).min(most)
+        let ((min, max), tiles) = (SEARCH_INTERVAL_PER_TILE, tiles as u64);
+        let per_tile = (min + tiles / TILES_PER_LONGER_INTERVAL).min(max);
+        self.steps_since_search > SEARCH_INTERVAL + tiles * per_tile
     }
 }

@@ -1,8 +1,8 @@
 //! Grids with seams, as a plane on which the grid is surrounded by copies of itself.
 //!
-//! A border of copies n cells wide keeps the grid right for n generations. Then it is cut off.
-//! A reflected or rotated copy evolves like the grid only if the rule has that symmetry. If it has
-//! not, the border is made afresh for each generation.
+//! A border of copies n cells wide keeps the grid's cells exact for n generations, after which it is removed.
+//! A reflected or rotated copy evolves like the grid only if the rule has that symmetry. Otherwise
+//! the border is made afresh for each generation.
 
 use super::state::Tiles;
 use crate::Rect;
@@ -10,8 +10,8 @@ use crate::base::budget::{Budget, Halt};
 use crate::cells::block::{Block, Edit};
 use crate::engine::contract::Stride;
 
-/// Making a border costs about as much as stepping its tiles, so it is a whole tile wide.
-const WIDEST_BORDER: u64 = 28;
+/// The widest border is one tile. Making a border costs about as much as stepping its tiles through it.
+const MAX_BORDER: u64 = 28;
 
 impl Tiles {
     pub(super) fn advance_over_seams(
@@ -42,7 +42,7 @@ impl Tiles {
             .topology
             .grid()
             .map_or(u128::MAX, |grid| grid.width().max(grid.height()));
-        2 * longer_side.min((WIDEST_BORDER / 2).into()) as u64
+        2 * longer_side.min((MAX_BORDER / 2).into()) as u64
     }
 
     /// The live cells of the grid's copies, as far as `width` cells from it.

@@ -2,15 +2,15 @@
 
 use super::band::Band;
 use super::escaped::Escaped;
-use super::layout::Key;
+use super::layout::TileKey;
 use super::schedule::Schedule;
 use crate::engine::kernel::Kernel;
 use crate::rule::Topology;
 
-/// What one tile costs. Its lists and its entry in the map take 313 bytes, and a rebuild, which holds
-/// two copies of all but the largest list, takes 386.
+/// The memory that is charged for a tile. Its items in a band's lists and map take 329 bytes. A rebuild frees `next`
+/// and `changes`, and then holds two copies of the rest, which takes 386.
 const BYTES_PER_TILE: usize = 400;
-/// Room for a small soup and its ash, so that those never grow their lists.
+/// The first capacity, which holds a small soup and its ash.
 const FIRST_TILES: usize = 28;
 
 /// A pattern as tiles.
@@ -22,8 +22,8 @@ pub(crate) struct Tiles {
     pub(super) bands: Vec<Band>,
     /// Whether the pattern is one generation ahead of the stored cells.
     pub(super) owes_generation: bool,
-    /// Whether it is known which tiles are asleep. If not, no generation is owed, edits wake nothing,
-    /// and the next advance wakes every tile that sees a live cell.
+    /// Whether the awake flags are up to date. If not, no generation is owed, edits wake nothing,
+    /// and the next advance wakes every tile within reach of a live cell.
     pub(super) tracks_sleep: bool,
     pub(super) escaped: Escaped,
     pub(super) schedule: Schedule,
@@ -38,7 +38,15 @@ impl Tiles {
             owes_generation: false,
             tracks_sleep: false,
             escaped: Escaped::default(),
-            schedule: Schedule::default(),
+            schedule: Schedule::NEW,
+        }
+    }
+
+    /// Makes the next bursts `passes` long, whether or not that suits the pattern.
+    #[cfg(test)]
+    pub fn force_bursts(&mut self, passes: u64) {
+        for band in &mut self.bands {
+            band.tuner = super::reach::BurstTuner::starting_at(passes);
         }
     }
 
@@ -57,12 +65,12 @@ impl Tiles {
     }
 
     /// The most tiles that fit in `memory`, beside the escaped gliders.
-    pub(super) fn most_tiles(&self, memory: usize) -> usize {
+    pub(super) fn max_tiles(&self, memory: usize) -> usize {
         memory.saturating_sub(self.escaped.memory()) / BYTES_PER_TILE
     }
 
     /// The band that owns the tile at `key`, and the tile's number in it.
-    pub(super) fn find(&self, key: Key) -> Option<(&Band, usize)> {
+    pub(super) fn find(&self, key: TileKey) -> Option<(&Band, usize)> {
         let above = self
             .bands
             .partition_point(|band| *band.rows.end() < key.row);

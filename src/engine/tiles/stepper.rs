@@ -1,4 +1,4 @@
-//! The tiles under the engines' contract.
+//! The tiles as a [`Stepper`], and as a source and a sink of cells.
 
 use super::state::Tiles;
 use crate::base::budget::{Budget, Halt};
@@ -10,7 +10,7 @@ use crate::engine::kernel::Kernel;
 use crate::{Cell, Rect, Result, Rule};
 
 /// A block lies across at most three rows of three tiles.
-const MOST_TILES_PER_BLOCK: usize = 9;
+const MAX_TILES_PER_BLOCK: usize = 9;
 
 impl Stepper for Tiles {
     fn cells(&self) -> &dyn Cells {
@@ -26,10 +26,10 @@ impl Stepper for Tiles {
         Ok(())
     }
 
-    fn advance(&mut self, most: u64, budget: &mut Budget) -> Result<Stride, Halt> {
+    fn advance(&mut self, max_generations: u64, budget: &mut Budget) -> Result<Stride, Halt> {
         match self.topology.has_seams() {
-            true => self.advance_over_seams(most, budget),
-            false => self.advance_plane(most, budget),
+            true => self.advance_over_seams(max_generations, budget),
+            false => self.advance_plane(max_generations, budget),
         }
     }
 
@@ -46,7 +46,7 @@ impl CellSink for Tiles {
         budget: &mut Budget,
     ) -> Result<(), Halt> {
         for band in &mut self.bands {
-            band.reserve(blocks.len() * MOST_TILES_PER_BLOCK, budget)?;
+            band.reserve(blocks.len() * MAX_TILES_PER_BLOCK, budget)?;
         }
         blocks.iter().for_each(|block| self.apply(edit, block));
         budget.check_memory(self.memory())

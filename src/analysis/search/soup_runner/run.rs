@@ -1,12 +1,11 @@
 //! Runs one soup in the arena.
 
-use fearless_simd::Level;
-
 use super::shapes::ShapeCache;
 use super::ships::Ships;
 use crate::analysis::objects::catalogue::Catalogue;
 use crate::analysis::objects::object::Object;
 use crate::analysis::runner::Runner;
+use crate::engine::Level;
 use crate::engine::arena::Window;
 use crate::engine::arena::{Arena, ROUND, SIDE};
 use crate::{Cell, Rect, Result, Rule};

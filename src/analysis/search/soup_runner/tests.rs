@@ -1,14 +1,12 @@
 //! The soup runner against `Board::step`, at every SIMD level that this processor has.
 
-use fearless_simd::Level;
-
 use super::run::{SoupEnding, SoupRunner};
 use crate::analysis::objects::catalogue::Catalogue;
 use crate::analysis::runner::Runner;
 use crate::analysis::space::Space;
 use crate::base::budget::Budget;
+use crate::engine::Level;
 use crate::engine::arena::ROUND;
-use crate::engine::tests::levels;
 use crate::{Board, Cell, Limits, Rect, Soup, Transform};
 
 /// How a soup ended in the runner.
@@ -74,11 +72,11 @@ fn check(soup: &Board, observed: &Observed, limit: u64) {
 
 /// Checks that `soups` end correctly, and the same at every SIMD level. Returns which of them settled.
 fn check_at_every_level(soups: &[Board], limit: u64) -> Vec<bool> {
-    let endings = run_all(Level::new(), soups, limit);
+    let endings = run_all(Level::best(), soups, limit);
     for (soup, observed) in soups.iter().zip(&endings) {
         check(soup, observed, limit);
     }
-    for level in levels() {
+    for level in Level::all() {
         assert_eq!(run_all(level, soups, limit), endings, "at {level:?}");
     }
     let is_settled = |ending| matches!(ending, Observed::Settled(_));

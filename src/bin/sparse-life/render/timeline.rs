@@ -15,21 +15,21 @@ const DEFAULT_MAX_INTERVALS: u64 = 2000;
 /// A step that makes more frames or points than this is taken to be a mistake.
 const MAX_STEPS: u64 = 1_000_000;
 
-/// After each step, a plot samples a *burst* of consecutive generations. The longest burst covers
+/// After each step, a plot samples a *series* of consecutive generations. The longest series covers
 /// the common periods, and the shortest still covers periods 2 and 3, which most ash has.
-const MAX_BURST: u128 = 64;
-const MIN_BURST: u128 = 4;
-/// Within those limits, a burst's length times the population is about this number. The tiles step
+const MAX_SERIES: u128 = 64;
+const MIN_SERIES: u128 = 4;
+/// Within those limits, a series's length times the population is about this number. The tiles step
 /// that many cells in a few milliseconds.
-const CELLS_PER_BURST: u128 = 1 << 22;
+const CELLS_PER_SERIES: u128 = 1 << 22;
 
 /// Samples generation 0, every multiple of `step`, and `last`, counting from the start of the run.
 #[derive(Clone, Copy)]
 pub struct Timeline {
     step: u64,
     last: u64,
-    /// Whether a burst of generations is sampled after each step.
-    has_bursts: bool,
+    /// Whether a series of generations is sampled after each step.
+    has_series: bool,
 }
 
 impl Timeline {
@@ -47,13 +47,13 @@ impl Timeline {
     /// The points of a plot. Without a `step`, they show the range of each interval.
     pub fn of_plot(last: u64, step: Option<u64>) -> Timeline {
         let chosen = match last.div_ceil(DEFAULT_MAX_INTERVALS) {
-            min_step if u128::from(min_step) <= MIN_BURST => 1,
+            min_step if u128::from(min_step) <= MIN_SERIES => 1,
             min_step => unaliased_steps(min_step).next().unwrap_or(min_step),
         };
         Timeline {
             step: step.unwrap_or(chosen),
             last,
-            has_bursts: step.is_none(),
+            has_series: step.is_none(),
         }
     }
 
@@ -71,7 +71,7 @@ impl Timeline {
         Ok(Timeline {
             step,
             last: end.saturating_sub(1) / step * step,
-            has_bursts: false,
+            has_series: false,
         })
     }
 
@@ -82,15 +82,15 @@ impl Timeline {
         visit: &mut dyn FnMut(&Simulation) -> CliResult,
     ) -> CliResult {
         let mut watcher = Watcher::start("generations");
-        let (mut done, mut burst) = (0, 1);
+        let (mut done, mut series) = (0, 1);
         visit(simulation)?;
         while done < self.last {
             let into_step = done % self.step;
-            if self.has_bursts && into_step == 0 {
-                let affordable = CELLS_PER_BURST / simulation.population().max(1);
-                burst = affordable.clamp(MIN_BURST, MAX_BURST) as u64;
+            if self.has_series && into_step == 0 {
+                let affordable = CELLS_PER_SERIES / simulation.population().max(1);
+                series = affordable.clamp(MIN_SERIES, MAX_SERIES) as u64;
             }
-            let stride = if into_step + 1 < burst {
+            let stride = if into_step + 1 < series {
                 1
             } else {
                 self.step - into_step
