@@ -27,7 +27,8 @@ impl Board {
         self.has_capacity_for(additional) || self.try_grow(additional, additional)
     }
 
-    /// Like [`reserve`](Board::reserve). `seed` picks the new salt, so it should differ between boards of one size.
+    /// Like [`reserve`](Board::reserve). If the table grows, its hash function gets a new salt that
+    /// is derived from `seed`, so `seed` should differ between boards of the same size.
     #[inline]
     pub(super) fn reserve_salted(&mut self, additional: usize, seed: impl Hash) {
         if !self.has_capacity_for(additional) && !self.try_grow(additional, seed) {
@@ -75,7 +76,8 @@ impl Board {
         let around = |(x, y): Cell| {
             Neighbourhood::OFFSETS.map(|(dx, dy)| (x.wrapping_add(dx), y.wrapping_add(dy)))
         };
-        // A tally to which n live cells add counts as 1/n for each of them.
+        // A cell with n live cells in its neighbourhood is reached from each of them, so weight it
+        // by 1/n to count it once in total.
         let share = |cell| {
             1.0 / around(cell)
                 .iter()
@@ -91,7 +93,8 @@ impl Board {
         self.cells.allocation_size() + self.neighbours.allocation_size()
     }
 
-    /// The most bytes that the tables hold while a step counts `cells` more cells and ends.
+    /// The most bytes that the tables will hold if the current step counts the neighbours of
+    /// `cells` more live cells and then applies the rule.
     pub(crate) fn peak_memory(&self, cells: usize) -> usize {
         let (map, capacity) = (
             self.neighbours.allocation_size(),

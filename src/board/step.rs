@@ -36,14 +36,16 @@ impl Board {
                 births.push(cell);
             }
         }
-        // The births come in a table's order, so the set must grow before they go in, or they would cluster.
+        // The births are in hash order. Inserting them into a set that is still too small would
+        // crowd them into a few buckets, so reserve the capacity first.
         self.cells.reserve(births.len());
         self.cells.extend(births);
         self.release_spare_capacity();
     }
 
-    /// The same step for [`Engine::Sparse`](crate::Engine::Sparse), which must be able to stop. `poll` sees the
-    /// board first, and before each `part` cells are counted. The generation is left as it is.
+    /// Like [`step`](Board::step), but can be halted, as [`Engine::Sparse`](crate::Engine::Sparse)
+    /// requires. It calls `poll` at the start, and before counting each batch of `part` cells. It
+    /// does not update the generation number.
     pub(crate) fn step_in_parts(
         &mut self,
         part: usize,
@@ -145,7 +147,8 @@ impl Changes {
     }
 }
 
-/// Refuses the next step if it gives birth off the plane. `cells` holds all those on its edge.
+/// Fails if the next step would give birth to a cell outside the `i64` plane. `cells` must include
+/// every live cell on the edge of the plane.
 pub(crate) fn check_births_past_edge(rule: &Rule, cells: impl Iterator<Item = Cell>) -> Result<()> {
     let mut outside: FxHashMap<Position, Neighbourhood> = FxHashMap::default();
     for cell in cells {

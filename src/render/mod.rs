@@ -24,9 +24,10 @@
 //! cells and the view, never on the engine.
 //!
 //! # Time and memory
-//! A pattern that HashLife holds is drawn in time that follows the pixels, however many cells lie
-//! behind them. Tiles add a look at each tile in view, and a set at each live cell. Beside your
-//! buffer, drawing takes at most a sixteenth of the memory cap, or a megabyte if that is more.
+//! Drawing a pattern that HashLife holds takes time in proportion to the number of pixels, however
+//! many cells they cover. The tile engine also visits each tile in view, and a hash set each live
+//! cell. Besides your buffer, drawing takes at most a sixteenth of the memory cap, or a megabyte if
+//! that is more.
 
 mod canvas;
 mod counts;

@@ -1,4 +1,5 @@
-//! Finds how the active groups move, cuts cores around them, and runs each core for one period.
+//! Finds how the active groups move, cuts cores around them, and runs each core for one period. A
+//! group of cells is *active* if it does not repeat when run alone.
 
 use std::cmp::Reverse;
 use std::ops::ControlFlow;

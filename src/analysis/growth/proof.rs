@@ -1,4 +1,9 @@
 //! Guesses the period of a growing pattern, and tries ever larger cores until its growth is proven.
+//!
+//! A *source* is a gun, rake or puffer. A *site* is a cluster of cells that do not repeat when run
+//! alone, and so probably belong to a source. A *core* is all the groups of cells within some
+//! margin of one or more sites, and the groups in no core are *free*. The [parent module](super)
+//! has the proof.
 
 use super::cores::{Core, Site, cell_set, cut_cores, find_sites, is_found};
 use super::groups::{Group, MAX_FREE_PERIOD, sort_into_groups};
@@ -128,7 +133,8 @@ impl GrowthAttempt<'_, '_> {
             if free.is_empty() || !cores.iter().all(comes_back) {
                 return Ok(None);
             }
-            // Skip the proof if the larger margin has changed neither count.
+            // Skip the proof if the numbers of cores and of free groups are the same as with the
+            // previous margin.
             let is_new = last_counts.replace((cores.len(), free.len())) != last_counts;
             if is_new && let Some(growth) = self.prove_with_cores(&cores, free)? {
                 return Ok(Some(growth));

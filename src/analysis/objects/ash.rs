@@ -84,7 +84,7 @@ pub(crate) fn prove_undisturbed(
 #[inline(never)]
 pub(crate) fn groups_within(space: &Space, mut cells: Vec<Cell>, distance: u64) -> Vec<Vec<Cell>> {
     match space.rule.grid() {
-        // Flattening changes nothing here, and this sort is the faster one.
+        // Without a bounded grid, `Space::flatten` changes no cell, so use the faster plain sort.
         None => sort_in_row_order(&mut cells),
         Some(_) => sort_by_key(&mut cells, |&cell| row_order(space.flatten(cell))),
     }

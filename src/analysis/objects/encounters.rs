@@ -1,5 +1,8 @@
 //! Whether and when moving objects may come near enough to affect each other.
 //!
+//! Each object is represented by its [`Zone`], a box around it that moves at its velocity. Two
+//! cells are *within range* if they are at most [`RANGE`] apart, and so can share a neighbour.
+//!
 //! All tests are conservative: they may report a meeting that never happens, but never miss one.
 
 use std::ops::{ControlFlow, Neg};
@@ -104,7 +107,8 @@ fn encounter(
 ) -> Option<Encounter> {
     let (speeds, generations) = b_velocity.relative_to(a_velocity);
     let shifts = a.overlapping_shifts(b);
-    // The speeds are fractions of `generations`. Scaling the shifts by that keeps everything whole.
+    // The relative speed on an axis is `speeds[axis] / generations`. Multiply the shifts by
+    // `generations` instead of dividing, to stay in integers.
     let axis = |axis: usize| AxisOverlap {
         speed: speeds[axis],
         min_shift: shifts[axis].0 * generations,
@@ -153,8 +157,8 @@ pub(crate) fn overlap_times<T: Copy + Ord + Default + Neg<Output = T>>(
     (first <= last).then_some((first, last))
 }
 
-/// Whether any cell of one object's envelope is within range of the other's. True if either object
-/// has no envelope.
+/// Whether the envelopes of two objects are within range of each other. An *envelope* is the set of
+/// cells that are alive in any phase. Returns true if either object has none stored.
 fn envelopes_may_touch(one: &Object, other: &Object) -> bool {
     let (Some(ours), Some(theirs)) = (&one.species.envelope, &other.species.envelope) else {
         return true;

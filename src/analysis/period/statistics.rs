@@ -4,7 +4,7 @@ use super::motion::Motion;
 use crate::analysis::runner::Runner;
 use crate::{Board, Cell, FxHashMap, Result};
 
-/// The figures of a still history, oscillator or spaceship, as LifeWiki defines them.
+/// The figures of a still life, oscillator or spaceship, as LifeWiki defines them.
 ///
 /// ```
 /// let analysis = sparse_life::patterns::get("pulsar")?.analyze(100)?;

@@ -39,7 +39,8 @@ impl Bitmap {
         bitmap
     }
 
-    /// The bytes of [`Rows::pairs`] that hold a cell of `Bitmap::crossing(columns, rows)`, one bit each.
+    /// A mask with one bit for each byte of the vector that [`Rows::pairs`] returns. A bit is set
+    /// if that byte covers a cell that lies both in `columns` and in `rows`.
     pub const fn bytes_of_pairs(columns: u32, rows: u32) -> u64 {
         let (mut bytes, mut i) = (0, 0);
         while i < 32 * 4 {

@@ -115,7 +115,8 @@ impl Totalistic {
         let next_states = [birth, birth ^ survival << 1];
         let mut coefficients = [[0; 2]; 10];
         for (term, masks) in coefficients.iter_mut().enumerate() {
-            // A coefficient is the parity of the next states of the totals whose bits are all in the term.
+            // A term's coefficient is the XOR of the next states for all totals whose set bits are
+            // a subset of the term's.
             for total in (0..10).filter(|total| total & !term == 0) {
                 masks[0] ^= u32::MAX * u32::from(next_states[0] >> total & 1);
                 masks[1] ^= u32::MAX * u32::from(next_states[1] >> total & 1);
@@ -124,7 +125,8 @@ impl Totalistic {
         Totalistic(coefficients)
     }
 
-    /// The sum of an even term and the next, divided by the bits that they share.
+    /// The XOR of the terms numbered `term`, which is even, and `term + 1`, without their common
+    /// factor. The caller multiplies by that factor. `one` is the lowest bit of the total.
     #[inline(always)]
     fn two_terms<S: Simd>(
         &self,

@@ -50,7 +50,8 @@ impl Kernel {
             Some(OtherFormula::WithExceptions(near))
         } else {
             if !is_lookup_fast() {
-                // On Skylake, 512-bit instructions close one of the three ports that the lookup uses.
+                // On Skylake, running 512-bit instructions disables one of the three vector
+                // execution ports that the lookup uses, so avoid AVX-512.
                 level = Level::portable(level.portable);
             }
             Some(OtherFormula::Lookup(Lookup::new(table), level.portable))
@@ -80,8 +81,9 @@ impl Kernel {
         }
     }
 
-    /// The work of one of HashLife's results, fitted over some 300 runs with AVX2. Three results in four
-    /// run the kernel for four passes. The rest of the time is hash lookups, which AVX-512 does not speed up.
+    /// The work of computing one HashLife result, in tile passes under Life, fitted over about 300
+    /// runs with AVX2. Three quarters of all results run the kernel, for four passes each. The rest
+    /// of the time goes on hash lookups, which AVX-512 does not speed up.
     #[inline]
     pub fn cost_of_result(&self) -> u64 {
         3 * self.cost() + if self.level.is_avx512() { 3 } else { 2 }

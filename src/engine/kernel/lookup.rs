@@ -33,7 +33,8 @@ pub(super) struct Lookup(Box<[[Deaths; 2]; 2]>);
 #[derive(Clone, Debug)]
 struct Deaths {
     bytes: [u8; 64],
-    /// The bits that flip with the cell beside the upper row, for each state of the one beside the lower.
+    /// `changes[lower][square]` is the XOR of the two entries of `bytes` that differ only in the
+    /// cell beside the upper row. `lower` is the state of the cell beside the lower row.
     changes: [[u8; 16]; 2],
 }
 
@@ -44,7 +45,9 @@ impl Deaths {
     }
 }
 
-/// For the left and the right column, the bit that the four cells above or below the square select.
+/// Maps the four cells above or below the square to a mask of one bit of a table entry. The
+/// square's left column (`BITS[0]`) uses the left three cells, and its right column (`BITS[1]`) the
+/// right three.
 const BITS: [[u8; 16]; 2] = [
     [1, 2, 4, 8, 16, 32, 64, 128, 1, 2, 4, 8, 16, 32, 64, 128],
     [1, 1, 2, 2, 4, 4, 8, 8, 16, 16, 32, 32, 64, 64, 128, 128],
@@ -54,7 +57,8 @@ impl Lookup {
     pub fn new(table: &Table) -> Lookup {
         let mut bytes = [[[0; 64]; 2]; 2];
         for around in Neighbourhood::all().filter(|&around| !table.lives(around)) {
-            // A neighbourhood has its first cell in its highest bit, and a row in its lowest.
+            // `Neighbourhood` keeps its top-left cell in bit 8, but a bitmap row keeps its leftmost
+            // cell in bit 0. Reverse the nine bits to get the bitmap's order.
             let cells = usize::from(around.0.reverse_bits() >> 7);
             let (above, level, below) = (cells % 8, cells / 8 % 8, cells / 64);
             for (row, upper, lower, beyond) in [(0, level, below, above), (1, above, level, below)]
@@ -102,7 +106,8 @@ impl Lookup {
         dispatch!(level, simd => self.step_with(simd, cells))
     }
 
-    /// Takes one register's lanes at a time, since the work on those fills the 16 registers of AVX2.
+    /// Steps only as many lanes at a time as fit in one register, since the intermediate values for
+    /// those lanes already occupy all 16 registers of AVX2.
     #[inline(always)]
     fn step_with<S: Simd>(&self, simd: S, cells: &Bitmap) -> Bitmap {
         align_stack();
@@ -178,7 +183,9 @@ fn look_up_half<S: Simd>(
     upper: S::u8s,
 ) -> S::u8s {
     let if_alive = pick(simd, &table.bytes.as_chunks().0[2 * half + 1], square);
-    // AVX2 gives 0 for an index with its top bit set. That saves a blend, which needs the shuffles' port.
+    // An AVX2 shuffle gives 0 for an index with its top bit set, which cancels the XOR where
+    // `upper` is alive. That avoids a blend instruction, which would compete with the shuffles for
+    // an execution port.
     #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
     if simd.level().as_avx2().is_some() {
         return if_alive ^ pick(simd, &table.changes[half], square | upper & 0x80);

@@ -1,4 +1,5 @@
-//! One call's advance: first the housekeeping that is due, which may be halted, and then a slice of epochs.
+//! One call to advance the tiles. It first does any housekeeping that is due, which may be halted.
+//! Then it runs a *slice*: a series of epochs that is short enough for the caller to poll in time.
 
 use super::band::Band;
 use super::epoch::{Epoch, in_pool};
@@ -8,13 +9,16 @@ use crate::base::budget::{Budget, Halt};
 use crate::engine::contract::Stride;
 use crate::rule::Topology;
 
-/// The most passes in an epoch. After those, errors have crossed a row of ghosts.
+/// The most passes in an epoch. Ghost tiles lack their outer neighbours, and after any more passes
+/// the resulting errors would reach the band's own tiles.
 const EPOCH_PASSES: u64 = (SIDE / MARGIN) as u64;
-/// The fixed cost of a pass, in steps. With few tiles awake, each pass must wait for the results of the last.
+/// The fixed cost of a pass, in *steps*: one step is one pass over one tile. With few tiles awake,
+/// the processor cannot overlap a pass with the previous one, whose results it needs.
 const PASS_OVERHEAD_STEPS: u64 = 3;
 /// The most work for each thread in one call, some 10 ms, so that the caller can poll.
 const MAX_SLICE_WORK: u64 = 1 << 19;
-/// The least work in one call for which other threads are woken. It takes some 300 µs, and waking them takes 50.
+/// Other threads are woken only for a call with at least this much work. That much takes about
+/// 300 µs, and waking the threads about 50 µs.
 const MIN_WORK_TO_SHARE: u64 = 1 << 14;
 /// The most tiles that an epoch adds for each missing neighbour. A change travels 28 cells and wakes the tiles
 /// within 14 more. From a lone tile, which has six missing neighbours, that reaches 22 others.
@@ -80,8 +84,8 @@ impl Tiles {
         })
     }
 
-    /// Gets ready for `passes` more, in this call and later ones. Afterwards there are no more bands
-    /// than the budget has threads.
+    /// Does the housekeeping that is due, given that `passes` remain to be run in this call and
+    /// later ones. Afterwards there are no more bands than the budget has threads.
     fn prepare(&mut self, passes: u64, budget: &mut Budget) -> Result<(), Halt> {
         budget.check_memory(self.memory())?;
         self.recall_gliders(budget)?;
@@ -104,7 +108,8 @@ impl Tiles {
             self.release_gliders(budget)?;
         }
         if self.bands.len() > 1 && self.may_outgrow(self.max_tiles(budget.memory)) {
-            // The schedule keeps the number of bands that did not fit, so that it is not tried again at once.
+            // Preserve the number of bands that did not fit in memory, so that the schedule does
+            // not try the same split again at once.
             let tried = self.schedule.bands_asked_for;
             self.rebuild(1, budget)?;
             self.schedule.bands_asked_for = tried;
@@ -115,7 +120,8 @@ impl Tiles {
     /// The number of bands, and so of threads, that suits the tiles that are awake now.
     fn best_band_count(&self, budget: &Budget) -> usize {
         let useful = self.schedule.useful_threads(self.kernel.cost());
-        // This comes first because counting the threads starts the pool.
+        // Return before calling `threads.count()` if possible, since that call starts the thread
+        // pool.
         if useful <= 1 || self.may_outgrow(self.max_tiles(budget.memory)) {
             return 1;
         }
@@ -184,7 +190,8 @@ impl Tiles {
         self.bands.iter_mut().for_each(Band::receive_ghosts);
     }
 
-    /// Whether an epoch might make more than `max_tiles`. Only a single band can stop short of that.
+    /// Whether an epoch might bring the number of tiles above `max_tiles`. If so, the tiles must be
+    /// in one band, since several bands cannot stop in the middle of an epoch.
     fn may_outgrow(&self, max_tiles: usize) -> bool {
         let open_sides: usize = self.bands.iter().map(|band| band.open_sides).sum();
         self.len() + MAX_GROWTH_PER_OPEN_SIDE * open_sides > max_tiles

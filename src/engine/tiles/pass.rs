@@ -9,7 +9,8 @@ use super::reach::{ChangeSummary, Directions, Reach};
 use crate::Rect;
 use crate::engine::kernel::{Bitmap, Formula, Job, Kernel, Rows, Simd, Vector};
 
-/// The tiles that wake their neighbours between two checks for missing ones.
+/// [`wake`] handles tiles in batches of this size, and checks for missing neighbours once per
+/// batch.
 const WAKING_BATCH: usize = 8;
 
 /// Runs `count` passes over a band, or as many as leave it with no more than `max_tiles`. Returns the
@@ -189,7 +190,8 @@ fn step_tiles<S: Simd>(
             let mut tile = tiles[0] as usize;
             let mut current = window(simd, &before, tile);
             for (position, &upcoming) in tiles[1..].iter().enumerate() {
-                // Each window is gathered a turn early, so that stepping does not wait for memory.
+                // Each window is loaded one iteration early, so that stepping does not wait for
+                // memory.
                 let gathered = window(simd, &before, upcoming as usize);
                 let after = formula.step(formula.step(current)) & CORE.load(simd);
                 next[tile] = after.store();

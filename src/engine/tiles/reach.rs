@@ -32,8 +32,10 @@ impl ChangeSummary {
     }
 }
 
-/// For each direction, the word of a [`ChangeSummary`] that answers for it. The first has the left neighbour
-/// and the right-hand ones above and below, whose columns lie in different bytes. The second is its mirror image.
+/// For each direction, the index of the word of a [`ChangeSummary`] to test. Word 0 serves the
+/// left, upper-right and lower-right neighbours. They can share a word because, in a short burst,
+/// the columns that matter on the left and on the right lie in different bytes. Word 1 is the
+/// mirror image.
 const SUMMARY_WORD: [usize; 6] = [1, 0, 0, 1, 1, 0];
 
 /// The parts of a tile from which a change can enter each neighbour's own cells during one burst.
@@ -64,7 +66,8 @@ impl Reach {
 
     const fn new(passes: u64) -> Reach {
         let distance = MARGIN * passes as u32;
-        // The columns or rows of the window that are within `distance` of the first and of the last own one.
+        // Masks of the window's columns that are within `distance` of the tile's left edge and of
+        // its right edge. The same masks serve for the rows at its top and bottom.
         let (first, last) = (
             !(u32::MAX << (MARGIN + distance)),
             u32::MAX << (MARGIN + SIDE - distance),
@@ -116,7 +119,8 @@ impl Reach {
 
 /// The cost of finding a tile's changes and waking its neighbours, in percent of stepping it under Life.
 const WAKING_COST_PERCENT: u64 = 60;
-/// The tiles to observe before changing the length of bursts, so that a few do not make it swing.
+/// The number of tiles to observe before changing the length of bursts. A smaller sample would make
+/// the length fluctuate.
 const TILES_PER_DECISION: u64 = 256;
 
 /// Chooses the length of bursts from how many tiles are stepped for nothing.

@@ -65,7 +65,8 @@ impl Tiles {
     }
 
     fn fill(&self, mut band: Band, tiles: &[Survivor], budget: &mut Budget) -> Result<Band, Halt> {
-        // The new band's first burst has one pass, which the awake flags of any old band cover.
+        // A new band starts with a burst of one pass. The old awake flags were set for a burst at
+        // least that long, so they can be copied unchanged.
         band.tuner = self.bands[tiles.first().map_or(0, |tile| tile.band.into())].tuner;
         for survivor in tiles {
             // In row order, only the neighbours above and to the left exist so far.

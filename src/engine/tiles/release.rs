@@ -81,7 +81,9 @@ impl Tiles {
         }
         for (fleet, heading) in HEADINGS.into_iter().enumerate() {
             budget.poll()?;
-            // A glider's tile is awake, so one that escapes will soon make the front tile an awake one.
+            // A tile with a glider is always awake, so skip this heading if its front tile is
+            // asleep. An escaping glider will soon overtake that tile, and a later search will find
+            // it.
             if !fronts[fleet].1 {
                 continue;
             }

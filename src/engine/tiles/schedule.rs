@@ -16,14 +16,15 @@ const MIN_GROWTH_TO_REBUILD: usize = 64;
 /// More bands are made only for a run of this many times the cost of that rebuild. Two threads save nearly
 /// half of the time, so they repay it even if the pattern dies down meanwhile.
 const MIN_REBUILDS_TO_SPLIT: u64 = 8;
-/// The awake tiles, under Life, that make one more thread pay. An epoch then takes each thread some 30 µs, and
-/// a meeting of the threads takes a few.
+/// The number of awake tiles that each thread needs, under Life, to be worth using. An epoch then
+/// takes each thread about 30 µs, and synchronising the threads takes a few µs.
 const MIN_AWAKE_PER_THREAD: u64 = 128;
 
-/// The steps between two searches for escaped gliders are this many, plus a number for each tile.
+/// The fixed part of the interval between two searches for escaped gliders, in steps.
 const SEARCH_INTERVAL: u64 = 384;
-/// That number for each tile. A glider takes longer to get clear of a large pattern, so the number grows from
-/// the minimum by one for every [`TILES_PER_LONGER_INTERVAL`], up to the maximum.
+/// The minimum and maximum steps that each tile adds to that interval. A glider takes longer to get
+/// clear of a large pattern, so the steps per tile rise by one for every
+/// [`TILES_PER_LONGER_INTERVAL`] tiles.
 const SEARCH_INTERVAL_PER_TILE: (u64, u64) = (16, 256);
 const TILES_PER_LONGER_INTERVAL: u64 = 64;
 
@@ -34,7 +35,8 @@ pub(super) struct Schedule {
     pub awake: u64,
     /// The steps since the last search for escaped gliders.
     pub steps_since_search: u64,
-    /// The bands that the last rebuild was asked for. It may have found too few rows, or too little memory.
+    /// The number of bands requested from the last rebuild. It may have made fewer, for lack of
+    /// rows or of memory.
     pub bands_asked_for: usize,
     /// The tiles that the last rebuild left, or that there were at the first advance.
     tiles_at_rebuild: Option<usize>,

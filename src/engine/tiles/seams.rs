@@ -10,7 +10,8 @@ use crate::base::budget::{Budget, Halt};
 use crate::cells::block::{Block, Edit};
 use crate::engine::contract::Stride;
 
-/// The widest border is one tile. Making a border costs about as much as stepping its tiles through it.
+/// The maximum width of a border, which is one tile. Making a border costs about as much as
+/// stepping its tiles for the generations that it lasts.
 const MAX_BORDER: u64 = 28;
 
 impl Tiles {

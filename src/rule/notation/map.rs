@@ -10,7 +10,7 @@ use crate::{Result, Transform};
 const ALPHABET: &str = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
 const BITS_PER_DIGIT: usize = 6;
 
-/// The neighbourhoods in the order of their bits.
+/// The neighbourhoods of `shape`, in the order in which a `MAP` rule lists their next states.
 fn views_in_order(shape: Shape) -> Vec<Neighbourhood> {
     let mut views: Vec<_> = shape.views().collect();
     if shape == Shape::Hexagonal {

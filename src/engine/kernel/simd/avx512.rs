@@ -14,7 +14,8 @@ use std::ops::{BitAnd, BitOr, BitXor, Not};
 
 use super::vector::{Simd, Vector};
 
-/// Proof that the processor has AVX-512 F, BW, DQ and VL, and the scalar instructions of AVX2's time.
+/// Proof that the processor has AVX-512 F, BW, DQ and VL, and the scalar extensions that came with
+/// AVX2, such as BMI2.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Avx512(());
 
