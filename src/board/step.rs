@@ -18,7 +18,8 @@ impl Board {
     pub fn step(&mut self) -> Result<()> {
         let next_generation = later_generation(self.generation, 1)?;
         self.prepare_tallies();
-        count_neighbours(self.cells.iter(), &self.rule, &mut self.neighbours)?;
+        let on_border = count_neighbours(self.cells.iter(), &self.rule, &mut self.neighbours);
+        count_on_border(&on_border, &self.rule, &mut self.neighbours)?;
         self.apply_rule();
         self.generation = next_generation;
         Ok(())
@@ -54,11 +55,17 @@ impl Board {
         self.neighbours.clear();
         poll(self)?;
         self.prepare_tallies();
-        let mut cells = self.cells.iter();
+        let (mut cells, mut on_border) = (self.cells.iter(), Vec::new());
         while cells.len() > 0 {
             poll(self)?;
-            count_neighbours(cells.by_ref().take(part), &self.rule, &mut self.neighbours)?;
+            let part = cells.by_ref().take(part);
+            on_border.append(&mut count_neighbours(
+                part,
+                &self.rule,
+                &mut self.neighbours,
+            ));
         }
+        count_on_border(&on_border, &self.rule, &mut self.neighbours)?;
         self.apply_rule();
         Ok(())
     }
@@ -87,12 +94,13 @@ impl Board {
     }
 }
 
-/// Adds each live cell to the tallies of the nine cells that can see it.
+/// Adds each live cell to the tallies of the nine cells that can see it. Cells on the border of the grid or
+/// of the plane are returned instead.
 fn count_neighbours<'a>(
     cells: impl Iterator<Item = &'a Cell>,
     rule: &Rule,
     tallies: &mut Tallies,
-) -> Result<()> {
+) -> Vec<Cell> {
     let grid = rule.grid().unwrap_or(Rect::PLANE);
     let ((left, top), (right, bottom)) = (grid.min(), grid.max());
     let mut on_border = Vec::new();
@@ -103,10 +111,11 @@ fn count_neighbours<'a>(
             on_border.push((x, y));
         }
     }
-    count_on_border(&on_border, rule, tallies)
+    on_border
 }
 
-/// The same for cells whose neighbours may lie beyond a wall, across a seam or off the plane.
+/// Adds the border's cells to the tallies. Their neighbours may lie beyond a wall, across a seam or off the
+/// plane. `cells` must be all of the border's, since a part of them might give a birth that the whole does not.
 #[inline(never)]
 fn count_on_border(cells: &[Cell], rule: &Rule, tallies: &mut Tallies) -> Result<()> {
     let topology = rule.topology();

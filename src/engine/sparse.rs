@@ -28,11 +28,12 @@ impl Stepper for Board {
         let work = WORK_PER_CELL * (self.population() as u64 + 1);
         let mut outcome = Ok(());
         // The caller has checked the grid and the edge of the plane, so only a halt can fail the step.
-        _ = self.step_in_parts(CELLS_PER_POLL, &mut |board| {
+        let stepped = self.step_in_parts(CELLS_PER_POLL, &mut |board| {
             let peak = board.peak_memory(CELLS_PER_POLL.min(board.population()));
             outcome = budget.check_memory(peak).and_then(|()| budget.poll());
             outcome.map_err(Error::from)
         });
+        debug_assert_eq!(stepped.is_ok(), outcome.is_ok());
         outcome.map(|()| Stride {
             generations: 1,
             work,

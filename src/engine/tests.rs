@@ -100,12 +100,14 @@ proptest! {
     #[test]
     fn tiles_equal_the_step_with_any_bands_and_bursts(
         rule in rules(),
-        grid in prop::sample::select(&["", ":P150,130", ":T150,130", ":T0,130", ":T150+7,130", ":K150*,130", ":C150,130", ":S130"][..]),
+        grid in prop::sample::select(&["", ":P130,130", ":T130,130", ":T0,130", ":T130+7,130", ":K130*,130", ":C130,130", ":S130"][..]),
         cells in prop::collection::vec((-12..12_i64, -65..65_i64), 900),
+        // The cells lie in the middle of the grid, or against its left or right side.
+        shift in prop::sample::select(&[0, -53, 53][..]),
         rounds in prop::collection::vec((1..6_usize, 1..=7_u64, 1..45_u64, -40..40_i64), 3),
     ) {
         let rule: Rule = (rule + grid).parse().unwrap();
-        let mut board = board_of(rule, cells.into_iter().map(Block::of_cell));
+        let mut board = board_of(rule, cells.into_iter().map(|(x, y)| Block::of_cell((x + shift, y))));
         let mut engines = Vec::new();
         for level in Level::all() {
             let mut tiles = Tiles::new(Kernel::at_level(level, rule.table()), rule.topology());

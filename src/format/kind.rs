@@ -96,10 +96,10 @@ impl Format {
     /// ```
     /// use sparse_life::format::Format;
     ///
-    /// assert!(Format::endings().any(|ending| ending == "rle"));
-    /// assert!(Format::endings().all(|ending| ending.parse().is_ok_and(Format::is_writable)));
+    /// assert!(Format::writable_endings().any(|ending| ending == "rle"));
+    /// assert!(Format::writable_endings().all(|ending| ending.parse().is_ok_and(Format::is_writable)));
     /// ```
-    pub fn endings() -> impl Iterator<Item = &'static str> {
+    pub fn writable_endings() -> impl Iterator<Item = &'static str> {
         let formats = FORMATS.iter();
         formats.filter_map(|&(_, ending, _, writes)| (writes != Writes::Nothing).then_some(ending))
     }
@@ -132,7 +132,7 @@ impl Format {
     /// The error for a file whose ending is not that of a writable format.
     pub(super) fn unknown_ending() -> Error {
         let mut endings = Vec::new();
-        Format::endings().for_each(|ending| endings.push(ending));
+        Format::writable_endings().for_each(|ending| endings.push(ending));
         let last = endings.pop().unwrap_or_default();
         let others = endings.join(", .");
         let cause =

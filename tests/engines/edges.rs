@@ -251,3 +251,17 @@ proptest! {
         }
     }
 }
+
+#[test]
+fn a_long_row_on_the_edge_is_judged_whole() {
+    // Under B2c a gap in this row would give a birth past the edge, but the row has none.
+    let mut board = Board::with_rule("B2c/S23".parse().unwrap());
+    board.extend((0..2000).map(|x| (x, i64::MAX)));
+    for engine in Engine::ALL {
+        let mut simulation = Simulation::from(board.clone());
+        simulation.set_engine(*engine);
+        simulation.advance(3).unwrap();
+        // Each generation takes one cell off either end.
+        assert_eq!(simulation.population(), 1994, "{engine:?}");
+    }
+}

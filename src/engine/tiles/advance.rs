@@ -4,6 +4,7 @@
 use super::band::Band;
 use super::epoch::{Epoch, in_pool};
 use super::layout::{MARGIN, SIDE};
+use super::reach::BurstTuner;
 use super::state::Tiles;
 use crate::base::budget::{Budget, Halt};
 use crate::engine::contract::Stride;
@@ -43,6 +44,8 @@ impl Tiles {
         match self.try_advance(generations, budget) {
             Err(Halt::OutOfMemory(_)) => {
                 self.rebuild(1, budget)?;
+                // The shortest bursts need the fewest tiles.
+                self.bands[0].tuner = BurstTuner::default();
                 self.try_advance(generations, budget)
             }
             outcome => outcome,

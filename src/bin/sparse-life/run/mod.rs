@@ -158,7 +158,7 @@ fn save_partial_result(simulation: &Simulation, metadata: &Metadata, output: &Pa
 }
 
 impl RunArgs {
-    /// Loads the input. Hashing it is costly, so there is an `Identity` only if the run may read or
+    /// Loads the input. Hashing it is costly, so there is an `RunIdentity` only if the run may read or
     /// write a checkpoint.
     fn load(&self, checkpoint: &Checkpoint) -> CliResult<(Opened, Option<RunIdentity>)> {
         let may_write = checkpoint.has_file() && self.limit() > 0;

@@ -111,7 +111,7 @@ pub fn prose_list(mut items: Vec<String>, conjunction: &str) -> String {
 
 /// The endings of the writable formats as a list in prose, such as `.rle, .mc or .cells`.
 pub fn writable_formats(prefix: &str, conjunction: &str) -> String {
-    let endings = Format::endings().map(|ending| format!("{prefix}{ending}"));
+    let endings = Format::writable_endings().map(|ending| format!("{prefix}{ending}"));
     prose_list(endings.collect(), conjunction)
 }
 

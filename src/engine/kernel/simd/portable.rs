@@ -84,14 +84,14 @@ impl<T: Token> Vector for u32x16<T> {
 
         fn shl_with_ends(self, bits: u32, ends: [u32; 2], end_bits: u32) -> Self {
             match has_shifts_by_lane(self.simd) {
-                true => with_ends(self, ends) << with_ends(Self::splat(self.simd, bits), [end_bits; 2]),
+                true => with_ends(self, ends) << lane_shifts(self.simd, bits, end_bits),
                 false => with_ends(self << bits, [ends[0] << end_bits, ends[1] << end_bits]),
             }
         }
 
         fn shr_with_ends(self, bits: u32, ends: [u32; 2], end_bits: u32) -> Self {
             match has_shifts_by_lane(self.simd) {
-                true => with_ends(self, ends) >> with_ends(Self::splat(self.simd, bits), [end_bits; 2]),
+                true => with_ends(self, ends) >> lane_shifts(self.simd, bits, end_bits),
                 false => with_ends(self >> bits, [ends[0] >> end_bits, ends[1] >> end_bits]),
             }
         }
@@ -136,9 +136,18 @@ fn has_shifts_by_lane<T: Token>(_: T) -> bool {
     T::u32s::LEN >= 8
 }
 
+/// Fills the first and the last lane, which must be zero. The compiler makes much slower code if they are assigned.
 #[inline(always)]
 fn with_ends<T: Token>(vector: u32x16<T>, [first, last]: [u32; 2]) -> u32x16<T> {
-    let mut lanes: [u32; 16] = vector.into();
-    (lanes[0], lanes[15]) = (first, last);
-    u32x16::load_array(vector.simd, lanes)
+    let mut ends = [0; 16];
+    (ends[0], ends[15]) = (first, last);
+    vector | u32x16::load_array(vector.simd, ends)
+}
+
+/// The shift of each lane.
+#[inline(always)]
+fn lane_shifts<T: Token>(simd: T, bits: u32, end_bits: u32) -> u32x16<T> {
+    let mut shifts = [bits; 16];
+    (shifts[0], shifts[15]) = (end_bits, end_bits);
+    u32x16::load_array(simd, shifts)
 }

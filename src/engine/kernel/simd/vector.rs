@@ -44,7 +44,7 @@ pub(crate) trait Vector:
     /// Shifts every lane towards its low bits, by fewer than 32.
     fn shr(self, bits: u32) -> Self;
 
-    /// Replaces the first and the last lane with `ends`, and then shifts those two left by `end_bits`
+    /// Puts `ends` in the first and the last lane, which must be zero, and then shifts those two left by `end_bits`
     /// and the others by `bits`.
     fn shl_with_ends(self, bits: u32, ends: [u32; 2], end_bits: u32) -> Self;
 
