@@ -72,20 +72,21 @@ impl Block {
 
     /// The live cell that lies farthest in the given diagonal direction.
     pub fn outermost(&self, east: bool, south: bool) -> Option<Cell> {
-        let rows = (0..).zip(self.rows).filter(|&(_, row)| row != 0);
-        let ends = rows.map(|(y, row)| {
-            (
-                if east {
-                    row.ilog2()
-                } else {
-                    row.trailing_zeros()
-                },
-                y,
-            )
-        });
-        let along = |place: u32, forward: bool| if forward { place } else { 32 - place };
-        let (x, y) = ends.max_by_key(|&(x, y)| along(x, east) + along(y, south))?;
-        Some(self.cell(x, y))
+        // Shifting each row by one more than the last lines up the diagonals, so that the union of
+        // the rows has one bit for each diagonal.
+        let shift = |y: usize| if east == south { y } else { 31 - y };
+        let mut diagonals = 0_u64;
+        for y in 0..32 {
+            diagonals |= u64::from(self.rows[y]) << shift(y);
+        }
+        let highest = diagonals.checked_ilog2()?;
+        let diagonal = if east {
+            highest
+        } else {
+            diagonals.trailing_zeros()
+        };
+        let y = (0..32).find(|&y| u64::from(self.rows[y]) << shift(y) >> diagonal & 1 != 0)?;
+        Some(self.cell(diagonal - shift(y) as u32, y as u32))
     }
 
     /// Kills the cells outside `rect`.

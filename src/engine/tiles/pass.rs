@@ -192,7 +192,10 @@ fn step_tiles<S: Simd>(
             for (position, &upcoming) in tiles[1..].iter().enumerate() {
                 // Each window is loaded one iteration early, so that stepping does not wait for
                 // memory.
-                let gathered = window(simd, &before, upcoming as usize);
+                let gathered = match upcoming {
+                    NOWHERE => current,
+                    _ => window(simd, &before, upcoming as usize),
+                };
                 let after = formula.step(formula.step(current)) & CORE.load(simd);
                 next[tile] = after.store();
                 if let Some(changes) = changes.get_mut(position) {

@@ -95,7 +95,7 @@ impl Tiles {
             }
             outcome?;
         }
-        self.schedule.steps_since_search = 0;
+        self.schedule.record_search(self.len());
         Ok(())
     }
 

@@ -35,6 +35,8 @@ pub(super) struct Schedule {
     pub awake: u64,
     /// The steps since the last search for escaped gliders.
     pub steps_since_search: u64,
+    /// The number of tiles at that search.
+    tiles_at_search: usize,
     /// The number of bands requested from the last rebuild. It may have made fewer, for lack of
     /// rows or of memory.
     pub bands_asked_for: usize,
@@ -49,6 +51,7 @@ impl Schedule {
     pub const NEW: Schedule = Schedule {
         awake: 0,
         steps_since_search: 0,
+        tiles_at_search: 0,
         bands_asked_for: 1,
         tiles_at_rebuild: None,
         steps_since_rebuild: 0,
@@ -95,7 +98,15 @@ impl Schedule {
         steps > MIN_REBUILDS_TO_SPLIT * REBUILD_STEPS_PER_TILE * tiles as u64
     }
 
+    pub fn record_search(&mut self, tiles: usize) {
+        (self.steps_since_search, self.tiles_at_search) = (0, tiles);
+    }
+
+    /// A glider that is leaving keeps adding tiles, so there is no search while their number stays the same.
     pub fn is_search_due(&self, tiles: usize) -> bool {
+        if tiles == self.tiles_at_search {
+            return false;
+        }
         let ((min, max), tiles) = (SEARCH_INTERVAL_PER_TILE, tiles as u64);
         let per_tile = (min + tiles / TILES_PER_LONGER_INTERVAL).min(max);
         self.steps_since_search > SEARCH_INTERVAL + tiles * per_tile
