@@ -1,13 +1,16 @@
-//! The SIMD kernel under each kind of rule, and the tiles in a game's frames.
+//! The SIMD kernel under each kind of rule, the tiles in a game's frames, and the tiles beside a plain dense loop.
 
 mod common;
+#[path = "common/dense.rs"]
+mod dense;
 
 use std::hint::black_box;
 
-use criterion::{Criterion, criterion_group, criterion_main};
+use criterion::{Criterion, Throughput, criterion_group, criterion_main};
 use sparse_life::{Board, Engine, Rect, Simulation, Threads};
 
 use common::{bench_changing, soup, under};
+use dense::DenseTorus;
 
 /// Life, a B/S rule, and two rules that are close to one.
 const NEAR_COUNTS: [&str; 4] = ["B3/S23", "B36/S23", "B3/S2-i34q", "B2-a/S12"];
@@ -60,5 +63,39 @@ fn frames(c: &mut Criterion) {
     }
 }
 
-criterion_group!(name = benches; config = common::brief(); targets = rules, frames);
+/// The dense loop has no margins, no neighbours to gather and nothing to wake, so it is the limit for a fresh soup.
+fn dense_limit(c: &mut Criterion) {
+    const GENERATIONS: u64 = 200;
+    let mut group = c.benchmark_group("cell generations of a fresh soup");
+
+    let mut board = soup(512);
+    board.retain(|(x, _)| x < 64);
+    let mut board = under("B3/S23:T64,512", &board);
+    let start = DenseTorus::of(&board);
+    let mut stepped = start.clone();
+    stepped.advance(GENERATIONS);
+    board.advance(GENERATIONS).unwrap();
+    assert!(stepped == DenseTorus::of(&board));
+    group.throughput(Throughput::Elements(64 * 512 * GENERATIONS));
+    bench_changing(
+        &mut group,
+        "dense loop",
+        || start.clone(),
+        |torus| torus.advance(GENERATIONS),
+    );
+
+    for side in [1024, 3000] {
+        let start = on_tiles(&soup(side));
+        group.throughput(Throughput::Elements((side * side) as u64 * GENERATIONS));
+        let advance = |simulation: &mut Simulation| simulation.advance(GENERATIONS).unwrap();
+        bench_changing(
+            &mut group,
+            &format!("tiles, {side} wide"),
+            || start.clone(),
+            advance,
+        );
+    }
+}
+
+criterion_group!(name = benches; config = common::brief(); targets = rules, frames, dense_limit);
 criterion_main!(benches);

@@ -48,8 +48,8 @@ def chaotic(referee, targets):
     table(
         "Chaotic set", ["Workload", "ours", "lifelib's tiles", "Ratio", "QuickLife", "Ratio"], rows
     )
-    targets.mean("Chaotic set against lifelib's tiles", ratios, 2)
-    targets.each("Chaotic set against lifelib's tiles", ratios, 1.3)
+    targets.mean("Chaotic set against lifelib's tiles", ratios, 4)
+    targets.each("Chaotic set against lifelib's tiles", ratios, 3)
 
 
 def versus(peer, ours):

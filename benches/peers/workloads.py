@@ -83,7 +83,10 @@ INPUTS = {
     "acorn": pattern("Life/Methuselahs/acorn.lif"),
     "lidka": pattern("Life/Methuselahs/lidka-predecessor.rle"),
     "soup-256": soup(256),
+    "soup-400": soup(400),
     "soup-1024": soup(1024),
+    "soup-1500": soup(1500),
+    "soup-3000": soup(3000),
     "soup-3240": soup(3240),
     "soup-4096": soup(4096),
     "small-soups": small_soups(1000),
@@ -158,7 +161,17 @@ BREEDER = Workload("breeder", 10_000, 142_528)
 METACATACRYST = Workload("metacatacryst", 2**30, 6_493_591_742)
 SETTLED_SOUP = SOUP_256.to(10**12, 2_991)
 
-CHAOTIC = [ACORN, LIDKA, SOUP_256, SOUP_1024, SOUP_4096, SMALL_SOUPS]
+CHAOTIC = [
+    ACORN,
+    LIDKA,
+    SOUP_256,
+    Workload("soup-400", 8_000),
+    SOUP_1024,
+    Workload("soup-1500", 4_000),
+    Workload("soup-3000", 1_000),
+    SOUP_4096,
+    SMALL_SOUPS,
+]
 MIXED = [
     GUN,
     BREEDER,
