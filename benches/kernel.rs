@@ -1,4 +1,5 @@
-//! The SIMD kernel under each kind of rule, the tiles in a game's frames, and the tiles beside a plain dense loop.
+//! The SIMD kernel under each kind of rule, the tiles in a game's frames, and the tiles beside a
+//! plain dense loop.
 
 mod common;
 #[path = "common/dense.rs"]
@@ -63,7 +64,8 @@ fn frames(c: &mut Criterion) {
     }
 }
 
-/// The dense loop has no margins, no neighbours to gather and nothing to wake, so it is the limit for a fresh soup.
+/// The dense loop has no margins, no neighbours to gather and nothing to wake, so it is the limit
+/// for a fresh soup.
 fn dense_limit(c: &mut Criterion) {
     const GENERATIONS: u64 = 200;
     let mut group = c.benchmark_group("cell generations of a fresh soup");

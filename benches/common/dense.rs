@@ -7,8 +7,8 @@ use sparse_life::Board;
 /// Eight rows of 64 cells, which the compiler keeps in vector registers.
 type Rows = [u64; 8];
 
-/// The torus `:T64,512`. Row `y` is `self.0[y % 64][y / 64]`, so the rows above and below one group of rows are
-/// the previous and the next group.
+/// The torus `:T64,512`. Row `y` is `self.0[y % 64][y / 64]`, so the rows above and below one group
+/// of rows are the previous and the next group.
 #[derive(Clone, PartialEq, Eq)]
 #[repr(align(64))]
 pub struct DenseTorus([Rows; 64]);

@@ -1,9 +1,10 @@
 //! The hash tables: hashbrown's, hashed with rustc-hash.
 //!
-//! rustc-hash is linear, so each neighbour of a cell hashes at a fixed distance from the cell. Iterating
-//! over one table then accesses another in a few sequential streams, which makes a step on a large board
-//! twice as fast. But cells at some regular spacings would all collide in a few buckets. So the plane is cut
-//! into squares, and each square adds its own pseudo-random offset to the hash.
+//! rustc-hash is linear, so each neighbour of a cell hashes at a fixed distance from the cell.
+//! Iterating over one table then accesses another in a few sequential streams, which makes a step
+//! on a large board twice as fast. But cells at some regular spacings would all collide in a few
+//! buckets. So the plane is cut into squares, and each square adds its own pseudo-random offset to
+//! the hash.
 
 use std::hash::{BuildHasher, BuildHasherDefault, Hash, Hasher};
 
@@ -13,7 +14,8 @@ pub(crate) type FxHashMap<K, V> = hashbrown::HashMap<K, V, FxBuildHasher>;
 pub(crate) type FxHashSet<T> = hashbrown::HashSet<T, FxBuildHasher>;
 pub(crate) type FxBuildHasher = BuildHasherDefault<FxHasher>;
 
-/// The squares are 128 cells wide. With 64, the jumps at their borders slow the step of a large soup by a tenth.
+/// The squares are 128 cells wide. With 64, the jumps at their borders slow the step of a large
+/// soup by a tenth.
 const SQUARE_BITS: u32 = 7;
 
 /// A number with no pattern in its bits: the fraction of the golden ratio.
@@ -92,8 +94,8 @@ pub(crate) fn order_free_hash(cells: impl Iterator<Item = Cell>) -> u64 {
 
 /// A seed for the hash, which gives a table an iteration order of its own.
 ///
-/// If a table is filled in the iteration order of a larger one with the same hash, the items cluster at one end
-/// long before the table is full enough to grow. That takes quadratic time.
+/// If a table is filled in the iteration order of a larger one with the same hash, the items
+/// cluster at one end long before the table is full enough to grow. That takes quadratic time.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Salt(u64);
 

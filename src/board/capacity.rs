@@ -57,10 +57,11 @@ impl Board {
         has_grown
     }
 
-    /// Empties the map of tallies, and gives it the set's salt and the size that the next step needs.
+    /// Empties the map of tallies, and gives it the set's salt and the size that the next step
+    /// needs.
     ///
-    /// With the same salt, the step accesses both tables in order. The map must then not grow by much, for the
-    /// reason given at [`Salt`](crate::base::hash::Salt).
+    /// With the same salt, the step accesses both tables in order. The map must then not grow by
+    /// much, for the reason given at [`Salt`](crate::base::hash::Salt).
     pub(super) fn prepare_tallies(&mut self) {
         self.neighbours.clear();
         self.neighbours
@@ -117,7 +118,8 @@ impl Board {
         (set + 2 * growing.max(set)).saturating_add(map)
     }
 
-    /// Shrinks the tables with the population, since iterating over one takes time in proportion to its capacity.
+    /// Shrinks the tables with the population, since iterating over one takes time in proportion to
+    /// its capacity.
     pub(super) fn release_spare_capacity(&mut self) {
         if self.cells.capacity() > 8 * self.cells.len() + 64 {
             self.cells.shrink_to(2 * self.cells.len());
@@ -126,7 +128,8 @@ impl Board {
     }
 }
 
-/// The bytes of a map for `count` tallies: hashbrown fills 7 buckets in 8, and tags each with a byte.
+/// The bytes of a map for `count` tallies: hashbrown fills 7 buckets in 8, and tags each with a
+/// byte.
 fn tallies_memory(count: usize) -> usize {
     let buckets = (count / 7).saturating_mul(8).checked_next_power_of_two();
     buckets

@@ -25,7 +25,8 @@ impl Board {
         Ok(())
     }
 
-    /// Gives every cell that has a tally its next state. The others have no live cell near them, and stay dead.
+    /// Gives every cell that has a tally its next state. The others have no live cell near them,
+    /// and stay dead.
     fn apply_rule(&mut self) {
         let mut births = Vec::new();
         for &(cell, around) in self.neighbours.iter() {
@@ -94,8 +95,8 @@ impl Board {
     }
 }
 
-/// Adds each live cell to the tallies of the nine cells that can see it. Cells on the border of the grid or
-/// of the plane are returned instead.
+/// Adds each live cell to the tallies of the nine cells that can see it. Cells on the border of the
+/// grid or of the plane are returned instead.
 fn count_neighbours<'a>(
     cells: impl Iterator<Item = &'a Cell>,
     rule: &Rule,
@@ -114,8 +115,9 @@ fn count_neighbours<'a>(
     on_border
 }
 
-/// Adds the border's cells to the tallies. Their neighbours may lie beyond a wall, across a seam or off the
-/// plane. `cells` must be all of the border's, since a part of them might give a birth that the whole does not.
+/// Adds the border's cells to the tallies. Their neighbours may lie beyond a wall, across a seam or
+/// off the plane. `cells` must be all of the border's, since a part of them might give a birth that
+/// the whole does not.
 #[inline(never)]
 fn count_on_border(cells: &[Cell], rule: &Rule, tallies: &mut Tallies) -> Result<()> {
     let topology = rule.topology();

@@ -1,4 +1,5 @@
-//! The hash map in which a step counts neighbours: one entry for each cell that is alive or next to a live one.
+//! The hash map in which a step counts neighbours: one entry for each cell that is alive or next to
+//! a live one.
 
 use std::hash::BuildHasher;
 
@@ -10,8 +11,8 @@ use crate::rule::Neighbourhood;
 
 /// A map from each cell to the live cells around it.
 ///
-/// It is hashbrown's `HashTable`, which unlike its `HashMap` takes the hash from the caller. Most of the work of
-/// hashing a cell can then be shared with its neighbours.
+/// It is hashbrown's `HashTable`, which unlike its `HashMap` takes the hash from the caller. Most
+/// of the work of hashing a cell can then be shared with its neighbours.
 #[derive(Default)]
 pub(super) struct Tallies {
     table: HashTable<(Cell, Neighbourhood)>,
@@ -19,8 +20,8 @@ pub(super) struct Tallies {
 }
 
 impl Tallies {
-    /// Counts the live cell `(x, y)` in the tallies of the nine cells that can see it. It must not lie on the
-    /// edge of the plane.
+    /// Counts the live cell `(x, y)` in the tallies of the nine cells that can see it. It must not
+    /// lie on the edge of the plane.
     #[inline(always)]
     pub fn add_around(&mut self, (x, y): Cell) {
         let Some(hasher) = self.salt.around((x, y)) else {

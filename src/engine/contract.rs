@@ -28,8 +28,8 @@ pub(crate) trait Stepper: CellSink {
 
     fn set_rule(&mut self, rule: Rule) -> Result<()>;
 
-    /// Advances by at least one generation and at most `max_generations`, and polls at least every few
-    /// milliseconds. If it is halted, the cells are as they were.
+    /// Advances by at least one generation and at most `max_generations`, and polls at least every
+    /// few milliseconds. If it is halted, the cells are as they were.
     fn advance(&mut self, max_generations: u64, budget: &mut Budget) -> Result<Stride, Halt>;
 
     fn flip(&mut self, cell: Cell) {

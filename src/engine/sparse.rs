@@ -27,7 +27,8 @@ impl Stepper for Board {
     fn advance(&mut self, _max_generations: u64, budget: &mut Budget) -> Result<Stride, Halt> {
         let work = WORK_PER_CELL * (self.population() as u64 + 1);
         let mut outcome = Ok(());
-        // The caller has checked the grid and the edge of the plane, so only a halt can fail the step.
+        // The caller has checked the grid and the edge of the plane, so only a halt can fail the
+        // step.
         let stepped = self.step_in_parts(CELLS_PER_POLL, &mut |board| {
             let peak = board.peak_memory(CELLS_PER_POLL.min(board.population()));
             outcome = budget.check_memory(peak).and_then(|()| budget.poll());

@@ -15,7 +15,8 @@ use crate::{Board, Cell, Limits, Rect, Rule, Threads};
 const NEARLY_LIFE: &str =
     "MAPARYXfhZofugWaH7oaIDogBZofuhogOiAaIDogIAAgAAWaH7oaIDogGiA6ICAAIAAaIDogIAEgACAAIAAAgAAAQ";
 
-/// Life, rules near it, random B/S rules and random tables, so that each of the kernel's formulas is used.
+/// Life, rules near it, random B/S rules and random tables, so that each of the kernel's formulas
+/// is used.
 fn rules() -> impl Strategy<Value = String> {
     prop_oneof![
         "B3/S23",
@@ -119,7 +120,8 @@ proptest! {
             edited.clone().for_each(|cell| _ = board.toggle(cell));
             (0..count).for_each(|_| board.step().unwrap());
             for tiles in &mut engines {
-                // Half of the rounds keep their bands, so that the edit comes between two long bursts.
+                // Half of the rounds keep their bands, so that the edit comes between two long
+                // bursts.
                 if y % 2 == 0 {
                     Budget::unlimited(|budget| tiles.rebuild(bands, budget));
                 }

@@ -111,7 +111,8 @@ impl Partition {
                 numbers[index] = count;
                 count += 1;
             } else {
-                // A parent has a smaller index than its child, so its entry is already a set number.
+                // A parent has a smaller index than its child, so its entry is already a set
+                // number.
                 numbers[index] = numbers[parent];
             }
         }

@@ -5,7 +5,8 @@ use crate::rule::{Isometry, Position, in_plane, widen};
 use crate::{Board, FxHashSet, Rect, Result, Transform};
 
 /// A copy of a pattern that [`Board::find_any`] found: the pattern, first
-/// [transformed](Occurrence::transform), then advanced to its [phase](Occurrence::phase), then moved.
+/// [transformed](Occurrence::transform), then advanced to its [phase](Occurrence::phase), then
+/// moved.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Occurrence {
     bounds: Rect,
@@ -49,9 +50,10 @@ struct FoundCopy {
 impl Board {
     /// The bounding boxes of all copies of `pattern`, in row order.
     ///
-    /// A copy has the pattern's orientation and phase, and no other live cell within `margin` king's
-    /// moves of its own. So a margin of 0 asks only that its cells be alive, and 1 that nothing
-    /// touch it. An empty pattern has no copies. Rules and the seams of a grid play no part.
+    /// A copy has the pattern's orientation and phase, and no other live cell within `margin`
+    /// king's moves of its own. So a margin of 0 asks only that its cells be alive, and 1 that
+    /// nothing touch it. An empty pattern has no copies. Rules and the seams of a grid play no
+    /// part.
     ///
     /// ```
     /// use sparse_life::{Board, Rect};

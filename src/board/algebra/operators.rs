@@ -1,4 +1,5 @@
-//! A board's set operators and subset tests, and the macro that also gives a simulation its operators.
+//! A board's set operators and subset tests, and the macro that also gives a simulation its
+//! operators.
 
 use std::convert::identity;
 

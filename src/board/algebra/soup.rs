@@ -107,8 +107,8 @@ impl Soup {
     /// The soup for `seed`, under Conway's Life.
     ///
     /// Cells are drawn in row order from splitmix64: a bit each at a density of one half, lowest
-    /// first, and otherwise an output each. Under a symmetry, a cell copies the first of its images.
-    /// [`Soup`] has an example.
+    /// first, and otherwise an output each. Under a symmetry, a cell copies the first of its
+    /// images. [`Soup`] has an example.
     pub fn generate(&self, seed: u64) -> Board {
         self.cells(seed).collect()
     }

@@ -1,8 +1,8 @@
 //! Steps windows of 64×64 cells with SIMD. A window may start at any chunk of the arena.
 //!
 //! A row of cells is a `u64` with its leftmost cell in bit 0. Row `y` is word `y / 8` of vector
-//! `y % 8`. The rows above and below those of one vector are thus in the previous and the next vector,
-//! and each byte of a word lies in one chunk.
+//! `y % 8`. The rows above and below those of one vector are thus in the previous and the next
+//! vector, and each byte of a word lies in one chunk.
 //!
 //! A window is stepped without its surroundings. The resulting errors travel inwards by one cell in
 //! each generation, so after a round only the interior is exact.

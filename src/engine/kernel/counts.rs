@@ -30,11 +30,11 @@ impl<V: Vector> Sum<V> {
 
 /// A B/S rule as logic gates, whatever the layout of the cells.
 pub(crate) trait Gates {
-    /// The next state of the cells whose present state is `alive`, given the horizontal sums of the three
-    /// rows of their neighbourhoods.
+    /// The next state of the cells whose present state is `alive`, given the horizontal sums of the
+    /// three rows of their neighbourhoods.
     ///
-    /// Two adjacent rows of cells have two of those sums in common. If both calls pass them as `pair`,
-    /// the compiler runs the gates that depend only on `pair` once.
+    /// Two adjacent rows of cells have two of those sums in common. If both calls pass them as
+    /// `pair`, the compiler runs the gates that depend only on `pair` once.
     fn next_state<S: Simd>(
         &self,
         simd: S,
@@ -102,7 +102,8 @@ impl Gates for Life {
     }
 }
 
-/// Any B/S rule, in algebraic normal form: an XOR of products of the bits of the 3×3 square's total.
+/// Any B/S rule, in algebraic normal form: an XOR of products of the bits of the 3×3 square's
+/// total.
 ///
 /// Term n is the product of the bits that are set in n. Each term has two masks of all ones or all
 /// zeros: its coefficient for a dead cell, and whether a live cell's coefficient differs from that.

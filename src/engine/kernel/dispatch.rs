@@ -9,7 +9,8 @@ use super::lookup::{Lookup, align_stack, has_wide_shuffles};
 use super::simd::{Level, Simd, with_simd};
 use crate::rule::Table;
 
-/// An engine's inner loop. It is compiled twice for each instruction set: for Life, and for all other rules.
+/// An engine's inner loop. It is compiled twice for each instruction set: for Life, and for all
+/// other rules.
 pub(crate) trait Job {
     type Output;
 

@@ -55,7 +55,8 @@ impl Formula for WithExceptions {
     }
 }
 
-/// Four consecutive rows in each lane: the even and the odd row, between those above and below them.
+/// Four consecutive rows in each lane: the even and the odd row, between those above and below
+/// them.
 #[inline(always)]
 fn four_rows<S: Simd>(cells: Rows<S>) -> [S::Vector; 4] {
     [cells.above().even, cells.even, cells.odd, cells.below().odd]

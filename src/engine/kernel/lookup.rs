@@ -1,7 +1,8 @@
 //! The formula for any rule at all: byte shuffles that look each cell up in a table.
 //!
-//! Cells are looked up in 2×2 squares, one square for each byte of a vector. All four cells have the
-//! whole square in their neighbourhood, so they share that part of the index. For the top-left cell:
+//! Cells are looked up in 2×2 squares, one square for each byte of a vector. All four cells have
+//! the whole square in their neighbourhood, so they share that part of the index. For the top-left
+//! cell:
 //!
 //! ```text
 //! b b b     The square (s) and the two cells beside it (n) select one of 64 bytes.
@@ -72,13 +73,14 @@ impl Lookup {
         Lookup(Box::new(bytes.map(|column| column.map(Deaths::new))))
     }
 
-    /// The next states of the middle two of four rows, shifted one bit up. Each turn of the loop looks
-    /// up the square in bits 5 and 6 of every byte, and then shifts the next square there.
+    /// The next states of the middle two of four rows, shifted one bit up. Each turn of the loop
+    /// looks up the square in bits 5 and 6 of every byte, and then shifts the next square there.
     #[inline(always)]
     fn middle_two<S: Simd>(&self, simd: S, mut rows: [S::u32s; 4]) -> [S::i8s; 2] {
         let mut next = [S::i8s::splat(simd, 0); 2];
         for _ in 0..4 {
-            // With only 16 registers, reloading the tables is faster than letting the compiler spill them.
+            // With only 16 registers, reloading the tables is faster than letting the compiler
+            // spill them.
             let tables = match has_wide_vectors(simd) {
                 true => &*self.0,
                 false => black_box(&*self.0),
@@ -173,7 +175,8 @@ fn look_up<S: Simd>(
     )
 }
 
-/// Like [`look_up`], in one half of the table, with the cell beside the upper row in the top bit of `upper`.
+/// Like [`look_up`], in one half of the table, with the cell beside the upper row in the top bit of
+/// `upper`.
 #[inline(always)]
 fn look_up_half<S: Simd>(
     simd: S,

@@ -1,7 +1,7 @@
 //! The SIMD kernel: one generation of a 32×32 bitmap, up to 512 cells at a time.
 //!
-//! **Layout.** A row is a `u32` with its leftmost cell in bit 0, so a shift gives the cells to either
-//! side. A bitmap is two vectors of 16 lanes, one of the even rows and one of the odd rows:
+//! **Layout.** A row is a `u32` with its leftmost cell in bit 0, so a shift gives the cells to
+//! either side. A bitmap is two vectors of 16 lanes, one of the even rows and one of the odd rows:
 //!
 //! ```text
 //! lane    0  1  2 ...  7 |  8  9 10 ... 15
@@ -10,14 +10,15 @@
 //! ```
 //!
 //! Each row has one vertical neighbour in the same lane of the other vector. The other neighbour is
-//! in the opposite half of that vector, so with 256-bit registers only one half needs its lanes moved.
+//! in the opposite half of that vector, so with 256-bit registers only one half needs its lanes
+//! moved.
 //!
 //! **Margins.** A bitmap does not know what lies around it, so each generation makes one more cell
 //! wrong at every border. Callers keep a margin as wide as the number of generations that they run.
 //!
 //! **Rules.** There is a [`Formula`] for each kind of rule: Life, any B/S rule, Life with a few
-//! exceptions, and any table at all. A [`Kernel`] picks the formula and the instruction set, and runs
-//! an engine's [`Job`] with them. Formulas and jobs are written once, over the [`Simd`] trait.
+//! exceptions, and any table at all. A [`Kernel`] picks the formula and the instruction set, and
+//! runs an engine's [`Job`] with them. Formulas and jobs are written once, over the [`Simd`] trait.
 
 mod bitmap;
 mod counts;

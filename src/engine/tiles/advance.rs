@@ -21,8 +21,9 @@ const MAX_SLICE_WORK: u64 = 1 << 19;
 /// Other threads are woken only for a call with at least this much work. That much takes about
 /// 300 µs, and waking the threads about 50 µs.
 const MIN_WORK_TO_SHARE: u64 = 1 << 14;
-/// The most tiles that an epoch adds for each missing neighbour. A change travels 28 cells and wakes the tiles
-/// within 14 more. From a lone tile, which has six missing neighbours, that reaches 22 others.
+/// The most tiles that an epoch adds for each missing neighbour. A change travels 28 cells and
+/// wakes the tiles within 14 more. From a lone tile, which has six missing neighbours, that reaches
+/// 22 others.
 const MAX_GROWTH_PER_OPEN_SIDE: usize = 4;
 
 /// The epochs of one call.
@@ -152,7 +153,8 @@ impl Tiles {
         Ok(())
     }
 
-    /// Runs epochs until the slice is over, a pass does not fit under the cap, or housekeeping is due.
+    /// Runs epochs until the slice is over, a pass does not fit under the cap, or housekeeping is
+    /// due.
     #[inline(never)]
     fn run_epochs(&mut self, slice: &mut Slice) {
         loop {

@@ -32,13 +32,14 @@ pub(super) struct Band {
     /// The number of links to missing neighbours.
     pub open_sides: usize,
     pub cells: Vec<Bitmap>,
-    /// Where a pass writes. It equals `cells` for every tile that is asleep. It lacks the newest tiles
-    /// until [`Band::extend_next`], which saves memory while a band is being built.
+    /// Where a pass writes. It equals `cells` for every tile that is asleep. It lacks the newest
+    /// tiles until [`Band::extend_next`], which saves memory while a band is being built.
     pub next: Vec<Bitmap>,
-    /// 1 for each tile that the next burst must step. There is a spare flag after the last tile, and the list is
-    /// padded to a multiple of 64.
+    /// 1 for each tile that the next burst must step. There is a spare flag after the last tile,
+    /// and the list is padded to a multiple of 64.
     pub awake: Vec<u8>,
-    /// How far around each change the tiles are awake, and so how many passes the next burst may run.
+    /// How far around each change the tiles are awake, and so how many passes the next burst may
+    /// run.
     pub reach: &'static Reach,
     pub tuner: BurstTuner,
     /// The tiles of the latest burst, followed by [`NOWHERE`].
@@ -49,7 +50,8 @@ pub(super) struct Band {
     pub growth: Vec<(u32, Directions)>,
     /// The ghosts, and the tiles that other bands have as ghosts.
     boundary_tiles: Vec<u32>,
-    /// Copies of the top and bottom rows. Once swapped with the next bands' copies, they are the ghosts' new cells.
+    /// Copies of the top and bottom rows. Once swapped with the next bands' copies, they are the
+    /// ghosts' new cells.
     pub edge_rows: [EdgeRow; 2],
     has_stale_ghosts: bool,
 }
@@ -134,7 +136,8 @@ impl Band {
         Some(*tile as usize)
     }
 
-    /// Reserves capacity for `more` tiles in a large band. Unlike growth in [`Band::add`], this polls while it copies.
+    /// Reserves capacity for `more` tiles in a large band. Unlike growth in [`Band::add`], this
+    /// polls while it copies.
     pub fn reserve(&mut self, more: usize, budget: &mut Budget) -> Result<(), Halt> {
         let needed = self.cells.len() + more;
         if self.cells.len() > MAX_TILES_COPIED_PER_POLL && needed > self.cells.capacity() {
@@ -149,7 +152,8 @@ impl Band {
         Ok(())
     }
 
-    /// Adds an empty, sleeping tile, and links it with its existing neighbours in directions `0..directions`.
+    /// Adds an empty, sleeping tile, and links it with its existing neighbours in directions
+    /// `0..directions`.
     pub fn add(&mut self, key: TileKey, directions: usize) -> usize {
         let tile = self.keys.len();
         self.links.push();
@@ -174,7 +178,8 @@ impl Band {
         tile
     }
 
-    /// Gives a tile new cells. If `wakes` is set, this also wakes the tiles within reach of the differences.
+    /// Gives a tile new cells. If `wakes` is set, this also wakes the tiles within reach of the
+    /// differences.
     #[inline]
     pub fn replace(&mut self, tile: usize, cells: Bitmap, wakes: bool) {
         let old = std::mem::replace(&mut self.cells[tile], cells);
@@ -190,8 +195,8 @@ impl Band {
         self.reach = Reach::of(1);
     }
 
-    /// Wakes the tiles within reach of this one's live cells. An empty tile is instead cleared in `next` too, as
-    /// a sleeping tile must be.
+    /// Wakes the tiles within reach of this one's live cells. An empty tile is instead cleared in
+    /// `next` too, as a sleeping tile must be.
     pub fn wake_if_alive(&mut self, tile: usize) {
         let live = self.cells[tile];
         if !live.is_empty() {
@@ -251,10 +256,11 @@ impl Band {
             .extend_from_slice(&self.cells[self.next.len()..end]);
     }
 
-    /// Commits the last pass of a burst, which has woken the tiles within `reach` of its changes, and adds
-    /// the tiles that it found missing.
+    /// Commits the last pass of a burst, which has woken the tiles within `reach` of its changes,
+    /// and adds the tiles that it found missing.
     ///
-    /// Returns false if the band might then have more than `max_tiles`. That pass is then left to be done again.
+    /// Returns false if the band might then have more than `max_tiles`. That pass is then left to
+    /// be done again.
     #[inline]
     pub fn finish_burst(&mut self, reach: &'static Reach, max_tiles: usize) -> bool {
         if !self.growth.is_empty() && self.len() + self.count_growth() > max_tiles {
@@ -294,7 +300,8 @@ impl Band {
         self.has_stale_ghosts = true;
     }
 
-    /// If edge rows have arrived from the next bands, copies them to the ghosts, and clears all other ghosts.
+    /// If edge rows have arrived from the next bands, copies them to the ghosts, and clears all
+    /// other ghosts.
     pub fn receive_ghosts(&mut self) {
         if !std::mem::take(&mut self.has_stale_ghosts) {
             return;

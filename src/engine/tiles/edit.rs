@@ -42,7 +42,8 @@ impl Tiles {
         }
     }
 
-    /// Brings the stored cells up to the present generation, and puts back the escaped gliders in `rect`.
+    /// Brings the stored cells up to the present generation, and puts back the escaped gliders in
+    /// `rect`.
     fn prepare_to_edit(&mut self, rect: Rect) {
         self.pay_owed_generation();
         if self.escaped.len() > 0 {

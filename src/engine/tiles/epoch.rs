@@ -1,4 +1,5 @@
-//! Running the bands, side by side or one after another, for the passes between two exchanges of ghosts.
+//! Running the bands, side by side or one after another, for the passes between two exchanges of
+//! ghosts.
 
 use super::band::Band;
 use super::pass::Passes;
@@ -19,15 +20,17 @@ pub(super) struct Epoch<'a> {
     pub kernel: &'a Kernel,
     pub walls: Option<Rect>,
     pub passes: u64,
-    /// A band stops before a pass that would give it more tiles. With several bands, the caller must make sure
-    /// that none stops, since they would then be at different generations.
+    /// A band stops before a pass that would give it more tiles. With several bands, the caller
+    /// must make sure that none stops, since they would then be at different generations.
     pub max_tiles: usize,
 }
 
 impl Epoch<'_> {
-    /// Runs every band on up to `threads` threads. For more than one, call it from inside [`in_pool`].
+    /// Runs every band on up to `threads` threads. For more than one, call it from inside
+    /// [`in_pool`].
     ///
-    /// Each band's new ghosts are left in its `edge_rows`, so that the thread that next runs it copies them.
+    /// Each band's new ghosts are left in its `edge_rows`, so that the thread that next runs it
+    /// copies them.
     pub fn run(&self, bands: &mut [Band], threads: usize) -> EpochReport {
         if let [band] = bands {
             return self.run_band(band);
@@ -100,8 +103,8 @@ pub(super) fn refresh_ghosts(bands: &mut [Band]) {
     }
 }
 
-/// Runs `work` on a thread of the pool if it is to use several `threads`. Entering the pool takes far longer than
-/// forking within it, so this is done once for many epochs.
+/// Runs `work` on a thread of the pool if it is to use several `threads`. Entering the pool takes
+/// far longer than forking within it, so this is done once for many epochs.
 pub(super) fn in_pool(threads: usize, work: impl FnOnce() + Send) {
     match threads {
         #[cfg(feature = "threads")]

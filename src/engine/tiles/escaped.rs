@@ -1,25 +1,28 @@
 //! Gliders that nothing can ever reach again, which are moved by arithmetic.
 //!
-//! Take gliders that head south-east under Life, and call a cell's `x + y` its lead. The other three
-//! headings are the same in a mirror.
+//! Take gliders that head south-east under Life, and call a cell's `x + y` its lead. The other
+//! three headings are the same in a mirror.
 //!
 //! 1. **A pattern's greatest lead grows by at most one in two generations.** Let it be 0. A cell at
 //!    lead 2 has one neighbour that may be alive, so the next generation reaches 1 at most. For the
-//!    one after to reach 2, say at `(1, 1)`, all of `(1, 0)`, `(0, 1)` and `(0, 0)` must be alive in
-//!    between. The first two are born only if their three neighbours up to lead 0 are all alive. But
-//!    then `(1, -1)`, `(0, -1)`, `(-1, 1)` and `(-1, 0)` kill `(0, 0)` by overcrowding. So in t generations
-//!    the lead grows by at most t / 2, rounded up.
-//! 2. **A glider's lead grows just as fast.** By [`PHASES`], the rear corner of its 3×3 box gains at least t / 2,
-//!    rounded down. Its gap to any other pattern, each run alone, never shrinks by more than 1.
-//! 3. **Parts 5 apart in lead do not interact**, since neighbours differ by at most 2 and so no cell
-//!    sees both. With a gap of 6 at the start, the whole is for ever the sum of the parts run alone.
-//! 4. **Gliders that fly side by side do not meet.** If no other cell is within 7 of a glider's front
-//!    cell, another glider's box is at least 4 away from its own. In a period the boxes move the
-//!    same way by 0 or 1, so they stay 3 apart and share no neighbour. Such a group escapes as one.
+//!    one after to reach 2, say at `(1, 1)`, all of `(1, 0)`, `(0, 1)` and `(0, 0)` must be alive
+//!    in between. The first two are born only if their three neighbours up to lead 0 are all alive.
+//!    But then `(1, -1)`, `(0, -1)`, `(-1, 1)` and `(-1, 0)` kill `(0, 0)` by overcrowding. So in t
+//!    generations the lead grows by at most t / 2, rounded up.
+//! 2. **A glider's lead grows just as fast.** By [`PHASES`], the rear corner of its 3×3 box gains
+//!    at least t / 2, rounded down. Its gap to any other pattern, each run alone, never shrinks by
+//!    more than 1.
+//! 3. **Parts 5 apart in lead do not interact**, since neighbours differ by at most 2 and so no
+//!    cell sees both. With a gap of 6 at the start, the whole is for ever the sum of the parts run
+//!    alone.
+//! 4. **Gliders that fly side by side do not meet.** If no other cell is within 7 of a glider's
+//!    front cell, another glider's box is at least 4 away from its own. In a period the boxes move
+//!    the same way by 0 or 1, so they stay 3 apart and share no neighbour. Such a group escapes as
+//!    one.
 //!
 //! A glider that escapes later, with any heading, was part of the rest when an earlier one did, so
-//! the two never meet either. What the proof needs, then, is that each glider leads all the cells in
-//! the tiles. An edit may end that. The gliders that no longer lead are put back before the next
+//! the two never meet either. What the proof needs, then, is that each glider leads all the cells
+//! in the tiles. An edit may end that. The gliders that no longer lead are put back before the next
 //! generation, and each of those counts as an edit in turn.
 
 use std::ops::Range;
@@ -33,8 +36,8 @@ use crate::{Cell, Rect};
 pub(super) const SAFE_LEAD: i128 = 8;
 /// How far from its front cell a glider must be alone, as in the proof.
 pub(super) const CLEAR_RADIUS: i64 = 7;
-/// The greatest error in the lead that [`Glider::rank`] predicts. It comes from the head start, from an owed
-/// generation, and from rounding.
+/// The greatest error in the lead that [`Glider::rank`] predicts. It comes from the head start,
+/// from an owed generation, and from rounding.
 const MAX_RANK_ERROR: i128 = 3;
 /// How far the front corner of a 3×3 box leads its rear corner.
 const DEPTH: i128 = 4;
@@ -89,13 +92,14 @@ impl Heading {
     }
 }
 
-/// A glider, in the mirrored coordinates of its heading. It was in its first phase at `start`, `head_start`
-/// generations before the clock's zero.
+/// A glider, in the mirrored coordinates of its heading. It was in its first phase at `start`,
+/// `head_start` generations before the clock's zero.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Glider {
     start: (i128, i128),
     head_start: u8,
-    /// Whether it has been put back in the tiles. It then stays in its list, since removal would be slow.
+    /// Whether it has been put back in the tiles. It then stays in its list, since removal would be
+    /// slow.
     is_gone: bool,
 }
 
@@ -146,7 +150,8 @@ impl Glider {
         }
     }
 
-    /// The lead of its box's rear corner is this plus half the clock, give or take [`MAX_RANK_ERROR`].
+    /// The lead of its box's rear corner is this plus half the clock, give or take
+    /// [`MAX_RANK_ERROR`].
     fn rank(&self) -> i128 {
         self.start.0 + self.start.1
     }
@@ -193,11 +198,13 @@ impl Escaped {
         })
     }
 
-    /// Every glider, from the top of the plane down, at the clock's generation, or at the next if `later`.
+    /// Every glider, from the top of the plane down, at the clock's generation, or at the next if
+    /// `later`.
     pub fn blocks_from_top(&self, later: bool) -> impl Iterator<Item = Block> + '_ {
         let clock = self.clock + i128::from(later);
         let height = move |glider: &Glider, fleet: usize| glider.place(HEADINGS[fleet], clock).0.1;
-        // A single stream of gliders is already sorted or reversed, which the sort detects in linear time.
+        // A single stream of gliders is already sorted or reversed, which the sort detects in
+        // linear time.
         let mut from_bottom: [_; 4] = std::array::from_fn(|fleet| {
             let mut gliders: Vec<&Glider> = Vec::with_capacity(self.fleets[fleet].len());
             gliders.extend(self.fleets[fleet].iter().filter(|glider| !glider.is_gone));
@@ -211,7 +218,8 @@ impl Escaped {
         })
     }
 
-    /// Records that the cells in `rect` were edited, so that the gliders which they might catch are recalled.
+    /// Records that the cells in `rect` were edited, so that the gliders which they might catch are
+    /// recalled.
     pub fn note_change_in(&mut self, rect: Rect) {
         let reach = self.edited_leads.get_or_insert([i128::MIN; 4]);
         for (reach, heading) in reach.iter_mut().zip(HEADINGS) {
@@ -236,8 +244,8 @@ impl Escaped {
         taken
     }
 
-    /// Takes out a glider that an edit might reach. By the time that it returns `None`, it has also dropped all
-    /// the gliders that were marked as gone.
+    /// Takes out a glider that an edit might reach. By the time that it returns `None`, it has also
+    /// dropped all the gliders that were marked as gone.
     #[inline]
     pub fn take_glider_in_reach(&mut self) -> Option<Block> {
         for (fleet, (reach, heading)) in self.edited_leads?.into_iter().zip(HEADINGS).enumerate() {
@@ -247,7 +255,8 @@ impl Escaped {
                     self.gone -= 1;
                     continue;
                 }
-                // The cap counts only the gliders that are left, so the memory of the others must be freed.
+                // The cap counts only the gliders that are left, so the memory of the others must
+                // be freed.
                 if self.fleets[fleet].len().is_multiple_of(SHRINK_EVERY) {
                     shrink(&mut self.fleets[fleet]);
                 }

@@ -4,7 +4,8 @@ use crate::cells::block::{Block, bits_between};
 use crate::engine::kernel::Bitmap;
 use crate::{Cell, Rect};
 
-/// The width of the margin that a tile's window takes from its neighbours, and so the generations in a pass.
+/// The width of the margin that a tile's window takes from its neighbours, and so the generations
+/// in a pass.
 pub(super) const MARGIN: u32 = 2;
 /// The side of a tile.
 pub(super) const SIDE: u32 = 32 - 2 * MARGIN;
@@ -23,8 +24,8 @@ pub(super) struct TileKey {
     pub column: i64,
 }
 
-/// The steps `(column, row)` to a tile's neighbours, in reading order. The opposite of direction `i`
-/// is `5 - i`.
+/// The steps `(column, row)` to a tile's neighbours, in reading order. The opposite of direction
+/// `i` is `5 - i`.
 const DIRECTIONS: [(i64, i64); 6] = [(-1, -1), (1, -1), (-2, 0), (2, 0), (-1, 1), (1, 1)];
 
 impl TileKey {
@@ -85,7 +86,8 @@ impl TileKey {
     /// Calls `take` with each tile that owns a live cell of `block`, and with those cells.
     #[inline]
     pub fn cut(block: &Block, mut take: impl FnMut(TileKey, &Bitmap)) {
-        // Empty rows above and below the block let every overlapping tile read its rows as one slice.
+        // Empty rows above and below the block let every overlapping tile read its rows as one
+        // slice.
         let mut padded = [0; 96];
         padded[32..64].copy_from_slice(&block.rows);
         let (mut row, mut tile_rows) = (None, Bitmap::EMPTY);

@@ -69,8 +69,8 @@ impl<'a, T> Linked<'a, T> {
         reason = "six bounds checks for each tile slow a pass by a tenth"
     )]
     pub fn neighbour(&self, tile: usize, direction: usize) -> &'a T {
-        // SAFETY: `push` and `connect` store only links that are less than the length of the table, and
-        // `with_items` has checked that there are that many items.
+        // SAFETY: `push` and `connect` store only links that are less than the length of the table,
+        // and `with_items` has checked that there are that many items.
         unsafe {
             self.items
                 .get_unchecked(self.links[tile][direction] as usize)

@@ -13,8 +13,8 @@ use crate::engine::kernel::{Bitmap, Formula, Job, Kernel, Rows, Simd, Vector};
 /// batch.
 const WAKING_BATCH: usize = 8;
 
-/// Runs `count` passes over a band, or as many as leave it with no more than `max_tiles`. Returns the
-/// number of passes, and of the tile steps in them.
+/// Runs `count` passes over a band, or as many as leave it with no more than `max_tiles`. Returns
+/// the number of passes, and of the tile steps in them.
 pub(super) struct Passes<'a> {
     pub band: &'a mut Band,
     pub count: u64,
@@ -69,7 +69,8 @@ fn list_awake<S: Simd>(simd: S, band: &mut Band) {
         let mut awake = simd.load_bytes(flags).nonzero_bytes();
         if awake != 0 {
             *flags = [0; 64];
-            // A range has an exact length, which spares `extend` a check of the capacity for each tile.
+            // A range has an exact length, which spares `extend` a check of the capacity for each
+            // tile.
             band.queue.extend((0..awake.count_ones()).map(|_| {
                 let tile = chunk as u32 * 64 + awake.trailing_zeros();
                 awake &= awake - 1;
@@ -79,8 +80,8 @@ fn list_awake<S: Simd>(simd: S, band: &mut Band) {
     }
 }
 
-/// Moves the tiles whose windows cross a wall to the front of the queue, and sets `masks` to the cells of
-/// each that lie in the grid.
+/// Moves the tiles whose windows cross a wall to the front of the queue, and sets `masks` to the
+/// cells of each that lie in the grid.
 #[inline(never)]
 fn list_tiles_at_walls_first(band: &mut Band, grid: Rect, masks: &mut Vec<Bitmap>) {
     masks.clear();
@@ -93,8 +94,8 @@ fn list_tiles_at_walls_first(band: &mut Band, grid: Rect, masks: &mut Vec<Bitmap
     }
 }
 
-/// Writes the queued tiles, two generations on, to `band.next`. The changes of the first `summaries` of them
-/// go to `band.changes`.
+/// Writes the queued tiles, two generations on, to `band.next`. The changes of the first
+/// `summaries` of them go to `band.changes`.
 #[inline(always)]
 fn pass<S: Simd>(
     simd: S,
@@ -134,8 +135,8 @@ fn pass<S: Simd>(
     );
 }
 
-/// A tile's own cells, with the margin filled from its six neighbours. Margins are stored empty, so no mask is
-/// needed.
+/// A tile's own cells, with the margin filled from its six neighbours. Margins are stored empty, so
+/// no mask is needed.
 #[inline(always)]
 fn window<S: Simd>(simd: S, cells: &Linked<Bitmap>, tile: usize) -> Rows<S> {
     let (up_left, up_right) = (cells.neighbour(tile, 0), cells.neighbour(tile, 1));
@@ -144,8 +145,8 @@ fn window<S: Simd>(simd: S, cells: &Linked<Bitmap>, tile: usize) -> Rows<S> {
         cells.neighbour(tile, 3).load(simd),
     );
     let (down_left, down_right) = (cells.neighbour(tile, 4), cells.neighbour(tile, 5));
-    // Rows 28 and 29 of the tiles above become rows 0 and 1, in the first lane. Rows 2 and 3 of the tiles below
-    // become rows 30 and 31, in the last lane.
+    // Rows 28 and 29 of the tiles above become rows 0 and 1, in the first lane. Rows 2 and 3 of the
+    // tiles below become rows 30 and 31, in the last lane.
     let from_left = Rows::new(
         simd,
         left.even
@@ -165,8 +166,8 @@ fn window<S: Simd>(simd: S, cells: &Linked<Bitmap>, tile: usize) -> Rows<S> {
     cells.item(tile).load(simd) | from_left | from_right
 }
 
-/// The innermost loop, which steps all of `tiles` but the last. It is a function of its own so that its pointers
-/// stay in registers.
+/// The innermost loop, which steps all of `tiles` but the last. It is a function of its own so that
+/// its pointers stay in registers.
 #[inline(never)]
 #[expect(
     clippy::too_many_arguments,
@@ -207,7 +208,8 @@ fn step_tiles<S: Simd>(
     );
 }
 
-/// Steps tiles that cross a wall, and kills the cells outside each one's mask after both generations.
+/// Steps tiles that cross a wall, and kills the cells outside each one's mask after both
+/// generations.
 #[inline(never)]
 fn step_at_walls<S: Simd>(
     simd: S,
@@ -229,11 +231,11 @@ fn step_at_walls<S: Simd>(
     );
 }
 
-/// Wakes the tiles within `reach` of the latest changes, and lists in `band.growth` those that are missing.
-/// Returns the number of tiles that changed.
+/// Wakes the tiles within `reach` of the latest changes, and lists in `band.growth` those that are
+/// missing. Returns the number of tiles that changed.
 ///
-/// There is no branch to mispredict: for a neighbour that is out of reach, a tile wakes itself again, and a
-/// tile that has not changed sets the spare flag at the end.
+/// There is no branch to mispredict: for a neighbour that is out of reach, a tile wakes itself
+/// again, and a tile that has not changed sets the spare flag at the end.
 #[inline(never)]
 fn wake(band: &mut Band, reach: &Reach) -> u64 {
     let (links, spare, reach) = (band.links.as_slice(), band.cells.len(), *reach);

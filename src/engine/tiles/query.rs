@@ -11,8 +11,8 @@ use crate::cells::block::Block;
 use crate::engine::kernel::Bitmap;
 use crate::{Cell, Rect};
 
-/// The tiles that are stepped at a time to count an owed generation: enough for the processor to overlap them,
-/// and few enough for their buffer to be cheap to initialise.
+/// The tiles that are stepped at a time to count an owed generation: enough for the processor to
+/// overlap them, and few enough for their buffer to be cheap to initialise.
 const COUNTED_TOGETHER: usize = 16;
 
 impl Tiles {
@@ -67,7 +67,8 @@ impl Tiles {
             || self.gliders_in(Rect::new(cell, cell)).next().is_some()
     }
 
-    /// The live cells inside `rect`, in time proportional to its area or to the number of tiles, whichever is less.
+    /// The live cells inside `rect`, in time proportional to its area or to the number of tiles,
+    /// whichever is less.
     pub fn blocks_in(&self, rect: Rect) -> impl Iterator<Item = Block> + '_ {
         let places = (rect.width() / u128::from(SIDE) + 2) * (rect.height() / u128::from(SIDE) + 2);
         let few_places = places < self.len() as u128;
@@ -93,7 +94,8 @@ impl Tiles {
 
     /// Every live cell, as rows of blocks from top to bottom, each from left to right.
     ///
-    /// Escaped gliders are cut into tiles only when their rows are reached, which keeps the memory small.
+    /// Escaped gliders are cut into tiles only when their rows are reached, which keeps the memory
+    /// small.
     pub fn strips(&self) -> impl Iterator<Item = Vec<Block>> + '_ {
         let mut keys = Vec::with_capacity(self.len());
         keys.extend(self.own_tiles().map(|(band, tile)| band.keys[tile]));
@@ -103,7 +105,8 @@ impl Tiles {
             .escaped
             .blocks_from_top(self.owes_generation)
             .peekable();
-        // The gliders' cells in this row of tiles and the next, as one entry for each glider and tile.
+        // The gliders' cells in this row of tiles and the next, as one entry for each glider and
+        // tile.
         let mut pieces: Vec<(TileKey, Bitmap)> = Vec::new();
         let first_row = |glider: &Block| TileKey::locate((0, glider.top as i64)).0.row;
         std::iter::from_fn(move || {

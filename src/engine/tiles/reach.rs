@@ -1,16 +1,18 @@
 //! Which neighbours a tile's changes wake, and for how many passes that holds.
 //!
-//! A cell has *changed* if it differs from two generations before. Changes spread by at most two cells in
-//! a pass. So if every tile within 2n cells of a change is woken, the same list of tiles can be stepped for n
-//! passes, called a *burst*, and only the last of those has to look for changes and wake tiles.
+//! A cell has *changed* if it differs from two generations before. Changes spread by at most two
+//! cells in a pass. So if every tile within 2n cells of a change is woken, the same list of tiles
+//! can be stepped for n passes, called a *burst*, and only the last of those has to look for
+//! changes and wake tiles.
 //!
-//! Long bursts suit a fresh soup, where every tile is awake anyway. Short ones suit thin ash, where a
-//! wide reach would wake tiles for nothing. A [`BurstTuner`] moves between the two.
+//! Long bursts suit a fresh soup, where every tile is awake anyway. Short ones suit thin ash, where
+//! a wide reach would wake tiles for nothing. A [`BurstTuner`] moves between the two.
 
 use super::layout::{HALF, MARGIN, SIDE};
 use crate::engine::kernel::{Bitmap, Rows, Simd, Vector};
 
-/// The longest burst. A change that reached further than half a tile could pass beyond the six neighbours.
+/// The longest burst. A change that reached further than half a tile could pass beyond the six
+/// neighbours.
 pub(super) const MAX_BURST: u64 = (HALF / MARGIN) as u64;
 
 /// Some of a tile's six neighbours, one bit each.
@@ -18,8 +20,9 @@ pub(super) type Directions = u8;
 
 /// Enough about a tile's changed cells to tell which neighbours they reach.
 ///
-/// Each word has one bit for every 8×2 cells, which is set if one of them has changed. The two words look at
-/// different columns, so that the columns which matter to each neighbour are exact in a short burst.
+/// Each word has one bit for every 8×2 cells, which is set if one of them has changed. The two
+/// words look at different columns, so that the columns which matter to each neighbour are exact in
+/// a short burst.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct ChangeSummary([u64; 2]);
 
@@ -117,7 +120,8 @@ impl Reach {
     }
 }
 
-/// The cost of finding a tile's changes and waking its neighbours, in percent of stepping it under Life.
+/// The cost of finding a tile's changes and waking its neighbours, in percent of stepping it under
+/// Life.
 const WAKING_COST_PERCENT: u64 = 60;
 /// The number of tiles to observe before changing the length of bursts. A smaller sample would make
 /// the length fluctuate.
@@ -125,9 +129,9 @@ const TILES_PER_DECISION: u64 = 256;
 
 /// Chooses the length of bursts from how many tiles are stepped for nothing.
 ///
-/// Let a burst of n passes step u unchanged tiles for each changed one, and let waking cost w steps. A pass then
-/// costs (1 + u)(1 + w / n) for each changed tile. Since u grows about in proportion to n, one more pass pays
-/// while u (n + 1) < w, and one fewer when u (n − 1) > w.
+/// Let a burst of n passes step u unchanged tiles for each changed one, and let waking cost w
+/// steps. A pass then costs (1 + u)(1 + w / n) for each changed tile. Since u grows about in
+/// proportion to n, one more pass pays while u (n + 1) < w, and one fewer when u (n − 1) > w.
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct BurstTuner {
     extra_passes: u64,
@@ -150,7 +154,8 @@ impl BurstTuner {
         1 + self.extra_passes
     }
 
-    /// Counts the last pass of a burst, under a rule whose step takes `cost` times as long as Life's.
+    /// Counts the last pass of a burst, under a rule whose step takes `cost` times as long as
+    /// Life's.
     #[inline]
     pub fn record(&mut self, stepped: u64, changed: u64, cost: u64) {
         self.stepped += stepped;

@@ -11,8 +11,8 @@ use crate::base::sort::sort_by_key;
 
 /// The most tiles to sort between two polls, which takes some 5 ms.
 const MAX_TILES_SORTED_PER_POLL: usize = 1 << 17;
-/// The tiles that a new band can hold beyond twice its first size. The next rebuild is due soon after the tiles
-/// have doubled, but an epoch may overshoot that.
+/// The tiles that a new band can hold beyond twice its first size. The next rebuild is due soon
+/// after the tiles have doubled, but an epoch may overshoot that.
 const SPARE_CAPACITY: usize = 256;
 
 /// A tile that survives a rebuild.
@@ -39,7 +39,8 @@ impl Tiles {
         for last_row in last_rows(&survivors, bands.min(u16::MAX.into())) {
             let start = survivors.partition_point(|tile| tile.key.row < first_row - 1);
             let end = survivors.partition_point(|tile| tile.key.row <= last_row + 1);
-            // The capacity covers all growth until the next rebuild. Pages that are never touched cost nothing.
+            // The capacity covers all growth until the next rebuild. Pages that are never touched
+            // cost nothing.
             let band = Band::new(
                 first_row..=last_row,
                 end - start,
@@ -48,7 +49,8 @@ impl Tiles {
             unfilled.push((band, &survivors[start..end]));
             first_row = last_row + 1;
         }
-        // The bands were allocated on this thread, since allocators keep freed memory for the thread that allocated it.
+        // The bands were allocated on this thread, since allocators keep freed memory for the
+        // thread that allocated it.
         let (count, unfilled) = (unfilled.len(), Mutex::new(unfilled));
         let mut rebuilt = budget.share(count, |_, budget| {
             let next = unfilled.lock().ok().and_then(|mut bands| bands.pop());
@@ -108,7 +110,8 @@ fn sort(survivors: &mut [Survivor], budget: &mut Budget) -> Result<(), Halt> {
         survivors.sort_by_key(|survivor| survivor.key);
         return Ok(());
     }
-    // A quicksort, whose pivot is the median of three keys. All keys differ, so neither side is empty.
+    // A quicksort, whose pivot is the median of three keys. All keys differ, so neither side is
+    // empty.
     let key_at = |quarters: usize| survivors[survivors.len() / 4 * quarters].key;
     let pivot = key_at(2).clamp(key_at(1).min(key_at(3)), key_at(1).max(key_at(3)));
     let mut upper = 0;

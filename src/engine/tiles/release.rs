@@ -10,7 +10,8 @@ use crate::cells::block::Edit;
 use crate::engine::kernel::Bitmap;
 use crate::{Cell, Rect};
 
-/// A best-first search for the live cell with the greatest lead. It can be asked again after cells are removed.
+/// A best-first search for the live cell with the greatest lead. It can be asked again after cells
+/// are removed.
 struct Front {
     heading: Heading,
     /// The tiles whose cells have not been examined, as their lead in half tiles and their row.
@@ -60,8 +61,8 @@ fn lead_of_tile(key: TileKey, heading: Heading) -> i64 {
 }
 
 impl Tiles {
-    /// Takes the gliders that have escaped out of the tiles. [`Tiles::recall_gliders`] must have run since the
-    /// last edit.
+    /// Takes the gliders that have escaped out of the tiles. [`Tiles::recall_gliders`] must have
+    /// run since the last edit.
     #[inline(never)]
     pub(super) fn release_gliders(&mut self, budget: &mut Budget) -> Result<(), Halt> {
         let mut keys = Vec::with_capacity(self.len());
@@ -99,8 +100,9 @@ impl Tiles {
         Ok(())
     }
 
-    /// Takes gliders off the front of the pattern, and collects them in `abreast`. They escape together once the
-    /// next cell is far enough behind them. Those still in `abreast` at the end must be put back.
+    /// Takes gliders off the front of the pattern, and collects them in `abreast`. They escape
+    /// together once the next cell is far enough behind them. Those still in `abreast` at the end
+    /// must be put back.
     fn release_fleet(
         &mut self,
         fleet: usize,

@@ -1,7 +1,7 @@
 //! When to rebuild the tiles, how many threads to use, and when to look for escaped gliders.
 //!
-//! Costs are in steps, where a step is one pass over one tile. The numbers were tuned on methuselahs and on
-//! soups of 16² to 4096² cells.
+//! Costs are in steps, where a step is one pass over one tile. The numbers were tuned on
+//! methuselahs and on soups of 16² to 4096² cells.
 
 use super::epoch::EpochReport;
 
@@ -9,12 +9,13 @@ use super::epoch::EpochReport;
 const REBUILD_STEPS_PER_TILE: u64 = 12;
 /// A rebuild's allocations take about as long as rebuilding this many more tiles.
 const REBUILD_OVERHEAD_TILES: u64 = 256;
-/// Tiles are sorted again after this many times the cost of a rebuild, so that sorting takes under 1%.
+/// Tiles are sorted again after this many times the cost of a rebuild, so that sorting takes under
+/// 1%.
 const STEPS_BETWEEN_REBUILDS: u64 = 128;
 /// Fewer new tiles than this, some 25 KB, are not worth a rebuild to free them.
 const MIN_GROWTH_TO_REBUILD: usize = 64;
-/// More bands are made only for a run of this many times the cost of that rebuild. Two threads save nearly
-/// half of the time, so they repay it even if the pattern dies down meanwhile.
+/// More bands are made only for a run of this many times the cost of that rebuild. Two threads save
+/// nearly half of the time, so they repay it even if the pattern dies down meanwhile.
 const MIN_REBUILDS_TO_SPLIT: u64 = 8;
 /// The number of awake tiles that each thread needs, under Life, to be worth using. An epoch then
 /// takes each thread about 30 µs, and synchronising the threads takes a few µs.
@@ -74,8 +75,8 @@ impl Schedule {
         (self.steps_since_rebuild, self.steps_waited) = (0, 0);
     }
 
-    /// Whether the tiles have doubled, have long been out of order, or have kept threads waiting for twice as
-    /// long as a rebuild takes.
+    /// Whether the tiles have doubled, have long been out of order, or have kept threads waiting
+    /// for twice as long as a rebuild takes.
     pub fn is_rebuild_due(&self, tiles: usize) -> bool {
         let cost = REBUILD_STEPS_PER_TILE * (tiles as u64 + REBUILD_OVERHEAD_TILES);
         self.tiles_at_rebuild
@@ -89,8 +90,8 @@ impl Schedule {
         (self.awake * cost / MIN_AWAKE_PER_THREAD) as usize
     }
 
-    /// Whether it pays to rebuild into more bands before `passes` more. Past work counts too, since a caller who
-    /// has asked for many short advances is likely to go on.
+    /// Whether it pays to rebuild into more bands before `passes` more. Past work counts too, since
+    /// a caller who has asked for many short advances is likely to go on.
     pub fn is_split_due(&self, tiles: usize, passes: u64) -> bool {
         let steps = passes
             .saturating_mul(self.awake)
@@ -102,7 +103,8 @@ impl Schedule {
         (self.steps_since_search, self.tiles_at_search) = (0, tiles);
     }
 
-    /// A glider that is leaving keeps adding tiles, so there is no search while their number stays the same.
+    /// A glider that is leaving keeps adding tiles, so there is no search while their number stays
+    /// the same.
     pub fn is_search_due(&self, tiles: usize) -> bool {
         if tiles == self.tiles_at_search {
             return false;

@@ -1,8 +1,8 @@
 //! Grids with seams, as a plane on which the grid is surrounded by copies of itself.
 //!
-//! A border of copies n cells wide keeps the grid's cells exact for n generations, after which it is removed.
-//! A reflected or rotated copy evolves like the grid only if the rule has that symmetry. Otherwise
-//! the border is made afresh for each generation.
+//! A border of copies n cells wide keeps the grid's cells exact for n generations, after which it
+//! is removed. A reflected or rotated copy evolves like the grid only if the rule has that
+//! symmetry. Otherwise the border is made afresh for each generation.
 
 use super::state::Tiles;
 use crate::Rect;

@@ -7,8 +7,8 @@ use super::schedule::Schedule;
 use crate::engine::kernel::Kernel;
 use crate::rule::Topology;
 
-/// The memory that is charged for a tile. Its items in a band's lists and map take 329 bytes. A rebuild frees `next`
-/// and `changes`, and then holds two copies of the rest, which takes 386.
+/// The memory that is charged for a tile. Its items in a band's lists and map take 329 bytes. A
+/// rebuild frees `next` and `changes`, and then holds two copies of the rest, which takes 386.
 const BYTES_PER_TILE: usize = 400;
 /// The initial capacity in tiles, which is enough for a small soup and its ash.
 const FIRST_TILES: usize = 28;

@@ -1,5 +1,5 @@
-//! What only the tiles do, at every SIMD level: bursts, freeing tiles, keeping to the cap, being halted, and
-//! moving escaped gliders.
+//! What only the tiles do, at every SIMD level: bursts, freeing tiles, keeping to the cap, being
+//! halted, and moving escaped gliders.
 
 use std::ops::ControlFlow;
 

@@ -1,7 +1,8 @@
 //! The vector type on the subset of AVX-512 that every such processor since Skylake has.
 //!
 //! An [`Avx512`] is made only after the processor's features were checked, and a [`Register`] only
-//! from an `Avx512` or another `Register`. So wherever either is in hand, the intrinsics can be run.
+//! from an `Avx512` or another `Register`. So wherever either is in hand, the intrinsics can be
+//! run.
 #![expect(
     unsafe_code,
     reason = "no safe wrapper covers AVX-512 without VBMI, which runs the tiles twice as fast as AVX2"
@@ -98,8 +99,9 @@ impl Vector for Register {
         }
 
         fn full_add(self, second: Register, third: Register) -> (Register, Register) {
-            // Each instruction overwrites its first operand, so finding the carry from the low bit and
-            // not from `self` saves a copy. The carry is `second` if that equals `third`, and else `!low`.
+            // Each instruction overwrites its first operand, so finding the carry from the low bit
+            // and not from `self` saves a copy. The carry is `second` if that equals `third`, and
+            // else `!low`.
             let low = _mm512_ternarylogic_epi32::<0b1001_0110>(self.0, second.0, third.0);
             let high = _mm512_ternarylogic_epi32::<0b1101_0100>(second.0, third.0, low);
             (Register(low), Register(high))
@@ -164,8 +166,8 @@ impl Register {
     }
 }
 
-/// The mask of lane 0, hidden from the compiler. Given the constant, it replaces one masked broadcast with
-/// two slower insertions.
+/// The mask of lane 0, hidden from the compiler. Given the constant, it replaces one masked
+/// broadcast with two slower insertions.
 #[inline]
 #[target_feature(enable = "avx512f")]
 fn first_lane() -> u16 {

@@ -14,8 +14,8 @@ pub(crate) struct Level {
     pub portable: PortableLevel,
 }
 
-/// The implementations of [`Simd`](super::Simd) that every job is compiled for. There are few, since
-/// each adds to every user's build time. SSE4.2 would add nothing that the jobs use.
+/// The implementations of [`Simd`](super::Simd) that every job is compiled for. There are few,
+/// since each adds to every user's build time. SSE4.2 would add nothing that the jobs use.
 #[derive(Clone, Copy, Debug)]
 pub(crate) enum Backend {
     Baseline(Portable<baseline::Token>),

@@ -1,7 +1,7 @@
 //! One 512-bit vector type, and its implementations for each instruction set.
 //!
-//! fearless_simd provides SSE2, AVX2, NEON and WebAssembly. Its AVX-512 needs the features of Ice Lake,
-//! which Skylake and Cascade Lake servers lack, so that one is written here with `std::arch`.
+//! fearless_simd provides SSE2, AVX2, NEON and WebAssembly. Its AVX-512 needs the features of Ice
+//! Lake, which Skylake and Cascade Lake servers lack, so that one is written here with `std::arch`.
 
 #[cfg(target_arch = "x86_64")]
 mod avx512;

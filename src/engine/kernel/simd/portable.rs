@@ -49,7 +49,8 @@ impl<T: Token> Simd for Portable<T> {
     }
 }
 
-/// Defines methods whose bodies are functions of their own, for the reason given at [`Simd::vectorize`].
+/// Defines methods whose bodies are functions of their own, for the reason given at
+/// [`Simd::vectorize`].
 macro_rules! vectorized {
     ($(fn $name:ident($this:ident $(, $argument:ident: $type:ty)*) -> $output:ty $body:block)*) => {$(
         #[inline(always)]
@@ -136,7 +137,8 @@ fn has_shifts_by_lane<T: Token>(_: T) -> bool {
     T::u32s::LEN >= 8
 }
 
-/// Fills the first and the last lane, which must be zero. The compiler makes much slower code if they are assigned.
+/// Fills the first and the last lane, which must be zero. The compiler makes much slower code if
+/// they are assigned.
 #[inline(always)]
 fn with_ends<T: Token>(vector: u32x16<T>, [first, last]: [u32; 2]) -> u32x16<T> {
     let mut ends = [0; 16];

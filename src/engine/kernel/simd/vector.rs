@@ -4,15 +4,15 @@ use std::ops::{BitAnd, BitOr, BitXor, Not};
 
 /// An instruction set. Holding a value proves that the processor has it.
 ///
-/// Code that is generic over this trait must be `#[inline(always)]`, so that it is compiled inside a
-/// call of [`Simd::vectorize`], with that instruction set enabled.
+/// Code that is generic over this trait must be `#[inline(always)]`, so that it is compiled inside
+/// a call of [`Simd::vectorize`], with that instruction set enabled.
 pub(crate) trait Simd: Copy {
     type Vector: Vector;
 
     /// Runs `work` in a function that is compiled for this instruction set.
     ///
-    /// Nested calls cost nothing at run time. They let the compiler simplify a small piece before it
-    /// inlines it, without which the kernel takes minutes to compile.
+    /// Nested calls cost nothing at run time. They let the compiler simplify a small piece before
+    /// it inlines it, without which the kernel takes minutes to compile.
     fn vectorize<T>(self, work: impl FnOnce() -> T) -> T;
 
     fn splat(self, lane: u32) -> Self::Vector;
@@ -44,8 +44,8 @@ pub(crate) trait Vector:
     /// Shifts every lane towards its low bits, by fewer than 32.
     fn shr(self, bits: u32) -> Self;
 
-    /// Puts `ends` in the first and the last lane, which must be zero, and then shifts those two left by `end_bits`
-    /// and the others by `bits`.
+    /// Puts `ends` in the first and the last lane, which must be zero, and then shifts those two
+    /// left by `end_bits` and the others by `bits`.
     fn shl_with_ends(self, bits: u32, ends: [u32; 2], end_bits: u32) -> Self;
 
     /// Like [`Vector::shl_with_ends`], but shifts right.
