@@ -72,7 +72,7 @@ pub fn get(name: &str) -> Result<Board> {
 /// As for [`get`].
 pub fn rle(name: &str) -> Result<&'static str> {
     let look_up = |table: &[(&str, &'static str)], name| {
-        let entry = table.iter().find(|(key, _)| letters(key).eq(letters(name)));
+        let entry = table.iter().find(|(key, _)| letters(key) == letters(name));
         entry.map(|&(_, value)| value)
     };
     look_up(CLASSICS, look_up(&ABBREVIATIONS, name).unwrap_or(name)).ok_or_else(|| {
@@ -83,8 +83,12 @@ pub fn rle(name: &str) -> Result<&'static str> {
 }
 
 /// The characters of `name` that matter in a lookup, in lower case.
-fn letters(name: &str) -> impl Iterator<Item = char> {
-    name.chars()
-        .filter(|c| !" -_".contains(*c))
-        .map(|c| c.to_ascii_lowercase())
+fn letters(name: &str) -> String {
+    let mut letters = String::new();
+    for c in name.chars() {
+        if !matches!(c, ' ' | '-' | '_') {
+            letters.push(c.to_ascii_lowercase());
+        }
+    }
+    letters
 }

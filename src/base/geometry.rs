@@ -100,7 +100,12 @@ impl Rect {
 
     /// The smallest rectangle that holds all of `cells`.
     pub(crate) fn around(cells: impl IntoIterator<Item = Cell>) -> Option<Rect> {
-        cells.into_iter().map(Rect::of_cell).reduce(Rect::union)
+        let mut cells = cells.into_iter();
+        let mut bounds = Rect::of_cell(cells.next()?);
+        for cell in cells {
+            bounds = bounds.union(Rect::of_cell(cell));
+        }
+        Some(bounds)
     }
 
     /// Whether every cell of `other` lies inside this rectangle.
@@ -119,8 +124,8 @@ impl Rect {
     /// The rectangle between two corners, each moved to the nearest cell of the plane.
     pub(crate) fn clamped(corner: (i128, i128), opposite: (i128, i128)) -> Rect {
         let clamp = |at: i128| at.clamp(i64::MIN.into(), i64::MAX.into()) as i64;
-        let [corner, opposite] = [corner, opposite].map(|(x, y)| (clamp(x), clamp(y)));
-        Rect::new(corner, opposite)
+        let nearest = |(x, y)| (clamp(x), clamp(y));
+        Rect::new(nearest(corner), nearest(opposite))
     }
 
     /// This rectangle with `margin` more cells on every side, clipped to the plane.
@@ -191,16 +196,23 @@ impl Run {
     }
 
     /// Joins runs that come in row order, wherever one starts just after another.
-    pub fn merge(runs: impl Iterator<Item = Run>) -> impl Iterator<Item = Run> {
-        let mut runs = runs.peekable();
+    pub fn merge(mut runs: impl Iterator<Item = Run>) -> impl Iterator<Item = Run> {
+        let mut unfinished: Option<Run> = None;
         std::iter::from_fn(move || {
-            let mut run = runs.next()?;
-            while let Some(next) =
-                runs.next_if(|next| next.y == run.y && next.first - 1 == run.last)
-            {
-                run.last = next.last;
+            for next in runs.by_ref() {
+                match &mut unfinished {
+                    Some(run) if run.is_continued_by(next) => run.last = next.last,
+                    Some(run) => return Some(std::mem::replace(run, next)),
+                    None => unfinished = Some(next),
+                }
             }
-            Some(run)
+            unfinished.take()
         })
+    }
+
+    /// Whether `next`, which is later in row order, starts just after this run.
+    #[inline]
+    pub fn is_continued_by(self, next: Run) -> bool {
+        next.y == self.y && next.first - 1 == self.last
     }
 }

@@ -74,18 +74,19 @@ impl Board {
         if samples < MIN_SAMPLES {
             return 0;
         }
-        let around = |(x, y): Cell| {
-            Neighbourhood::OFFSETS.map(|(dx, dy)| (x.wrapping_add(dx), y.wrapping_add(dy)))
-        };
-        // A cell with n live cells in its neighbourhood is reached from each of them, so weight it
-        // by 1/n to count it once in total.
-        let share = |cell| {
-            1.0 / around(cell)
-                .iter()
-                .filter(|&&near| self.contains(near))
-                .count() as f64
-        };
-        let shares: f64 = self.iter().take(samples).flat_map(around).map(share).sum();
+        let towards = |(x, y): Cell, (dx, dy)| (x.wrapping_add(dx), y.wrapping_add(dy));
+        let mut shares = 0.0;
+        for sample in self.iter().take(samples) {
+            for &step in &Neighbourhood::OFFSETS {
+                // A cell with n live cells in its neighbourhood is reached from each of them, so
+                // weight it by 1/n to count it once in total.
+                let (cell, mut alive) = (towards(sample, step), 0);
+                for &step in &Neighbourhood::OFFSETS {
+                    alive += u32::from(self.contains(towards(cell, step)));
+                }
+                shares += 1.0 / f64::from(alive);
+            }
+        }
         (shares / samples as f64 * self.population() as f64) as usize
     }
 

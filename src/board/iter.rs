@@ -28,7 +28,12 @@ impl Board {
     /// assert!(board.cells_in(Rect::new((4, 0), (9, 9))).eq([(5, 0)]));
     /// ```
     pub fn iter_sorted(&self) -> impl DoubleEndedIterator<Item = Cell> + ExactSizeIterator + use<> {
-        in_row_order(self.iter()).into_iter()
+        self.sorted_cells().into_iter()
+    }
+
+    /// The live cells in row order.
+    pub(crate) fn sorted_cells(&self) -> Vec<Cell> {
+        in_row_order(self.iter())
     }
 
     /// The live cells inside `rect`, in no particular order.

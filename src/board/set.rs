@@ -201,12 +201,16 @@ impl Board {
     /// assert_eq!((blinker.live_neighbours((1, 0)), blinker.live_neighbours((1, 1))), (3, 2));
     /// ```
     pub fn live_neighbours(&self, cell: Cell) -> usize {
-        let offsets = Neighbourhood::OFFSETS
-            .into_iter()
-            .filter(|&offset| offset != (0, 0));
-        let around =
-            offsets.filter_map(|offset| in_plane(self.rule.topology().walk(cell, offset)?.0));
-        around.filter(|&neighbour| self.contains(neighbour)).count()
+        let mut count = 0;
+        for offset in Neighbourhood::OFFSETS {
+            if offset != (0, 0)
+                && let Some((position, _)) = self.rule.topology().walk(cell, offset)
+                && let Some(neighbour) = in_plane(position)
+            {
+                count += usize::from(self.contains(neighbour));
+            }
+        }
+        count
     }
 }
 
@@ -272,7 +276,7 @@ impl fmt::Debug for Board {
             .field("rule", &format_args!("{}", self.rule))
             .field("generation", &self.generation);
         if self.population() <= MAX_DEBUG_CELLS {
-            let cells: Vec<_> = self.iter_sorted().collect();
+            let cells = self.sorted_cells();
             board.field("cells", &format_args!("{cells:?}")).finish()
         } else {
             board

@@ -3,8 +3,9 @@
 use super::tallies::Tallies;
 use super::{Board, in_row_order};
 use crate::base::error::later_generation;
+use crate::base::sort::sort_by_key;
 use crate::rule::{Neighbourhood, Position, in_plane, nearest_cell};
-use crate::{Cell, Error, ErrorKind, FxHashMap, Rect, Result, Rule};
+use crate::{Cell, Error, ErrorKind, Rect, Result, Rule};
 
 impl Board {
     /// Advances one generation, by counting each cell's live neighbours in a hash map.
@@ -161,21 +162,36 @@ impl Changes {
 /// Fails if the next step would give birth to a cell outside the `i64` plane. `cells` must include
 /// every live cell on the edge of the plane.
 pub(crate) fn check_births_past_edge(rule: &Rule, cells: impl Iterator<Item = Cell>) -> Result<()> {
-    let mut outside: FxHashMap<Position, Neighbourhood> = FxHashMap::default();
+    let mut outside = Vec::new();
     for cell in cells {
         for step in Neighbourhood::OFFSETS {
             if let Some((position, (dx, dy))) = rule.topology().walk(cell, step)
                 && in_plane(position).is_none()
             {
-                outside.entry(position).or_default().add(-dx, -dy);
+                outside.push((position, Neighbourhood::bit(-dx, -dy)));
             }
         }
     }
-    let births = outside
-        .into_iter()
-        .filter(|&(_, around)| rule.table().lives(around));
-    let first = births.map(|(position, _)| position).min();
-    first.map_or(Ok(()), |position| Err(birth_past_edge(position)))
+    if outside.is_empty() {
+        return Ok(());
+    }
+    check_births_at(rule, outside)
+}
+
+/// Fails at the least position that has a birth. `neighbours` has an entry for each live neighbour
+/// of each position, with that neighbour's bit in the position's neighbourhood.
+#[cold]
+fn check_births_at(rule: &Rule, mut neighbours: Vec<(Position, u16)>) -> Result<()> {
+    sort_by_key(&mut neighbours, |&(position, _)| position);
+    let mut around = Neighbourhood::default();
+    for (index, &(position, bit)) in neighbours.iter().enumerate() {
+        around.0 |= bit;
+        let is_complete = (neighbours.get(index + 1)).is_none_or(|next| next.0 != position);
+        if is_complete && rule.table().lives(std::mem::take(&mut around)) {
+            return Err(birth_past_edge(position));
+        }
+    }
+    Ok(())
 }
 
 /// The error for a birth off the plane. Its cell is the nearest one on the plane.

@@ -103,10 +103,11 @@ impl Block {
 
     /// The block moved by `isometry`. Its live cells must stay on the plane.
     pub fn moved(&self, isometry: Isometry) -> Block {
-        let corners = [0, 31].map(|far| isometry.map((self.left + far, self.top + far)));
+        let corner = isometry.map((self.left, self.top));
+        let opposite = isometry.map((self.left + 31, self.top + 31));
         Block {
-            left: corners[0].0.min(corners[1].0),
-            top: corners[0].1.min(corners[1].1),
+            left: corner.0.min(opposite.0),
+            top: corner.1.min(opposite.1),
             rows: transform_square(self.rows, isometry.transform),
         }
     }
@@ -135,7 +136,10 @@ impl Block {
             bits &= u32::MAX << end << 1;
             // `left` has wrapped if the corner is off the plane. The wrapping sum is then still
             // correct.
-            let [first, last] = [start, end].map(|x| left.wrapping_add(x.into()));
+            let (first, last) = (
+                left.wrapping_add(start.into()),
+                left.wrapping_add(end.into()),
+            );
             Some(Run { y, first, last })
         })
     }
@@ -143,9 +147,29 @@ impl Block {
     /// The maximal runs, in row order, of a strip of blocks that have the same `top` and are sorted
     /// from left to right.
     pub fn runs(strip: Vec<Block>) -> impl Iterator<Item = Run> {
-        let rows = (0..32)
-            .flat_map(move |y| Vec::from_iter(strip.iter().flat_map(|block| block.runs_in_row(y))));
-        Run::merge(rows)
+        let (mut rows, mut runs, mut taken) = (0..32, Vec::new(), 0);
+        std::iter::from_fn(move || {
+            while taken == runs.len() {
+                list_runs(&strip, rows.next()?, &mut runs);
+                taken = 0;
+            }
+            taken += 1;
+            Some(runs[taken - 1])
+        })
+    }
+}
+
+/// Replaces `runs` with the maximal runs in one row of a strip of blocks.
+#[inline(never)]
+fn list_runs(strip: &[Block], row: u32, runs: &mut Vec<Run>) {
+    runs.clear();
+    for block in strip {
+        for next in block.runs_in_row(row) {
+            match runs.last_mut() {
+                Some(run) if run.is_continued_by(next) => run.last = next.last,
+                _ => runs.push(next),
+            }
+        }
     }
 }
 
@@ -176,7 +200,9 @@ pub(crate) fn transform_square<const SIDE: usize>(
         }
     }
     if x < 0 {
-        rows = rows.map(|row| row.reverse_bits() >> (32 - SIDE));
+        for row in &mut rows {
+            *row = row.reverse_bits() >> (32 - SIDE);
+        }
     }
     if y < 0 {
         rows.reverse();

@@ -11,10 +11,13 @@ use std::sync::Arc;
 use super::io::text::Text;
 use super::life105::read_hash_line;
 use super::read::parsed::{Parsed, no_pattern};
+use crate::base::sort::sort_in_row_order;
 use crate::{Board, Cell, Error, ErrorKind, Limits, Rect, Result, Transform};
 
 const DIGITS: &[u8; 36] = b"0123456789abcdefghijklmnopqrstuvwxyz";
 const STRIP_HEIGHT: i64 = 5;
+/// The places that a column takes in an unrolled strip: its height, rounded up to a power of two.
+const UNROLLED_COLUMN: i64 = 8;
 /// The most blank columns that one `y` and its digit stand for.
 const MAX_BLANK_RUN: i64 = 39;
 /// A wider or taller object is not spelt out, since even its blank space would take many characters.
@@ -150,9 +153,13 @@ fn is_oversized(code: &str) -> bool {
 
 fn is_of_source(code: &str) -> bool {
     let is_number = |text: &str, radix| !text.is_empty() && text.chars().all(|c| c.is_digit(radix));
-    let fields = || code.strip_prefix("ys").unwrap_or_default().split('_');
-    fields().count() == 4
-        && (fields().zip([10, 10, 10, 16])).all(|(text, radix)| is_number(text, radix))
+    let mut fields = code.strip_prefix("ys").unwrap_or_default().split('_');
+    for radix in [10, 10, 10, 16] {
+        if !is_number(fields.next().unwrap_or_default(), radix) {
+            return false;
+        }
+    }
+    fields.next().is_none()
 }
 
 /// Whether `code` is an `ov_`, `ys` or `yl` code, which names an object without spelling it out.
@@ -196,9 +203,15 @@ pub(crate) fn decode(text: &str, limits: &Limits) -> Result<Board> {
     let code = text.trim();
     let start = text.len() - text.trim_start().len();
     let error = |kind, index: usize, cause: String| {
-        let lines = || text[..start + index].split('\n');
-        let column = lines().next_back().map_or(0, |line| line.chars().count());
-        Error::new(kind, cause).at(lines().count() as u64, column as u64 + 1)
+        let (mut line, mut column) = (1, 1);
+        for symbol in text[..start + index].chars() {
+            (line, column) = if symbol == '\n' {
+                (line + 1, 1)
+            } else {
+                (line, column + 1)
+            };
+        }
+        Error::new(kind, cause).at(line, column)
     };
     if holds_no_cells(code) {
         let cause = "an apgcode that starts with ov, yl or ys does not hold its object's cells";
@@ -258,8 +271,11 @@ fn read_cells(spelling: &str, visit: &mut dyn FnMut(Cell)) -> Result<(), (usize,
             ('y', _) => x += 4 + digits.next().ok_or_else(cut_short)??.1,
             ('z', _) => (x, top) = (0, top + STRIP_HEIGHT),
             (_, column) => {
-                let rows = (0..STRIP_HEIGHT).filter(|row| column >> row & 1 == 1);
-                rows.for_each(|row| visit((x, top + row)));
+                for row in 0..STRIP_HEIGHT {
+                    if column >> row & 1 == 1 {
+                        visit((x, top + row));
+                    }
+                }
                 x += 1;
             }
         }
@@ -278,22 +294,31 @@ pub(crate) fn spell(cells: &[Cell], transform: Transform) -> Option<String> {
     }
     let turn = |(x, y): Cell| transform.map((x - bounds.min().0, y - bounds.min().1));
     let (left, top) = Rect::new((0, 0), turn(bounds.max())).min();
-    let placed = cells.iter().map(|&cell| turn(cell));
-    let mut bits: Vec<_> = placed
-        .map(|(x, y)| ((y - top) / STRIP_HEIGHT, x - left, (y - top) % STRIP_HEIGHT))
-        .collect();
-    bits.sort_unstable_by_key(|&(strip, x, _)| strip << 32 | x);
+    // Each strip is unrolled into one row, column after column, so that row order is the order of
+    // spelling.
+    let mut unrolled = cells.to_vec();
+    for cell in &mut unrolled {
+        let (x, y) = turn(*cell);
+        let (strip, row) = ((y - top) / STRIP_HEIGHT, (y - top) % STRIP_HEIGHT);
+        *cell = ((x - left) * UNROLLED_COLUMN + row, strip);
+    }
+    sort_in_row_order(&mut unrolled);
 
     let mut spelling = String::new();
     let (mut current_strip, mut next_x) = (0, 0);
-    for column in bits.chunk_by(|a, b| (a.0, a.1) == (b.0, b.1)) {
-        let (strip, x, _) = column[0];
+    let column_of = |&(place, strip): &Cell| (place / UNROLLED_COLUMN, strip);
+    for column in unrolled.chunk_by(|a, b| column_of(a) == column_of(b)) {
+        let (x, strip) = column_of(&column[0]);
         while current_strip < strip {
             spelling.push('z');
             (current_strip, next_x) = (current_strip + 1, 0);
         }
         spell_blanks(&mut spelling, x - next_x);
-        spelling.push(digit(column.iter().map(|&(_, _, row)| 1 << row).sum()));
+        let mut rows = 0;
+        for &(place, _) in column {
+            rows += 1 << (place % UNROLLED_COLUMN);
+        }
+        spelling.push(digit(rows));
         next_x = x + 1;
     }
     Some(spelling)
@@ -306,7 +331,10 @@ fn spell_blanks(spelling: &mut String, mut count: i64) {
             1 => spelling.push('0'),
             2 => spelling.push('w'),
             3 => spelling.push('x'),
-            _ => spelling.extend(['y', digit(run - 4)]),
+            _ => {
+                spelling.push('y');
+                spelling.push(digit(run - 4));
+            }
         }
         count -= run;
     }

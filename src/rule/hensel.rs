@@ -51,8 +51,15 @@ pub(super) fn letters(count: u32) -> impl Iterator<Item = (char, Neighbourhood)>
 /// The letter of the cells around the centre. Counts of 0 and 8 have none.
 fn letter(around: Neighbourhood) -> Option<char> {
     let ring = Neighbourhood(around.0 & RING);
-    let images = Transform::ALL.map(|turn| ring.transformed(turn));
-    letters(around.count()).find_map(|(letter, cells)| images.contains(&cells).then_some(letter))
+    for &turn in &Transform::ALL {
+        let image = ring.transformed(turn);
+        for (letter, cells) in letters(around.count()) {
+            if cells == image {
+                return Some(letter);
+            }
+        }
+    }
+    None
 }
 
 /// One of the 102 conditions that an isotropic rule is made of, such as `B3a` or `S2i`: a dead or
@@ -79,18 +86,24 @@ pub struct Transition {
 
 /// The transition of each neighbourhood, indexed by its bits.
 static TRANSITIONS: LazyLock<Vec<Transition>> = LazyLock::new(|| {
-    let classify = |around: Neighbourhood| Transition {
-        is_survival: around.centre_is_alive(),
-        neighbours: around.count() as u8,
-        letter: letter(around),
-    };
-    Neighbourhood::all().map(classify).collect()
+    let mut transitions = Vec::new();
+    for around in Neighbourhood::all() {
+        transitions.push(Transition {
+            is_survival: around.centre_is_alive(),
+            neighbours: around.count() as u8,
+            letter: letter(around),
+        });
+    }
+    transitions
 });
 
 impl Transition {
+    /// The limit of [`Transition::index`].
+    pub(crate) const INDICES: usize = 9 * 2 * 32;
+
     /// All 102 in order, from `B0` to `S8`. See [`Transition`] for an example.
     pub fn all() -> impl Iterator<Item = Transition> {
-        sorted(Neighbourhood::all()).into_iter()
+        sorted(&|_| true).into_iter()
     }
 
     /// The transition that decides the centre of `square[y][x]`. See [`Transition`] for an example.
@@ -100,6 +113,12 @@ impl Transition {
 
     pub(crate) fn around(around: Neighbourhood) -> Transition {
         TRANSITIONS[usize::from(around.0)]
+    }
+
+    /// A number below [`Transition::INDICES`] that no other transition has.
+    pub(crate) fn index(self) -> usize {
+        let letter = self.letter.map_or(0, |letter| letter as usize % 32);
+        (self.neighbours() * 2 + usize::from(self.is_survival)) * 32 + letter
     }
 
     /// Whether the cell is dead beforehand. If not, this is a survival.
@@ -119,10 +138,13 @@ impl Transition {
 }
 
 /// The distinct transitions of `neighbourhoods`, sorted.
-fn sorted(neighbourhoods: impl Iterator<Item = Neighbourhood>) -> Vec<Transition> {
+fn sorted(is_included: &dyn Fn(Neighbourhood) -> bool) -> Vec<Transition> {
     let mut transitions = Vec::new();
-    for transition in neighbourhoods.map(Transition::around) {
-        if let Err(place) = transitions.binary_search(&transition) {
+    for around in Neighbourhood::all() {
+        let transition = Transition::around(around);
+        if is_included(around)
+            && let Err(place) = transitions.binary_search(&transition)
+        {
             transitions.insert(place, transition);
         }
     }
@@ -136,7 +158,9 @@ impl fmt::Display for Transition {
             if self.is_birth() { 'B' } else { 'S' },
             self.neighbours
         );
-        text.extend(self.letter);
+        if let Some(letter) = self.letter {
+            text.push(letter);
+        }
         f.pad(&text)
     }
 }
@@ -185,7 +209,7 @@ impl Rule {
     ///
     /// See [`from_transitions`](Rule::from_transitions) for an example.
     pub fn transitions(&self) -> Option<Vec<Transition>> {
-        let transitions = sorted(Neighbourhood::all().filter(|&around| self.table.lives(around)));
+        let transitions = sorted(&|around| self.table.lives(around));
         (table_of(&transitions) == self.table).then_some(transitions)
     }
 

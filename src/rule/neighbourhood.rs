@@ -27,7 +27,9 @@ impl Neighbourhood {
     }
 
     pub fn square(self) -> [[bool; 3]; 3] {
-        [-1, 0, 1].map(|dy| [-1, 0, 1].map(|dx| self.0 & Neighbourhood::bit(dx, dy) != 0))
+        let alive = |dx, dy| self.0 & Neighbourhood::bit(dx, dy) != 0;
+        let row = |dy| [alive(-1, dy), alive(0, dy), alive(1, dy)];
+        [row(-1), row(0), row(1)]
     }
 
     /// The bit of the cell at `(dx, dy)` from the centre.

@@ -232,9 +232,9 @@ impl Topology {
                 onto_grid: moved,
             };
         };
-        let [min, max] = corners.map(|corner| nearest_cell(moved.inverse().map(corner)));
+        let unmoved = |corner| nearest_cell(moved.inverse().map(corner));
         GridPiece {
-            area: Rect::new(min, max),
+            area: Rect::new(unmoved(corners[0]), unmoved(corners[1])),
             onto_grid: Isometry {
                 shift: onto_grid.map(moved.shift),
                 ..onto_grid
@@ -379,18 +379,26 @@ impl Topology {
         let (width, height) = self.sides();
         let reach = (i64::from(width), i64::from(height));
         let near = Rect::new((x - reach.0, y - reach.1), (x + reach.0, y + reach.1));
-        let lifts: Vec<_> = self
-            .pieces(near, (0, 0))
-            .map(|piece| piece.onto_grid.inverse())
-            .collect();
-        let nearest = |&cell: &Cell| {
-            let copies = lifts.iter().filter_map(|lift| lift.apply(cell).ok());
-            copies.min_by_key(|&(u, v)| {
+        let mut lifts = Vec::new();
+        for piece in self.pieces(near, (0, 0)) {
+            lifts.push(piece.onto_grid.inverse());
+        }
+        let mut gathered = cells.to_vec();
+        for cell in &mut gathered {
+            let mut nearest: Option<(i128, Cell)> = None;
+            for lift in &lifts {
+                let Ok((u, v)) = lift.apply(*cell) else {
+                    continue;
+                };
                 let (dx, dy) = widen((u - x, v - y));
-                dx * dx + dy * dy
-            })
-        };
-        cells.iter().map(nearest).collect()
+                let distance = dx * dx + dy * dy;
+                if nearest.is_none_or(|(least, _)| distance < least) {
+                    nearest = Some((distance, (u, v)));
+                }
+            }
+            *cell = nearest?.1;
+        }
+        Some(gathered)
     }
 }
 
@@ -401,7 +409,10 @@ fn cut_at_widest_gap(cells: &mut [Cell], axis: fn(&mut Cell) -> &mut i64, side: 
         return;
     }
     // The cells are projected on to one row, so that the shared sort orders their coordinates.
-    let mut row = Vec::from_iter(cells.iter_mut().map(|cell| (*axis(cell), 0)));
+    let mut row = cells.to_vec();
+    for cell in &mut row {
+        *cell = (*axis(cell), 0);
+    }
     sort_in_row_order(&mut row);
     let side = i64::from(side);
     let (mut previous, mut widest_gap, mut cut) = (row[row.len() - 1].0 - side, 0, 0);

@@ -33,7 +33,12 @@ pub(super) fn find_sites(
     later: &FxHashSet<Cell>,
     period: u64,
 ) -> Result<Option<Vec<Site>>> {
-    let active = Vec::from_iter(groups.iter().filter(|group| group.is_active()));
+    let mut active = Vec::new();
+    for group in groups {
+        if group.is_active() {
+            active.push(group);
+        }
+    }
     let zone = |index: usize| Zone::around(active[index].bounds, SITE_MARGIN);
     let mut near = Partition::new(active.len());
     ZoneTree::from_fn(runner, active.len(), &zone)?
@@ -87,7 +92,11 @@ pub(super) fn is_found(cells: &[Cell], (dx, dy): (i64, i64), later: &FxHashSet<C
 
 #[inline(never)]
 pub(super) fn cell_set(cells: &[Cell]) -> FxHashSet<Cell> {
-    cells.iter().copied().collect()
+    let mut set = FxHashSet::with_capacity_and_hasher(cells.len(), Default::default());
+    for &cell in cells {
+        set.insert(cell);
+    }
+    set
 }
 
 /// The cells of all groups that touch a box around one or more sites, and how they move.
@@ -141,21 +150,24 @@ pub(super) fn cut_cores(
         owners[group.0] = Some(site.0);
         ControlFlow::Continue(())
     })?;
-    let core = |&Site { displacement, .. }| Core {
-        cells: Vec::new(),
-        motion: Motion {
-            period,
-            displacement,
-        },
-    };
-    let (mut cores, mut free) = (Vec::from_iter(sites.iter().map(core)), Vec::new());
-    for (group, owner) in groups.iter().zip(owners) {
-        match owner {
-            Some(owner) => cores[owner].cells.extend_from_slice(&group.cells),
+    let (mut cells, mut free) = (vec![Vec::new(); sites.len()], Vec::new());
+    for (index, group) in groups.iter().enumerate() {
+        match owners[index] {
+            Some(owner) => cells[owner].extend_from_slice(&group.cells),
             None => free.push(group.cells.clone()),
         }
     }
-    cores.retain(|core| !core.cells.is_empty());
+    let mut cores = Vec::new();
+    for (index, cells) in cells.into_iter().enumerate() {
+        if !cells.is_empty() {
+            let displacement = sites[index].displacement;
+            let motion = Motion {
+                period,
+                displacement,
+            };
+            cores.push(Core { cells, motion });
+        }
+    }
     Ok((cores, free))
 }
 

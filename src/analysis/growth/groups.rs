@@ -66,7 +66,10 @@ pub(super) fn sort_into_groups(
     // An object may be in several pieces. Merge nearby groups if the result is periodic, and otherwise
     // leave them apart, which keeps the cores small.
     for &reach in &REACHES {
-        let repeats = Vec::from_iter(groups.iter().map(|group| !group.is_active()));
+        let mut repeats = Vec::with_capacity(groups.len());
+        for group in &groups {
+            repeats.push(!group.is_active());
+        }
         let merged = join_surroundings(runner, &|index| groups[index].bounds, &repeats, reach)?;
         for mut pieces in merged.split(std::mem::take(&mut groups)) {
             if pieces.iter().any(Group::is_active) {

@@ -46,7 +46,11 @@ impl FreeObjects {
     /// Copies of the objects with these `indices`.
     #[inline(never)]
     pub fn select(&self, indices: &[usize]) -> Vec<Object> {
-        indices.iter().map(|&at| self.objects[at].clone()).collect()
+        let mut selected = Vec::with_capacity(indices.len());
+        for &index in indices {
+            selected.push(self.objects[index].clone());
+        }
+        selected
     }
 }
 
@@ -73,7 +77,9 @@ pub(super) fn debris_if_clear(
         let Some(trail) = follow_trail(runner, emitter, free)? else {
             return Ok(None);
         };
-        trail.iter().for_each(|&index| is_debris[index] = false);
+        for &index in &trail {
+            is_debris[index] = false;
+        }
         let velocity = emitter.core.motion.velocity();
         let zones = ZoneTree::from_fn(runner, 1, &|_| emitter.zone)?;
         groups.push(ZoneGroup {
@@ -92,12 +98,20 @@ pub(super) fn debris_if_clear(
             Some(velocity),
         )?;
     }
-    let debris = Vec::from_iter((0..free.objects.len()).filter(|&index| is_debris[index]));
+    let mut debris = Vec::new();
+    for (index, &is_debris) in is_debris.iter().enumerate() {
+        if is_debris {
+            debris.push(index);
+        }
+    }
     add_zone_groups(runner, &mut groups, free, &debris, emitters.len(), None)?;
 
     for (position, ours) in groups.iter().enumerate() {
         runner.poll()?;
-        for theirs in (groups[..position].iter()).filter(|theirs| ours.must_avoid(theirs)) {
+        for theirs in &groups[..position] {
+            if !ours.must_avoid(theirs) {
+                continue;
+            }
             let may_meet = |one, other| may_meet((one, ours.course), (other, theirs.course));
             let stop = &mut |_, _| ControlFlow::Break(());
             let search = ours.zones.search(runner, &theirs.zones, &may_meet, stop)?;

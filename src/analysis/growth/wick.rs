@@ -99,7 +99,10 @@ pub(super) fn prove_wick(
 
     // The least period may be a divisor of the one that was proven.
     let mut least = motion;
-    for divisor in (1..period).filter(|&divisor| period.is_multiple_of(divisor)) {
+    for divisor in 1..period {
+        if !period.is_multiple_of(divisor) {
+            continue;
+        }
         let Some(shorter) = motion.with_period(divisor) else {
             continue;
         };
@@ -116,8 +119,13 @@ pub(super) fn prove_wick(
 /// The rectangle around the `groups` that are `wanted`.
 #[inline(never)]
 fn hull_of(groups: &[Group], wanted: &dyn Fn(&Group) -> bool) -> Option<Rect> {
-    let groups = groups.iter().filter(|group| wanted(group));
-    groups.map(|group| group.bounds).reduce(Rect::union)
+    let mut hull: Option<Rect> = None;
+    for group in groups {
+        if wanted(group) {
+            hull = Some(group.bounds.union(hull.unwrap_or(group.bounds)));
+        }
+    }
+    hull
 }
 
 /// A horizontal or vertical line that divides a pattern into a back and a front. Both parts extend
@@ -166,18 +174,22 @@ impl Cut {
             .filter(|&gain| gain > 0)?;
         let before = self.part(cells, -2 * self.period..=i64::MAX);
         let after = self.part(later, gain - 2 * self.period..=i64::MAX);
-        let shift = |(from, to): (&Cell, &Cell)| (to.0 - from.0, to.1 - from.1);
-        let mut shifts = before.iter().zip(&after).map(shift);
-        let (dx, dy) = shifts.next()?;
-        let is_same = before.len() == after.len() && shifts.all(|shift| shift == (dx, dy));
+        let (from, to) = (before.first()?, after.first()?);
+        let (dx, dy) = (to.0 - from.0, to.1 - from.1);
+        let is_same = before.len() == after.len()
+            && (0..before.len()).all(|at| (before[at].0 + dx, before[at].1 + dy) == after[at]);
         (is_same && dx.abs().max(dy.abs()) <= self.period).then_some((dx, dy))
     }
 
     /// The `cells` whose distance ahead of the cut is within `distances`, in row order.
     #[inline(never)]
     fn part(self, cells: &[Cell], distances: RangeInclusive<i64>) -> Vec<Cell> {
-        let mut part = cells.to_vec();
-        part.retain(|&cell| distances.contains(&self.distance_ahead(cell)));
+        let mut part = Vec::new();
+        for &cell in cells {
+            if distances.contains(&self.distance_ahead(cell)) {
+                part.push(cell);
+            }
+        }
         sort_in_row_order(&mut part);
         part
     }

@@ -88,7 +88,10 @@ pub(crate) fn groups_within(space: &Space, mut cells: Vec<Cell>, distance: u64) 
         None => sort_in_row_order(&mut cells),
         Some(_) => sort_by_key(&mut cells, |&cell| row_order(space.flatten(cell))),
     }
-    let flattened: Vec<Cell> = cells.iter().map(|&cell| space.flatten(cell)).collect();
+    let mut flattened = cells.clone();
+    for cell in &mut flattened {
+        *cell = space.flatten(*cell);
+    }
     let partition = clusters(&flattened, distance);
     drop(flattened);
     partition.split(cells)
@@ -119,8 +122,11 @@ pub(crate) fn join_surroundings(
 /// Concatenates the `groups` that are in the same set of `merged`.
 #[inline(never)]
 fn concatenated(merged: Partition, groups: Vec<Vec<Cell>>) -> Vec<Vec<Cell>> {
-    let lists = merged.split(groups).into_iter();
-    lists.map(|parts| parts.concat()).collect()
+    let mut joined = Vec::new();
+    for parts in merged.split(groups) {
+        joined.push(parts.concat());
+    }
+    joined
 }
 
 /// Whether any of the periodic groups will meet.

@@ -42,7 +42,10 @@ impl Catalogue {
         found: &mut Vec<Object>,
     ) -> Result<bool> {
         let (left, top) = runner.space.extent(cells).min();
-        let mut shape: Vec<Cell> = cells.iter().map(|&(x, y)| (x - left, y - top)).collect();
+        let mut shape = cells.to_vec();
+        for (x, y) in &mut shape {
+            (*x, *y) = (*x - left, *y - top);
+        }
         sort_in_row_order(&mut shape);
         let entry = match self.entries.get(&shape) {
             Some(entry) if entry.period > max_period => return Ok(false),

@@ -45,11 +45,10 @@ impl Census {
     /// Each object and its count, the most common first, and equal counts in ASCII order.
     /// [`Census`] has an example.
     pub fn iter(&self) -> impl DoubleEndedIterator<Item = (&Apgcode, u64)> + ExactSizeIterator {
-        let mut entries: Vec<_> = self
-            .counts
-            .iter()
-            .map(|(code, &count)| (code, count))
-            .collect();
+        let mut entries = Vec::with_capacity(self.len());
+        for (code, &count) in &self.counts {
+            entries.push((code, count));
+        }
         sort_by_key(&mut entries, |&(_, count)| Reverse(count));
         entries.into_iter()
     }

@@ -39,7 +39,7 @@ pub(crate) fn lifespan(
     // A right prediction can turn wrong again when two objects pass so closely that they react, and
     // yet come out unchanged. So check every generation of each later encounter.
     let mut unchecked = lifespan + 1;
-    for (first, last) in prediction.encounters(runner, lifespan)? {
+    for &(first, last) in &prediction.encounters(runner, lifespan)? {
         unchecked = unchecked.max(first);
         // A reaction may outlast its encounter, so go on for as long as the prediction is wrong.
         while unchecked < end && (unchecked <= last || unchecked == lifespan) {
@@ -94,19 +94,26 @@ impl FinalObjects<'_> {
     fn encounters(&self, runner: &mut Runner, since: u64) -> Result<Vec<(u64, u64)>> {
         let end = i128::from(self.end);
         let after = |offset: i128| (end + offset + 1).clamp(since.into(), end) as u64;
-        let mut spans = FxHashSet::default();
+        // The set has the type of a set of cells, whose code it shares.
+        let mut spans: FxHashSet<(i64, i64)> = FxHashSet::default();
         let fleets = Fleet::all(runner, self.objects, &mut (0..self.objects.len()))?;
         _ = for_each_crossing(
             runner,
             &fleets,
             i128::from(since) - end,
             &mut |_, _, span| {
-                spans.insert((after(span.first), after(span.last)));
+                spans.insert((
+                    after(span.first).cast_signed(),
+                    after(span.last).cast_signed(),
+                ));
                 ControlFlow::Continue(())
             },
         )?;
-        let mut spans = Vec::from_iter(spans);
-        sort_by_key(&mut spans, |&span| span);
-        Ok(spans)
+        let mut sorted = Vec::with_capacity(spans.len());
+        for &(first, last) in &spans {
+            sorted.push((first.cast_unsigned(), last.cast_unsigned()));
+        }
+        sort_by_key(&mut sorted, |&span| span);
+        Ok(sorted)
     }
 }

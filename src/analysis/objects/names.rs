@@ -19,7 +19,8 @@ impl Apgcode {
     /// # Ok::<(), sparse_life::Error>(())
     /// ```
     pub fn name(&self, rule: Rule) -> Option<&'static str> {
-        let &(_, name) = (NAMES.iter().chain(SOURCES)).find(|(code, _)| *code == self.as_str())?;
+        let names = if self.is_of_source() { SOURCES } else { NAMES };
+        let &(_, name) = names.iter().find(|(code, _)| *code == self.as_str())?;
         let table = rule.table();
         (*table == Table::LIFE || runs_as_in_life(self.to_board().ok()?, table)).then_some(name)
     }

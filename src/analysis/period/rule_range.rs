@@ -5,7 +5,7 @@ use crate::analysis::space::Space;
 use crate::base::budget::Budget;
 use crate::cells::Cells;
 use crate::rule::{Neighbourhood, Table, Transition};
-use crate::{Board, Cell, FxHashMap, FxHashSet, Limits, Result, Rule, Simulation};
+use crate::{Board, Cell, FxHashMap, Limits, Result, Rule, Simulation};
 
 /// The least and the greatest isotropic rule in which a pattern runs the same.
 ///
@@ -101,9 +101,10 @@ impl SeenNeighbourhoods {
             if tallies.is_empty() {
                 break;
             }
-            for (_, around) in tallies.drain() {
+            for around in tallies.values() {
                 is_seen[usize::from(around.0)] = true;
             }
+            tallies.clear();
             runner.advance_to(&mut simulation, generation)?;
         }
         Ok(Some(SeenNeighbourhoods(is_seen)))
@@ -111,17 +112,19 @@ impl SeenNeighbourhoods {
 
     /// The isotropic rules that agree with `rule` on every neighbourhood seen, if there are any.
     pub fn rule_range(&self, rule: Rule) -> Option<RuleRange> {
-        let [mut forbidden, mut needed] = <[FxHashSet<Transition>; 2]>::default();
-        for around in Neighbourhood::all().filter(|around| self.0[usize::from(around.0)]) {
+        // For each transition that was seen, whether the cell must live.
+        let mut required = [None; Transition::INDICES];
+        let index = |around| Transition::around(around).index();
+        for around in Neighbourhood::all() {
             let lives = rule.table().lives(around);
-            let transitions = if lives { &mut needed } else { &mut forbidden };
-            transitions.insert(Transition::around(around));
+            if self.0[usize::from(around.0)]
+                && required[index(around)].replace(lives) == Some(!lives)
+            {
+                return None;
+            }
         }
-        if !needed.is_disjoint(&forbidden) {
-            return None;
-        }
-        let least = Table::from_fn(|around| needed.contains(&Transition::around(around)));
-        let greatest = Table::from_fn(|around| !forbidden.contains(&Transition::around(around)));
+        let table = |unseen| Table::from_fn(|around| required[index(around)].unwrap_or(unseen));
+        let (least, greatest) = (table(false), table(true));
         Some(RuleRange {
             least: Rule::from_table(least, rule.topology()).ok()?,
             greatest: Rule::from_table(greatest, rule.topology()).ok()?,

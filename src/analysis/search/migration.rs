@@ -11,7 +11,7 @@ use crate::analysis::space::Space;
 use crate::base::budget::Budget;
 use crate::format::apgcode::Apgcode;
 use crate::rule::Topology;
-use crate::{Cell, Limits, Rule};
+use crate::{Limits, Rule};
 
 /// Whether objects of `rule` may have had different codes in version 1.
 #[inline(never)]
@@ -30,16 +30,16 @@ pub(super) fn recode(rule: Rule, tally: &mut SearchTally) {
     };
     let space = Space::new(rule);
     let census = std::mem::take(&mut tally.census);
-    for (old, seed) in std::mem::take(&mut tally.samples) {
-        let new = current_code(&space, &old);
-        tally.add(new.as_ref().unwrap_or(&old), census.count(&old), seed);
+    for (old, &seed) in &std::mem::take(&mut tally.samples) {
+        let new = current_code(&space, old);
+        tally.add(new.as_ref().unwrap_or(old), census.count(old), seed);
     }
 }
 
 /// The current code of the object with the code `old`. Returns `None` if the object was too large
 /// to encode, or is periodic only next to a wall or a seam.
 fn current_code(space: &Space, old: &Apgcode) -> Option<Apgcode> {
-    let cells: Vec<Cell> = old.to_board().ok()?.into_iter().collect();
+    let cells = old.to_board().ok()?.sorted_cells();
     let (prefix, _) = old.as_str().split_once('_')?;
     let period = match prefix.split_at_checked(2)? {
         ("xs", _) => 1,

@@ -90,13 +90,12 @@ impl Seeds {
 
     /// Removes and returns up to `count` consecutive seeds, starting with the lowest.
     pub fn take(&mut self, count: u64) -> Option<Range<u64>> {
-        let mut first = self.starts.first_entry()?;
-        let (start, end) = (*first.get(), *first.key());
+        let (&end, &start) = self.starts.first_key_value()?;
         let taken = start..end.min(start.saturating_add(count));
         if taken.end == end {
-            first.remove();
+            self.starts.remove(&end);
         } else {
-            first.insert(taken.end);
+            self.starts.insert(end, taken.end);
         }
         self.len -= taken.end - taken.start;
         Some(taken)

@@ -26,10 +26,13 @@ impl Board {
     /// At a distance of 2, no two groups can affect each other in the next generation. See
     /// [`components`](Board::components) for an example.
     pub fn components_within(&self, distance: u64) -> Vec<Board> {
-        let cells: Vec<Cell> = self.iter_sorted().collect();
+        let cells = self.sorted_cells();
         let groups = clusters(&cells, distance).split(cells);
-        let boards = groups.into_iter().map(|group| self.with_cells(group));
-        boards.collect()
+        let mut boards = Vec::with_capacity(groups.len());
+        for group in groups {
+            boards.push(self.with_cells(group));
+        }
+        boards
     }
 }
 
@@ -42,23 +45,26 @@ impl Board {
 pub(crate) fn clusters(cells: &[Cell], distance: u64) -> Partition {
     let mut partition = Partition::new(cells.len());
     // For each column, the index of its latest cell among the rows that are still within
-    // `distance`.
-    let mut recent: BTreeMap<i64, usize> = BTreeMap::new();
+    // `distance`. Both are `u64`, so that the map shares its code with the search's set of seeds.
+    let mut recent: BTreeMap<u64, u64> = BTreeMap::new();
+    let column_of = |index: usize| cells[index].0.abs_diff(i64::MIN);
     let mut oldest = 0;
-    for (index, &(x, y)) in cells.iter().enumerate() {
+    for (index, &(_, y)) in cells.iter().enumerate() {
         while cells[oldest].1.abs_diff(y) > distance {
-            if recent.get(&cells[oldest].0) == Some(&oldest) {
-                recent.remove(&cells[oldest].0);
+            if recent.get(&column_of(oldest)) == Some(&(oldest as u64)) {
+                recent.remove(&column_of(oldest));
             }
             oldest += 1;
         }
-        let nearest = [recent.range(..x).next_back(), recent.range(x..).next()];
-        for (&column, &other) in nearest.into_iter().flatten() {
-            if column.abs_diff(x) <= distance {
-                partition.join(other, index);
+        let x = column_of(index);
+        for nearest in [recent.range(..x).next_back(), recent.range(x..).next()] {
+            if let Some((&column, &other)) = nearest
+                && column.abs_diff(x) <= distance
+            {
+                partition.join(other as usize, index);
             }
         }
-        recent.insert(x, index);
+        recent.insert(x, index as u64);
     }
     partition
 }

@@ -1,5 +1,6 @@
 //! Translating, rotating, reflecting, cropping and stamping.
 
+use crate::base::sort::row_order;
 use crate::rule::{Isometry, widen};
 use crate::{Board, Cell, Rect, Result, Transform};
 
@@ -111,11 +112,17 @@ impl Board {
     /// # Errors
     /// If the board is more than 2^63 cells wide or tall.
     pub fn canonical(&self) -> Result<Board> {
-        let rows_first = |board: &Board| board.iter_sorted().map(|(x, y)| (y, x));
+        let rows_first = |board: &Board| {
+            let mut cells = board.sorted_cells();
+            for cell in &mut cells {
+                *cell = row_order(*cell);
+            }
+            cells
+        };
         let mut first = self.normalized()?;
         for &transform in &Transform::ALL[1..] {
             let candidate = self.normalized_after(transform)?;
-            if rows_first(&candidate).lt(rows_first(&first)) {
+            if rows_first(&candidate) < rows_first(&first) {
                 first = candidate;
             }
         }
@@ -135,7 +142,7 @@ impl Board {
         let Some(bounds) = self.bounds() else {
             return Ok(self.clone());
         };
-        let corners = [bounds.min(), bounds.max()].map(widen);
+        let corners = [widen(bounds.min()), widen(bounds.max())];
         self.moved(Isometry::placing(transform, corners, (0, 0)))
     }
 

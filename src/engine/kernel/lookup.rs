@@ -13,7 +13,6 @@
 //! The other three cells are mirror images, with tables of their own. The code depends on the width
 //! of the processor's registers, so it is written directly on fearless_simd.
 
-use std::array::from_fn;
 use std::hint::black_box;
 
 use fearless_simd::prelude::*;
@@ -41,7 +40,11 @@ struct Deaths {
 
 impl Deaths {
     fn new(bytes: [u8; 64]) -> Deaths {
-        let changes = [0, 32].map(|start| from_fn(|i| bytes[start + i] ^ bytes[start + 16 + i]));
+        let mut changes = [[0; 16]; 2];
+        for square in 0..16 {
+            changes[0][square] = bytes[square] ^ bytes[16 + square];
+            changes[1][square] = bytes[32 + square] ^ bytes[48 + square];
+        }
         Deaths { bytes, changes }
     }
 }
@@ -70,7 +73,8 @@ impl Lookup {
                 bytes[1][row][right] |= 1 << beyond;
             }
         }
-        Lookup(Box::new(bytes.map(|column| column.map(Deaths::new))))
+        let column = |[upper, lower]: [[u8; 64]; 2]| [Deaths::new(upper), Deaths::new(lower)];
+        Lookup(Box::new([column(bytes[0]), column(bytes[1])]))
     }
 
     /// The next states of the middle two of four rows, shifted one bit up. Each turn of the loop

@@ -28,7 +28,7 @@
 use std::ops::Range;
 
 use crate::base::memory::shrink;
-use crate::base::sort::sort_by_key;
+use crate::base::sort::{sort_by_key, sort_in_row_order};
 use crate::cells::block::Block;
 use crate::{Cell, Rect};
 
@@ -106,11 +106,15 @@ pub(super) struct Glider {
 impl Glider {
     /// The glider that `cells` are at `clock`, if they are one with this heading.
     pub fn recognise(cells: &[Cell; 5], heading: Heading, clock: i128) -> Option<Glider> {
-        let cells = cells.map(|(x, y)| heading.mirror((x.into(), y.into())));
-        let left = cells.iter().map(|cell| cell.0).min()?;
-        let top = cells.iter().map(|cell| cell.1).min()?;
+        let mirror = |(x, y): Cell| heading.mirror((x.into(), y.into()));
+        let (mut left, mut top) = (i128::MAX, i128::MAX);
+        for &cell in cells {
+            let (x, y) = mirror(cell);
+            (left, top) = (left.min(x), top.min(y));
+        }
         let mut rows = [0; 3];
-        for (x, y) in cells {
+        for &cell in cells {
+            let (x, y) = mirror(cell);
             *rows.get_mut((y - top) as usize)? |= 1 << (x - left);
         }
         let phase = PHASES.iter().position(|(_, shape)| *shape == rows)?;
@@ -136,10 +140,12 @@ impl Glider {
     pub fn block(&self, heading: Heading, clock: i128) -> Block {
         let ((x, y), mut shape) = self.place(heading, clock);
         if heading.0 < 0 {
-            shape = shape.map(|row| row.reverse_bits() >> 29);
+            for row in &mut shape {
+                *row = row.reverse_bits() >> 29;
+            }
         }
         if heading.1 < 0 {
-            shape.reverse();
+            shape.swap(0, 2);
         }
         let mut rows = [0; 32];
         rows[..3].copy_from_slice(&shape);
@@ -186,35 +192,44 @@ impl Escaped {
     }
 
     /// The gliders' cells inside `rect`, at the clock's generation, or at the next if `later`.
-    pub fn blocks_in(&self, rect: Rect, later: bool) -> impl Iterator<Item = Block> + '_ {
-        let clock = self.clock + i128::from(later);
-        let fleets = self.fleets.iter().zip(HEADINGS);
-        let fleets = fleets.filter(|(fleet, _)| !fleet.is_empty());
-        fleets.flat_map(move |(fleet, heading)| {
-            let near = fleet[level_with(rect, fleet, heading, clock)].iter();
-            near.filter(|glider| !glider.is_gone)
-                .map(move |glider| glider.block(heading, clock).clipped(rect))
-                .filter(|block| !block.is_empty())
-        })
+    pub fn blocks_in(&self, rect: Rect, later: bool) -> GlidersIn<'_> {
+        GlidersIn {
+            rect,
+            clock: self.clock + i128::from(later),
+            fleets: &self.fleets,
+            fleets_begun: 0,
+            near: [].iter(),
+        }
     }
 
     /// Every glider, from the top of the plane down, at the clock's generation, or at the next if
     /// `later`.
     pub fn blocks_from_top(&self, later: bool) -> impl Iterator<Item = Block> + '_ {
         let clock = self.clock + i128::from(later);
-        let height = move |glider: &Glider, fleet: usize| glider.place(HEADINGS[fleet], clock).0.1;
-        // A single stream of gliders is already sorted or reversed, which the sort detects in
-        // linear time.
-        let mut from_bottom: [_; 4] = std::array::from_fn(|fleet| {
-            let mut gliders: Vec<&Glider> = Vec::with_capacity(self.fleets[fleet].len());
-            gliders.extend(self.fleets[fleet].iter().filter(|glider| !glider.is_gone));
-            gliders.sort_unstable_by_key(|glider| -height(glider, fleet));
-            gliders
-        });
+        // Each fleet's gliders as `(index, !y)`, for which row order is from the bottom up.
+        let mut from_bottom: [Vec<(i64, i64)>; 4] = Default::default();
+        for (fleet, list) in from_bottom.iter_mut().enumerate() {
+            list.reserve_exact(self.fleets[fleet].len());
+            for (index, glider) in self.fleets[fleet].iter().enumerate() {
+                if !glider.is_gone {
+                    let ((_, y), _) = glider.place(HEADINGS[fleet], clock);
+                    list.push((index as i64, !(y as i64)));
+                }
+            }
+            // A single stream of gliders is already sorted or reversed, which the sort detects in
+            // linear time.
+            sort_in_row_order(list);
+        }
         std::iter::from_fn(move || {
-            let top = |fleet: usize| Some((height(from_bottom[fleet].last()?, fleet), fleet));
-            let (_, fleet) = (0..4).filter_map(top).min()?;
-            Some(from_bottom[fleet].pop()?.block(HEADINGS[fleet], clock))
+            let altitude = |fleet: usize| from_bottom[fleet].last().map(|glider| glider.1);
+            let mut highest = 0;
+            for fleet in 1..4 {
+                if altitude(fleet) > altitude(highest) {
+                    highest = fleet;
+                }
+            }
+            let (index, _) = from_bottom[highest].pop()?;
+            Some(self.fleets[highest][index as usize].block(HEADINGS[highest], clock))
         })
     }
 
@@ -222,7 +237,7 @@ impl Escaped {
     /// recalled.
     pub fn note_change_in(&mut self, rect: Rect) {
         let reach = self.edited_leads.get_or_insert([i128::MIN; 4]);
-        for (reach, heading) in reach.iter_mut().zip(HEADINGS) {
+        for (reach, heading) in reach.iter_mut().zip(&HEADINGS) {
             *reach = heading.leads_of(rect).1.max(*reach);
         }
     }
@@ -230,17 +245,25 @@ impl Escaped {
     /// Takes out the gliders that have a cell in `rect`.
     pub fn take_gliders_in(&mut self, rect: Rect) -> Vec<Block> {
         let mut taken = Vec::new();
-        for (fleet, heading) in self.fleets.iter_mut().zip(HEADINGS) {
+        for (fleet, &heading) in self.fleets.iter_mut().zip(&HEADINGS) {
             let near = level_with(rect, fleet, heading, self.clock);
-            for glider in fleet[near].iter_mut().filter(|glider| !glider.is_gone) {
+            for glider in &mut fleet[near] {
+                if glider.is_gone {
+                    continue;
+                }
                 let block = glider.block(heading, self.clock);
-                glider.is_gone = !block.clipped(rect).is_empty();
-                taken.extend(glider.is_gone.then_some(block));
+                if !block.clipped(rect).is_empty() {
+                    glider.is_gone = true;
+                    taken.push(block);
+                }
             }
         }
         self.gone += taken.len();
-        let bounds = taken.iter().filter_map(Block::bounds);
-        bounds.for_each(|bounds| self.note_change_in(bounds));
+        for block in &taken {
+            if let Some(bounds) = block.bounds() {
+                self.note_change_in(bounds);
+            }
+        }
         taken
     }
 
@@ -248,7 +271,8 @@ impl Escaped {
     /// dropped all the gliders that were marked as gone.
     #[inline]
     pub fn take_glider_in_reach(&mut self) -> Option<Block> {
-        for (fleet, (reach, heading)) in self.edited_leads?.into_iter().zip(HEADINGS).enumerate() {
+        for (fleet, reach) in self.edited_leads?.iter().enumerate() {
+            let heading = HEADINGS[fleet];
             let safe_rank = reach + SAFE_LEAD + MAX_RANK_ERROR - self.clock / 2;
             while let Some(glider) = self.fleets[fleet].pop_if(|glider| glider.rank() < safe_rank) {
                 if glider.is_gone {
@@ -267,6 +291,42 @@ impl Escaped {
         }
         self.edited_leads = None;
         None
+    }
+}
+
+/// The iterator that [`Escaped::blocks_in`] returns.
+pub(super) struct GlidersIn<'a> {
+    rect: Rect,
+    clock: i128,
+    fleets: &'a [Vec<Glider>; 4],
+    fleets_begun: usize,
+    /// The unvisited gliders of the latest fleet that may be in `rect`.
+    near: std::slice::Iter<'a, Glider>,
+}
+
+impl Iterator for GlidersIn<'_> {
+    type Item = Block;
+
+    fn next(&mut self) -> Option<Block> {
+        let (rect, clock) = (self.rect, self.clock);
+        loop {
+            for glider in self.near.by_ref() {
+                if !glider.is_gone {
+                    let block = glider
+                        .block(HEADINGS[self.fleets_begun - 1], clock)
+                        .clipped(rect);
+                    if !block.is_empty() {
+                        return Some(block);
+                    }
+                }
+            }
+            let fleet = self.fleets.get(self.fleets_begun)?;
+            if !fleet.is_empty() {
+                self.near =
+                    fleet[level_with(rect, fleet, HEADINGS[self.fleets_begun], clock)].iter();
+            }
+            self.fleets_begun += 1;
+        }
     }
 }
 

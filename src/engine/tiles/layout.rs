@@ -42,13 +42,21 @@ impl TileKey {
     }
 
     /// The tiles that own a cell of `rect`.
-    pub fn covering(rect: Rect) -> impl Iterator<Item = TileKey> {
+    pub fn covering(rect: Rect) -> Covering {
         let ((left, top), (right, bottom)) = (rect.min(), rect.max());
-        let (first, last) = (left.div_euclid(HALF.into()), right.div_euclid(HALF.into()));
-        (top.div_euclid(SIDE.into())..=bottom.div_euclid(SIDE.into())).flat_map(move |row| {
-            let columns = (first - ((first ^ row) & 1)..=last).step_by(2);
-            columns.map(move |column| TileKey { row, column })
-        })
+        let (first_half, top) = (left.div_euclid(HALF.into()), top.div_euclid(SIDE.into()));
+        Covering {
+            next: TileKey::at_half(first_half, top),
+            first_half,
+            last_half: right.div_euclid(HALF.into()),
+            last_row: bottom.div_euclid(SIDE.into()),
+        }
+    }
+
+    /// The tile in `row` that owns the cells from `HALF * half` on.
+    fn at_half(half: i64, row: i64) -> TileKey {
+        let column = half - ((half ^ row) & 1);
+        TileKey { row, column }
     }
 
     pub fn towards(self, direction: usize) -> TileKey {
@@ -91,8 +99,8 @@ impl TileKey {
         let mut padded = [0; 96];
         padded[32..64].copy_from_slice(&block.rows);
         let (mut row, mut tile_rows) = (None, Bitmap::EMPTY);
-        let keys = block.bounds().into_iter().flat_map(TileKey::covering);
-        keys.for_each(|key| {
+        let Some(bounds) = block.bounds() else { return };
+        for key in TileKey::covering(bounds) {
             let (left, top) = key.corner();
             if row.replace(key.row) != Some(key.row) {
                 tile_rows = Bitmap::from_rows(&padded[(32 + top - block.top) as usize..]);
@@ -104,6 +112,32 @@ impl TileKey {
             if !cells.is_empty() {
                 take(key, &cells);
             }
-        });
+        }
+    }
+}
+
+/// The keys of the tiles that own a cell of a rectangle, in row order.
+pub(super) struct Covering {
+    next: TileKey,
+    /// The rectangle's first and last columns, in units of half a tile.
+    first_half: i64,
+    last_half: i64,
+    last_row: i64,
+}
+
+impl Iterator for Covering {
+    type Item = TileKey;
+
+    #[inline]
+    fn next(&mut self) -> Option<TileKey> {
+        let key = self.next;
+        if key.row > self.last_row {
+            return None;
+        }
+        self.next.column += 2;
+        if self.next.column > self.last_half {
+            self.next = TileKey::at_half(self.first_half, key.row + 1);
+        }
+        Some(key)
     }
 }

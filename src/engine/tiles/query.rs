@@ -3,10 +3,11 @@
 use std::cmp::Reverse;
 
 use super::band::Band;
-use super::layout::{SIDE, TileKey};
+use super::escaped::GlidersIn;
+use super::layout::{Covering, SIDE, TileKey};
 use super::pass::peek;
-use super::state::Tiles;
-use crate::base::sort::sort_by_key;
+use super::state::{OwnTiles, Tiles};
+use crate::base::sort::{sort_by_key, sort_in_row_order};
 use crate::cells::block::Block;
 use crate::engine::kernel::Bitmap;
 use crate::{Cell, Rect};
@@ -44,20 +45,25 @@ impl Tiles {
     }
 
     pub fn bounds(&self) -> Option<Rect> {
-        let gliders = self.gliders_in(Rect::PLANE);
-        let gliders = gliders.filter_map(|block| block.bounds());
-        self.own_tiles()
-            .fold(gliders.reduce(Rect::union), |bounds, (band, tile)| {
-                let key = band.keys[tile];
-                if bounds.is_some_and(|bounds| key.overlap(bounds) == (u32::MAX, u32::MAX)) {
-                    return bounds;
-                }
-                let cells = self.cells_of(band, tile);
-                let own = (!cells.is_empty())
-                    .then(|| key.block(&cells).bounds())
-                    .flatten();
-                own.into_iter().chain(bounds).reduce(Rect::union)
-            })
+        let with = |bounds: Option<Rect>, block: &Block| match (bounds, block.bounds()) {
+            (Some(bounds), Some(own)) => Some(bounds.union(own)),
+            (bounds, own) => bounds.or(own),
+        };
+        let mut bounds = None;
+        for glider in self.gliders_in(Rect::PLANE) {
+            bounds = with(bounds, &glider);
+        }
+        for (band, tile) in self.own_tiles() {
+            let key = band.keys[tile];
+            if bounds.is_some_and(|bounds| key.overlap(bounds) == (u32::MAX, u32::MAX)) {
+                continue;
+            }
+            let cells = self.cells_of(band, tile);
+            if !cells.is_empty() {
+                bounds = with(bounds, &key.block(&cells));
+            }
+        }
+        bounds
     }
 
     pub fn contains(&self, cell: Cell) -> bool {
@@ -71,25 +77,16 @@ impl Tiles {
     /// whichever is less.
     pub fn blocks_in(&self, rect: Rect) -> impl Iterator<Item = Block> + '_ {
         let places = (rect.width() / u128::from(SIDE) + 2) * (rect.height() / u128::from(SIDE) + 2);
-        let few_places = places < self.len() as u128;
-        let probed = few_places.then(|| TileKey::covering(rect).filter_map(|key| self.find(key)));
-        let overlaps = move |&(band, tile): &(&Band, usize)| {
-            !matches!(band.keys[tile].overlap(rect), (0, _) | (_, 0))
-        };
-        let scanned = (!few_places).then(|| self.own_tiles().filter(overlaps));
-        let mut tiles = (probed.into_iter().flatten()).chain(scanned.into_iter().flatten());
-        let mut gliders = self.gliders_in(rect);
-        // A chain of iterator adaptors would spend a third of the time on copying blocks.
-        std::iter::from_fn(move || {
-            for (band, tile) in tiles.by_ref() {
-                let (key, mut cells) = (band.keys[tile], self.cells_of(band, tile));
-                cells.crop(key.overlap(rect));
-                if !cells.is_empty() {
-                    return Some(key.block(&cells));
-                }
-            }
-            gliders.next()
-        })
+        BlocksIn {
+            tiles: self,
+            rect,
+            candidates: if places < self.len() as u128 {
+                Candidates::Probed(TileKey::covering(rect))
+            } else {
+                Candidates::Scanned(self.own_tiles())
+            },
+            gliders: self.gliders_in(rect),
+        }
     }
 
     /// Every live cell, as rows of blocks from top to bottom, each from left to right.
@@ -97,10 +94,15 @@ impl Tiles {
     /// Escaped gliders are cut into tiles only when their rows are reached, which keeps the memory
     /// small.
     pub fn strips(&self) -> impl Iterator<Item = Vec<Block>> + '_ {
-        let mut keys = Vec::with_capacity(self.len());
-        keys.extend(self.own_tiles().map(|(band, tile)| band.keys[tile]));
-        keys.sort_unstable();
-        let mut keys = keys.into_iter().peekable();
+        let mut places = Vec::with_capacity(self.len());
+        for (band, tile) in self.own_tiles() {
+            places.push((band.keys[tile].column, band.keys[tile].row));
+        }
+        sort_in_row_order(&mut places);
+        let keys = places
+            .into_iter()
+            .map(|(column, row)| TileKey { row, column });
+        let mut keys = keys.peekable();
         let mut gliders = self
             .escaped
             .blocks_from_top(self.owes_generation)
@@ -110,25 +112,16 @@ impl Tiles {
         let mut pieces: Vec<(TileKey, Bitmap)> = Vec::new();
         let first_row = |glider: &Block| TileKey::locate((0, glider.top as i64)).0.row;
         std::iter::from_fn(move || {
-            let next_rows = [
-                keys.peek().map(|key| key.row),
-                pieces.last().map(|(key, _)| key.row),
-                gliders.peek().map(first_row),
-            ];
-            let row = next_rows.into_iter().flatten().min()?;
+            let next_key = lesser(keys.peek().copied(), pieces.last().map(|piece| piece.0));
+            let row = lesser(next_key.map(|key| key.row), gliders.peek().map(first_row))?;
             while let Some(glider) = gliders.next_if(|glider| first_row(glider) == row) {
                 TileKey::cut(&glider, |key, cells| pieces.push((key, *cells)));
             }
             sort_by_key(&mut pieces, |&(key, _)| Reverse(key));
             let mut strip = Vec::new();
             loop {
-                let next_keys = [keys.peek().copied(), pieces.last().map(|&(key, _)| key)];
-                let Some(key) = next_keys
-                    .into_iter()
-                    .flatten()
-                    .min()
-                    .filter(|key| key.row == row)
-                else {
+                let next_key = lesser(keys.peek().copied(), pieces.last().map(|piece| piece.0));
+                let Some(key) = next_key.filter(|key| key.row == row) else {
                     return Some(strip);
                 };
                 let tile = keys.next_if_eq(&key).and_then(|key| self.find(key));
@@ -144,7 +137,7 @@ impl Tiles {
         })
     }
 
-    fn gliders_in(&self, rect: Rect) -> impl Iterator<Item = Block> + '_ {
+    fn gliders_in(&self, rect: Rect) -> GlidersIn<'_> {
         self.escaped.blocks_in(rect, self.owes_generation)
     }
 
@@ -162,5 +155,54 @@ impl Tiles {
         let mut cells = [Bitmap::EMPTY];
         peek(&self.kernel, self.topology.walls(), band, tile, &mut cells);
         cells[0]
+    }
+}
+
+/// The lesser of the values that are present.
+fn lesser<T: Ord>(one: Option<T>, other: Option<T>) -> Option<T> {
+    match (one, other) {
+        (Some(one), Some(other)) => Some(one.min(other)),
+        (one, other) => one.or(other),
+    }
+}
+
+/// The iterator that [`Tiles::blocks_in`] returns. A chain of iterator adaptors would spend a third
+/// of the time on copying blocks.
+struct BlocksIn<'a> {
+    tiles: &'a Tiles,
+    rect: Rect,
+    candidates: Candidates<'a>,
+    gliders: GlidersIn<'a>,
+}
+
+/// The unvisited tiles that may overlap a rectangle.
+enum Candidates<'a> {
+    Probed(Covering),
+    Scanned(OwnTiles<'a>),
+}
+
+impl Iterator for BlocksIn<'_> {
+    type Item = Block;
+
+    #[inline(never)]
+    fn next(&mut self) -> Option<Block> {
+        loop {
+            let found = match &mut self.candidates {
+                Candidates::Probed(keys) => keys.find_map(|key| self.tiles.find(key)),
+                Candidates::Scanned(tiles) => tiles.next(),
+            };
+            let Some((band, tile)) = found else {
+                return self.gliders.next();
+            };
+            let key = band.keys[tile];
+            let overlap = key.overlap(self.rect);
+            if overlap.0 != 0 && overlap.1 != 0 {
+                let mut cells = self.tiles.cells_of(band, tile);
+                cells.crop(overlap);
+                if !cells.is_empty() {
+                    return Some(key.block(&cells));
+                }
+            }
+        }
     }
 }

@@ -32,11 +32,13 @@ impl Tiles {
         bands: usize,
         budget: &mut Budget,
     ) -> Result<(), Halt> {
-        self.bands.iter_mut().for_each(Band::discard_next);
+        for band in &mut self.bands {
+            band.discard_next();
+        }
         let mut survivors = self.survivors(budget)?;
         sort(&mut survivors, budget)?;
         let (mut unfilled, mut first_row) = (Vec::new(), *Band::ALL_ROWS.start());
-        for last_row in last_rows(&survivors, bands.min(u16::MAX.into())) {
+        for &last_row in &last_rows(&survivors, bands.min(u16::MAX.into())) {
             let start = survivors.partition_point(|tile| tile.key.row < first_row - 1);
             let end = survivors.partition_point(|tile| tile.key.row <= last_row + 1);
             // The capacity covers all growth until the next rebuild. Pages that are never touched

@@ -68,19 +68,17 @@ impl Tiles {
         let mut keys = Vec::with_capacity(self.len());
         // For each heading, the lead of the front tile, and whether that tile is awake.
         let mut fronts = [(i64::MIN, false); 4];
-        for band in &self.bands {
-            for tile in band
-                .own_tiles()
-                .filter(|&tile| !band.cells[tile].is_empty())
-            {
-                let (key, is_awake) = (band.keys[tile], band.awake[tile] != 0);
-                keys.push(key);
-                for (front, heading) in fronts.iter_mut().zip(HEADINGS) {
-                    *front = (lead_of_tile(key, heading), is_awake).max(*front);
-                }
+        for (band, tile) in self.own_tiles() {
+            if band.cells[tile].is_empty() {
+                continue;
+            }
+            let (key, is_awake) = (band.keys[tile], band.awake[tile] != 0);
+            keys.push(key);
+            for (front, &heading) in fronts.iter_mut().zip(&HEADINGS) {
+                *front = (lead_of_tile(key, heading), is_awake).max(*front);
             }
         }
-        for (fleet, heading) in HEADINGS.into_iter().enumerate() {
+        for (fleet, &heading) in HEADINGS.iter().enumerate() {
             budget.poll()?;
             // A tile with a glider is always awake, so skip this heading if its front tile is
             // asleep. An escaping glider will soon overtake that tile, and a later search will find
@@ -91,7 +89,7 @@ impl Tiles {
             let mut abreast = Vec::new();
             let outcome =
                 self.release_fleet(fleet, Front::new(&keys, heading), &mut abreast, budget);
-            for glider in abreast {
+            for glider in &abreast {
                 self.apply_to_stored(Edit::Add, &glider.block(heading, self.escaped.clock));
             }
             outcome?;
@@ -121,7 +119,9 @@ impl Tiles {
             let Some((glider, cells)) = next.and_then(|cell| self.glider_at(cell, heading)) else {
                 break;
             };
-            cells.into_iter().for_each(|cell| self.flip_stored(cell));
+            for &cell in &cells {
+                self.flip_stored(cell);
+            }
             let block = glider.block(heading, self.escaped.clock);
             rear = rear.min(heading.leads((block.left, block.top), (3, 3)).0);
             abreast.push(glider);

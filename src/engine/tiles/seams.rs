@@ -53,7 +53,9 @@ impl Tiles {
             for piece in self.topology.pieces(strip, (0, 0)) {
                 let onto_border = piece.onto_grid.inverse();
                 if let Some(source) = piece.onto_grid.map_rect(piece.area) {
-                    blocks.extend(self.blocks_in(source).map(|block| block.moved(onto_border)));
+                    for block in self.blocks_in(source) {
+                        blocks.push(block.moved(onto_border));
+                    }
                 }
             }
         }

@@ -79,8 +79,35 @@ impl Tiles {
     }
 
     /// Every tile that is not a ghost, as its band and its number in it.
-    pub(super) fn own_tiles(&self) -> impl Iterator<Item = (&Band, usize)> {
-        let bands = self.bands.iter();
-        bands.flat_map(|band| band.own_tiles().map(move |tile| (band, tile)))
+    pub(super) fn own_tiles(&self) -> OwnTiles<'_> {
+        OwnTiles {
+            bands: &self.bands,
+            tile: 0,
+        }
+    }
+}
+
+/// The iterator that [`Tiles::own_tiles`] returns.
+pub(super) struct OwnTiles<'a> {
+    /// The present band and those below it.
+    bands: &'a [Band],
+    /// The last tile visited in the present band. Tiles are numbered from 1.
+    tile: usize,
+}
+
+impl<'a> Iterator for OwnTiles<'a> {
+    type Item = (&'a Band, usize);
+
+    #[inline]
+    fn next(&mut self) -> Option<(&'a Band, usize)> {
+        loop {
+            let (band, below) = self.bands.split_first()?;
+            self.tile += 1;
+            match band.keys.get(self.tile) {
+                Some(key) if band.owns(key.row) => return Some((band, self.tile)),
+                Some(_) => {}
+                None => (self.bands, self.tile) = (below, 0),
+            }
+        }
     }
 }

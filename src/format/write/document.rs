@@ -39,8 +39,7 @@ impl Prefixes {
 
     /// Writes `text` with `prefix` before its first line, and the comment prefix before the others.
     fn write(&self, mut prefix: &'static str, text: &str, out: &mut Output) -> Result<()> {
-        let text = text.replace("\r\n", "\n").replace('\0', " ");
-        for line in text.split(['\n', '\r']) {
+        for line in normalised(text).split('\n') {
             let mut rest = Some(line);
             while let Some(unwritten) = rest {
                 let part;
@@ -67,6 +66,21 @@ impl Document<'_> {
         }
         Ok(())
     }
+}
+
+/// `text` with a line feed for every kind of line break, and a space for every NUL.
+fn normalised(text: &str) -> String {
+    let (mut normal, mut previous) = (String::with_capacity(text.len()), ' ');
+    for c in text.chars() {
+        match c {
+            '\n' if previous == '\r' => {}
+            '\r' => normal.push('\n'),
+            '\0' => normal.push(' '),
+            _ => normal.push(c),
+        }
+        previous = c;
+    }
+    normal
 }
 
 /// Splits `line` into at most `max_bytes` and any remainder, at a space if there is one.

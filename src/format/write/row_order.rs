@@ -5,16 +5,14 @@
 //! and a sorted copy of a large one would nearly double its memory. Such a board is scanned several
 //! times, and each scan selects and sorts the next batch of cells.
 
-use crate::Board;
 use crate::base::budget::{Budget, Halt};
 use crate::base::geometry::Run;
+use crate::base::sort::{row_order, sort_in_row_order};
 use crate::cells::{Cells, Lazy};
+use crate::{Board, Cell};
 
 /// The most cells that are sorted without a poll. They take about 10 ms and 4 MiB.
 const MAX_CELLS_PER_SORT: usize = 1 << 18;
-
-/// A cell as `(y, x)`, which sorts in row order.
-type RowMajorCell = (i64, i64);
 
 pub enum RunsInRowOrder<'a> {
     Direct(Lazy<'a, Run>),
@@ -27,7 +25,7 @@ impl<'a> RunsInRowOrder<'a> {
             Some(board) if board.population() > MAX_CELLS_PER_SORT => {
                 // A batch of an eighth of the cells adds about a tenth to the board's memory, and
                 // keeps the number of scans small.
-                let capacity = (budget.memory / size_of::<RowMajorCell>())
+                let capacity = (budget.memory / size_of::<Cell>())
                     .max(board.population() / 8)
                     .max(MAX_CELLS_PER_SORT);
                 RunsInRowOrder::Batched(SortedBatches {
@@ -53,7 +51,7 @@ impl<'a> RunsInRowOrder<'a> {
 
 pub struct SortedBatches<'a> {
     board: &'a Board,
-    batch: Vec<RowMajorCell>,
+    batch: Vec<Cell>,
     /// The most cells that `batch` may hold.
     capacity: usize,
     /// How many cells of `batch` have gone into runs.
@@ -65,14 +63,14 @@ impl SortedBatches<'_> {
     /// Joins the next adjacent cells into a run, which may continue from one batch into the next.
     #[inline]
     fn next_run(&mut self, budget: &mut Budget) -> Result<Option<Run>, Halt> {
-        let Some((y, first)) = self.peek(budget)? else {
+        let Some((first, y)) = self.peek(budget)? else {
             return Ok(None);
         };
         let mut last = first;
         loop {
             self.consumed += 1;
             match self.peek(budget)? {
-                Some((row, x)) if row == y && x - 1 == last => last = x,
+                Some((x, row)) if row == y && x - 1 == last => last = x,
                 _ => return Ok(Some(Run { y, first, last })),
             }
         }
@@ -80,7 +78,7 @@ impl SortedBatches<'_> {
 
     /// The first cell that has not been consumed.
     #[inline]
-    fn peek(&mut self, budget: &mut Budget) -> Result<Option<RowMajorCell>, Halt> {
+    fn peek(&mut self, budget: &mut Budget) -> Result<Option<Cell>, Halt> {
         if self.consumed >= self.batch.len() && !self.is_last_batch {
             self.load_next_batch(budget)?;
         }
@@ -92,16 +90,16 @@ impl SortedBatches<'_> {
     fn load_next_batch(&mut self, budget: &mut Budget) -> Result<(), Halt> {
         let (batch, capacity) = (&mut self.batch, self.capacity);
         // The new batch is all the cells strictly between these two bounds.
-        let (after, mut before) = (batch.last().copied(), None);
+        let (after, mut before) = (batch.last().copied().map(row_order), None);
         batch.clear();
-        for (index, (x, y)) in self.board.iter().enumerate() {
-            let cell = (y, x);
-            if Some(cell) > after && before.is_none_or(|before| cell < before) {
+        for (index, cell) in self.board.iter().enumerate() {
+            let key = row_order(cell);
+            if Some(key) > after && before.is_none_or(|before| key < before) {
                 batch.push(cell);
                 if batch.len() == capacity {
                     // Leave the last quarter for a later batch, and lower the bound to match.
                     let kept = capacity / 4 * 3;
-                    before = Some(*batch.select_nth_unstable(kept).1);
+                    before = Some(row_order(*partition_at(batch, kept).1));
                     batch.truncate(kept);
                 }
             }
@@ -112,13 +110,19 @@ impl SortedBatches<'_> {
     }
 }
 
-fn sort_with_polls(cells: &mut [RowMajorCell], budget: &mut Budget) -> Result<(), Halt> {
+fn sort_with_polls(cells: &mut [Cell], budget: &mut Budget) -> Result<(), Halt> {
     budget.poll()?;
     if cells.len() <= MAX_CELLS_PER_SORT {
-        cells.sort_unstable();
+        sort_in_row_order(cells);
         return Ok(());
     }
-    let (lower, _, upper) = cells.select_nth_unstable(cells.len() / 2);
+    let (lower, _, upper) = partition_at(cells, cells.len() / 2);
     sort_with_polls(lower, budget)?;
     sort_with_polls(upper, budget)
+}
+
+/// Puts the cell that has this `index` in row order in its place. Returns the cells before it, the
+/// cell itself, and those after it.
+fn partition_at(cells: &mut [Cell], index: usize) -> (&mut [Cell], &mut Cell, &mut [Cell]) {
+    cells.select_nth_unstable_by_key(index, |&cell| row_order(cell))
 }

@@ -86,7 +86,7 @@ pub(super) fn parse(cursor: &mut Cursor) -> Result<(Table, Shape)> {
 /// Looks ahead for the suffix `H` or `V`, which decides the counts and letters that are allowed
 /// before it.
 fn shape_ahead(mut cursor: Cursor) -> Shape {
-    cursor.take_while(|c| !"HhVv".contains(c));
+    cursor.take_while(|c| !matches!(c, 'H' | 'h' | 'V' | 'v'));
     if cursor.sees("V") {
         Shape::VonNeumann
     } else if cursor.sees("H") {
@@ -120,8 +120,9 @@ fn half(cursor: &mut Cursor, shape: Shape) -> Result<Half> {
 /// Reads what follows the digit `count`.
 fn term(cursor: &mut Cursor, count: u32, shape: Shape) -> Result<Term> {
     if shape != Shape::Moore {
-        let lettered =
-            cursor.next_if(|c| (hensel::is_letter(c) || "-omp".contains(c)).then_some(()));
+        let lettered = cursor.next_if(|c| {
+            (hensel::is_letter(c) || matches!(c, '-' | 'o' | 'm' | 'p')).then_some(())
+        });
         let family = "a hexagonal or von Neumann rule with letters; write it as a MAP rule";
         return lettered.map_or(Ok(Term::All), |()| Err(cursor.unsupported(family)));
     }
@@ -160,10 +161,11 @@ pub(super) fn can_express(table: &Table, shape: Shape) -> bool {
 pub(super) fn print(table: &Table, shape: Shape) -> String {
     let half = |centre: u16| -> String {
         let lives = |ring: Neighbourhood| table.lives(Neighbourhood(ring.0 | centre));
-        let counts = 0..=shape.neighbours();
-        counts
-            .map(|count| print_term(count, shape, lives))
-            .collect()
+        let mut terms = String::new();
+        for count in 0..shape.neighbours() + 1 {
+            terms += &print_term(count, shape, lives);
+        }
+        terms
     };
     let (birth, survival) = (half(0), half(Neighbourhood::bit(0, 0)));
     format!("B{birth}/S{survival}{}", shape.suffix())
@@ -171,22 +173,28 @@ pub(super) fn print(table: &Table, shape: Shape) -> String {
 
 /// The shortest spelling of the term for `count`. In a tie, the spelling without a minus sign wins.
 fn print_term(count: u32, shape: Shape, lives: impl Fn(Neighbourhood) -> bool) -> String {
-    let rings = || {
-        shape
-            .views()
-            .filter(|ring| !ring.centre_is_alive() && ring.count() == count)
-    };
-    if rings().all(&lives) {
-        return count.to_string();
+    let (mut any_lives, mut all_live) = (false, true);
+    for ring in shape.views() {
+        if !ring.centre_is_alive() && ring.count() == count {
+            any_lives |= lives(ring);
+            all_live &= lives(ring);
+        }
     }
-    if !rings().any(&lives) {
+    if all_live {
+        return format!("{count}");
+    }
+    if !any_lives {
         return String::new();
     }
-    let letters = |wanted: bool| -> String {
-        let chosen = hensel::letters(count).filter(|&(_, ring)| lives(ring) == wanted);
-        chosen.map(|(letter, _)| letter).collect()
-    };
-    let (present, absent) = (letters(true), letters(false));
+    let (mut present, mut absent) = (String::new(), String::new());
+    for (letter, ring) in hensel::letters(count) {
+        let letters = if lives(ring) {
+            &mut present
+        } else {
+            &mut absent
+        };
+        letters.push(letter);
+    }
     if absent.len() + 1 < present.len() {
         format!("{count}-{absent}")
     } else {

@@ -63,14 +63,14 @@ impl<'a> Cursor<'a> {
     }
 
     /// Steps over the next character if `read` gives a value for it, and returns that value.
-    pub fn next_if<T>(&mut self, read: impl FnOnce(char) -> Option<T>) -> Option<T> {
+    pub fn next_if<T>(&mut self, read: fn(char) -> Option<T>) -> Option<T> {
         let next = self.rest.chars().next()?;
         let value = read(next)?;
         self.take(next.len_utf8());
         Some(value)
     }
 
-    pub fn take_while(&mut self, wanted: impl Fn(char) -> bool) -> &'a str {
+    pub fn take_while(&mut self, wanted: fn(char) -> bool) -> &'a str {
         let end = self.rest.find(|c| !wanted(c)).unwrap_or(self.rest.len());
         self.take(end).rest
     }
@@ -108,12 +108,14 @@ impl<'a> Cursor<'a> {
     /// The rule's text, truncated and with control characters replaced, so that it is safe to
     /// print.
     fn quote(&self) -> String {
-        let mut chars = self.text.trim_start().chars();
-        let shown = chars.by_ref().take(MAX_QUOTE_CHARS);
-        let mut quote: String = shown
-            .map(|c| if c.is_control() { '?' } else { c })
-            .collect();
-        quote.extend(chars.next().map(|_| '…'));
+        let mut quote = String::new();
+        for (index, c) in self.text.trim_start().chars().enumerate() {
+            if index == MAX_QUOTE_CHARS {
+                quote.push('…');
+                break;
+            }
+            quote.push(if c.is_control() { '?' } else { c });
+        }
         quote
     }
 }

@@ -12,7 +12,10 @@ const BITS_PER_DIGIT: usize = 6;
 
 /// The neighbourhoods of `shape`, in the order in which a `MAP` rule lists their next states.
 fn views_in_order(shape: Shape) -> Vec<Neighbourhood> {
-    let mut views: Vec<_> = shape.views().collect();
+    let mut views = Vec::new();
+    for view in shape.views() {
+        views.push(view);
+    }
     if shape == Shape::Hexagonal {
         // Golly numbers these from the bottom row up: S, SE, W, centre, E, NW, N.
         sort_by_key(&mut views, |view| view.transformed(Transform::FlipY).0);
@@ -25,9 +28,8 @@ fn digit_count(shape: Shape) -> usize {
 }
 
 fn shape_of(digits: &str) -> Option<Shape> {
-    Shape::ALL
-        .into_iter()
-        .find(|&shape| digit_count(shape) == digits.len())
+    let has_length = |&&shape: &&Shape| digit_count(shape) == digits.len();
+    Shape::ALL.iter().find(has_length).copied()
 }
 
 /// Reads what follows `MAP`.
@@ -52,14 +54,11 @@ pub(super) fn parse(cursor: &mut Cursor) -> Result<(Table, Shape)> {
     cursor.eat("==");
 
     let mut lives = [false; 512];
-    for (views, digit) in views_in_order(shape)
-        .chunks(BITS_PER_DIGIT)
-        .zip(digits.chars())
-    {
+    for (index, view) in views_in_order(shape).iter().enumerate() {
+        let digit = char::from(digits.as_bytes()[index / BITS_PER_DIGIT]);
         let value = ALPHABET.find(digit).unwrap_or_default();
-        for (index, view) in views.iter().enumerate() {
-            lives[usize::from(view.0)] = value >> (BITS_PER_DIGIT - 1 - index) & 1 != 0;
-        }
+        lives[usize::from(view.0)] =
+            value >> (BITS_PER_DIGIT - 1 - index % BITS_PER_DIGIT) & 1 != 0;
     }
     let table = Table::from_fn(|around| lives[usize::from(shape.view(around).0)]);
     Ok((table, shape))

@@ -53,17 +53,24 @@ const NAMES: [(&str, &[&str]); 34] = [
 
 /// The births and survivals of the rule that is called `name`.
 pub(super) fn look_up(name: &str) -> Option<&'static str> {
-    let is_meant = |known: &&str| plain(name).eq(known.chars());
-    NAMES
-        .iter()
-        .find_map(|&(rule, names)| names.iter().any(is_meant).then_some(rule))
+    let name = plain(name);
+    for &(rule, names) in &NAMES {
+        if names.contains(&name.as_str()) {
+            return Some(rule);
+        }
+    }
+    None
 }
 
 /// `name` in lower case, without spaces, hyphens, underscores and apostrophes.
-fn plain(name: &str) -> impl Iterator<Item = char> {
-    name.chars()
-        .filter(|&c| !" -_'’".contains(c))
-        .map(|c| c.to_ascii_lowercase())
+fn plain(name: &str) -> String {
+    let mut plain = String::new();
+    for c in name.chars() {
+        if !" -_'’".contains(c) {
+            plain.push(c.to_ascii_lowercase());
+        }
+    }
+    plain
 }
 
 pub(super) const GENERATIONS: &str = "a Generations rule; only two-state rules are supported";
