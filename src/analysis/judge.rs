@@ -189,8 +189,11 @@ impl Classifier<'_, '_> {
         let (mut phases, mut earlier) = (PhaseCache::default(), Vec::with_capacity(objects.len()));
         for (index, object) in objects.iter().enumerate() {
             self.runner.poll_at(index)?;
-            let cells = phases.cells_after(self.runner, object, -i128::from(generations))?;
-            let cells = cells.flatten().collect::<Vec<Cell>>();
+            let phase = phases.cells_after(self.runner, object, -i128::from(generations))?;
+            let mut cells = Vec::with_capacity(phase.len());
+            for cell in phase.flatten() {
+                cells.push(cell);
+            }
             if !(self.catalogue).identify(self.runner, &cells, object.period(), &mut earlier)? {
                 return Ok(None);
             }

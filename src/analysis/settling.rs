@@ -120,7 +120,7 @@ impl Settling {
     /// If so, returns the longest period of an object to look for.
     fn schedule_settling_attempt(&mut self) -> Option<u64> {
         let (now, population) = (self.generation(), self.simulation.population());
-        let mut earlier = self.samples.iter().rev().skip(1);
+        let mut earlier = self.samples[..self.samples.len() - 1].iter();
         if population > MAX_SPECULATIVE_POPULATION && earlier.all(|sample| sample.1 != population) {
             return None;
         }
@@ -134,12 +134,12 @@ impl Settling {
         }
         // Try when the last 3, 4, 6, 10, 18, ... samples are equal, so that a failed attempt is
         // repeated at doubling intervals.
-        let equal_samples = self
+        let last_change = self
             .samples
             .iter()
-            .rev()
-            .take_while(|sample| sample.1 == population);
-        let is_steady = equal_samples.count().saturating_sub(2).is_power_of_two();
+            .rposition(|sample| sample.1 != population);
+        let equal_samples = self.samples.len() - last_change.map_or(0, |index| index + 1);
+        let is_steady = equal_samples.saturating_sub(2).is_power_of_two();
         (is_last || is_steady || population == 0).then_some(routine)
     }
 
@@ -179,7 +179,13 @@ impl Settling {
     /// Whether the population is greater than at any time in the first half of the run.
     fn is_growing(&self) -> bool {
         let (now, population) = (self.generation(), self.simulation.population());
-        let mut first_half = self.samples.iter().take_while(|sample| sample.0 <= now / 2);
-        first_half.all(|&(_, earlier)| earlier < population)
+        for &(generation, earlier) in &self.samples {
+            if generation > now / 2 {
+                break;
+            } else if earlier >= population {
+                return false;
+            }
+        }
+        true
     }
 }

@@ -17,10 +17,17 @@ impl Space {
     #[inline(never)]
     pub fn new(rule: Rule) -> Space {
         let table = rule.table();
-        let (mut symmetries, mut neighbours) =
-            (Transform::ALL.to_vec(), Neighbourhood::OFFSETS.to_vec());
-        symmetries.retain(|&transform| table.is_symmetric(transform));
-        neighbours.retain(|&offset| affects_centre(table, offset));
+        let (mut symmetries, mut neighbours) = (Vec::with_capacity(8), Vec::with_capacity(9));
+        for &transform in &Transform::ALL {
+            if table.is_symmetric(transform) {
+                symmetries.push(transform);
+            }
+        }
+        for &offset in &Neighbourhood::OFFSETS {
+            if affects_centre(table, offset) {
+                neighbours.push(offset);
+            }
+        }
         Space {
             rule,
             symmetries,
@@ -63,10 +70,12 @@ impl Space {
     }
 
     /// `cells`, moved so that their [`centre`](Self::centre) is at (0, 0).
-    pub fn centred(&self, cells: Vec<Cell>) -> Vec<Cell> {
+    pub fn centred(&self, mut cells: Vec<Cell>) -> Vec<Cell> {
         let (left, top) = self.centre(self.extent(&cells));
-        let cells = cells.into_iter();
-        cells.map(|(x, y)| (x - left, y - top)).collect()
+        for (x, y) in &mut cells {
+            (*x, *y) = (*x - left, *y - top);
+        }
+        cells
     }
 
     /// Moves the `cells` of an object that lies across a seam, so that the object is in one piece.

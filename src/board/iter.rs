@@ -117,14 +117,15 @@ impl IntoIterator for Board {
 
 impl Extend<Cell> for Board {
     fn extend<I: IntoIterator<Item = Cell>>(&mut self, cells: I) {
-        let mut cells = cells.into_iter().peekable();
-        if let Some(&first) = cells.peek() {
+        let mut cells = cells.into_iter();
+        if let Some(first) = cells.next() {
             // Cells may repeat, so a huge size hint is not trusted in full.
             let trusted = (2 * self.cells.capacity()).max(1 << 24);
-            self.reserve_salted(cells.size_hint().0.min(trusted), first);
-        }
-        for cell in cells {
-            self.insert(cell);
+            self.reserve_salted(cells.size_hint().0.saturating_add(1).min(trusted), first);
+            self.insert(first);
+            for cell in cells {
+                self.insert(cell);
+            }
         }
         self.release_spare_capacity();
     }

@@ -147,11 +147,23 @@ impl Block {
     /// The maximal runs, in row order, of a strip of blocks that have the same `top` and are sorted
     /// from left to right.
     pub fn runs(strip: Vec<Block>) -> impl Iterator<Item = Run> {
-        let (mut rows, mut runs, mut taken) = (0..32, Vec::new(), 0);
+        Block::runs_of_strips(std::iter::once(strip))
+    }
+
+    /// The [runs](Block::runs) of each of `strips` in turn.
+    pub fn runs_of_strips(
+        mut strips: impl Iterator<Item = Vec<Block>>,
+    ) -> impl Iterator<Item = Run> {
+        let (mut strip, mut row, mut runs, mut taken) = (Vec::new(), 32, Vec::new(), 0);
         std::iter::from_fn(move || {
             while taken == runs.len() {
-                list_runs(&strip, rows.next()?, &mut runs);
-                taken = 0;
+                if row == 32 {
+                    // Free the finished strip before the next one is built.
+                    drop(std::mem::take(&mut strip));
+                    (strip, row) = (strips.next()?, 0);
+                }
+                list_runs(&strip, row, &mut runs);
+                (row, taken) = (row + 1, 0);
             }
             taken += 1;
             Some(runs[taken - 1])

@@ -61,9 +61,13 @@ impl<'a, 'b> Gatherer<'a, 'b> {
     }
 
     pub fn add_run(&mut self, Run { y, first, last }: Run) -> Result<(), Halt> {
-        (first..=last)
-            .step_by(64)
-            .try_for_each(|x| self.add_bits((x, y), u64::MAX >> (63 - last.abs_diff(x).min(63))))
+        let mut x = first;
+        while x <= last {
+            self.add_bits((x, y), u64::MAX >> (63 - last.abs_diff(x).min(63)))?;
+            let Some(next) = x.checked_add(64) else { break };
+            x = next;
+        }
+        Ok(())
     }
 
     /// Sends the cells that are left.

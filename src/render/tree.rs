@@ -69,7 +69,7 @@ pub(super) fn draw(tree: &Quadtree, canvas: Canvas, budget: &mut Budget) -> Resu
     };
     let [north_west, north_east, south_west, south_east] = tree.root_node().quarters();
     let level = north_west.level();
-    for (north, south, left) in [
+    for &(north, south, left) in &[
         (north_west, south_west, -1 << level),
         (north_east, south_east, 0),
     ] {
@@ -106,15 +106,16 @@ impl<'a> Painter<'a> {
         level: u32,
         left: i128,
     ) -> Result<(), Halt> {
-        let corners = [-1, 0, 1].map(|row| self.canvas.locate(left, row << level));
+        let corner = |painter: &Self, row: i128| painter.canvas.locate(left, row << level);
         if level >= self.canvas.shift {
-            for (patch, corner) in patches.into_iter().zip(corners) {
-                self.paint(patch, level, corner)?;
+            for row in -1..2 {
+                self.paint(patches[(row + 1) as usize], level, corner(self, row))?;
             }
         } else {
-            let [north, south, last_row] = patches.map(|patch| self.count(patch, level));
-            self.put(corners[0], north?);
-            self.put(corners[1], south? + last_row?);
+            let north = self.count(patches[0], level)?;
+            self.put(corner(self, -1), north);
+            let south = self.count(patches[1], level)? + self.count(patches[2], level)?;
+            self.put(corner(self, 0), south);
         }
         Ok(())
     }

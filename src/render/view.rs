@@ -76,12 +76,14 @@ impl View {
     /// # Errors
     /// If its width or height would not fit `u32`.
     pub fn of(window: Rect, zoom: Zoom) -> Result<View> {
-        let [x, y] = pixel_spans(window, zoom).map(|(first, last)| {
+        let axis = |(first, last): (i128, i128)| {
             let mut axis = ViewAxis::new((last - first + 1).try_into().ok()?);
             axis.centre_between(zoom, (first, last));
             Some(axis)
-        });
-        x.zip(y).map(|(x, y)| View { x, y, zoom }).ok_or_else(|| {
+        };
+        let [columns, rows] = pixel_spans(window, zoom);
+        let axes = axis(columns).zip(axis(rows));
+        axes.map(|(x, y)| View { x, y, zoom }).ok_or_else(|| {
             let (width, height) = (window.width(), window.height());
             let cause = format!("{width}×{height} cells at zoom {zoom} make too large a picture");
             Error::new(ErrorKind::InvalidArgument, cause)
@@ -105,8 +107,8 @@ impl View {
 
     /// As [`resize`](Self::resize), for the sizes of [`with_size`](Self::with_size).
     pub fn set_size(&mut self, width: usize, height: usize) {
-        let [width, height] = [width, height].map(|side| side.try_into().unwrap_or(u32::MAX));
-        self.resize(width, height);
+        let capped = |side: usize| side.try_into().unwrap_or(u32::MAX);
+        self.resize(capped(width), capped(height));
     }
 
     /// The length of a buffer to draw into: the width times the height, or else `usize::MAX`.

@@ -175,8 +175,9 @@ impl FromStr for Transition {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Transition> {
-        let is_meant = |known: &Transition| known.to_string().eq_ignore_ascii_case(text.trim());
-        Transition::all().find(is_meant).ok_or_else(|| {
+        let is_meant = |known: &&Transition| known.to_string().eq_ignore_ascii_case(text.trim());
+        let all = sorted(&|_| true);
+        all.iter().find(is_meant).copied().ok_or_else(|| {
             let cause = format!("expected one transition, such as B3a, S2i or S8, not {text:?}");
             Error::new(ErrorKind::Parse, cause)
         })

@@ -166,7 +166,7 @@ impl Topology {
             (width > 0).then(|| Rect::new((right + 1, top), (i64::MAX, bottom))),
             (height > 0).then(|| Rect::new((i64::MIN, bottom + 1), Rect::PLANE.max())),
         ];
-        strips.into_iter().flatten()
+        (0..strips.len()).filter_map(move |side| strips[side])
     }
 
     /// The rectangles that hold the cells outside the grid and within `width` of it.

@@ -139,7 +139,7 @@ impl Isometry {
     /// `transform`, and then the shift that puts the top-left corner of the image of the rectangle
     /// between `corners` at `top_left`.
     pub fn placing(transform: Transform, corners: [Position; 2], top_left: Position) -> Isometry {
-        let [one, other] = corners.map(|corner| transform.map(corner));
+        let (one, other) = (transform.map(corners[0]), transform.map(corners[1]));
         let shift = (
             top_left.0 - one.0.min(other.0),
             top_left.1 - one.1.min(other.1),
@@ -160,8 +160,8 @@ impl Isometry {
 
     /// Where `rect` goes, if all of it stays on the `i64` plane.
     pub fn map_rect(self, rect: Rect) -> Option<Rect> {
-        let [one, other] = [rect.min(), rect.max()].map(|cell| in_plane(self.map(widen(cell))));
-        Some(Rect::new(one?, other?))
+        let image = |cell| in_plane(self.map(widen(cell)));
+        Some(Rect::new(image(rect.min())?, image(rect.max())?))
     }
 
     pub fn inverse(self) -> Isometry {

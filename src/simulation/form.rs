@@ -49,10 +49,9 @@ impl Form {
             .bounds()
             .is_some_and(|bounds| isometry.map_rect(bounds).is_none())
         {
-            cells
-                .outermost()
-                .into_iter()
-                .try_for_each(|cell| isometry.apply(cell).map(drop))?;
+            for &cell in &cells.outermost() {
+                isometry.apply(cell)?;
+            }
         }
         if let Some(tree) = cells.as_tree() {
             return Ok(Form::of_tree(tree.moved(isometry), rule));
@@ -62,7 +61,7 @@ impl Form {
             board.extend(
                 cells
                     .cells_in(Rect::PLANE)
-                    .flat_map(|cell| isometry.apply(cell)),
+                    .filter_map(|cell| isometry.apply(cell).ok()),
             );
         } else {
             let blocks = cells

@@ -65,21 +65,24 @@ pub(super) fn find_sites(
             let distance = shift.0.unsigned_abs().max(shift.1.unsigned_abs());
             if distance <= period && is_found(&unplaced[0], shift, later) {
                 runner.poll()?;
-                let found = (unplaced.iter()).filter(|cells| is_found(cells, shift, later));
-                best = best.max(Some((found.count(), Reverse(distance), shift)));
+                let mut found = 0;
+                for cells in &unplaced {
+                    found += usize::from(is_found(cells, shift, later));
+                }
+                best = best.max(Some((found, Reverse(distance), shift)));
             }
         }
         let Some((_, _, displacement)) = best else {
             return Ok(None);
         };
-        unplaced.retain(|cells| {
-            let is_placed = is_found(cells, displacement, later);
-            if is_placed {
-                let zone = Zone::around(runner.space.extent(cells), 0);
+        for cells in std::mem::take(&mut unplaced) {
+            if is_found(&cells, displacement, later) {
+                let zone = Zone::around(runner.space.extent(&cells), 0);
                 sites.push(Site { zone, displacement });
+            } else {
+                unplaced.push(cells);
             }
-            !is_placed
-        });
+        }
     }
     Ok(Some(sites))
 }

@@ -235,7 +235,7 @@ fn population_period(runner: &mut Runner, cells: &[Cell], max_period: u64) -> Re
             && (generation / 3 >= max_period || counted > MAX_COUNTED_CELLS);
         if is_last || populations.len() == next_test {
             next_test += next_test / 2;
-            let lag = (1..=populations.len() / 3).find(|&lag| gains_steadily(&populations, lag));
+            let lag = (1..populations.len() / 3 + 1).find(|&lag| gains_steadily(&populations, lag));
             if is_last || lag.is_some() || population > runner.max_population.into() {
                 return Ok(lag.map(|lag| lag as u64 * SAMPLE_INTERVAL));
             }

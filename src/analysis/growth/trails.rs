@@ -39,8 +39,11 @@ impl FreeObjects {
         }
         sort_by_key(&mut indices, |&index| index);
         indices.dedup();
-        let populations = indices.iter().map(|&at| self.objects[at].cells().len());
-        (populations.sum::<usize>() == cells.len()).then_some(indices)
+        let mut population = 0;
+        for &index in &indices {
+            population += self.objects[index].cells().len();
+        }
+        (population == cells.len()).then_some(indices)
     }
 
     /// Copies of the objects with these `indices`.

@@ -88,11 +88,16 @@ pub(super) fn prove_wick(
     }
     // Separate objects beside the middle of the wick are regular output. If there are any, the
     // objects further back cannot be told from debris, so none of them is counted.
-    let mut beside = body.iter().filter(|group| !in_wick(group));
-    if !beside.any(|group| group.cells.iter().any(|&cell| cut.is_in_overlap(cell))) {
+    let is_in_overlap = |group: &Group| group.cells.iter().any(|&cell| cut.is_in_overlap(cell));
+    if !body
+        .iter()
+        .any(|group| !in_wick(group) && is_in_overlap(group))
+    {
         for group in &body {
             if is_far(group) {
-                debris.extend_from_slice(&group.objects);
+                for object in &group.objects {
+                    debris.push(object.clone());
+                }
             }
         }
     }
@@ -168,7 +173,13 @@ impl Cut {
     /// kept its shape.
     #[inline(never)]
     fn front_displacement(self, cells: &[Cell], later: &[Cell]) -> Option<(i64, i64)> {
-        let tip = |cells: &[Cell]| cells.iter().map(|&cell| self.distance_ahead(cell)).max();
+        let tip = |cells: &[Cell]| {
+            let mut tip = self.distance_ahead(*cells.first()?);
+            for &cell in cells {
+                tip = tip.max(self.distance_ahead(cell));
+            }
+            Some(tip)
+        };
         let gain = tip(later)?
             .checked_sub(tip(cells)?)
             .filter(|&gain| gain > 0)?;

@@ -55,10 +55,7 @@ impl Catalogue {
                 None => return Ok(false),
             },
         };
-        found.extend(entry.objects.iter().map(|object| Object {
-            species: Arc::clone(&object.species),
-            origin: (left + object.origin.0, top + object.origin.1),
-        }));
+        Object::add_moved(&entry.objects, (left, top), found);
         Ok(true)
     }
 

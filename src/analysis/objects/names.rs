@@ -28,14 +28,17 @@ impl Apgcode {
 
 /// Whether `table` agrees with Life on every neighbourhood that occurs when `object` runs in Life.
 fn runs_as_in_life(mut object: Board, table: &Table) -> bool {
-    (0..MAX_NAMED_PERIOD).all(|_| {
+    for _ in 0..MAX_NAMED_PERIOD {
         let mut neighbourhoods: FxHashMap<_, Neighbourhood> = FxHashMap::default();
         for cell in &object {
             Topology::Infinite.tally(cell, &mut neighbourhoods);
         }
         let agrees = |&around| table.lives(around) == Table::LIFE.lives(around);
-        neighbourhoods.values().all(agrees) && object.step().is_ok()
-    })
+        if !neighbourhoods.values().all(agrees) || object.step().is_err() {
+            return false;
+        }
+    }
+    true
 }
 
 const MAX_NAMED_PERIOD: u64 = 30;

@@ -70,6 +70,15 @@ impl Object {
         self.species.motion.moving().map(Motion::velocity)
     }
 
+    /// Adds a copy of each of `objects` to `list`, moved by `(dx, dy)`.
+    #[inline]
+    pub(crate) fn add_moved(objects: &[Object], (dx, dy): (i64, i64), list: &mut Vec<Object>) {
+        list.extend(objects.iter().map(|object| Object {
+            species: Arc::clone(&object.species),
+            origin: (object.origin.0 + dx, object.origin.1 + dy),
+        }));
+    }
+
     /// A box around the object that moves at its velocity. Two objects never interact if their
     /// zones never overlap.
     pub(crate) fn zone(&self) -> Zone {

@@ -28,7 +28,10 @@ pub(crate) fn separate(
 ) -> Result<Option<Vec<Vec<Cell>>>> {
     let table = runner.space.rule.table();
     let mut groups = Partition::new(cells.len());
-    let mut living: Vec<Labelled> = cells.iter().copied().zip(0..).collect();
+    let mut living: Vec<Labelled> = Vec::with_capacity(cells.len());
+    for &cell in cells {
+        living.push((cell, living.len() as u32));
+    }
     sort_labelled(&mut living);
     let mut contested = FxHashSet::default();
     for _ in 0..motion.period {

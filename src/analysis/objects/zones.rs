@@ -95,7 +95,7 @@ impl ZoneTree {
         let hulls = Vec::new();
         let mut tree = ZoneTree { members, hulls };
         // A queue, so that nodes are visited in order of their numbers.
-        let (mut nodes, mut next) = (Vec::from_iter(tree.root()), 0);
+        let (mut nodes, mut next) = (tree.root().as_slice().to_vec(), 0);
         while let Some(&node) = nodes.get(next) {
             next += 1;
             if node.len() > 1024 || node.number % 1024 == 1023 {
@@ -121,10 +121,11 @@ impl ZoneTree {
         count: usize,
         zone: &dyn Fn(usize) -> Zone,
     ) -> Result<ZoneTree> {
-        ZoneTree::new(
-            runner,
-            (0..count).map(|index| (index, zone(index))).collect(),
-        )
+        let mut members = Vec::with_capacity(count);
+        for index in 0..count {
+            members.push((index, zone(index)));
+        }
+        ZoneTree::new(runner, members)
     }
 
     fn root(&self) -> Option<ZoneNode> {
@@ -161,7 +162,7 @@ impl ZoneTree {
         may_meet: &dyn Fn(Zone, Zone) -> bool,
         visit: &mut dyn FnMut(Member, Member) -> ControlFlow<()>,
     ) -> Result<ControlFlow<()>> {
-        let mut pending = Vec::from_iter(self.root().zip(other.root()));
+        let mut pending = self.root().zip(other.root()).as_slice().to_vec();
         let mut searched = 0;
         while let Some((ours, theirs)) = pending.pop() {
             runner.poll_at(searched)?;

@@ -41,7 +41,9 @@ pub(crate) fn find_short_period(
                 period,
                 displacement: (x - first.0, y - first.1),
             };
-            candidates.extend(region.repeats_with(runner, motion)?.then_some(motion));
+            if region.repeats_with(runner, motion)? {
+                candidates.push(motion);
+            }
         }
     }
     drop(region);
@@ -57,7 +59,7 @@ pub(crate) fn find_short_period(
         if candidates.len() > 1
             && let Some(centre) = witnesses.pop()
         {
-            candidates = filter_by_region(runner, pattern, centre, candidates)?;
+            candidates = filter_by_region(runner, pattern, centre, &candidates)?;
             continue;
         }
         runner.advance_to(&mut later, motion.period)?;
@@ -76,12 +78,14 @@ fn filter_by_region(
     runner: &mut Runner,
     pattern: &Simulation,
     centre: Cell,
-    candidates: Vec<Motion>,
+    candidates: &[Motion],
 ) -> Result<Vec<Motion>> {
     let longest = candidates.last().map_or(0, |motion| motion.period);
     let (mut region, mut kept) = (Region::cut(pattern, centre, longest), Vec::new());
-    for motion in candidates {
-        kept.extend(region.repeats_with(runner, motion)?.then_some(motion));
+    for &motion in candidates {
+        if region.repeats_with(runner, motion)? {
+            kept.push(motion);
+        }
     }
     Ok(kept)
 }
@@ -118,8 +122,11 @@ impl Region {
 
 #[inline(never)]
 fn offsets_around(pattern: &Simulation, centre: Cell) -> FxHashSet<(i64, i64)> {
-    let cells = pattern.cells_in(Rect::square_around(centre, REGION_RADIUS));
-    cells.map(|(x, y)| (x - centre.0, y - centre.1)).collect()
+    let mut offsets = FxHashSet::default();
+    for (x, y) in pattern.cells_in(Rect::square_around(centre, REGION_RADIUS)) {
+        offsets.insert((x - centre.0, y - centre.1));
+    }
+    offsets
 }
 
 /// The first live cell of `rect` in row order. It bisects, since even one row may hold too many to list.

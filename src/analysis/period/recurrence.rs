@@ -179,12 +179,16 @@ struct Original<'a> {
 
 impl<'a> Original<'a> {
     fn new(runner: &Runner, pattern: &'a dyn Cells) -> Option<Original<'a>> {
-        let samples = pattern.cells_in(Rect::PLANE).take(MAX_SAMPLED_CELLS);
+        let population = pattern.population();
+        let mut samples = Vec::with_capacity(population.min(MAX_SAMPLED_CELLS as u128) as usize);
+        for cell in pattern.cells_in(Rect::PLANE).take(MAX_SAMPLED_CELLS) {
+            samples.push((cell, true));
+        }
         Some(Original {
             pattern,
-            population: pattern.population(),
+            population,
             extent: runner.space.flatten_rect(pattern.bounds()?),
-            samples: samples.map(|cell| (cell, true)).collect(),
+            samples,
         })
     }
 
@@ -198,7 +202,9 @@ impl<'a> Original<'a> {
         let differs =
             |&((x, y), is_alive): &(Cell, _)| later.contains((x + dx, y + dy)) != is_alive;
         if let Some(index) = self.samples.iter().position(differs) {
-            self.samples[..=index].rotate_right(1);
+            let differing = self.samples[index];
+            self.samples.copy_within(..index, 1);
+            self.samples[0] = differing;
             return Ok(None);
         }
         if self.population > MAX_SAMPLED_CELLS as u128

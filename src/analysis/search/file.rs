@@ -85,7 +85,7 @@ impl Display for Search {
             writeln!(f, "seeds {} {}", seeds.start, seeds.end)?;
         }
         for (apgcode, count) in self.census().iter() {
-            let sample = self.tally.samples[apgcode];
+            let sample = self.tally.samples[apgcode.as_str()];
             writeln!(f, "object {apgcode} {count} {sample}")?;
         }
         for seed in self.unsettled() {
@@ -250,7 +250,7 @@ fn read_result(words: &[&str], tally: &mut SearchTally) -> Result<bool> {
         }
         ["object", apgcode, count, sample] => {
             let (apgcode, count): (Apgcode, u64) = (parse(apgcode)?, parse(count)?);
-            if count == 0 || tally.samples.contains_key(&apgcode) {
+            if count == 0 || tally.samples.contains_key(apgcode.as_str()) {
                 return Err(parse_error(format_args!(
                     "{apgcode} is listed twice, or with a count of 0"
                 )));

@@ -292,10 +292,13 @@ impl Band {
     /// Copies out the top and bottom rows, for the bands above and below.
     pub fn send_edge_rows(&mut self) {
         let rows = [*self.rows.start(), *self.rows.end()];
-        for (edge_row, row) in self.edge_rows.iter_mut().zip(rows) {
-            let tiles = self.boundary_tiles.iter().map(|&tile| tile as usize);
-            let edge = tiles.filter(|&tile| self.keys[tile].row == row);
-            edge_row.extend(edge.map(|tile| (self.keys[tile], self.cells[tile])));
+        for (edge_row, &row) in self.edge_rows.iter_mut().zip(&rows) {
+            for &tile in &self.boundary_tiles {
+                let key = self.keys[tile as usize];
+                if key.row == row {
+                    edge_row.push((key, self.cells[tile as usize]));
+                }
+            }
         }
         self.has_stale_ghosts = true;
     }

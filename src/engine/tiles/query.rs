@@ -23,8 +23,11 @@ impl Tiles {
     }
 
     pub fn population(&self) -> u128 {
-        let counts = self.bands.iter().map(|band| self.population_of(band));
-        counts.map(u128::from).sum::<u128>() + 5 * self.escaped.len() as u128
+        let mut population = 5 * self.escaped.len() as u128;
+        for band in &self.bands {
+            population += u128::from(self.population_of(band));
+        }
+        population
     }
 
     fn population_of(&self, band: &Band) -> u64 {
@@ -40,8 +43,11 @@ impl Tiles {
         } else {
             kernel.population(&band.cells)
         };
-        let count = |ghost| kernel.population(&[self.cells_of(band, ghost)]);
-        with_ghosts - band.ghosts().map(count).sum::<u64>()
+        let mut population = with_ghosts;
+        for ghost in band.ghosts() {
+            population -= kernel.population(&[self.cells_of(band, ghost)]);
+        }
+        population
     }
 
     pub fn bounds(&self) -> Option<Rect> {

@@ -63,7 +63,9 @@ impl Tiles {
         drop(unfilled);
         discard(survivors);
         let old = std::mem::replace(&mut self.bands, rebuilt);
-        old.into_iter().for_each(Band::discard);
+        for band in old {
+            band.discard();
+        }
         self.schedule.record_rebuild(self.len(), bands);
         Ok(())
     }

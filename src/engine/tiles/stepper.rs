@@ -86,6 +86,6 @@ impl Cells for Tiles {
     }
 
     fn runs(&self) -> Lazy<'_, Run> {
-        Lazy::new(self.strips().flat_map(Block::runs))
+        Lazy::new(Block::runs_of_strips(self.strips()))
     }
 }

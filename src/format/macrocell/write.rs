@@ -141,23 +141,23 @@ impl NodeWriter<'_, '_, '_> {
         let mut node = tree.root_node().quarters()[side];
         while node.level() > square.level {
             let quarters = node.quarters();
-            node = quarters
-                .into_iter()
+            node = *quarters
+                .iter()
                 .find(|quarter| !quarter.is_empty())
-                .unwrap_or(quarters[0]);
+                .unwrap_or(&quarters[0]);
         }
         let mut number = self.write_subtree(&tree, node)?;
-        for level in node.level() + 1..=square.level {
+        for level in node.level()..square.level {
             let mut numbers = [0; 4];
             numbers[3 - side] = number;
-            number = self.write_branch(level, numbers)?;
+            number = self.write_branch(level + 1, numbers)?;
         }
         Ok(number)
     }
 
     fn write_subtree(&mut self, tree: &Quadtree, node: Node) -> Result<u32> {
         // Zeroed pages take no memory until they are written to.
-        self.write_node(node, &mut [(); 2].map(|()| vec![0; tree.len()]))
+        self.write_node(node, &mut [vec![0; tree.len()], vec![0; tree.len()]])
     }
 
     fn write_node(&mut self, node: Node, written: &mut NodeNumbers) -> Result<u32> {

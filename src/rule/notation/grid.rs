@@ -102,13 +102,13 @@ fn topology(letter: char, across: Side, down: Side) -> Result<Topology, &'static
 fn side(cursor: &mut Cursor) -> Result<Side> {
     let length = number(cursor, "side")?;
     let is_twisted = cursor.eat("*");
-    let sign = cursor.next_if(|c| {
-        [('+', 1), ('-', -1)]
-            .into_iter()
-            .find(|&(sign, _)| sign == c)
+    let sign = cursor.next_if(|c| match c {
+        '+' => Some(1),
+        '-' => Some(-1),
+        _ => None,
     });
     let shift = match sign {
-        Some((_, sign)) => {
+        Some(sign) => {
             let cells = number(cursor, "shift")?;
             sign * cells.checked_rem(length).unwrap_or(cells) as i32
         }

@@ -50,12 +50,12 @@ impl States {
             ("Super", States::Super),
             ("Investigator", States::Investigator),
         ];
-        let split = |(suffix, states): (&str, States)| {
+        let split = |&(suffix, states): &(&str, States)| {
             let (stem, end) = name.split_at_checked(name.len().checked_sub(suffix.len())?)?;
             (!stem.is_empty() && end.eq_ignore_ascii_case(suffix)).then_some((stem, states))
         };
         suffixes
-            .into_iter()
+            .iter()
             .find_map(split)
             .unwrap_or((name, States::Two))
     }

@@ -109,7 +109,7 @@ impl Notation {
     fn shortest(table: &Table) -> Notation {
         let (mut shortest, mut min_length) = (Notation::Map(Shape::Moore), usize::MAX);
         for family in [Notation::BirthSurvival, Notation::Map] {
-            for shape in Shape::ALL {
+            for &shape in &Shape::ALL {
                 let notation = family(shape);
                 if notation.can_express(table) {
                     let length = notation.print(table).len();

@@ -104,10 +104,7 @@ impl ShapeCache {
                     let y = y + top as i64;
                     let origin = (x + 8 * corner.0 as i64, y + 8 * corner.1 as i64);
                     let is_known = self.identify(runner, catalogue, shape, |objects| {
-                        found.extend(objects.iter().map(|object| Object {
-                            species: object.species.clone(),
-                            origin: (origin.0 + object.origin.0, origin.1 + object.origin.1),
-                        }));
+                        Object::add_moved(objects, origin, found);
                         !objects.is_empty()
                     })?;
                     for (y, row) in (y as usize..).zip(shape).filter(|_| is_known) {
