@@ -76,7 +76,11 @@ pub fn rle(name: &str) -> Result<&'static str> {
         entry.map(|&(_, value)| value)
     };
     look_up(CLASSICS, look_up(&ABBREVIATIONS, name).unwrap_or(name)).ok_or_else(|| {
-        let known = names().collect::<Vec<_>>().join(", ");
+        let mut known = String::new();
+        for name in names() {
+            known += if known.is_empty() { "" } else { ", " };
+            known += name;
+        }
         let cause = format!("no pattern is named {name:?}; the names are {known}");
         Error::new(ErrorKind::InvalidArgument, cause)
     })

@@ -200,6 +200,7 @@ impl Analysis {
 }
 
 impl PartialEq for Analysis {
+    #[inline]
     fn eq(&self, other: &Analysis) -> bool {
         self.verdict == other.verdict
     }
@@ -209,7 +210,7 @@ impl Eq for Analysis {}
 
 impl fmt::Display for Analysis {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let mut line = self.kind().to_string();
+        let mut line = format!("{}", self.kind());
         if let Some(period) = self.period().filter(|_| self.kind() != Kind::StillLife) {
             line += &format!(" of period {period}");
         }

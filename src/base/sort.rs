@@ -22,8 +22,16 @@ pub(crate) fn sort_in_row_order(cells: &mut [Cell]) {
 pub(crate) fn sort_by_key<T, K: Ord>(items: &mut [T], key: impl Fn(&T) -> K) {
     if items.len() > 1 {
         let swaps = sorting_swaps(items.len(), &|a, b| key(&items[a]).cmp(&key(&items[b])));
-        for (index, &other) in swaps.iter().enumerate() {
-            items.swap(index, other);
+        apply_swaps(swaps, &mut |index, other| items.swap(index, other));
+    }
+}
+
+/// Makes the swaps that [`sorting_swaps`] lists. The loop is compiled once for all types of item.
+#[inline(never)]
+fn apply_swaps(swaps: Vec<usize>, swap: &mut dyn FnMut(usize, usize)) {
+    for (index, &other) in swaps.iter().enumerate() {
+        if index != other {
+            swap(index, other);
         }
     }
 }

@@ -33,7 +33,9 @@ impl Board {
 
     /// The live cells in row order.
     pub(crate) fn sorted_cells(&self) -> Vec<Cell> {
-        in_row_order(self.iter())
+        let mut cells: Vec<Cell> = self.iter().collect();
+        sort_in_row_order(&mut cells);
+        cells
     }
 
     /// The live cells inside `rect`, in no particular order.
@@ -49,12 +51,6 @@ impl Board {
             false => alive.find(|&cell| rect.contains(cell)),
         })
     }
-}
-
-pub(crate) fn in_row_order(cells: impl Iterator<Item = Cell>) -> Vec<Cell> {
-    let mut cells: Vec<Cell> = cells.collect();
-    sort_in_row_order(&mut cells);
-    cells
 }
 
 /// The live cells of a borrowed [`Board`].

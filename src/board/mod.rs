@@ -7,7 +7,6 @@ mod set;
 mod step;
 mod tallies;
 
-pub(crate) use iter::in_row_order;
 pub use iter::{IntoIter, Iter};
 pub use set::Board;
 pub use step::Changes;

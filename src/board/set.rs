@@ -181,6 +181,7 @@ impl Board {
     /// board.clear_rect(Rect::new((0, 0), (4, 4)));
     /// assert_eq!(board, Board::from([(5, 5)]));
     /// ```
+    #[inline] // Only the crates that call it compile it.
     pub fn clear_rect(&mut self, rect: Rect) {
         if rect.area() < self.population() as u128 {
             for cell in rect.cells() {

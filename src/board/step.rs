@@ -1,9 +1,9 @@
 //! One generation, by counting neighbours through a hash map. This defines the right answer.
 
+use super::Board;
 use super::tallies::Tallies;
-use super::{Board, in_row_order};
 use crate::base::error::later_generation;
-use crate::base::sort::sort_by_key;
+use crate::base::sort::{sort_by_key, sort_in_row_order};
 use crate::rule::{Neighbourhood, Position, in_plane, nearest_cell};
 use crate::{Cell, Error, ErrorKind, Rect, Result, Rule};
 
@@ -86,13 +86,24 @@ impl Board {
     /// # Errors
     /// As for [`step`](Board::step).
     pub fn step_with_changes(&mut self) -> Result<Changes> {
-        let before = self.cells.clone();
+        let before = self.clone();
         self.step()?;
-        let births = in_row_order(self.cells.difference(&before).copied());
         Ok(Changes::new(
-            births,
-            in_row_order(before.difference(&self.cells).copied()),
+            self.sorted_difference(&before),
+            before.sorted_difference(self),
         ))
+    }
+
+    /// The live cells that `other` lacks, in row order.
+    fn sorted_difference(&self, other: &Board) -> Vec<Cell> {
+        let mut cells = Vec::new();
+        for cell in self {
+            if !other.contains(cell) {
+                cells.push(cell);
+            }
+        }
+        sort_in_row_order(&mut cells);
+        cells
     }
 }
 

@@ -15,13 +15,17 @@ impl CellSink for Board {
         blocks: &[Block],
         budget: &mut Budget,
     ) -> Result<(), Halt> {
-        for (index, cell) in blocks.iter().copied().flat_map(Block::cells).enumerate() {
-            match edit {
-                Edit::Add => self.insert(cell),
-                Edit::Remove => self.remove(cell),
-                Edit::Flip => self.toggle(cell),
-            };
-            budget.poll_at(index)?;
+        let mut applied = 0;
+        for block in blocks {
+            for cell in block.cells() {
+                match edit {
+                    Edit::Add => self.insert(cell),
+                    Edit::Remove => self.remove(cell),
+                    Edit::Flip => self.toggle(cell),
+                };
+                budget.poll_at(applied)?;
+                applied += 1;
+            }
         }
         budget.check_memory(self.memory())
     }

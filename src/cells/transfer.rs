@@ -99,8 +99,10 @@ impl dyn Cells + '_ {
     pub fn outermost(&self) -> Vec<Cell> {
         let mut cells = Vec::new();
         if let Some(bounds) = self.bounds() {
-            for side in bounds.sides() {
-                cells.extend(self.any_cell_in(side));
+            for &side in &bounds.sides() {
+                if let Some(cell) = self.any_cell_in(side) {
+                    cells.push(cell);
+                }
             }
         }
         cells

@@ -49,8 +49,8 @@ impl PixelCounts<'_> {
             let by_count: [u8; 256] = std::array::from_fn(|live| shade(live as u128, shift));
             (shades.iter_mut()).for_each(|pixel| *pixel = by_count[usize::from(*pixel)]);
         } else {
-            let pixels = shades.iter_mut().zip(counts.large_counts);
-            pixels.for_each(|(pixel, live)| *pixel = shade(live.into(), shift));
+            let pixels = shades.iter_mut().zip(&counts.large_counts);
+            pixels.for_each(|(pixel, &live)| *pixel = shade(live.into(), shift));
         }
         Ok(())
     }

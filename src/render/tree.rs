@@ -142,7 +142,7 @@ impl<'a> Painter<'a> {
             self.paint_leaf(patch.rows(), corner);
         } else {
             self.poll()?;
-            for (i, quarter) in (0..).zip(patch.quarters()) {
+            for (i, &quarter) in (0..).zip(&patch.quarters()) {
                 let corner = (left + (i & 1) * (side / 2), top + (i >> 1) * (side / 2));
                 self.paint(quarter, level - 1, corner)?;
             }

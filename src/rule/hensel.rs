@@ -174,6 +174,7 @@ impl fmt::Debug for Transition {
 impl FromStr for Transition {
     type Err = Error;
 
+    #[inline] // Only the crates that call it compile it.
     fn from_str(text: &str) -> Result<Transition> {
         let is_meant = |known: &&Transition| known.to_string().eq_ignore_ascii_case(text.trim());
         let all = sorted(&|_| true);
@@ -209,6 +210,7 @@ impl Rule {
     /// The births and survivals in order, or `None` if the rule tells directions apart.
     ///
     /// See [`from_transitions`](Rule::from_transitions) for an example.
+    #[inline] // Only the crates that call it compile it.
     pub fn transitions(&self) -> Option<Vec<Transition>> {
         let transitions = sorted(&|around| self.table.lives(around));
         (table_of(&transitions) == self.table).then_some(transitions)

@@ -67,13 +67,13 @@ impl Table {
             birth: 0,
             survival: 0,
         };
-        for around in Neighbourhood::all().filter(|&around| self.lives(around)) {
+        for around in Neighbourhood::all() {
             let allowed = if around.centre_is_alive() {
                 &mut counts.survival
             } else {
                 &mut counts.birth
             };
-            *allowed |= 1 << around.count();
+            *allowed |= u16::from(self.lives(around)) << around.count();
         }
         (Table::from_counts(counts) == *self).then_some(counts)
     }

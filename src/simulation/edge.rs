@@ -110,11 +110,11 @@ impl EdgeGuard {
             // HashLife cannot look ahead on a bounded grid. A tree may have more cells on the edge
             // than fit in memory, so they are listed under the budget.
             let mut edge = Quadtree::new();
-            for side in Rect::PLANE.sides() {
+            for &side in &Rect::PLANE.sides() {
                 cells.send_within(side, &mut edge, Edit::Add, budget)?;
             }
             let edge = (&edge as &dyn Cells).to_board(rule, budget)?;
-            check_births_past_edge(&rule, edge.into_iter())?;
+            check_births_past_edge(&rule, edge.iter())?;
         } else if let Some(crossing) = first_crossing(simulation, 1, budget)? {
             return Err(birth_past_edge(crossing.position));
         }
@@ -132,7 +132,7 @@ fn first_crossing(
     let memory = headroom(budget.memory);
     let budget = &mut budget.part().with_memory(memory);
     let mut near = Quadtree::new();
-    for side in Rect::PLANE.sides() {
+    for &side in &Rect::PLANE.sides() {
         let within_reach = side.grown(u128::from(generations) - 1);
         simulation
             .cells()

@@ -102,6 +102,13 @@ pub(super) fn cell_set(cells: &[Cell]) -> FxHashSet<Cell> {
     set
 }
 
+fn joined(first: &[Cell], second: &[Cell]) -> Vec<Cell> {
+    let mut cells = Vec::with_capacity(first.len() + second.len());
+    cells.extend_from_slice(first);
+    cells.extend_from_slice(second);
+    cells
+}
+
 /// The cells of all groups that touch a box around one or more sites, and how they move.
 pub(super) struct Core {
     pub cells: Vec<Cell>,
@@ -145,18 +152,19 @@ pub(super) fn cut_cores(
         sites = merged;
     };
 
-    let mut owners = vec![None; groups.len()];
+    // A group that touches no box keeps an owner that is past the last site.
+    let mut owners = vec![sites.len(); groups.len()];
     let zones = ZoneTree::from_fn(runner, groups.len(), &|index| {
         Zone::around(groups[index].bounds, 0)
     })?;
     _ = boxes.search(runner, &zones, &Zone::overlaps, &mut |site, group| {
-        owners[group.0] = Some(site.0);
+        owners[group.0] = site.0;
         ControlFlow::Continue(())
     })?;
     let (mut cells, mut free) = (vec![Vec::new(); sites.len()], Vec::new());
     for (index, group) in groups.iter().enumerate() {
-        match owners[index] {
-            Some(owner) => cells[owner].extend_from_slice(&group.cells),
+        match cells.get_mut(owners[index]) {
+            Some(core) => core.extend_from_slice(&group.cells),
             None => free.push(group.cells.clone()),
         }
     }
@@ -207,7 +215,7 @@ impl Core {
     ) -> Result<Option<Zone>> {
         let Motion { period, .. } = self.motion;
         let mut without = runner.start_large(free)?;
-        let mut with = runner.start_large(&[free, &self.cells].concat())?;
+        let mut with = runner.start_large(&joined(free, &self.cells))?;
         let interval = period.div_ceil(MEASUREMENTS_PER_PERIOD);
         let mut zone = Zone::around(runner.space.extent(&self.cells), 0);
         let mut difference = Vec::new();
@@ -224,7 +232,7 @@ impl Core {
                 zone = zone.union(Zone::around(bounds, 1).moved((-dx, -dy)));
             }
         }
-        let expected = cell_set(&[&self.cells[..], output].concat());
+        let expected = cell_set(&joined(&self.cells, output));
         let acts_as_when_alone = with.population() == without.population() + expected.len() as u128
             && difference.len() == expected.len()
             && (difference.iter()).all(|&cell| expected.contains(&self.moved_back(cell)));

@@ -207,7 +207,7 @@ impl GrowthAttempt<'_, '_> {
         let mut sources = Vec::new();
         for core in cores {
             match split_into_sources(runner, catalogue, core, &free, &mut debris)? {
-                Some(parts) => sources.extend(parts),
+                Some(mut parts) => sources.append(&mut parts),
                 None => return Ok(None),
             }
         }

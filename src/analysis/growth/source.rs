@@ -143,9 +143,9 @@ pub(super) fn split_into_sources(
         }
     }
     let mut sources = Vec::new();
-    for set in joined.split(0..emitters.len()) {
+    for set in &joined.split(0..emitters.len()) {
         let (mut cells, mut objects) = (Vec::new(), Vec::new());
-        for &index in &set {
+        for &index in set {
             cells.append(&mut emitters[index].0);
             objects.append(&mut emitters[index].1);
         }

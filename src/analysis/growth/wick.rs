@@ -59,11 +59,16 @@ pub(super) fn prove_wick(
     let Some(later) = runner.list_after(&cells, period)? else {
         return Ok(None);
     };
-    let found = Cut::across(hull, period).iter().find_map(|&cut| {
-        let displacement = cut.front_displacement(&cells, &later)?;
-        (later.len() > cells.len() && cut.back(&cells) == cut.back(&later))
-            .then_some((cut, displacement))
-    });
+    let mut found = None;
+    for &cut in &Cut::across(hull, period) {
+        if let Some(displacement) = cut.front_displacement(&cells, &later)
+            && later.len() > cells.len()
+            && cut.back(&cells) == cut.back(&later)
+        {
+            found = Some((cut, displacement));
+            break;
+        }
+    }
     let Some((cut, displacement)) = found else {
         return Ok(None);
     };
@@ -185,10 +190,10 @@ impl Cut {
             .filter(|&gain| gain > 0)?;
         let before = self.part(cells, -2 * self.period..=i64::MAX);
         let after = self.part(later, gain - 2 * self.period..=i64::MAX);
-        let (from, to) = (before.first()?, after.first()?);
-        let (dx, dy) = (to.0 - from.0, to.1 - from.1);
+        let shift = |from: &Cell, to: &Cell| (to.0 - from.0, to.1 - from.1);
+        let (dx, dy) = shift(before.first()?, after.first()?);
         let is_same = before.len() == after.len()
-            && (0..before.len()).all(|at| (before[at].0 + dx, before[at].1 + dy) == after[at]);
+            && (0..before.len()).all(|at| shift(&before[at], &after[at]) == (dx, dy));
         (is_same && dx.abs().max(dy.abs()) <= self.period).then_some((dx, dy))
     }
 

@@ -181,12 +181,16 @@ fn for_each_neighbourhood(
             view.labels.copy_within(..8, 1);
             x += 1;
             if view.bits == 0 {
-                match unseen.iter().filter_map(|row| Some(row.first()?.0.0)).min() {
-                    Some(next) => x = next - 1,
-                    None => break,
+                if matches!(unseen, [[], [], []]) {
+                    break;
                 }
+                let first_x = |row: &[Labelled]| row.first().map_or(i64::MAX, |first| first.0.0);
+                x = first_x(unseen[0])
+                    .min(first_x(unseen[1]))
+                    .min(first_x(unseen[2]))
+                    - 1;
             }
-            for (row, bit) in unseen.iter_mut().zip([6, 3, 0]) {
+            for (row, &bit) in unseen.iter_mut().zip(&[6, 3, 0]) {
                 if let [((column, _), label), rest @ ..] = *row
                     && *column == x + 1
                 {

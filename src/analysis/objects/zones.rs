@@ -103,7 +103,9 @@ impl ZoneTree {
             }
             let members = &mut tree.members[node.start..node.end];
             let hull = (members.iter()).fold(members[0].1, |hull, member| hull.union(member.1));
-            tree.hulls.resize(node.number + 1, hull);
+            while tree.hulls.len() <= node.number {
+                tree.hulls.push(hull);
+            }
             if let Some(halves) = node.halves() {
                 let [(left, right), (top, bottom)] = hull.0;
                 let longer_axis = usize::from(bottom - top > right - left);

@@ -51,7 +51,9 @@ pub(crate) fn find_short_period(
     // Cells around which to test regions: at first, one on each side of the pattern but the top.
     let mut witnesses = Vec::new();
     for &side in &bounds.sides()[1..] {
-        witnesses.extend(any_cell_in(pattern, side));
+        if let Some(cell) = any_cell_in(pattern, side) {
+            witnesses.push(cell);
+        }
     }
     let mut later = runner.copy(pattern.cells())?;
     while let Some(&motion) = candidates.first() {

@@ -217,7 +217,7 @@ pub(super) fn unquote(word: &str) -> Option<String> {
     let mut bytes = Vec::from(parts.next()?);
     for part in parts {
         let (digits, rest) = part.split_at_checked(2)?;
-        bytes.push(u8::from_str_radix(digits, 16).ok()?);
+        bytes.push(u64::from_str_radix(digits, 16).ok()? as u8);
         bytes.extend_from_slice(rest.as_bytes());
     }
     String::from_utf8(bytes).ok()

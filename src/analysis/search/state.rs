@@ -160,6 +160,7 @@ impl Search {
 
 /// Searches are equal when their settings and results are. The threads and limits do not count.
 impl PartialEq for Search {
+    #[inline]
     fn eq(&self, other: &Search) -> bool {
         self.settings == other.settings && self.tally == other.tally
     }

@@ -83,7 +83,9 @@ impl Seeds {
     pub fn to_vec(&self) -> Vec<u64> {
         let mut seeds = Vec::new();
         for range in self.ranges() {
-            seeds.extend(range);
+            for seed in range {
+                seeds.push(seed);
+            }
         }
         seeds
     }

@@ -17,6 +17,7 @@ impl Board {
     /// assert_eq!(board.components(), [Board::from([(0, 0), (1, 1)]), Board::from([(3, 1)])]);
     /// assert_eq!(board.components_within(2), [board]);
     /// ```
+    #[inline] // Only the crates that call it compile it.
     pub fn components(&self) -> Vec<Board> {
         self.components_within(1)
     }
@@ -25,6 +26,7 @@ impl Board {
     ///
     /// At a distance of 2, no two groups can affect each other in the next generation. See
     /// [`components`](Board::components) for an example.
+    #[inline] // Only the crates that call it compile it.
     pub fn components_within(&self, distance: u64) -> Vec<Board> {
         let cells = self.sorted_cells();
         let groups = clusters(&cells, distance).split(cells);
@@ -41,7 +43,7 @@ impl Board {
 ///
 /// The rows are swept from the top. The earlier cells that are within `distance` of the current
 /// cell and on one side of it are also within `distance` of each other, and so are already joined.
-/// It is therefore enough to join the nearest one on each side.
+/// It is therefore enough to join the leftmost one on each side.
 pub(crate) fn clusters(cells: &[Cell], distance: u64) -> Partition {
     let mut partition = Partition::new(cells.len());
     // For each column, the index of its latest cell among the rows that are still within
@@ -57,8 +59,8 @@ pub(crate) fn clusters(cells: &[Cell], distance: u64) -> Partition {
             oldest += 1;
         }
         let x = column_of(index);
-        for nearest in [recent.range(..x).next_back(), recent.range(x..).next()] {
-            if let Some((&column, &other)) = nearest
+        for start in [x.saturating_sub(distance), x] {
+            if let Some((&column, &other)) = recent.range(start..).next()
                 && column.abs_diff(x) <= distance
             {
                 partition.join(other as usize, index);

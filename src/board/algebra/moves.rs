@@ -111,6 +111,7 @@ impl Board {
     ///
     /// # Errors
     /// If the board is more than 2^63 cells wide or tall.
+    #[inline] // Only the crates that call it compile it.
     pub fn canonical(&self) -> Result<Board> {
         let rows_first = |board: &Board| {
             let mut cells = board.sorted_cells();

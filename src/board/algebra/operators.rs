@@ -141,7 +141,12 @@ impl Board {
     }
 
     fn toggle_all(&mut self, other: &Board) {
-        let absent: Vec<_> = other.iter().filter(|&cell| !self.remove(cell)).collect();
+        let mut absent = Vec::new();
+        for cell in other {
+            if !self.remove(cell) {
+                absent.push(cell);
+            }
+        }
         self.extend(absent);
     }
 }

@@ -133,7 +133,13 @@ fn sort(survivors: &mut [Survivor], budget: &mut Budget) -> Result<(), Halt> {
 
 /// The last row of each of at most `bands` bands, which share the awake tiles evenly.
 fn last_rows(survivors: &[Survivor], bands: usize) -> Vec<i64> {
-    let count_awake = |tiles: &[Survivor]| tiles.iter().filter(|tile| tile.awake != 0).count();
+    let count_awake = |tiles: &[Survivor]| {
+        let mut count = 0;
+        for tile in tiles {
+            count += usize::from(tile.awake != 0);
+        }
+        count
+    };
     let total = count_awake(survivors);
     let (mut last_rows, mut above) = (Vec::new(), 0);
     for row in survivors.chunk_by(|a, b| a.key.row == b.key.row) {

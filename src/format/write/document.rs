@@ -88,7 +88,7 @@ fn wrap(line: &str, max_bytes: usize) -> (&str, Option<&str>) {
     if line.len() <= max_bytes {
         return (line, None);
     }
-    let end = (0..=max_bytes)
+    let end = (0..max_bytes + 1)
         .rfind(|&end| line.is_char_boundary(end))
         .unwrap_or(0);
     let (end, gap) = line[..end].rfind(' ').map_or((end, 0), |space| (space, 1));

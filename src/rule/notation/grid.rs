@@ -123,12 +123,10 @@ fn side(cursor: &mut Cursor) -> Result<Side> {
 
 fn number(cursor: &mut Cursor, meaning: &str) -> Result<u32> {
     let start = *cursor;
-    let number = cursor
-        .digits()
-        .parse()
-        .ok()
-        .filter(|&number| number <= MAX_SIDE);
-    number.ok_or_else(|| start.invalid(&format!("expected a {meaning} from 0 to {MAX_SIDE}")))
+    match cursor.digits().parse::<u64>() {
+        Ok(number) if number <= MAX_SIDE.into() => Ok(number as u32),
+        _ => Err(start.invalid(&format!("expected a {meaning} from 0 to {MAX_SIDE}"))),
+    }
 }
 
 pub(super) fn print(topology: Topology) -> String {

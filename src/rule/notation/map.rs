@@ -38,7 +38,7 @@ pub(super) fn parse(cursor: &mut Cursor) -> Result<(Table, Shape)> {
     let Some(shape) = shape_of(digits) else {
         let before_state_count = digits
             .rsplit_once('/')
-            .filter(|(_, n)| n.parse::<u16>().is_ok());
+            .filter(|(_, n)| matches!(n.parse::<u64>(), Ok(..=65_535)));
         return Err(
             match before_state_count.and_then(|(digits, _)| shape_of(digits)) {
                 Some(_) => cursor.unsupported(names::GENERATIONS),
