@@ -57,6 +57,7 @@ pub fn names() -> impl ExactSizeIterator<Item = &'static str> {
 ///
 /// # Errors
 /// If no classic has that name. The message lists the [`names`].
+#[inline] // Only the crates that call it compile it.
 pub fn get(name: &str) -> Result<Board> {
     rle(name)?.parse()
 }

@@ -33,7 +33,10 @@ impl Board {
 
     /// The live cells in row order.
     pub(crate) fn sorted_cells(&self) -> Vec<Cell> {
-        let mut cells: Vec<Cell> = self.iter().collect();
+        let mut cells = Vec::with_capacity(self.population());
+        for cell in self {
+            cells.push(cell);
+        }
         sort_in_row_order(&mut cells);
         cells
     }

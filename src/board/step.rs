@@ -85,6 +85,7 @@ impl Board {
     ///
     /// # Errors
     /// As for [`step`](Board::step).
+    #[inline] // Only the crates that call it compile it.
     pub fn step_with_changes(&mut self) -> Result<Changes> {
         let before = self.clone();
         self.step()?;

@@ -137,7 +137,7 @@ impl Transition {
     }
 }
 
-/// The distinct transitions of `neighbourhoods`, sorted.
+/// The distinct transitions of the neighbourhoods that are included, sorted.
 fn sorted(is_included: &dyn Fn(Neighbourhood) -> bool) -> Vec<Transition> {
     let mut transitions = Vec::new();
     for around in Neighbourhood::all() {

@@ -108,7 +108,10 @@ impl CycleSkipper {
         if self.sample_count.is_power_of_two() {
             // Free the old sample before allocating the new one.
             self.reference = None;
-            let blocks = cells.blocks_in(Rect::PLANE).collect();
+            let mut blocks = Vec::new();
+            for block in cells.blocks_in(Rect::PLANE) {
+                blocks.push(block);
+            }
             self.reference = Some(SavedGeneration {
                 generation,
                 population,

@@ -102,6 +102,7 @@ pub(super) fn cell_set(cells: &[Cell]) -> FxHashSet<Cell> {
     set
 }
 
+/// The cells of `first` and then those of `second`.
 fn joined(first: &[Cell], second: &[Cell]) -> Vec<Cell> {
     let mut cells = Vec::with_capacity(first.len() + second.len());
     cells.extend_from_slice(first);

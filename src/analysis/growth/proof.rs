@@ -191,7 +191,8 @@ impl GrowthAttempt<'_, '_> {
         let free = FreeObjects::new(runner, objects)?;
 
         let mut emitters = Vec::new();
-        for (core, cells) in cores.iter().zip(&outputs) {
+        for (index, core) in cores.iter().enumerate() {
+            let cells = &outputs[index];
             let Some(output) = free.indices_covering(cells) else {
                 return Ok(None);
             };

@@ -170,10 +170,10 @@ fn follow_trail(
     free: &FreeObjects,
 ) -> Result<Option<Vec<usize>>> {
     let motion = emitter.core.motion;
-    let output = || emitter.output.iter().map(|&index| &free.objects[index]);
     // For each velocity, the zone around all of one period's output that has that velocity.
     let mut hulls: Vec<(Velocity, Zone)> = Vec::new();
-    for object in output() {
+    for &index in &emitter.output {
+        let object = &free.objects[index];
         let (velocity, zone) = (object.species.motion.velocity(), object.zone());
         match hulls.iter_mut().find(|hull| hull.0 == velocity) {
             Some((_, hull)) => *hull = hull.union(zone),
@@ -182,7 +182,8 @@ fn follow_trail(
     }
 
     let (mut trail, mut phases) = (emitter.output.clone(), PhaseCache::default());
-    for object in output() {
+    for &index in &emitter.output {
+        let object = &free.objects[index];
         let (own, source) = (object.species.motion.velocity(), motion.velocity());
         if own == source {
             return Ok(None);

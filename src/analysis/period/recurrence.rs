@@ -129,21 +129,26 @@ impl Phase<'_> {
 /// The [`fingerprint`]s of the first generations.
 #[derive(Default)]
 struct Fingerprints {
-    /// The low 64 bits of each population. These are checked first, since they cost nothing to find.
-    populations: FxHashSet<u64>,
-    hashes: FxHashSet<u64>,
+    /// The populations are checked first, since they cost nothing to find.
+    populations: FxHashSet<(i64, i64)>,
+    hashes: FxHashSet<(i64, i64)>,
 }
 
 impl Fingerprints {
     fn insert(&mut self, phase: &Phase) {
-        self.populations.insert(phase.population as u64);
-        self.hashes.insert(fingerprint(phase));
+        self.populations.insert(halves(phase.population));
+        self.hashes.insert(halves(fingerprint(phase).into()));
     }
 
     fn may_include(&self, phase: &Phase) -> bool {
-        self.populations.contains(&(phase.population as u64))
-            && self.hashes.contains(&fingerprint(phase))
+        self.populations.contains(&halves(phase.population))
+            && self.hashes.contains(&halves(fingerprint(phase).into()))
     }
+}
+
+/// `number` as a pair, so that a set of numbers shares its code with the sets of cells.
+fn halves(number: u128) -> (i64, i64) {
+    ((number >> 64) as i64, number as i64)
 }
 
 /// A hash that is the same for a shape at any position. For a large pattern it covers only the

@@ -212,7 +212,13 @@ impl<'a> SearchReader<'a> {
     #[inline(never)]
     fn words(&mut self) -> Result<Vec<&'a str>> {
         match self.line() {
-            Some(line) => Ok(line.split_whitespace().collect()),
+            Some(line) => {
+                let mut words = Vec::new();
+                for word in line.split_whitespace() {
+                    words.push(word);
+                }
+                Ok(words)
+            }
             None => Err(parse_error(format_args!("the saved search is cut short"))),
         }
     }

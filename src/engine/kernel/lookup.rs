@@ -30,7 +30,7 @@ pub(super) struct Lookup(Box<[[Deaths; 2]; 2]>);
 ///
 /// An index holds, from bit 0: the square's upper row, its lower row, the cell beside the upper
 /// row, and the cell beside the lower row.
-#[derive(Clone, Debug)]
+#[derive(Clone, Copy, Debug)]
 struct Deaths {
     bytes: [u8; 64],
     /// `changes[lower][square]` is the XOR of the two entries of `bytes` that differ only in the
