@@ -12,8 +12,8 @@ use crate::{Error, ErrorKind, Result, Rule};
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Engine {
-    /// Changes between the faster engines while it runs, by what each is seen to cost. It keeps to
-    /// the hash set only if none of them fits under the memory cap.
+    /// Changes between the faster engines while it runs, by what each is predicted to cost. It keeps
+    /// to the hash set only if none of them fits under the memory cap.
     #[default]
     Auto,
     /// The hash set's own step, [`Board::step`](crate::Board::step).

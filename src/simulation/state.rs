@@ -230,6 +230,7 @@ impl Clone for Simulation {
         Simulation {
             forms: self.forms.clone(),
             canceller: None,
+            policy: self.policy.clone(),
             ..*self
         }
     }

@@ -36,6 +36,14 @@ fn stem(file: &Path) -> String {
     name.split('.').next().unwrap_or_default().to_lowercase()
 }
 
+/// 0 for the tuning half and 1 for the held-out half, by one bit of the stem's FNV-1a hash.
+fn half_of(file: &Path) -> usize {
+    let hash = stem(file).bytes().fold(0x811c_9dc5_u32, |hash, byte| {
+        (hash ^ u32::from(byte)).wrapping_mul(0x0100_0193)
+    });
+    (hash >> 16 & 1) as usize
+}
+
 /// The time of the advance, or `Duration::MAX` if it fails or takes more than `patience`.
 fn time(start: &Simulation, engine: Engine, generations: u64, patience: Duration) -> Duration {
     let mut simulation = start.clone();
@@ -83,7 +91,7 @@ fn main() -> Result<(), Box<dyn Error>> {
         .and_then(|half| ["tuning", "held-out"].iter().position(|name| *name == half));
     let (half, mut files) = (half.ok_or(USAGE)?, Vec::new());
     arguments.for_each(|path| files_under(Path::new(&path), &mut files));
-    files.retain(|file| stem(file).bytes().map(usize::from).sum::<usize>() % 2 == half);
+    files.retain(|file| half_of(file) == half);
     files.sort_by_key(|file| (stem(file), file.clone()));
     files.dedup_by_key(|file| stem(file));
 

@@ -82,12 +82,11 @@ impl Kernel {
         }
     }
 
-    /// The work of computing one HashLife result, in tile passes under Life, fitted over about 300
-    /// runs with AVX2. Three quarters of all results run the kernel, for four passes each. The rest
-    /// of the time goes on hash lookups, which AVX-512 does not speed up.
+    /// The work of one of HashLife's results, measured against the tiles on some 90 patterns. Most
+    /// of its time goes into hash lookups, which AVX-512 does not speed up as it does the tiles.
     #[inline]
     pub fn cost_of_result(&self) -> u64 {
-        3 * self.cost() + if self.level.is_avx512() { 3 } else { 2 }
+        self.cost() + if self.level.is_avx512() { 5 } else { 3 }
     }
 
     #[inline]

@@ -50,5 +50,6 @@ mod state;
 mod stepper;
 #[cfg(test)]
 mod tests;
+mod windows;
 
 pub(crate) use state::Tiles;

@@ -50,6 +50,10 @@ impl Tiles {
         }
     }
 
+    pub fn kernel(&self) -> &Kernel {
+        &self.kernel
+    }
+
     /// The number of tiles.
     pub(super) fn len(&self) -> usize {
         self.bands.iter().map(Band::len).sum()

@@ -1,5 +1,6 @@
 //! A simulation's engines, as the policy of `Engine::Auto` sees them.
 
+use super::model::Prices;
 use super::policy::Engines;
 use crate::Rule;
 use crate::base::budget::{Budget, Halt};
@@ -42,8 +43,21 @@ impl Engines for SimulationEngines<'_> {
         self.forms.active().cells().count_blocks()
     }
 
-    fn rate_per_block(&self) -> f64 {
-        Kernel::new(self.rule.table()).cost() as f64 / 2.0
+    fn prices(&self) -> Prices {
+        let prices = |kernel: &Kernel| Prices {
+            pass: kernel.cost() as f64,
+            result: kernel.cost_of_result() as f64,
+        };
+        match self.forms.active_form() {
+            Form::Tiles(tiles) => prices(tiles.kernel()),
+            _ => prices(&Kernel::new(self.rule.table())),
+        }
+    }
+
+    fn sample_windows(&self, count: usize, seed: u32, take: &mut dyn FnMut(Option<u32>)) {
+        if let Form::Tiles(tiles) = self.forms.active_form() {
+            tiles.sample_windows(count, seed, take);
+        }
     }
 
     fn novelty(&self) -> f64 {
