@@ -2,8 +2,8 @@
 //!
 //! The tiles pay for every *window*, a 32×32 square of cells, each time that they step it. HashLife
 //! pays about five times as much, but only once for each different window. So while the tiles run,
-//! a [`sketch`] records a sample of their windows, on a [`schedule`]. The share seen before predicts
-//! what HashLife would find in its cache.
+//! a [`sketch`] records a sample of their windows, on a [`schedule`]. The share seen before
+//! predicts what HashLife would find in its cache.
 //!
 //! **The cost [`model`].** Costs are counted work and not measured time, so on one thread the choice
 //! is the same on every run. The unit is one tile's pass under Life, about 40 ns.
@@ -22,7 +22,9 @@
 //! who has already made some advances is expected to go on for as many generations again.
 //!
 //! **The [`policy`]** moves the cells to HashLife when `hashlife < tiles`. In chaos nearly every
-//! window is new and the decay is 0, so HashLife is never tried.
+//! window is new and the decay is 0, so HashLife is never tried. The price is that repeats must
+//! stand out from chance: a large machine whose windows are all equally rare is noticed only after
+//! the tiles have done two or three times the work that HashLife needs to learn it.
 //!
 //! **The loss** is the work that HashLife and the conversions took, less the work that they spared
 //! the tiles. One rule bounds it when the prediction is wrong: the cells go back to the tiles once

@@ -197,10 +197,19 @@ fn a_machine_goes_to_hashlife_and_stays_while_it_learns() {
 
 #[test]
 fn a_machine_that_hashlife_learns_only_late_is_not_given_up() {
-    // HashLife is five times slower than the tiles for a tenth of the run.
-    let mut machine = machine(|_| 1e6, |t| 1500.0 * t.min(1e4));
+    // The parts repeat early, but HashLife is five times slower than the tiles for a tenth of the
+    // run, while it learns their combinations.
+    let mut machine = machine(|_| 1e5, |t| 1500.0 * t.min(1e4));
     let ratio = machine.ratio_at(100_000);
     assert!(ratio < 1.4 && machine.active == HashLife, "{ratio}");
+}
+
+#[test]
+fn a_large_machine_with_no_common_parts_is_found_in_a_long_run() {
+    // This is the worst case for the sketch, since every window is as rare as any other.
+    let mut machine = machine(|_| 2.5e6, |t| 1500.0 * t.min(1e4));
+    let ratio = machine.ratio_at(1 << 40);
+    assert!(ratio < 4.0 && machine.active == HashLife, "{ratio}");
 }
 
 #[test]
