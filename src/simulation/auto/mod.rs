@@ -24,7 +24,7 @@
 //! **The [`policy`]** moves the cells to HashLife when `hashlife < tiles`. In chaos nearly every
 //! window is new and the decay is 0, so HashLife is never tried. The price is that repeats must
 //! stand out from chance: a large machine whose windows are all equally rare is noticed only after
-//! the tiles have done two or three times the work that HashLife needs to learn it.
+//! the tiles have done up to three times the work that HashLife needs to learn it.
 //!
 //! **The loss** is the work that HashLife and the conversions took, less the work that they spared
 //! the tiles. One rule bounds it when the prediction is wrong: the cells go back to the tiles once

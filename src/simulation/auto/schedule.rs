@@ -1,16 +1,20 @@
 //! When to sample the tiles' windows, and how many.
 //!
 //! Sampling takes a small share of the tiles' work. The share is larger early in a long run, where
-//! a decision is worth the most. The constants keep the total under 2% of the instructions on
-//! methuselahs and soups.
+//! a decision is worth the most. The constants keep the total at about 2% of the instructions on
+//! methuselahs and soups that are run until they settle.
 
 use super::model::{Model, WINDOW_GENERATIONS};
 
 /// The share of the work that goes into sampling, late in a run and at the most.
-const MIN_SHARE: f64 = 0.008;
+const MIN_SHARE: f64 = 0.007;
 const MAX_SHARE: f64 = 0.12;
 /// The most work still to come, about 10 ms, that pays for sampling in advance.
 const MAX_BORROWED_WORK: f64 = 300_000.0;
+/// In a very long run, this share of the work to come pays in advance too, but no more than this
+/// many times the past work. That finds large machines sooner, and costs chaos about 5% at most.
+const LONG_RUN_SHARE: f64 = 1.0 / 64.0;
+const MAX_LONG_RUN_RATIO: f64 = 6.0;
 /// A run with less work to come, about 1.5 ms, has too little to gain and is not sampled.
 const MIN_REMAINING_WORK: f64 = 40_000.0;
 /// The work of hashing and recording one window, with the sample's own overhead.
@@ -54,7 +58,8 @@ impl Schedule {
         let work = model.past - self.sampled_work.replace(model.past)?;
         let to_come = model.rate * model.remaining();
         let is_worthwhile = to_come >= MIN_REMAINING_WORK;
-        let borrowed = (to_come / 2.0).min(MAX_BORROWED_WORK);
+        let borrowed = (to_come / 2.0).min(MAX_BORROWED_WORK)
+            + (LONG_RUN_SHARE * to_come).min(MAX_LONG_RUN_RATIO * model.past);
         let share = (MIN_SHARE * (1.0 + borrowed / (model.past + 1.0))).min(MAX_SHARE);
         // Stopping a large pattern cuts a burst short, which costs up to a generation's work.
         let work_between = match is_worthwhile {
