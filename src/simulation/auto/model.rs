@@ -65,7 +65,9 @@ impl Model {
         let (generations, work) = (stride.generations as f64, stride.work as f64);
         self.age += stride.generations;
         self.past += work;
-        self.rate += (work - self.rate * generations) / generations.max(self.age as f64 / 4.0);
+        // Neither term is negative, so rounding cannot take the rate below zero.
+        let span = generations.max(self.age as f64 / 4.0);
+        self.rate = self.rate * (1.0 - generations / span) + work / span;
     }
 
     /// Records generations that ran on a tree, and returns the work that they spared the tiles.

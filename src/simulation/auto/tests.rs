@@ -39,6 +39,7 @@ struct Modelled {
     active: Algorithm,
     generation: u64,
     work: f64,
+    strides: u64,
     windows_sampled: std::cell::Cell<u64>,
 }
 
@@ -56,6 +57,7 @@ impl Modelled {
             active: Sparse,
             generation: 0,
             work: 0.0,
+            strides: 0,
             windows_sampled: 0.into(),
         }
     }
@@ -137,6 +139,7 @@ impl Engines for Modelled {
             return Err(Halt::OutOfWork);
         }
         self.generation += generations;
+        self.strides += 1;
         Ok(Stride { generations, work })
     }
 }
@@ -321,4 +324,26 @@ fn ash_that_costs_the_tiles_nothing_is_left_on_them() {
     ];
     let mut ash = Modelled::new(|t| 1e6 / (t.min(8192.0) + 1.0).powf(0.2), |_| CHAOS, &costs);
     assert_eq!((ash.ratio_at(1 << 40), ash.active), (1.0, Tiles));
+}
+
+#[test]
+fn a_pattern_that_has_died_takes_few_strides() {
+    // Some of these once left a rate just below zero, by rounding.
+    let lives: [Curve; 8] = [
+        |t| 3.5 * t.min(30.0),
+        |t| 4.1 * t.min(50.0),
+        |t| 4.7 * t.min(90.0),
+        |t| 5.3 * t.min(130.0),
+        |t| 5.9 * t.min(200.0),
+        |t| 6.7 * t.min(330.0),
+        |t| 7.3 * t.min(660.0),
+        |t| 9.1 * t.min(1100.0),
+    ];
+    for life in lives {
+        for end in [10_000, 30_000, 100_000, 300_000] {
+            let mut spark = Modelled::new(|_| 60.0, |_| CHAOS, &[(Tiles, life)]);
+            spark.ratio_at(end);
+            assert!(spark.strides < 100, "{end}: {}", spark.strides);
+        }
+    }
 }
