@@ -11,9 +11,13 @@ pub(crate) fn set_bits(word: impl Into<u64>) -> SetBits {
 /// Every flag is evaluated first, and no branch or store depends on one. If evaluating them misses
 /// the cache, the misses therefore overlap.
 #[inline(always)]
-pub(crate) fn indices_of_true(flags: impl Iterator<Item = bool>) -> SetBits {
-    let flags = flags.enumerate();
-    SetBits(flags.fold(0, |bits, (index, flag)| bits | u64::from(flag) << index))
+pub(crate) fn indices_of_true(flags: impl DoubleEndedIterator<Item = bool>) -> SetBits {
+    // Going backwards replaces a variable shift for each flag with a constant one.
+    let mut bits = 0;
+    for flag in flags.rev() {
+        bits = bits << 1 | u64::from(flag);
+    }
+    SetBits(bits)
 }
 
 /// The iterator that [`set_bits`] returns. It holds the bits that it has not yet visited.

@@ -69,11 +69,14 @@ pub(crate) trait Interned: Clone + Default + Send + Sync {
     /// The key of the item at index 0, and of vacant items.
     const EMPTY: Self::Key;
 
+    fn new(key: &Self::Key) -> Self;
     /// Overwrites this item with a new one that has `key`.
     fn fill(&self, key: &Self::Key);
     fn key(&self) -> Self::Key;
     /// Whether the item has `key`. The comparison does not branch.
     fn has(&self, key: &Self::Key) -> bool;
+    /// Like [`Interned::has`], with plain loads in place of atomic ones.
+    fn has_exclusive(&mut self, key: &Self::Key) -> bool;
     fn hash(key: &Self::Key) -> u32;
 }
 
@@ -165,6 +168,11 @@ impl Interned for StoredLeaf {
     const EMPTY: Leaf = Leaf::EMPTY;
 
     #[inline(always)]
+    fn new(leaf: &Leaf) -> StoredLeaf {
+        StoredLeaf(map4([0, 1, 2, 3], |i| leaf.pair(i).into()))
+    }
+
+    #[inline(always)]
     fn fill(&self, leaf: &Leaf) {
         for (index, pair) in self.0.iter().enumerate() {
             pair.store(leaf.pair(index), Relaxed);
@@ -184,6 +192,12 @@ impl Interned for StoredLeaf {
     #[inline(always)]
     fn has(&self, leaf: &Leaf) -> bool {
         let differs = |index: usize| self.0[index].load(Relaxed) ^ leaf.pair(index);
+        differs(0) | differs(1) | differs(2) | differs(3) == 0
+    }
+
+    #[inline(always)]
+    fn has_exclusive(&mut self, leaf: &Leaf) -> bool {
+        let mut differs = |index: usize| *self.0[index].get_mut() ^ leaf.pair(index);
         differs(0) | differs(1) | differs(2) | differs(3) == 0
     }
 
@@ -270,6 +284,14 @@ impl Interned for Branch {
     const EMPTY: Quarters = [NodeId::EMPTY; 4];
 
     #[inline(always)]
+    fn new(&children: &Quarters) -> Branch {
+        Branch {
+            children: map4(children, |child| child.0.into()),
+            result: NodeId::UNKNOWN.0.into(),
+        }
+    }
+
+    #[inline(always)]
     fn fill(&self, children: &Quarters) {
         for (word, child) in self.children.iter().zip(children) {
             word.store(child.0, Relaxed);
@@ -286,6 +308,15 @@ impl Interned for Branch {
     fn has(&self, children: &Quarters) -> bool {
         let differs = |quarter: usize| self.children[quarter].load(Relaxed) ^ children[quarter].0;
         differs(0) | differs(1) | differs(2) | differs(3) == 0
+    }
+
+    #[inline(always)]
+    fn has_exclusive(&mut self, &[a, b, c, d]: &Quarters) -> bool {
+        let pair = |low: u32, high: u32| u64::from(low) | u64::from(high) << 32;
+        let [nw, ne, sw, se] = &mut self.children;
+        let north = pair(*nw.get_mut(), *ne.get_mut()) ^ pair(a.0, b.0);
+        let south = pair(*sw.get_mut(), *se.get_mut()) ^ pair(c.0, d.0);
+        north | south == 0
     }
 
     #[inline(always)]

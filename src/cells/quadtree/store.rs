@@ -5,7 +5,7 @@ use std::ops::Range;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicU32, AtomicUsize};
 
-use super::interner::{Full, Interner};
+use super::interner::{Exclusive, Full, Interner, Shared, enter_distinct};
 use super::node::{Interned, NodeId, Sharing};
 use crate::base::budget::{Budget, Halt};
 use crate::base::memory::{discard, enlarge, large_vec_with_capacity, lengthen, prefetch, shrink};
@@ -109,8 +109,8 @@ impl<T: Interned> Store<T> {
 
     /// Interns many keys while other threads may do the same. Each thread passes its own range of
     /// `vacant` items, which starts empty. [`Store::grow_to`] must have built the table first.
-    #[inline]
-    pub fn try_intern_all(
+    #[inline(never)]
+    pub fn try_intern_shared(
         &self,
         keys: &[T::Key],
         indices: &mut [NodeId],
@@ -118,25 +118,44 @@ impl<T: Interned> Store<T> {
         vacant: &mut Range<usize>,
     ) -> Result<(), Full> {
         debug_assert!(self.is_indexed());
-        self.interner(sharing, vacant).intern_all(keys, indices)
+        let mut interner = Shared {
+            items: &self.items,
+            slots: &self.slots,
+            taken: &self.taken,
+            vacant,
+            sharing,
+        };
+        interner.intern_all(keys, indices)
+    }
+
+    /// Interns many keys without growing the store. [`Store::grow_to`] must have built the table
+    /// first.
+    #[inline(never)]
+    pub fn try_intern_all(&mut self, keys: &[T::Key], indices: &mut [NodeId]) -> Result<(), Full> {
+        self.exclusive().intern_all(keys, indices)
     }
 
     #[inline(always)]
-    fn interner<'a>(&'a self, sharing: Sharing, vacant: &'a mut Range<usize>) -> Interner<'a, T> {
-        Interner::new(&self.items, &self.slots, &self.taken, sharing, vacant)
+    fn exclusive(&mut self) -> Exclusive<'_, T> {
+        debug_assert!(self.is_indexed());
+        Exclusive {
+            items: &mut self.items,
+            slots: &mut self.slots,
+            taken: self.taken.get_mut(),
+        }
     }
 
     /// The index of the item with this key, which is added if it is new.
     pub fn intern(&mut self, key: &T::Key) -> u32 {
         self.reserve_uncapped(1);
-        let index = self.interner(Sharing::ALONE, &mut (0..0)).intern(key);
+        let index = self.exclusive().intern(key, T::hash(key));
         index.expect("the store has just been grown")
     }
 
     /// Interns many keys at once, which is faster since their cache misses overlap.
     pub fn intern_all(&mut self, keys: &[T::Key], indices: &mut [NodeId]) {
         self.reserve_uncapped(keys.len());
-        let interned = self.try_intern_all(keys, indices, Sharing::ALONE, &mut (0..0));
+        let interned = self.try_intern_all(keys, indices);
         interned.expect("the store has just been grown");
     }
 
@@ -251,11 +270,10 @@ impl<T: Interned> Store<T> {
         }
         let (next, end) = (AtomicUsize::new(self.unindexed.start), self.unindexed.end);
         let outcome = run_on_threads(count, budget, &|sharing, budget| {
-            let vacant = &mut (0..0);
-            let interner = self.interner(sharing, vacant);
             loop {
                 let start = next.fetch_add(CHUNK, Relaxed);
-                interner.index(start..end.min(start + CHUNK));
+                let chunk = start.min(end)..end.min(start + CHUNK);
+                enter_distinct(&self.items, chunk, &self.slots, sharing);
                 if start + CHUNK >= end {
                     return Ok(());
                 }

@@ -3,10 +3,6 @@
 use crate::cells::quadtree::Leaf;
 use crate::engine::kernel::{Formula, Job, Rows, Simd, Vector};
 
-/// The number of bitmaps that are stepped in turn. A generation depends on the one before, so a
-/// single bitmap would leave the processor waiting.
-const INTERLEAVED_BITMAPS: usize = 4;
-
 /// Finds the centres of families of four leaves, after up to 8 generations.
 pub(super) struct LeafCentres<'a> {
     pub families: &'a [[Leaf; 4]],
@@ -19,22 +15,12 @@ impl Job for LeafCentres<'_> {
 
     #[inline(always)]
     fn run<S: Simd>(self, simd: S, formula: &impl Formula) {
-        for (centres, families) in (self.centres.chunks_mut(INTERLEAVED_BITMAPS))
-            .zip(self.families.chunks(INTERLEAVED_BITMAPS))
-        {
-            let mut bitmaps = [load_family(simd, &families[0]); INTERLEAVED_BITMAPS];
-            let bitmaps = &mut bitmaps[..centres.len()];
-            for (cells, family) in bitmaps.iter_mut().zip(families).skip(1) {
-                *cells = load_family(simd, family);
-            }
+        for (centre, family) in self.centres.iter_mut().zip(self.families) {
+            let mut cells = load_family(simd, family);
             for _ in 0..self.generations {
-                for cells in &mut *bitmaps {
-                    *cells = formula.step(*cells);
-                }
+                cells = formula.step(cells);
             }
-            for (centre, &cells) in centres.iter_mut().zip(&*bitmaps) {
-                *centre = centre_leaf(cells);
-            }
+            *centre = centre_leaf(cells);
         }
     }
 }

@@ -57,21 +57,22 @@ impl Step {
 /// and south.
 #[inline(always)]
 pub(crate) fn straddling(tree: &Quadtree, family: Quarters) -> [Quarters; 5] {
-    straddling_of(family, |child| tree.children(child))
+    straddling_in(tree.branches.items(), family)
 }
 
+/// [`straddling`], given the list of branches. It loads only the grandchildren that it needs, since
+/// the compiler removes no atomic load.
 #[inline(always)]
-fn straddling_of(
-    [nw, ne, sw, se]: Quarters,
-    children: impl Fn(NodeId) -> Quarters,
-) -> [Quarters; 5] {
-    let (a, b, c, d) = (children(nw), children(ne), children(sw), children(se));
+fn straddling_in(branches: &[Branch], family: Quarters) -> [Quarters; 5] {
+    let [nw, ne, sw, se] = map4(family, |child| &branches[child.0 as usize]);
+    // The letters are those of the module's diagram.
+    let (f, g, j, k) = (nw.child(3), ne.child(2), sw.child(1), se.child(0));
     [
-        [a[1], b[0], a[3], b[2]],
-        [a[2], a[3], c[0], c[1]],
-        [a[3], b[2], c[1], d[0]],
-        [b[2], b[3], d[0], d[1]],
-        [c[1], d[0], c[3], d[2]],
+        [nw.child(1), ne.child(0), f, g],
+        [nw.child(2), f, sw.child(0), j],
+        [f, g, j, k],
+        [g, ne.child(3), k, se.child(1)],
+        [j, k, sw.child(3), se.child(2)],
     ]
 }
 
@@ -161,16 +162,23 @@ impl TreeWorker<'_, '_> {
         mut stack: ScratchStack,
     ) -> Result<(), RoundEnd> {
         let table = self.table(step);
-        let (unknown, mut len) = (stack.take(entries.len()), 0);
-        for (results, entries) in results.chunks_mut(64).zip(entries.chunks(64)) {
+        let (unknown, places) = (stack.take(entries.len()), stack.take(entries.len()));
+        let (mut start, mut len) = (0, 0);
+        while start < entries.len() {
+            let group = start..entries.len().min(start + 64);
             let is_unknown = |(result, entry): (&mut NodeId, &NodeId)| {
                 *result = table[entry.0 as usize].result();
                 !result.is_known()
             };
-            for place in indices_of_true(results.iter_mut().zip(entries).map(is_unknown)) {
-                unknown[len] = entries[place];
+            let pairs = results[group.clone()]
+                .iter_mut()
+                .zip(&entries[group.clone()]);
+            for offset in indices_of_true(pairs.map(is_unknown)) {
+                let place = start + offset;
+                (unknown[len], places[len].0) = (entries[place], place as u32);
                 len += 1;
             }
+            start = group.end;
         }
         let first_young = self.life.first_young;
         if first_young != NodeId::EMPTY && step.is_full_length() {
@@ -186,8 +194,8 @@ impl TreeWorker<'_, '_> {
         if len > 0 {
             self.compute_all(&mut unknown[..len], step, stack)?;
             let table = self.table(step);
-            for (result, &entry) in results.iter_mut().zip(entries) {
-                *result = table[entry.0 as usize].result();
+            for place in &places[..len] {
+                results[place.0 as usize] = table[entries[place.0 as usize].0 as usize].result();
             }
         }
         Ok(())
@@ -215,16 +223,20 @@ impl TreeWorker<'_, '_> {
             } else {
                 usize::MAX
             };
-            let (table, mut len, mut seen) = (self.table(step), 0, 0);
-            for &entry in rest.iter().take(offered) {
+            let (table, mut len) = (self.table(step), 0);
+            let candidates = &rest[..offered.min(rest.len())];
+            let mut unseen = candidates.iter();
+            for &entry in &mut unseen {
                 // Claiming also keeps a repeated entry from joining the batch twice.
-                batch[len] = entry;
-                len += usize::from(table[entry.0 as usize].claim(sharing));
-                seen += 1;
-                if len == batch.len() {
-                    break;
+                if table[entry.0 as usize].claim(sharing) {
+                    batch[len] = entry;
+                    len += 1;
+                    if len == batch.len() {
+                        break;
+                    }
                 }
             }
+            let seen = candidates.len() - unseen.len();
             (rest, is_contested) = (&rest[seen..], is_contested || len < seen);
             if len > 0 {
                 let was_idle = self.set_idle(false);
@@ -341,7 +353,7 @@ impl TreeWorker<'_, '_> {
         let keys = &mut stack.rest();
         let keys = keys.take(20 * len).as_chunks_mut().0;
         for (keys, &family) in keys.as_chunks_mut().0.iter_mut().zip(families) {
-            *keys = straddling_of(family, |child| branches[child.0 as usize].key());
+            *keys = straddling_in(branches, family);
         }
         self.join_all(keys, joined)?;
         let parts = families.iter().zip(joined.as_chunks().0);

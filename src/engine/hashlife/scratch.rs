@@ -4,9 +4,9 @@
 use crate::cells::quadtree::{Leaf, NodeId};
 
 /// The most ids that one node of a batch holds while its parts are computed. They are its entry,
-/// its family and its result, and four lists of nine: the parts, their entries, the unknown entries
-/// and the parts' centres.
-const IDS_HELD_PER_NODE: usize = 1 + 4 + 1 + 4 * 9;
+/// its family and its result, and five lists of nine: the parts, their entries, the unknown entries,
+/// their places among the entries, and the parts' centres.
+const IDS_HELD_PER_NODE: usize = 1 + 4 + 1 + 5 * 9;
 /// The most ids that one node needs briefly on top of that: the keys of its nine parts' short
 /// results.
 const TEMPORARY_IDS_PER_NODE: usize = 9 * 4;

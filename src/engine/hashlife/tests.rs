@@ -224,7 +224,7 @@ fn threads_that_race_to_add_the_same_keys_agree_on_their_ids() {
             vec![NodeId::EMPTY; keys.len()],
         );
         start.wait();
-        (store.try_intern_all(&keys, &mut nodes, sharing, &mut (0..0))).map(|()| nodes)
+        (store.try_intern_shared(&keys, &mut nodes, sharing, &mut (0..0))).map(|()| nodes)
     };
     let ids = std::thread::scope(|scope| {
         let threads =

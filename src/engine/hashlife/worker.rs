@@ -136,6 +136,7 @@ impl<'a, 'b> TreeWorker<'a, 'b> {
         nodes: &mut [NodeId],
     ) -> Result<(), RoundEnd> {
         self.intern_all(
+            |life| &mut life.tree.branches,
             |life, vacant| (&life.tree.branches, &mut vacant.branches),
             families,
             nodes,
@@ -146,6 +147,7 @@ impl<'a, 'b> TreeWorker<'a, 'b> {
     #[inline(always)]
     pub fn intern_leaves(&mut self, cells: &[Leaf], leaves: &mut [NodeId]) -> Result<(), RoundEnd> {
         self.intern_all(
+            |life| &mut life.tree.leaves,
             |life, vacant| (&life.tree.leaves, &mut vacant.leaves),
             cells,
             leaves,
@@ -164,23 +166,35 @@ impl<'a, 'b> TreeWorker<'a, 'b> {
         entries: &mut [NodeId],
     ) -> Result<(), RoundEnd> {
         self.intern_all(
+            |life| &mut life.short_results,
             |life, vacant| (&life.short_results, &mut vacant.short_results),
             keys,
             entries,
         )
     }
 
-    /// Interns `keys` in the store that `pick` selects, and grows that store if it can and must.
+    /// Interns `keys` in the store that `pick` selects, or `pick_shared` if there are other threads.
+    /// Grows that store if it can and must.
     #[inline(always)]
     fn intern_all<T: Interned>(
         &mut self,
-        pick: impl for<'c> Fn(&'c HashLife, &'c mut Vacant) -> (&'c Store<T>, &'c mut Range<usize>),
+        pick: impl Fn(&mut HashLife) -> &mut Store<T>,
+        pick_shared: impl for<'c> Fn(
+            &'c HashLife,
+            &'c mut Vacant,
+        ) -> (&'c Store<T>, &'c mut Range<usize>),
         keys: &[T::Key],
         indices: &mut [NodeId],
     ) -> Result<(), RoundEnd> {
         loop {
-            let (store, vacant) = pick(&self.life, &mut self.vacant);
-            match store.try_intern_all(keys, indices, self.sharing, vacant) {
+            let outcome = match &mut self.life {
+                Access::Alone { life, .. } => pick(life).try_intern_all(keys, indices),
+                Access::Shared { life, sharing, .. } => {
+                    let (store, vacant) = pick_shared(life, &mut self.vacant);
+                    store.try_intern_shared(keys, indices, *sharing, vacant)
+                }
+            };
+            match outcome {
                 Ok(()) => return Ok(()),
                 Err(Full) => self.reserve()?,
             }
