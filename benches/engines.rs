@@ -117,5 +117,33 @@ fn near_the_edge(c: &mut Criterion) {
     }
 }
 
-criterion_group!(name = benches; config = common::brief(); targets = advance, threads, short_calls, extend, near_the_edge);
+/// What a search asks after every generation. None of it should cost much more than a step.
+fn comparisons(c: &mut Criterion) {
+    let eater = Board::from([(0, 0), (1, 0), (0, 1), (2, 1), (2, 2), (2, 3), (3, 3)]);
+    let eater = eater.translated((20, 0)).unwrap();
+    let elsewhere = eater.translated((0, 9)).unwrap();
+    let start = patterns::get("r-pentomino").unwrap() | &eater;
+    for engine in [Engine::Sparse, Engine::Tiles, Engine::HashLife] {
+        // The tiles hold even generations, and work out an odd one for each query.
+        for generations in [18, 19] {
+            let life = simulation(&start, engine, Threads::ONE)
+                .advanced(generations)
+                .unwrap();
+            let twin = life.clone();
+            let mut group = c.benchmark_group(format!("{} cells on {engine:?}", life.population()));
+            let queries: [(&str, &dyn Fn() -> bool); 4] = [
+                ("is_superset of 7", &|| life.is_superset(&eater)),
+                ("is_disjoint from 7", &|| life.is_disjoint(&elsewhere)),
+                ("==", &|| life == twin),
+                ("contains", &|| life.contains(black_box((22, 2)))),
+            ];
+            for (name, query) in queries {
+                assert!(query());
+                group.bench_function(name, |bencher| bencher.iter(query));
+            }
+        }
+    }
+}
+
+criterion_group!(name = benches; config = common::brief(); targets = advance, threads, short_calls, comparisons, extend, near_the_edge);
 criterion_main!(benches);

@@ -63,6 +63,10 @@ impl Cells for Board {
         Lazy::new(self.cells_in(rect).map(Block::of_cell))
     }
 
+    fn any_block_in(&self, rect: Rect, test: &mut dyn FnMut(&Block) -> bool) -> bool {
+        self.cells_in(rect).any(|cell| test(&Block::of_cell(cell)))
+    }
+
     fn cells_in(&self, rect: Rect) -> Lazy<'_, Cell> {
         Lazy::new(self.cells_in(rect))
     }
@@ -106,6 +110,10 @@ impl Cells for Quadtree {
 
     fn blocks_in(&self, rect: Rect) -> Lazy<'_, Block> {
         Lazy::new(self.blocks_in(rect))
+    }
+
+    fn any_block_in(&self, rect: Rect, test: &mut dyn FnMut(&Block) -> bool) -> bool {
+        self.any_block_under(self.root(), rect, test)
     }
 
     fn runs(&self) -> Lazy<'_, Run> {

@@ -6,6 +6,7 @@
 //! queries of [`Cells`].
 
 pub(crate) mod block;
+mod compare;
 mod gather;
 mod holders;
 pub(crate) mod quadtree;

@@ -68,6 +68,10 @@ pub(crate) trait Cells: CellSource + Sync {
     /// cell is in exactly one block, though the areas of the blocks may overlap.
     fn blocks_in(&self, rect: Rect) -> Lazy<'_, Block>;
 
+    /// Whether `test` holds for any of the blocks of [`blocks_in`](Cells::blocks_in) that have live
+    /// cells. Unlike that iterator, this allocates nothing.
+    fn any_block_in(&self, rect: Rect, test: &mut dyn FnMut(&Block) -> bool) -> bool;
+
     fn cells_in(&self, rect: Rect) -> Lazy<'_, Cell> {
         Lazy::new(self.blocks_in(rect).flat_map(Block::cells))
     }

@@ -110,6 +110,9 @@ impl Simulation {
 
     /// Whether every live cell is alive in `other` too. Rules do not count.
     ///
+    /// Like the other comparisons and `==`, this takes time in proportion to the smaller side, and
+    /// allocates nothing unless HashLife holds both and both are large.
+    ///
     /// ```
     /// use sparse_life::{Board, Simulation};
     ///
@@ -119,29 +122,17 @@ impl Simulation {
     /// # Ok::<(), sparse_life::Error>(())
     /// ```
     pub fn is_subset(&self, other: &impl Pattern) -> bool {
-        self.without(self.cells(), other.cells()).is_empty()
+        self.cells().is_subset(other.cells())
     }
 
     /// Whether every live cell of `other` is alive here too. See [`is_subset`](Self::is_subset).
     pub fn is_superset(&self, other: &impl Pattern) -> bool {
-        self.without(other.cells(), self.cells()).is_empty()
+        other.cells().is_subset(self.cells())
     }
 
     /// Whether no cell is alive in both. See [`is_subset`](Self::is_subset).
     pub fn is_disjoint(&self, other: &impl Pattern) -> bool {
-        let mut common = self.cropped(other.cells().bounds().unwrap_or(Rect::PLANE));
-        common.intersect(other.cells());
-        common.is_empty()
-    }
-
-    /// The live cells of `cells` that are dead in `other`. Only the part of `other` inside the
-    /// bounds of `cells` is read.
-    fn without(&self, cells: &dyn Cells, other: &dyn Cells) -> Simulation {
-        let mut rest = self.with_cells(Form::part(cells, Rect::PLANE, self.rule));
-        if let Some(bounds) = cells.bounds() {
-            rest.subtract(Form::part(other, bounds, self.rule).engine().cells());
-        }
-        rest
+        self.cells().is_disjoint(other.cells())
     }
 
     fn unite(&mut self, other: &dyn Cells) {
@@ -149,7 +140,12 @@ impl Simulation {
     }
 
     fn intersect(&mut self, other: &dyn Cells) {
-        self.subtract(self.without(self.cells(), other).cells());
+        // Only the part of `other` inside the bounds of this pattern is read.
+        let mut outside = self.with_cells(Form::part(self.cells(), Rect::PLANE, self.rule));
+        if let Some(bounds) = self.bounds() {
+            outside.subtract(Form::part(other, bounds, self.rule).engine().cells());
+        }
+        self.subtract(outside.cells());
     }
 
     fn subtract(&mut self, other: &dyn Cells) {
@@ -163,14 +159,7 @@ impl Simulation {
 
 impl PartialEq for Simulation {
     fn eq(&self, other: &Simulation) -> bool {
-        // The population saturates at `u128::MAX`. Equal populations prove nothing there, so the
-        // subset test is then made in both directions.
-        let population = self.population();
-        self.rule == other.rule
-            && population == other.population()
-            && self.bounds() == other.bounds()
-            && self.is_subset(other)
-            && (population < u128::MAX || self.is_superset(other))
+        self.rule == other.rule && self.is_subset(other) && self.is_superset(other)
     }
 }
 

@@ -159,7 +159,7 @@ impl Simulation {
 
     /// Whether every cell is dead.
     pub fn is_empty(&self) -> bool {
-        self.iter().next().is_none()
+        self.cells().is_empty()
     }
 
     /// The smallest rectangle around the live cells, or `None` if there are none.

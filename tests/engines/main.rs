@@ -6,6 +6,7 @@ mod common;
 mod agreement;
 mod algebra;
 mod choice;
+mod comparisons;
 mod edges;
 mod gliders;
 mod limits;

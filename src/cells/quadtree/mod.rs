@@ -16,6 +16,7 @@
 //! **Readers** outside the engines walk a tree through [`Node`], and build one through [`Part`].
 
 mod collect;
+mod compare;
 mod copy;
 mod edit;
 mod interner;
@@ -25,6 +26,7 @@ mod store;
 mod tree;
 
 pub(crate) use collect::{Keep, Marks};
+pub(crate) use compare::CellState;
 pub(crate) use edit::{PICTURE_LEVEL, Part, Picture, TreeOwner, combine};
 pub(crate) use interner::Full;
 pub(crate) use node::{Branch, Interned, Leaf, NodeId, Quarters, Sharing, map4};

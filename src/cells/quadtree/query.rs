@@ -75,6 +75,23 @@ impl Quadtree {
         })
     }
 
+    /// Whether `test` holds for any block of the live cells that are inside both `square` and `rect`.
+    pub fn any_block_under(
+        &self,
+        square: Square,
+        rect: Rect,
+        test: &mut dyn FnMut(&Block) -> bool,
+    ) -> bool {
+        if square.node == NodeId::EMPTY || !square.touches(rect) {
+            return false;
+        } else if square.level == LEAF_LEVEL + 1 {
+            let block = self.block(square).clipped(rect);
+            return !block.is_empty() && test(&block);
+        }
+        let quarters = self.quarters(square);
+        (quarters.iter()).any(|&quarter| self.any_block_under(quarter, rect, test))
+    }
+
     /// Continues a depth-first walk of the `pending` stack, up to the next 32×32 square with live cells.
     /// The walk skips every square that is not `wanted`, and visits those of one row from left to right.
     #[inline]

@@ -85,6 +85,10 @@ impl Cells for Tiles {
         Lazy::new(self.blocks_in(rect))
     }
 
+    fn any_block_in(&self, rect: Rect, test: &mut dyn FnMut(&Block) -> bool) -> bool {
+        self.blocks_in(rect).any(|block| test(&block))
+    }
+
     fn runs(&self) -> Lazy<'_, Run> {
         Lazy::new(Block::runs_of_strips(self.strips()))
     }

@@ -1,0 +1,127 @@
+//! Comparisons across forms: exact to one cell, free of allocation, and bounded by the smaller side.
+#![expect(unsafe_code, reason = "counting allocations needs a global allocator")]
+
+use std::alloc::{GlobalAlloc, Layout, System};
+use std::cell::Cell;
+
+use sparse_life::{Board, Engine, Rect, Simulation, patterns};
+
+use crate::{common, gun, on, stepped};
+
+const FORMS: [Engine; 3] = [Engine::Sparse, Engine::Tiles, Engine::HashLife];
+
+thread_local! {
+    static ALLOCATIONS: Cell<u64> = const { Cell::new(0) };
+}
+
+struct CountingAllocator;
+
+#[global_allocator]
+static ALLOCATOR: CountingAllocator = CountingAllocator;
+
+// SAFETY: every call goes to the system's allocator unchanged.
+unsafe impl GlobalAlloc for CountingAllocator {
+    unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
+        ALLOCATIONS.set(ALLOCATIONS.get() + 1);
+        // SAFETY: the caller's promises are passed on.
+        unsafe { System.alloc(layout) }
+    }
+
+    unsafe fn dealloc(&self, pointer: *mut u8, layout: Layout) {
+        // SAFETY: the caller's promises are passed on.
+        unsafe { System.dealloc(pointer, layout) }
+    }
+}
+
+fn allocations_of<T>(work: impl FnOnce() -> T) -> (T, u64) {
+    let before = ALLOCATIONS.get();
+    (work(), ALLOCATIONS.get() - before)
+}
+
+/// What the step makes of `start`, and the same cells in each form.
+fn in_every_form(start: &Board, generations: u64) -> (Board, [Simulation; 3]) {
+    let run = |engine| on(engine, start).advanced(generations).unwrap();
+    (stepped(start, generations), FORMS.map(run))
+}
+
+#[test]
+fn small_patterns_are_compared_without_allocating() {
+    assert_eq!(allocations_of(|| vec![1]).1, 1);
+    let block = patterns::get("block").unwrap();
+    let (near, far) = (
+        block.translated((-9, 0)).unwrap(),
+        block.translated((900, -70)).unwrap(),
+    );
+    let starts = [Board::new(), gun(), gun() | &near, gun() | &far, near, far];
+    for generations in [60, 61] {
+        let patterns = starts
+            .each_ref()
+            .map(|start| in_every_form(start, generations));
+        for (a, lefts) in &patterns {
+            for (b, rights) in &patterns {
+                let expected = [
+                    a == b,
+                    a.is_subset(b),
+                    a.is_superset(b),
+                    a.is_disjoint(b),
+                    a.contains((-9, 0)),
+                ];
+                for (left, right) in lefts
+                    .iter()
+                    .flat_map(|left| rights.iter().map(move |right| (left, right)))
+                {
+                    let compare = || {
+                        [
+                            left == right,
+                            left.is_subset(right),
+                            left.is_superset(right),
+                            left.is_disjoint(right),
+                            left.contains((-9, 0)),
+                        ]
+                    };
+                    assert_eq!(allocations_of(compare), (expected, 0), "{left:?} {right:?}");
+                }
+            }
+        }
+    }
+}
+
+/// By this generation, the tiles hold some of the soup's gliders outside themselves.
+#[test]
+fn a_difference_of_one_cell_is_found_anywhere() {
+    let (board, forms) = in_every_form(&common::soup(48), 1501);
+    for cell in board.iter_sorted().step_by(7) {
+        let mut lacking = forms.clone();
+        for simulation in &mut lacking {
+            simulation.toggle(cell);
+        }
+        for whole in &forms {
+            let single = whole.cropped(Rect::new(cell, cell));
+            for rest in &lacking {
+                assert!(rest.is_subset(whole) && !whole.is_subset(rest) && whole != rest);
+                assert!(rest.is_disjoint(&single) && single.is_disjoint(rest));
+            }
+            assert!(forms.iter().all(|other| !other.is_disjoint(&single)));
+        }
+    }
+}
+
+/// This would never finish if a comparison went through the cells of the larger side.
+#[test]
+fn a_vast_pattern_is_compared_at_the_cost_of_a_small_one_or_of_its_variety() {
+    let vast = on(Engine::HashLife, &gun()).advanced(30 << 40).unwrap();
+    let beside = common::soup(64).translated((-500, 500)).unwrap();
+    for (inside, outside) in in_every_form(&gun(), 30)
+        .1
+        .iter()
+        .zip(&in_every_form(&beside, 2).1)
+    {
+        assert!(vast.is_superset(inside) && !vast.is_subset(inside) && vast != *inside);
+        assert!(
+            !vast.is_disjoint(inside) && vast.is_disjoint(outside) && outside.is_disjoint(&vast)
+        );
+    }
+    let longer = vast.advanced(30).unwrap();
+    assert!(vast == vast.clone() && vast.is_subset(&longer) && !longer.is_subset(&vast));
+    assert!(vast.is_disjoint(&vast.translated((50, 0)).unwrap()));
+}
