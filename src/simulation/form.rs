@@ -4,7 +4,7 @@
 use super::engine::Algorithm;
 use crate::base::budget::{Budget, Halt};
 use crate::cells::block::Edit;
-use crate::cells::quadtree::Quadtree;
+use crate::cells::quadtree::{Archive, Quadtree};
 use crate::cells::{Cells, send_blocks};
 use crate::engine::{HashLife, Kernel, Stepper, StreamLife, Tiles};
 use crate::rule::Isometry;
@@ -137,11 +137,17 @@ pub(super) struct Forms {
     /// HashLife's tree from when the simulation last left that engine. It is kept for its memoised
     /// results, in case HashLife is used again.
     idle: Option<Box<HashLife>>,
+    /// Where the snapshots of trees are saved, so that they share their nodes.
+    archive: Archive,
 }
 
 impl Forms {
     pub fn new(active: Form) -> Forms {
-        Forms { active, idle: None }
+        Forms {
+            active,
+            idle: None,
+            archive: Archive::default(),
+        }
     }
 
     pub fn algorithm(&self) -> Algorithm {
@@ -173,20 +179,25 @@ impl Forms {
         }
     }
 
+    pub fn archive(&self) -> &Archive {
+        &self.archive
+    }
+
     /// Replaces the cells with a copy of `form`, under the same rule, and keeps HashLife's memoised
     /// results.
     pub fn restore(&mut self, form: &Form, rule: Rule) {
-        let cells = form.engine().cells();
-        if cells.as_tree().is_none() {
-            return self.replace(form.clone());
+        match form.engine().cells().as_tree() {
+            Some(tree) => self.restore_tree(tree, rule),
+            None => self.replace(form.clone()),
         }
+    }
+
+    /// Like [`Forms::restore`], for the pattern of a bare tree.
+    pub fn restore_tree(&mut self, tree: &Quadtree, rule: Rule) {
         self.replace(Form::empty(Algorithm::Sparse, rule));
         Budget::unlimited(|budget| {
-            cells.send_to(
-                self.convert_to(Algorithm::HashLife, &rule, budget)?,
-                Edit::Add,
-                budget,
-            )
+            let life = self.convert_to(Algorithm::HashLife, &rule, budget)?;
+            life.apply_tree(Edit::Add, tree, budget)
         });
     }
 

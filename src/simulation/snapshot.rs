@@ -1,22 +1,31 @@
 //! Snapshots of a simulation, for undo.
 
 use std::fmt;
+use std::sync::Arc;
 
 use super::form::{Form, Forms};
 use super::state::Simulation;
-use crate::base::budget::Budget;
-use crate::cells::quadtree::Keep;
-use crate::{ByteSize, Rect, Rule};
+use crate::cells::quadtree::ArchivedTree;
+use crate::{Board, ByteSize, Rect, Rule};
 
 /// The cells, the rule and the generation of a [`Simulation`] at one moment.
 ///
 /// It takes the memory of the pattern alone, and not of the results that HashLife has memoised.
+/// Snapshots that one simulation takes on HashLife or StreamLife share the parts that they have in
+/// common.
 /// [`Simulation::restore`] has an example.
 #[derive(Clone)]
 pub struct Snapshot {
-    form: Form,
+    cells: SavedCells,
     rule: Rule,
     generation: u64,
+}
+
+#[derive(Clone)]
+enum SavedCells {
+    /// A copy of a form that has no tree.
+    Copy(Form),
+    Archived(Arc<ArchivedTree>),
 }
 
 impl Snapshot {
@@ -26,8 +35,14 @@ impl Snapshot {
     }
 
     /// About how much memory it holds, for keeping a history within bounds.
+    ///
+    /// Shared memory is divided among the snapshots that share it, so that their figures add up to
+    /// the total. A figure therefore changes as other snapshots are taken and dropped.
     pub fn memory(&self) -> ByteSize {
-        ByteSize::bytes(self.form.engine().memory() as u64)
+        ByteSize::bytes(match &self.cells {
+            SavedCells::Copy(form) => form.engine().memory() as u64,
+            SavedCells::Archived(tree) => tree.memory(),
+        })
     }
 }
 
@@ -44,14 +59,12 @@ impl Simulation {
     /// The cells, the rule and the generation, for [`restore`](Self::restore), which has an example.
     #[must_use]
     pub fn snapshot(&self) -> Snapshot {
-        let mut form = self.forms.copy_of_pattern(self.rule);
-        if let Form::Tree(life) = &mut form {
-            // The copy has no garbage, but a collection also frees its hash tables and spare
-            // capacity.
-            Budget::unlimited(|budget| life.tree.collect(&[], Keep::PinnedResults, budget));
-        }
+        let cells = match self.cells().as_tree() {
+            Some(tree) => SavedCells::Archived(Arc::new(self.forms.archive().save(tree))),
+            None => SavedCells::Copy(self.forms.active_form().clone()),
+        };
         Snapshot {
-            form,
+            cells,
             rule: self.rule,
             generation: self.generation,
         }
@@ -71,10 +84,13 @@ impl Simulation {
     /// # Ok::<(), sparse_life::Error>(())
     /// ```
     pub fn restore(&mut self, snapshot: &Snapshot) {
-        if snapshot.rule == self.rule {
-            self.forms.restore(&snapshot.form, self.rule);
-        } else {
-            self.forms = Forms::new(snapshot.form.clone());
+        if snapshot.rule != self.rule {
+            self.forms = Forms::new(Form::Set(Board::new()));
+        }
+        let (forms, rule) = (&mut self.forms, snapshot.rule);
+        match &snapshot.cells {
+            SavedCells::Copy(form) => forms.restore(form, rule),
+            SavedCells::Archived(saved) => saved.read(&mut |tree| forms.restore_tree(tree, rule)),
         }
         (self.rule, self.generation) = (snapshot.rule, snapshot.generation);
         self.note_edit(Rect::PLANE);

@@ -2,7 +2,7 @@
 
 use std::ops::ControlFlow;
 
-use sparse_life::{Engine, Simulation};
+use sparse_life::{Engine, Simulation, Snapshot};
 
 use crate::{ENGINES, common, gun, on, stepped};
 
@@ -58,4 +58,58 @@ fn hashlife_keeps_its_results_through_an_undo_and_a_snapshot_holds_none() {
         let warm = polls_in(2048, &mut simulation);
         assert!(10 * warm < cold, "{warm} polls against {cold}");
     }
+}
+
+fn memory_of(snapshots: &[Snapshot]) -> u64 {
+    (snapshots.iter().map(|snapshot| snapshot.memory().as_u64())).sum()
+}
+
+/// Takes a snapshot, and then steps, `count` times.
+fn history_of(simulation: &mut Simulation, count: usize) -> Vec<Snapshot> {
+    let mut take = |_| {
+        let snapshot = simulation.snapshot();
+        simulation.step().unwrap();
+        snapshot
+    };
+    (0..count).map(&mut take).collect()
+}
+
+#[test]
+fn the_snapshots_of_one_run_share_their_nodes() {
+    let mut ash = on(Engine::HashLife, &common::soup(128))
+        .advanced(20_000)
+        .unwrap();
+    let alone = memory_of(&[ash.snapshot()]);
+    let shared = memory_of(&history_of(&mut ash, 50));
+    assert!(
+        (alone..50 * alone / 3).contains(&shared),
+        "{shared} against {alone}"
+    );
+}
+
+#[test]
+fn dropping_snapshots_frees_their_nodes_and_leaves_the_others_whole() {
+    let soup = common::soup(96);
+    let mut simulation = on(Engine::HashLife, &soup).advanced(1).unwrap();
+    let mut history = history_of(&mut simulation, 60);
+    let all = memory_of(&history);
+    history.retain(|snapshot| snapshot.generation() % 20 == 0);
+    assert!(5 * memory_of(&history) < all);
+
+    // These reuse the places of the dropped ones. The last holds no cell.
+    history.extend(history_of(&mut simulation, 3));
+    simulation -= simulation.clone();
+    let empty = simulation.snapshot();
+    drop(simulation);
+    let mut other = Simulation::new();
+    for snapshot in history.clone() {
+        other.restore(&snapshot);
+        assert_eq!(
+            other.to_board().unwrap(),
+            stepped(&soup, snapshot.generation())
+        );
+    }
+    drop(history);
+    other.restore(&empty);
+    assert!(other.is_empty());
 }

@@ -8,10 +8,11 @@ use crate::rule::Isometry;
 use crate::{FxHashMap, Rect, Transform};
 
 impl Quadtree {
-    /// Copies the root of `source` into this tree's stores, and returns the copy, which has the
-    /// same level.
-    pub(super) fn import(&mut self, source: &Quadtree) -> NodeId {
-        Copier::new(source, self, Transform::Identity).whole(source.root, source.level)
+    /// Copies the root of `source` into this tree's stores. Returns the copy, which has the same
+    /// level, and the number of distinct nodes with live cells in it.
+    pub(super) fn import(&mut self, source: &Quadtree) -> (NodeId, u64) {
+        let mut copier = Copier::new(source, self, Transform::Identity);
+        (copier.whole(source.root, source.level), copier.copied)
     }
 
     /// A tree with only the cells inside `rect`.
@@ -57,6 +58,8 @@ struct Copier<'a> {
     order: [usize; 4],
     /// The copies of whole branches and of whole leaves, by index. 0 means not copied yet.
     copies: [Vec<u32>; 2],
+    /// The number of whole nodes that have been copied.
+    copied: u64,
     /// The copies of squares that straddle four nodes. Within one level every such square has the
     /// same offset, so the four nodes are enough of a key.
     straddling: FxHashMap<Quarters, NodeId>,
@@ -74,6 +77,7 @@ impl<'a> Copier<'a> {
             transform,
             order,
             copies: [vec![0; source.branches.len()], vec![0; source.leaves.len()]],
+            copied: 0,
             straddling: FxHashMap::default(),
         }
     }
@@ -110,6 +114,7 @@ impl<'a> Copier<'a> {
             self.join(children)
         };
         self.copies[usize::from(node.is_leaf())][node.index()] = copy.0;
+        self.copied += 1;
         copy
     }
 

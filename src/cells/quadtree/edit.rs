@@ -37,7 +37,7 @@ impl Quadtree {
     /// Adds, removes or flips the live cells of `other`. The time depends on the number of distinct
     /// squares in both trees, and not on their populations.
     pub fn edit_tree(&mut self, edit: Edit, other: &Quadtree) {
-        let (imported, level) = (self.import(other), self.level.max(other.level));
+        let (imported, level) = (self.import(other).0, self.level.max(other.level));
         let (old, incoming) = (
             self.root_at(level),
             self.widened(imported, other.level..level),

@@ -15,6 +15,7 @@
 //!
 //! **Readers** outside the engines walk a tree through [`Node`], and build one through [`Part`].
 
+mod archive;
 mod collect;
 mod compare;
 mod copy;
@@ -25,6 +26,7 @@ mod query;
 mod store;
 mod tree;
 
+pub(crate) use archive::{Archive, ArchivedTree};
 pub(crate) use collect::{Keep, Marks};
 pub(crate) use compare::CellState;
 pub(crate) use edit::{PICTURE_LEVEL, Part, Picture, TreeOwner, combine};
