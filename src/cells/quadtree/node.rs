@@ -118,6 +118,16 @@ impl Sharing {
         }
         word.compare_exchange(old, new, AcqRel, Acquire).is_ok()
     }
+
+    /// [`Sharing::replace`] for 64 bits.
+    #[inline(always)]
+    pub fn replace_wide(self, word: &AtomicU64, old: u64, new: u64) -> bool {
+        if self.is_alone() {
+            word.store(new, Release);
+            return true;
+        }
+        word.compare_exchange(old, new, AcqRel, Acquire).is_ok()
+    }
 }
 
 /// 16×16 cells, ordered so that a few SIMD shuffles turn four leaves into the kernel's bitmap.

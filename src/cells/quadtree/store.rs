@@ -128,8 +128,8 @@ impl<T: Interned> Store<T> {
         interner.intern_all(keys, indices)
     }
 
-    /// Interns many keys without growing the store. [`Store::grow_to`] must have built the table
-    /// first.
+    /// Interns many keys at once, which is faster since their cache misses overlap.
+    /// [`Store::grow_to`] must have built the table first.
     #[inline(never)]
     pub fn try_intern_all(&mut self, keys: &[T::Key], indices: &mut [NodeId]) -> Result<(), Full> {
         self.exclusive().intern_all(keys, indices)
@@ -147,25 +147,18 @@ impl<T: Interned> Store<T> {
 
     /// The index of the item with this key, which is added if it is new.
     pub fn intern(&mut self, key: &T::Key) -> u32 {
-        self.reserve_uncapped(1);
+        self.reserve_uncapped();
         let index = self.exclusive().intern(key, T::hash(key));
         index.expect("the store has just been grown")
     }
 
-    /// Interns many keys at once, which is faster since their cache misses overlap.
-    pub fn intern_all(&mut self, keys: &[T::Key], indices: &mut [NodeId]) {
-        self.reserve_uncapped(keys.len());
-        let interned = self.try_intern_all(keys, indices);
-        interned.expect("the store has just been grown");
-    }
-
-    /// Makes sure that `more` items can be added. Edits need this, as they do not reserve in
+    /// Makes sure that an item can be added. Edits need this, as they do not reserve in
     /// advance.
     #[inline]
-    fn reserve_uncapped(&mut self, more: usize) {
-        if self.len() + more > self.items.len() || !self.is_indexed() {
+    fn reserve_uncapped(&mut self) {
+        if self.len() >= self.items.len() || !self.is_indexed() {
             // Growing by a page or two at a time avoids touching memory before it is needed.
-            self.grow_uncapped(self.len() + more + 256);
+            self.grow_uncapped(self.len() + 256);
         }
     }
 

@@ -129,19 +129,6 @@ impl Quadtree {
         NodeId(self.branches.intern(&children))
     }
 
-    /// Joins many families at once, which is faster since their cache misses overlap.
-    pub fn join_all(&mut self, families: &[Quarters], nodes: &mut [NodeId]) {
-        self.branches.intern_all(families, nodes);
-    }
-
-    /// Interns many leaves at once, as [`Quadtree::join_all`] does for branches.
-    pub fn intern_leaves(&mut self, cells: &[Leaf], leaves: &mut [NodeId]) {
-        self.leaves.intern_all(cells, leaves);
-        for leaf in leaves {
-            *leaf = NodeId::of_leaf(leaf.0);
-        }
-    }
-
     /// Starts loading a branch or a leaf into the cache.
     #[inline(always)]
     pub fn prefetch(&self, node: NodeId) {

@@ -5,7 +5,7 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use super::jumps::Interruption;
 use super::recursion::Step;
-use super::scratch::WorkerScratch;
+use super::scratch::{ScratchStack, WorkerScratch};
 use super::state::HashLife;
 use super::worker::{Access, RoundEnd, TreeWorker};
 use crate::Threads;
@@ -26,7 +26,54 @@ const RESULTS_IN_SMALL_BATCHES: u64 = 1 << 15;
 #[cfg(test)]
 thread_local! {
     /// Set when a round runs on several threads, so that tests can check that one did.
-    pub(super) static HAS_SHARED: std::cell::Cell<bool> = const { std::cell::Cell::new(false) };
+    pub(crate) static HAS_SHARED: std::cell::Cell<bool> = const { std::cell::Cell::new(false) };
+}
+
+/// A memoised recursion that any number of threads can run from the same nodes. It may keep caches
+/// of its own beside the tree. Like the tree's stores, they are shared during a round and grown
+/// between rounds.
+pub(crate) trait Recursion: Sync {
+    /// Finds the `centres` of `nodes` after `step`, as one of the threads of a round.
+    fn run(
+        &self,
+        worker: &mut TreeWorker,
+        nodes: &[NodeId],
+        step: Step,
+        centres: &mut [NodeId],
+        stack: ScratchStack,
+    ) -> Result<(), RoundEnd>;
+
+    /// The length of the longest list that [`Recursion::run`] passes to its worker, if it is given
+    /// this many `nodes`.
+    fn longest_list(&self, nodes: usize) -> usize {
+        nodes
+    }
+
+    /// The bytes of its caches.
+    fn memory(&self) -> usize {
+        0
+    }
+
+    /// Grows its caches for a round on `tree`. They may take all of the budget's memory.
+    fn prepare(&mut self, _tree: &Quadtree, _step: Step, _budget: &mut Budget) -> Result<(), Halt> {
+        Ok(())
+    }
+}
+
+/// HashLife's own recursion, which memoises in the tree.
+struct Plain;
+
+impl Recursion for Plain {
+    fn run(
+        &self,
+        worker: &mut TreeWorker,
+        nodes: &[NodeId],
+        step: Step,
+        centres: &mut [NodeId],
+        stack: ScratchStack,
+    ) -> Result<(), RoundEnd> {
+        worker.find_centres(nodes, step, centres, stack)
+    }
 }
 
 /// One try at a jump, which lasts until it is done or halted. No garbage is collected during it.
@@ -74,7 +121,7 @@ impl JumpAttempt<'_, '_> {
 
     /// Asks the next collection to keep `nodes` and their results. Call it while unwinding from a
     /// halt.
-    pub fn pin(&mut self, nodes: &[NodeId]) {
+    fn pin(&mut self, nodes: &[NodeId]) {
         self.pinned.extend_from_slice(nodes);
     }
 
@@ -107,15 +154,6 @@ impl JumpAttempt<'_, '_> {
         self.life.reserve(self.extra_bytes, 1, self.budget)
     }
 
-    /// Computes any unknown results of `nodes`, which are all of one `level`.
-    pub fn find_results(&mut self, nodes: &[NodeId], level: u32) -> Result<(), Halt> {
-        if (nodes.iter()).all(|&node| self.life.tree.result(node).is_known()) {
-            return Ok(());
-        }
-        let generations = 1 << (level - 2);
-        self.find_centres(nodes, Step { level, generations }, &mut nodes.to_vec())
-    }
-
     /// The centre of `node` after `generations`, which are at most a quarter of its side.
     pub fn centre_after(
         &mut self,
@@ -133,13 +171,19 @@ impl JumpAttempt<'_, '_> {
         generations: u64,
     ) -> Result<[NodeId; N], Halt> {
         let mut centres = nodes;
-        self.find_centres(&nodes, Step { level, generations }, &mut centres)?;
+        self.find_centres(
+            &mut Plain,
+            &nodes,
+            Step { level, generations },
+            &mut centres,
+        )?;
         Ok(centres)
     }
 
-    /// Runs rounds until one thread has found the `centres` of all the `nodes`.
-    fn find_centres(
+    /// Runs rounds of `recursion` until the `centres` of all the `nodes` are found.
+    pub fn find_centres(
         &mut self,
+        recursion: &mut dyn Recursion,
         nodes: &[NodeId],
         step: Step,
         centres: &mut [NodeId],
@@ -148,10 +192,18 @@ impl JumpAttempt<'_, '_> {
         let mut needs_growth = !self.life.is_indexed();
         let pinned_before = self.pinned.len();
         loop {
+            self.pin(nodes);
             if needs_growth {
-                self.pin(nodes);
-                self.life.reserve(self.extra_bytes, threads, self.budget)?;
+                let extra_bytes = self.extra_bytes.saturating_add(recursion.memory());
+                self.life.reserve(extra_bytes, threads, self.budget)?;
             }
+            let in_use = self.life.bytes().saturating_add(self.extra_bytes);
+            let spare = self.budget.memory.saturating_sub(in_use);
+            recursion.prepare(
+                &self.life.tree,
+                step,
+                &mut self.budget.part().with_memory(spare),
+            )?;
             self.pinned.truncate(pinned_before);
             let affordable = self.budget.work / self.life.kernel.cost_of_result();
             let granted = match threads {
@@ -162,8 +214,8 @@ impl JumpAttempt<'_, '_> {
             };
             let allowance = AtomicU64::new(granted);
             let outcome = match threads {
-                1 => self.round_alone(&allowance, nodes, step, centres),
-                _ => self.round_shared(threads, &allowance, nodes, step, centres),
+                1 => self.round_alone(recursion, &allowance, nodes, step, centres),
+                _ => self.round_shared(threads, recursion, &allowance, nodes, step, centres),
             };
             let done = granted - allowance.into_inner();
             self.budget.work -= done * self.life.kernel.cost_of_result();
@@ -205,6 +257,7 @@ impl JumpAttempt<'_, '_> {
 
     fn round_alone(
         &mut self,
+        recursion: &dyn Recursion,
         allowance: &AtomicU64,
         nodes: &[NodeId],
         step: Step,
@@ -213,11 +266,13 @@ impl JumpAttempt<'_, '_> {
         let mut scratch = self.life.scratch.pop().unwrap_or_default();
         let life = Access::Alone {
             life: self.life,
-            extra_bytes: self.extra_bytes.saturating_add(scratch.memory()),
+            extra_bytes: self
+                .extra_bytes
+                .saturating_add(scratch.memory() + recursion.memory()),
         };
-        let task = (nodes.len(), step.level);
+        let task = (recursion.longest_list(nodes.len()), step.level);
         let (mut worker, stack) = TreeWorker::new(life, allowance, self.budget, &mut scratch, task);
-        let outcome = worker.find_centres(nodes, step, centres, stack);
+        let outcome = recursion.run(&mut worker, nodes, step, centres, stack);
         self.pinned.extend(worker.finish());
         self.life.scratch.push(scratch);
         outcome
@@ -227,6 +282,7 @@ impl JumpAttempt<'_, '_> {
     fn round_shared(
         &mut self,
         count: usize,
+        recursion: &dyn Recursion,
         allowance: &AtomicU64,
         nodes: &[NodeId],
         step: Step,
@@ -249,10 +305,13 @@ impl JumpAttempt<'_, '_> {
                 sharing: Sharing { thread, count },
                 idle,
             };
-            let (mut scratch, task) = (lock(&scratches[thread]), (nodes.len(), step.level));
+            let (mut scratch, task) = (
+                lock(&scratches[thread]),
+                (recursion.longest_list(nodes.len()), step.level),
+            );
             let (mut worker, stack) = TreeWorker::new(life, allowance, budget, &mut scratch, task);
             let mut centres = nodes.to_vec();
-            let outcome = worker.find_centres(nodes, step, &mut centres, stack);
+            let outcome = recursion.run(&mut worker, nodes, step, &mut centres, stack);
             lock(&pinned).extend(worker.finish());
             outcome.map(|()| centres)
         });

@@ -13,6 +13,7 @@
 //! | [`jumps`] | Chooses the length of a jump, and retries it when memory runs out |
 //! | [`attempt`] | One try at a jump: *rounds* on one thread or many, with the stores grown between them |
 //! | [`recursion`] | The algorithm itself, on batches of nodes so that cache misses overlap |
+//! | [`claims`] | Divides a list of unknown results among the threads |
 //! | [`leaves`] | The base case: four leaves go through the SIMD kernel |
 //!
 //! **Threads.** Once a task on a large tree has proved long, every thread runs the same recursion from
@@ -45,6 +46,7 @@
 
 mod advance;
 mod attempt;
+mod claims;
 mod edge;
 mod jumps;
 mod leaves;
@@ -55,11 +57,16 @@ mod state;
 mod tests;
 mod worker;
 
-pub(crate) use attempt::JumpAttempt;
+#[cfg(all(test, feature = "threads"))]
+pub(crate) use attempt::HAS_SHARED;
+pub(crate) use attempt::{JumpAttempt, Recursion};
+pub(crate) use claims::Claimant;
 pub(crate) use edge::Crossing;
 pub(crate) use jumps::{
     FIRST_JUMP, Interruption, JumpLengths, Jumper, advance_by_one_jump, rounded_jump,
 };
 pub(crate) use leaves::{centre_leaf, load_family};
 pub(crate) use recursion::{Step, fourths, ninths, straddling};
+pub(crate) use scratch::ScratchStack;
 pub(crate) use state::HashLife;
+pub(crate) use worker::{RoundEnd, TreeWorker};

@@ -17,6 +17,7 @@
 //! So the nodes of a level whose results are unknown go through each stage together, as a batch. An
 //! *entry* is the id under which a result is memoised: the branch itself, or a short result's key.
 
+use super::claims::{Claimant, retain};
 use super::leaves::LeafCentres;
 use super::scratch::ScratchStack;
 use super::state::{SHORT_KEY_NODE, short_key};
@@ -98,12 +99,6 @@ pub(crate) fn ninths(
 pub(crate) fn fourths([a, b, c, d, e, f, g, h, i]: [NodeId; 9]) -> [Quarters; 4] {
     [[a, b, d, e], [b, c, e, f], [d, e, g, h], [e, f, h, i]]
 }
-
-/// A thread claims at least this many entries of a list, since fewer are not worth splitting.
-const MIN_CLAIMED_AT_ONCE: usize = 8;
-/// How long a thread spins before it helps: a few microseconds, in which the owner of a low node
-/// often finishes. Helping at once steals the owner's cache lines, and measured 5 to 10% slower.
-const SPINS_BEFORE_HELPING: usize = 128;
 
 impl TreeWorker<'_, '_> {
     /// Finds the `centres` of `nodes` after `step`. If the round ends first, the nodes are pinned.
@@ -192,113 +187,19 @@ impl TreeWorker<'_, '_> {
             }
         }
         if len > 0 {
-            self.compute_all(&mut unknown[..len], step, stack)?;
+            let batch = stack.take(self.batch_size.min(len));
+            let mut level = LevelWorker {
+                worker: self,
+                step,
+                stack,
+            };
+            level.compute_all(&mut unknown[..len], batch)?;
             let table = self.table(step);
             for place in &places[..len] {
                 results[place.0 as usize] = table[entries[place.0 as usize].0 as usize].result();
             }
         }
         Ok(())
-    }
-
-    /// Computes the `unknown` entries that this thread can claim, and then helps with the others.
-    #[inline(always)]
-    fn compute_all(
-        &mut self,
-        unknown: &mut [NodeId],
-        step: Step,
-        mut stack: ScratchStack,
-    ) -> Result<(), RoundEnd> {
-        let sharing = self.sharing;
-        if sharing.thread != 0 {
-            // Start each thread at a different point, so that they seldom need each other's nodes.
-            unknown.rotate_left(unknown.len() / sharing.count * sharing.thread);
-        }
-        let batch = stack.take(self.batch_size.min(unknown.len()));
-        let (mut rest, mut is_contested) = (&*unknown, false);
-        while !rest.is_empty() {
-            // Leave half of the list for a thread that has nothing of its own to do.
-            let offered = if self.is_anyone_idle() {
-                unknown.len().div_ceil(2).max(MIN_CLAIMED_AT_ONCE)
-            } else {
-                usize::MAX
-            };
-            let (table, mut len) = (self.table(step), 0);
-            let candidates = &rest[..offered.min(rest.len())];
-            let mut unseen = candidates.iter();
-            for &entry in &mut unseen {
-                // Claiming also keeps a repeated entry from joining the batch twice.
-                if table[entry.0 as usize].claim(sharing) {
-                    batch[len] = entry;
-                    len += 1;
-                    if len == batch.len() {
-                        break;
-                    }
-                }
-            }
-            let seen = candidates.len() - unseen.len();
-            (rest, is_contested) = (&rest[seen..], is_contested || len < seen);
-            if len > 0 {
-                let was_idle = self.set_idle(false);
-                self.compute_claimed(&batch[..len], step, stack.rest())?;
-                self.set_idle(was_idle);
-            }
-        }
-        if is_contested && !sharing.is_alone() {
-            self.help_with(unknown, step, stack)?;
-        }
-        Ok(())
-    }
-
-    /// Computes the `entries` that other threads have claimed and not finished.
-    #[inline(never)]
-    fn help_with(
-        &mut self,
-        mut entries: &mut [NodeId],
-        step: Step,
-        mut stack: ScratchStack,
-    ) -> Result<(), RoundEnd> {
-        loop {
-            let table = self.table(step);
-            let is_unfinished = |entry: NodeId| !table[entry.0 as usize].result().is_known();
-            entries = retain(entries, is_unfinished);
-            let Some(&last) = entries.last() else {
-                return Ok(());
-            };
-            for _ in (0..SPINS_BEFORE_HELPING).take_while(|_| is_unfinished(last)) {
-                std::hint::spin_loop();
-            }
-            let (len, mut previous) = (entries.len().min(self.batch_size), NodeId::EMPTY);
-            entries[..len].sort_unstable();
-            let batch = retain(&mut entries[..len], |entry| {
-                std::mem::replace(&mut previous, entry) != entry && is_unfinished(entry)
-            });
-            if !batch.is_empty() {
-                let was_idle = self.set_idle(true);
-                self.compute(batch, step, stack.rest())?;
-                self.set_idle(was_idle);
-            }
-        }
-    }
-
-    /// Charges for a claimed batch and computes it. On failure, gives up the unfinished claims.
-    #[inline(always)]
-    fn compute_claimed(
-        &mut self,
-        batch: &[NodeId],
-        step: Step,
-        stack: ScratchStack,
-    ) -> Result<(), RoundEnd> {
-        let paid = self.charge(batch.len());
-        let outcome =
-            (paid.map_err(RoundEnd::from)).and_then(|()| self.compute(batch, step, stack));
-        if outcome.is_err() {
-            let (table, sharing) = (self.table(step), self.sharing);
-            let released = (batch.iter()).filter(|entry| table[entry.0 as usize].release(sharing));
-            let unfinished = released.count();
-            self.refund(if paid.is_ok() { unfinished } else { 0 });
-        }
-        outcome
     }
 
     /// Computes the results of a batch of entries, and memoises them.
@@ -438,13 +339,57 @@ impl TreeWorker<'_, '_> {
     }
 }
 
-/// Moves the `wanted` entries to the front of the list, and returns that part of it.
-#[inline(always)]
-fn retain(entries: &mut [NodeId], mut wanted: impl FnMut(NodeId) -> bool) -> &mut [NodeId] {
-    let mut len = 0;
-    for place in 0..entries.len() {
-        entries[len] = entries[place];
-        len += usize::from(wanted(entries[len]));
+/// A worker, while it computes the results of one step.
+struct LevelWorker<'c, 'a, 'b> {
+    worker: &'c mut TreeWorker<'a, 'b>,
+    step: Step,
+    stack: ScratchStack<'c>,
+}
+
+impl<'a, 'b> Claimant<'a, 'b> for LevelWorker<'_, 'a, 'b> {
+    type Entry = NodeId;
+
+    const MIN_CLAIMED_AT_ONCE: usize = 8;
+
+    #[inline(always)]
+    fn worker(&mut self) -> &mut TreeWorker<'a, 'b> {
+        self.worker
     }
-    &mut entries[..len]
+
+    #[inline(always)]
+    fn claimer(&self) -> impl Fn(NodeId) -> bool {
+        let (table, sharing) = (self.worker.table(self.step), self.worker.sharing);
+        move |entry| table[entry.0 as usize].claim(sharing)
+    }
+
+    #[inline(always)]
+    fn is_known(&self, entry: NodeId) -> bool {
+        self.worker.table(self.step)[entry.0 as usize]
+            .result()
+            .is_known()
+    }
+
+    #[inline(always)]
+    fn compute_claimed(&mut self, batch: &[NodeId]) -> Result<(), RoundEnd> {
+        let (worker, step) = (&mut *self.worker, self.step);
+        let paid = worker.charge(batch.len());
+        let outcome = (paid.map_err(RoundEnd::from))
+            .and_then(|()| worker.compute(batch, step, self.stack.rest()));
+        if outcome.is_err() {
+            let (table, sharing) = (worker.table(step), worker.sharing);
+            let released = (batch.iter()).filter(|entry| table[entry.0 as usize].release(sharing));
+            let unfinished = released.count();
+            worker.refund(if paid.is_ok() { unfinished } else { 0 });
+        }
+        outcome
+    }
+
+    fn help(&mut self, batch: &mut [NodeId]) -> Result<(), RoundEnd> {
+        let mut previous = NodeId::EMPTY;
+        batch.sort_unstable();
+        let distinct = retain(batch, |entry| {
+            std::mem::replace(&mut previous, entry) != entry
+        });
+        self.worker.compute(distinct, self.step, self.stack.rest())
+    }
 }

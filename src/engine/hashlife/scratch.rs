@@ -66,7 +66,7 @@ impl WorkerScratch {
 
 /// The part of the scratch buffer that callers further up the recursion are not using. What a
 /// function takes is free again when it returns.
-pub(super) struct ScratchStack<'a>(&'a mut [NodeId]);
+pub(crate) struct ScratchStack<'a>(&'a mut [NodeId]);
 
 impl<'a> ScratchStack<'a> {
     /// Takes a list of `len` ids, whose initial contents are arbitrary.

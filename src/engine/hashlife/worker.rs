@@ -22,10 +22,16 @@ const PREPAID_RESULTS: u64 = 256;
 
 /// Why a round ended early.
 #[derive(Clone, Copy, Debug)]
-pub(super) enum RoundEnd {
-    /// A store has no vacant item left.
+pub(crate) enum RoundEnd {
+    /// A store or a cache has no vacant item left.
     Full,
     Halted(Halt),
+}
+
+impl From<Full> for RoundEnd {
+    fn from(_: Full) -> RoundEnd {
+        RoundEnd::Full
+    }
 }
 
 impl From<Halt> for RoundEnd {
@@ -35,7 +41,7 @@ impl From<Halt> for RoundEnd {
 }
 
 /// A thread's access to the tree and its results.
-pub(super) enum Access<'a> {
+pub(crate) enum Access<'a> {
     /// The only thread, which grows the stores whenever it needs to. `extra_bytes` is the memory
     /// held outside the stores, which counts towards the cap.
     Alone {
@@ -71,7 +77,7 @@ struct Vacant {
     short_results: Range<usize>,
 }
 
-pub(super) struct TreeWorker<'a, 'b> {
+pub(crate) struct TreeWorker<'a, 'b> {
     pub life: Access<'a>,
     pub sharing: Sharing,
     vacant: Vacant,
@@ -92,9 +98,9 @@ pub(super) struct TreeWorker<'a, 'b> {
 }
 
 impl<'a, 'b> TreeWorker<'a, 'b> {
-    /// A worker and its scratch stack, for a task of `count` nodes of this `level`.
+    /// A worker and its scratch stack, for lists of up to `count` nodes of up to this `level`.
     #[inline]
-    pub fn new(
+    pub(super) fn new(
         life: Access<'a>,
         allowance: &'a AtomicU64,
         budget: &'a mut Budget<'b>,

@@ -1,72 +1,58 @@
 //! A value for each branch of a tree.
 
-use crate::base::budget::Halt;
+use crate::base::budget::{Budget, Halt};
 use crate::base::memory::{enlarge, prefetch};
-use crate::cells::quadtree::NodeId;
+use crate::cells::quadtree::{Full, NodeId};
 
-/// A list indexed by branch id. Every index past its end reads as `blank`.
+/// A list of atomic values, indexed by branch id. It is grown only between rounds, so it may lack
+/// the newest branches.
 #[derive(Clone, Debug)]
-pub(super) struct ByBranch<T> {
-    values: Vec<T>,
-    blank: T,
-}
+pub(super) struct ByBranch<T>(Vec<T>);
 
-impl<T: Copy> ByBranch<T> {
+impl<T: Default> ByBranch<T> {
     /// A list in which the empty node has the value `of_empty`.
-    pub fn new(of_empty: T, blank: T) -> ByBranch<T> {
-        let values = vec![of_empty];
-        ByBranch { values, blank }
+    pub fn new(of_empty: T) -> ByBranch<T> {
+        ByBranch(vec![of_empty])
+    }
+
+    pub fn values(&self) -> &[T] {
+        &self.0
     }
 
     pub fn memory(&self) -> usize {
-        size_of_val(&self.values[..])
+        size_of_val(&self.0[..])
     }
 
-    pub fn iter(&self) -> impl Iterator<Item = (NodeId, T)> {
-        (0..).map(NodeId).zip(self.values.iter().copied())
+    /// The bytes that [`ByBranch::lengthen`] would add.
+    pub fn growth_to(&self, len: usize) -> usize {
+        len.saturating_sub(self.0.len())
+            .saturating_mul(size_of::<T>())
     }
 
     #[inline(always)]
     pub fn prefetch(&self, branch: NodeId) {
-        prefetch(self.values.as_ptr().wrapping_add(branch.index()));
+        prefetch(self.0.as_ptr().wrapping_add(branch.index()));
     }
 
+    /// The value of `branch`. Fails if the list has to grow first.
     #[inline(always)]
-    pub fn get(&self, branch: NodeId) -> T {
-        *self.values.get(branch.index()).unwrap_or(&self.blank)
+    pub fn get(&self, branch: NodeId) -> Result<&T, Full> {
+        self.0.get(branch.index()).ok_or(Full)
     }
 
-    /// Sets the value of `branch`. If the list has to grow, this calls `poll` with the bytes that
-    /// the growth adds, and gives up if `poll` fails.
-    #[inline(always)]
-    pub fn set(
-        &mut self,
-        branch: NodeId,
-        value: T,
-        poll: &mut dyn FnMut(usize) -> Result<(), Halt>,
-    ) -> Result<(), Halt> {
-        if branch.index() >= self.values.len() {
-            self.lengthen(branch.index() + 256, poll)?;
+    /// Adds default values until there are at least `len`.
+    pub fn lengthen(&mut self, len: usize, budget: &mut Budget) -> Result<(), Halt> {
+        /// These take about a millisecond to write.
+        const ITEMS_PER_POLL: usize = 1 << 17;
+        if len > self.0.capacity() {
+            enlarge(&mut self.0, 2 * len);
         }
-        self.values[branch.index()] = value;
-        Ok(())
-    }
-
-    #[cold]
-    fn lengthen(
-        &mut self,
-        len: usize,
-        poll: &mut dyn FnMut(usize) -> Result<(), Halt>,
-    ) -> Result<(), Halt> {
-        const ITEMS_PER_POLL: usize = 1 << 11;
-        let growth = (len - self.values.len()).saturating_mul(size_of::<T>());
-        while self.values.len() < len {
-            poll(growth)?;
-            if len > self.values.capacity() {
-                enlarge(&mut self.values, 2 * len);
+        while self.0.len() < len {
+            self.0
+                .resize_with(len.min(self.0.len() + ITEMS_PER_POLL), T::default);
+            if self.0.len() < len {
+                budget.poll()?;
             }
-            self.values
-                .resize(len.min(self.values.len() + ITEMS_PER_POLL), self.blank);
         }
         Ok(())
     }

@@ -2,11 +2,13 @@
 //! are those of the proof in the [parent module](super).
 
 use std::ops::BitAnd;
+use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
+use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use super::by_branch::ByBranch;
 use crate::FxHashMap;
-use crate::base::budget::Halt;
-use crate::cells::quadtree::{Marks, NodeId, map4};
+use crate::base::budget::Budget;
+use crate::cells::quadtree::{Full, Marks, NodeId, map4};
 
 /// The generations that a glider takes to move by one cell.
 pub(super) const PERIOD: usize = 4;
@@ -145,7 +147,7 @@ impl Lanes {
 }
 
 /// How a whole node moves. The low bits are the headings with which it is steady, and the high bits
-/// are the index of its lanes in [`Flows`].
+/// are the index of its lanes in [`DistinctFlows`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(super) struct Flow(u32);
 
@@ -164,10 +166,129 @@ impl Flow {
     }
 }
 
+/// A branch's [`Flow`], which starts unknown. It is stored inverted, so that new ones are zeros.
+///
+/// Its accesses need no ordering, since the lanes that a flow refers to are read under a lock.
+#[derive(Debug, Default)]
+pub(super) struct StoredFlow(AtomicU32);
+
+impl StoredFlow {
+    #[inline(always)]
+    pub fn get(&self) -> Flow {
+        Flow(!self.0.load(Relaxed))
+    }
+
+    #[inline(always)]
+    pub fn set(&self, flow: Flow) {
+        self.0.store(!flow.0, Relaxed);
+    }
+}
+
+impl Clone for StoredFlow {
+    fn clone(&self) -> StoredFlow {
+        StoredFlow(self.0.load(Relaxed).into())
+    }
+}
+
 /// The flows of a tree's branches. Few flows are distinct, so their lanes are interned.
-#[derive(Clone, Debug)]
+#[derive(Debug)]
 pub(super) struct Flows {
-    pub of_branches: ByBranch<Flow>,
+    pub of_branches: ByBranch<StoredFlow>,
+    distinct: Mutex<DistinctFlows>,
+    /// The bytes that `distinct` may grow to in this round.
+    max_distinct_bytes: usize,
+}
+
+impl Default for Flows {
+    fn default() -> Flows {
+        let of_empty = StoredFlow::default();
+        of_empty.set(Flow::EMPTY);
+        Flows {
+            of_branches: ByBranch::new(of_empty),
+            distinct: Mutex::default(),
+            max_distinct_bytes: 0,
+        }
+    }
+}
+
+impl Clone for Flows {
+    fn clone(&self) -> Flows {
+        Flows {
+            of_branches: self.of_branches.clone(),
+            distinct: Mutex::new(self.distinct().clone()),
+            ..*self
+        }
+    }
+}
+
+impl Flows {
+    fn distinct(&self) -> MutexGuard<'_, DistinctFlows> {
+        self.distinct.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    /// The bytes in use or reserved.
+    pub fn memory(&self) -> usize {
+        self.of_branches.memory() + self.max_distinct_bytes.max(self.distinct().memory())
+    }
+
+    /// Lets the distinct flows grow by a quarter in the next round.
+    pub fn reserve(&mut self) {
+        let bytes = self.distinct().memory();
+        self.max_distinct_bytes = bytes + bytes / 4 + 1024;
+    }
+
+    /// The flow of `branch`, which may be [`Flow::UNKNOWN`].
+    #[inline(always)]
+    pub fn of(&self, branch: NodeId) -> Flow {
+        self.of_branches
+            .get(branch)
+            .map_or(Flow::UNKNOWN, StoredFlow::get)
+    }
+
+    /// The distinct flows, for adding one. Fails if they have outgrown their reservation.
+    pub fn for_adding(&self) -> Result<MutexGuard<'_, DistinctFlows>, Full> {
+        let distinct = self.distinct();
+        (distinct.memory() <= self.max_distinct_bytes)
+            .then_some(distinct)
+            .ok_or(Full)
+    }
+
+    /// Whether two layers of one square are steady, in lanes that keep them apart.
+    pub fn never_meet(&self, first: Flow, second: Flow) -> bool {
+        LaneAxis::BOTH.into_iter().any(|axis| {
+            let are_clear = || {
+                let distinct = self.distinct();
+                (distinct.lanes(first, axis)).is_clear_of(distinct.lanes(second, axis))
+            };
+            first.headings().follows(axis)
+                && second.headings().follows(axis)
+                && (first == Flow::EMPTY || second == Flow::EMPTY || are_clear())
+        })
+    }
+
+    /// The flows of the `branches` that a collection has kept, under their new ids.
+    pub fn renumbered(&self, marks: &Marks, branches: usize) -> Flows {
+        let (mut kept, mut new_flows) = (Flows::default(), FxHashMap::default());
+        Budget::unlimited(|budget| kept.of_branches.lengthen(branches, budget));
+        let (old_distinct, mut distinct) = (self.distinct(), DistinctFlows::default());
+        for (old, flow) in (0..).zip(self.of_branches.values()).skip(1) {
+            let flow = flow.get();
+            if flow != Flow::UNKNOWN
+                && let Ok(stored) = kept.of_branches.get(marks.renumber(NodeId(old)))
+            {
+                let lanes = |_: &DistinctFlows, axis| old_distinct.lanes(flow, axis).clone();
+                let intern = || distinct.intern(flow.headings(), &lanes);
+                stored.set(*new_flows.entry(flow).or_insert_with(intern));
+            }
+        }
+        kept.distinct = Mutex::new(distinct);
+        kept
+    }
+}
+
+/// The lanes that flows refer to.
+#[derive(Clone, Debug)]
+pub(super) struct DistinctFlows {
     /// Each distinct pair of lane sets, one for each axis, numbered from the node's centre. The set
     /// is empty for an axis that the node does not move along.
     lanes: Vec<[Lanes; 2]>,
@@ -175,14 +296,13 @@ pub(super) struct Flows {
     indices: FxHashMap<[Lanes; 2], u32>,
     /// The bytes that `lanes` and `indices` point to.
     bytes_of_ranges: usize,
-    /// A cache for [`Flows::combine`], keyed by a node's level and the flows of its ninths.
+    /// A cache for [`DistinctFlows::combine`], keyed by a node's level and the flows of its ninths.
     combined: FxHashMap<(u32, [Flow; 9]), Flow>,
 }
 
-impl Default for Flows {
-    fn default() -> Flows {
-        Flows {
-            of_branches: ByBranch::new(Flow::EMPTY, Flow::UNKNOWN),
+impl Default for DistinctFlows {
+    fn default() -> DistinctFlows {
+        DistinctFlows {
             lanes: vec![Default::default()],
             indices: FxHashMap::default(),
             bytes_of_ranges: 0,
@@ -191,18 +311,12 @@ impl Default for Flows {
     }
 }
 
-impl Flows {
+impl DistinctFlows {
     /// The bytes in use. Maps count double, since a map holds two tables while it grows.
-    pub fn memory(&self) -> usize {
-        self.of_branches.memory()
-            + size_of_val(&self.lanes[..])
+    fn memory(&self) -> usize {
+        size_of_val(&self.lanes[..])
             + self.bytes_of_ranges
             + 2 * (self.indices.allocation_size() + self.combined.allocation_size())
-    }
-
-    #[inline(always)]
-    pub fn of(&self, branch: NodeId) -> Flow {
-        self.of_branches.get(branch)
     }
 
     /// The flow with these `headings`. `lanes` is called only for the axes that the headings run
@@ -210,7 +324,7 @@ impl Flows {
     pub fn intern(
         &mut self,
         headings: Headings,
-        lanes: &dyn Fn(&Flows, LaneAxis) -> Lanes,
+        lanes: &dyn Fn(&DistinctFlows, LaneAxis) -> Lanes,
     ) -> Flow {
         if headings.is_empty() || self.lanes.len() >= Flow::UNKNOWN.index() {
             return Flow::UNSTEADY;
@@ -248,30 +362,5 @@ impl Flows {
         });
         self.combined.insert((level, parts), flow);
         flow
-    }
-
-    /// Whether two layers of one square are steady, in lanes that keep them apart.
-    pub fn never_meet(&self, first: Flow, second: Flow) -> bool {
-        LaneAxis::BOTH.into_iter().any(|axis| {
-            first.headings().follows(axis)
-                && second.headings().follows(axis)
-                && self
-                    .lanes(first, axis)
-                    .is_clear_of(self.lanes(second, axis))
-        })
-    }
-
-    /// The flows of the branches that a collection has kept, under their new ids.
-    pub fn renumbered(&self, marks: &Marks) -> Result<Flows, Halt> {
-        let (mut kept, mut new_flows) = (Flows::default(), FxHashMap::default());
-        for (old, flow) in self.of_branches.iter().skip(1) {
-            if flow != Flow::UNKNOWN && marks.renumber(old) != NodeId::UNKNOWN {
-                let lanes = |_: &Flows, axis| self.lanes(flow, axis).clone();
-                let intern = || kept.intern(flow.headings(), &lanes);
-                let flow = *new_flows.entry(flow).or_insert_with(intern);
-                (kept.of_branches).set(marks.renumber(old), flow, &mut |_| Ok(()))?;
-            }
-        }
-        Ok(kept)
     }
 }

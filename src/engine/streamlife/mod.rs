@@ -32,10 +32,15 @@
 //! The proof does not depend on the rule or on the shape of a glider. Under a rule with no diagonal
 //! ships of speed c/4, almost nothing is steady, and StreamLife is just a slower HashLife.
 //!
+//! **Threads** share the work exactly as in [HashLife](super::hashlife), through its rounds and its
+//! claims. The results in two layers and the flows of the branches are atomics, which grow between
+//! rounds. The one lock guards the table of distinct lanes.
+//!
 //! **Between jumps** the tree's root is the union of the layers, so the pattern is read, edited and
 //! saved as HashLife's is. An edit puts all cells back in the first layer.
 
 mod by_branch;
+mod caches;
 mod flow;
 mod history;
 mod recursion;

@@ -1,12 +1,14 @@
 //! Squares in two layers, and their memoised results.
 
 use std::hint::select_unpredictable;
+use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
+use std::sync::atomic::{AtomicU64, AtomicUsize};
 
 use super::by_branch::ByBranch;
 use crate::FxHashMap;
-use crate::base::budget::Halt;
+use crate::base::budget::{Budget, Halt};
 use crate::base::memory::{discard, large_vec_with_capacity, prefetch};
-use crate::cells::quadtree::NodeId;
+use crate::cells::quadtree::{Full, NodeId, Sharing};
 use crate::engine::hashlife::Step;
 
 /// The most squares that are computed together. With more, an index into their ninths, or into their
@@ -38,6 +40,90 @@ pub(super) fn map_layers(
     [f(rest), f(northbound)]
 }
 
+#[inline(always)]
+const fn packed([first, second]: Layers) -> u64 {
+    first.0 as u64 | (second.0 as u64) << 32
+}
+
+#[inline(always)]
+fn unpacked(word: u64) -> Layers {
+    [NodeId(word as u32), NodeId((word >> 32) as u32)]
+}
+
+/// The place of one square's result. As in a branch, the result goes from unknown to claimed to
+/// known, and the key is written once.
+#[derive(Debug, Default)]
+pub(super) struct Entry {
+    /// The square, or [`VACANT`].
+    key: AtomicU64,
+    /// The result XOR [`UNKNOWN`], so that a new entry is all zeros.
+    result: AtomicU64,
+}
+
+/// The key of the empty square, whose result is stored apart from the others.
+const VACANT: u64 = packed(EMPTY);
+/// The stored form of a result that some thread is computing. Its first layer reads as unknown.
+const CLAIMED: u64 = 1 << 32;
+
+/// An entry that is never used, for a failed lookup to read and for filling buffers.
+pub(super) static BLANK_ENTRY: Entry = Entry {
+    key: AtomicU64::new(VACANT),
+    result: AtomicU64::new(0),
+};
+
+/// Whether `result` is a real one, and not a placeholder.
+#[inline(always)]
+pub(super) fn is_known(result: Layers) -> bool {
+    result[0] != NodeId::UNKNOWN
+}
+
+impl Entry {
+    #[inline(always)]
+    pub fn square(&self) -> Layers {
+        unpacked(self.key.load(Relaxed))
+    }
+
+    /// The result, or a placeholder.
+    #[inline(always)]
+    pub fn result(&self) -> Layers {
+        unpacked(self.result.load(Acquire) ^ packed(UNKNOWN))
+    }
+
+    #[inline(always)]
+    pub fn set_result(&self, result: Layers) {
+        self.result.store(packed(result) ^ packed(UNKNOWN), Release);
+    }
+
+    /// Marks an unknown result as being computed, and returns whether this call did so.
+    #[inline(always)]
+    pub fn claim(&self, sharing: Sharing) -> bool {
+        self.result.load(Relaxed) == 0 && sharing.replace_wide(&self.result, 0, CLAIMED)
+    }
+
+    /// Gives up a claim, unless the result has become known.
+    pub fn release(&self, sharing: Sharing) {
+        if self.result.load(Relaxed) == CLAIMED {
+            sharing.replace_wide(&self.result, CLAIMED, 0);
+        }
+    }
+
+    /// Gives a vacant entry the `key`. Returns whether the entry now has that key, whichever thread
+    /// wrote it.
+    #[inline(always)]
+    fn take_for(&self, key: u64, sharing: Sharing) -> bool {
+        sharing.replace_wide(&self.key, VACANT, key) || self.key.load(Relaxed) == key
+    }
+}
+
+impl Clone for Entry {
+    fn clone(&self) -> Entry {
+        Entry {
+            key: self.key.load(Relaxed).into(),
+            result: self.result.load(Relaxed).into(),
+        }
+    }
+}
+
 /// The memoised results of squares in two layers.
 ///
 /// Most new squares have a layer that is itself a new node. So a full-length result is stored by
@@ -45,23 +131,24 @@ pub(super) fn map_layers(
 /// touched recently. Only the other results go in hash tables.
 #[derive(Clone, Debug)]
 pub(super) struct LayeredResults {
-    /// By branch: the first square that had this branch as its newer layer, and that square's
-    /// result.
-    first: ByBranch<(Layers, Layers)>,
-    /// All other results, in one table for each number of generations.
+    /// By branch: the entry of the first square that had this branch as its newer layer.
+    pub first: ByBranch<Entry>,
+    /// All other entries, in one table for each number of generations.
     others: FxHashMap<u64, ResultTable>,
     bytes_of_tables: usize,
 }
 
 #[inline(always)]
-fn newer([rest, northbound]: Layers) -> NodeId {
+pub(super) fn newer([rest, northbound]: Layers) -> NodeId {
     rest.max(northbound)
 }
 
 impl Default for LayeredResults {
     fn default() -> LayeredResults {
+        let of_empty = Entry::default();
+        of_empty.set_result(EMPTY);
         LayeredResults {
-            first: ByBranch::new((EMPTY, EMPTY), (EMPTY, EMPTY)),
+            first: ByBranch::new(of_empty),
             others: FxHashMap::default(),
             bytes_of_tables: 0,
         }
@@ -73,108 +160,101 @@ impl LayeredResults {
         self.first.memory() + self.others.allocation_size() + self.bytes_of_tables
     }
 
-    /// The result of `square`, or [`UNKNOWN`].
-    #[inline]
-    pub fn get(&self, square: Layers, step: Step) -> Layers {
-        match self.first.get(newer(square)) {
-            (first, result) if step.is_full_length() && first == square => result,
-            (EMPTY, _) if step.is_full_length() => UNKNOWN,
-            _ => (self.others.get(&step.generations)).map_or(UNKNOWN, |table| table.get(square)),
-        }
-    }
-
-    /// Looks up many squares in stages, so that their cache misses overlap. It may report
-    /// [`UNKNOWN`] for a few results that [`LayeredResults::get`] would find.
-    #[inline]
-    pub fn peek_all(&self, squares: &[Layers], step: Step, results: &mut [Layers]) {
-        (squares.iter()).for_each(|&square| self.first.prefetch(newer(square)));
-        let (mut hashed, mut count, is_full_length) =
-            ([0_u8; MAX_LOOKUPS], 0, step.is_full_length());
-        for (place, (result, &square)) in results.iter_mut().zip(squares).enumerate() {
-            let (first, its_result) = self.first.get(newer(square));
-            let is_found = (first == square) & (is_full_length | (square == EMPTY));
-            *result = select_unpredictable(is_found, its_result, UNKNOWN);
-            hashed[count] = place as u8;
-            count += usize::from(!is_found & (!is_full_length | (first != EMPTY)));
-        }
-        if let Some(table) = self.others.get(&step.generations) {
-            let places = hashed[..count].iter().map(|&place| usize::from(place));
-            (places.clone()).for_each(|place| table.prefetch(squares[place]));
-            places.for_each(|place| results[place] = table.peek(squares[place]));
-        }
-    }
-
-    /// Memoises the `result` of a `square` that had none. If a table has to grow, this calls `poll`
-    /// with the bytes that the growth adds, and gives up if `poll` fails.
-    #[inline]
-    pub fn insert(
+    /// Makes sure that there is a table for this many `generations`, and that it is not full.
+    /// `elsewhere` is the memory that the budget must cover besides these results.
+    pub fn reserve_table(
         &mut self,
-        square: Layers,
-        step: Step,
-        result: Layers,
-        poll: &mut dyn FnMut(usize) -> Result<(), Halt>,
+        generations: u64,
+        elsewhere: usize,
+        budget: &mut Budget,
     ) -> Result<(), Halt> {
-        if step.is_full_length() && self.first.get(newer(square)).0 == EMPTY {
-            return self.first.set(newer(square), (square, result), poll);
-        }
-        let table = self.others.entry(step.generations).or_default();
+        let held = elsewhere + self.memory();
+        let table = self.others.entry(generations).or_default();
         if table.is_full() {
-            let bytes = table.memory();
-            table.grow(&mut || poll(2 * bytes))?;
-            self.bytes_of_tables += bytes;
+            let (bytes, buckets) = (table.memory(), (2 * table.buckets.len()).max(FIRST_BUCKETS));
+            budget.check_memory(held.saturating_add(buckets * size_of::<Bucket>()))?;
+            *table = table.resized(buckets, budget)?;
+            self.bytes_of_tables += table.memory() - bytes;
         }
-        table.insert(square, result);
         Ok(())
+    }
+
+    /// The results of one `step`, whose table must have been reserved.
+    #[inline(always)]
+    pub fn of_step(&self, step: Step) -> StepResults<'_> {
+        StepResults {
+            first: &self.first,
+            table: &self.others[&step.generations],
+            is_full_length: step.is_full_length(),
+        }
+    }
+}
+
+/// The results of one step.
+#[derive(Clone, Copy)]
+pub(super) struct StepResults<'a> {
+    first: &'a ByBranch<Entry>,
+    table: &'a ResultTable,
+    is_full_length: bool,
+}
+
+impl<'a> StepResults<'a> {
+    /// Looks up many squares in stages, so that their cache misses overlap. It may report a
+    /// placeholder for a few results that are known.
+    #[inline]
+    pub fn peek_all(self, squares: &[Layers], results: &mut [Layers]) {
+        (squares.iter()).for_each(|&square| self.first.prefetch(newer(square)));
+        let (mut hashed, mut count) = ([0_u8; MAX_LOOKUPS], 0);
+        for (place, (result, &square)) in results.iter_mut().zip(squares).enumerate() {
+            let entry = self.first.get(newer(square)).unwrap_or(&BLANK_ENTRY);
+            let (first, key) = (entry.key.load(Relaxed), packed(square));
+            let is_found = (first == key) & (self.is_full_length | (key == VACANT));
+            *result = select_unpredictable(is_found, entry, &BLANK_ENTRY).result();
+            hashed[count] = place as u8;
+            count += usize::from(!is_found & (!self.is_full_length | (first != VACANT)));
+        }
+        let places = hashed[..count].iter().map(|&place| usize::from(place));
+        (places.clone()).for_each(|place| self.table.prefetch(packed(squares[place])));
+        places.for_each(|place| results[place] = self.table.peek(packed(squares[place])));
+    }
+
+    /// The entry of a `square` that is not empty, which is added if it is new. Threads that add the
+    /// same square get the same entry, since they try the same places in the same order.
+    #[inline(always)]
+    pub fn entry(self, square: Layers, sharing: Sharing) -> Result<&'a Entry, Full> {
+        let key = packed(square);
+        if self.is_full_length {
+            let entry = self.first.get(newer(square))?;
+            let first = entry.key.load(Relaxed);
+            if first == key || first == VACANT && entry.take_for(key, sharing) {
+                return Ok(entry);
+            }
+        }
+        self.table.entry(key, sharing)
     }
 }
 
 /// The number of entries in a bucket.
 const WAYS: usize = 4;
-const VACANT: u64 = packed(EMPTY);
+/// The number of buckets in a new table.
+const FIRST_BUCKETS: usize = 4;
+/// A table counts the entries in this many evenly spaced buckets, and estimates its length from
+/// them, to within a few percent. Counting every entry would make the threads contend for the count.
+const COUNTED_BUCKETS: usize = 256;
 
 /// One cache line of entries, which fills from its start.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Debug, Default)]
 #[repr(align(64))]
-struct Bucket {
-    keys: [u64; WAYS],
-    results: [u64; WAYS],
-}
+struct Bucket([Entry; WAYS]);
 
-impl Bucket {
-    #[inline(always)]
-    fn get(&self, key: u64) -> Layers {
-        let mut found = packed(UNKNOWN);
-        for (&other, &result) in self.keys.iter().zip(&self.results) {
-            found = select_unpredictable(other == key, result, found);
-        }
-        [NodeId(found as u32), NodeId((found >> 32) as u32)]
-    }
-
-    fn is_full(&self) -> bool {
-        self.keys[WAYS - 1] != VACANT
-    }
-}
-
-#[inline(always)]
-const fn packed([first, second]: Layers) -> u64 {
-    first.0 as u64 | (second.0 as u64) << 32
-}
-
-/// A hash table from squares to their results. Unlike a general map, it can be prefetched, and can
-/// poll while it grows. A vacant entry maps empty layers to empty layers, which is the correct
-/// result.
-#[derive(Clone, Debug)]
+/// A hash table from squares to their results. Unlike a general map, it can be prefetched, can be
+/// filled by several threads, and can poll while it grows.
+#[derive(Debug, Default)]
 struct ResultTable {
     /// The number of buckets is a power of two. A full bucket overflows into the next.
     buckets: Vec<Bucket>,
-    len: usize,
-}
-
-impl Default for ResultTable {
-    fn default() -> ResultTable {
-        let buckets = vec![Bucket::default(); 2];
-        ResultTable { buckets, len: 0 }
-    }
+    /// The number of entries in the counted buckets.
+    counted: AtomicUsize,
 }
 
 impl ResultTable {
@@ -191,79 +271,99 @@ impl ResultTable {
     }
 
     #[inline(always)]
-    fn prefetch(&self, layers: Layers) {
-        prefetch(
-            self.buckets
-                .as_ptr()
-                .wrapping_add(self.home(packed(layers))),
-        );
+    fn prefetch(&self, key: u64) {
+        prefetch(self.buckets.as_ptr().wrapping_add(self.home(key)));
     }
 
-    /// Like [`ResultTable::get`], but looks in the first bucket only, so it has no branch to mispredict.
+    /// The result of `key` if it is in its first bucket. This has no branch to mispredict.
     #[inline(always)]
-    fn peek(&self, layers: Layers) -> Layers {
-        self.buckets[self.home(packed(layers))].get(packed(layers))
-    }
-
-    /// The result of `layers`, or [`UNKNOWN`].
-    #[inline(always)]
-    fn get(&self, layers: Layers) -> Layers {
-        let mut place = self.home(packed(layers));
-        loop {
-            let result = self.buckets[place].get(packed(layers));
-            if result != UNKNOWN || !self.buckets[place].is_full() {
-                return result;
-            }
-            place = (place + 1) & (self.buckets.len() - 1);
+    fn peek(&self, key: u64) -> Layers {
+        let mut found = &BLANK_ENTRY;
+        for entry in &self.buckets[self.home(key)].0 {
+            found = select_unpredictable(entry.key.load(Relaxed) == key, entry, found);
         }
+        found.result()
     }
 
+    /// Whether three quarters of the entries are in use.
+    #[inline(always)]
     fn is_full(&self) -> bool {
-        self.len >= (WAYS - 1) * self.buckets.len()
+        self.counted.load(Relaxed) >= (WAYS - 1) * self.buckets.len().min(COUNTED_BUCKETS)
     }
 
-    /// The table must not be full, and must not hold `layers` already.
+    /// The entry of `key`, which is added if it is new. The probe ends even if racing threads have
+    /// taken every entry, since the table then counts as full.
     #[inline(always)]
-    fn insert(&mut self, layers: Layers, result: Layers) {
-        self.insert_packed(packed(layers), packed(result));
-    }
-
-    #[inline(always)]
-    fn insert_packed(&mut self, key: u64, result: u64) {
+    fn entry(&self, key: u64, sharing: Sharing) -> Result<&Entry, Full> {
         let mut place = self.home(key);
-        while self.buckets[place].is_full() {
-            place = (place + 1) & (self.buckets.len() - 1);
-        }
-        let bucket = &mut self.buckets[place];
-        let way = bucket.keys.iter().filter(|&&key| key != VACANT).count();
-        (bucket.keys[way], bucket.results[way]) = (key, result);
-        self.len += 1;
-    }
-
-    /// Doubles the number of buckets. If `poll` fails, the table stays as it was.
-    #[cold]
-    fn grow(&mut self, poll: &mut dyn FnMut() -> Result<(), Halt>) -> Result<(), Halt> {
-        const ITEMS_PER_POLL: usize = 1 << 10;
-        let size = 2 * self.buckets.len();
-        let buckets = large_vec_with_capacity(size);
-        let mut larger = ResultTable { buckets, len: 0 };
-        while larger.buckets.len() < size {
-            poll()?;
-            let cleared = size.min(larger.buckets.len() + ITEMS_PER_POLL);
-            larger.buckets.resize(cleared, Bucket::default());
-        }
-        for chunk in self.buckets.chunks(ITEMS_PER_POLL) {
-            poll()?;
-            for bucket in chunk {
-                for way in 0..WAYS {
-                    if bucket.keys[way] != VACANT {
-                        larger.insert_packed(bucket.keys[way], bucket.results[way]);
-                    }
+        loop {
+            for entry in &self.buckets[place].0 {
+                let other = entry.key.load(Relaxed);
+                if other == key {
+                    return Ok(entry);
+                } else if other != VACANT {
+                    continue;
+                } else if self.is_full() {
+                    return Err(Full);
+                } else if entry.take_for(key, sharing) {
+                    self.count_entry_in(place);
+                    return Ok(entry);
                 }
             }
+            place = (place + 1) & (self.buckets.len() - 1);
+            if place == self.home(key) {
+                return Err(Full);
+            }
         }
-        std::mem::swap(self, &mut larger);
-        Ok(())
+    }
+
+    #[inline(always)]
+    fn count_entry_in(&self, bucket: usize) {
+        if bucket & ((self.buckets.len() - 1) / COUNTED_BUCKETS) == 0 {
+            self.counted.fetch_add(1, Relaxed);
+        }
+    }
+
+    /// A larger copy with `size` buckets.
+    #[cold]
+    fn resized(&self, size: usize, budget: &mut Budget) -> Result<ResultTable, Halt> {
+        let mut larger = ResultTable::default();
+        larger.buckets = large_vec_with_capacity(size);
+        for index in 0..size {
+            larger.buckets.push(Bucket::default());
+            budget.poll_at(index)?;
+        }
+        for (index, bucket) in self.buckets.iter().enumerate() {
+            for entry in &bucket.0 {
+                if entry.square() != EMPTY {
+                    larger.add_distinct(entry.clone());
+                }
+            }
+            budget.poll_at(index)?;
+        }
+        Ok(larger)
+    }
+
+    /// Adds an entry whose key is not in the table, which must not be full.
+    #[inline(always)]
+    fn add_distinct(&mut self, entry: Entry) {
+        let mut place = self.home(packed(entry.square()));
+        while self.buckets[place].0[WAYS - 1].square() != EMPTY {
+            place = (place + 1) & (self.buckets.len() - 1);
+        }
+        let ways = &mut self.buckets[place].0;
+        let way = ways.iter().filter(|entry| entry.square() != EMPTY).count();
+        ways[way] = entry;
+        self.count_entry_in(place);
+    }
+}
+
+impl Clone for ResultTable {
+    fn clone(&self) -> ResultTable {
+        ResultTable {
+            buckets: self.buckets.clone(),
+            counted: self.counted.load(Relaxed).into(),
+        }
     }
 }
 

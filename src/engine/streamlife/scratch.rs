@@ -2,17 +2,41 @@
 //! work.
 
 use super::history::FamilyHistory;
-use super::results::{EMPTY, Layers, MAX_BATCH, MAX_LOOKUPS, layer_of};
-use crate::cells::quadtree::{Leaf, NodeId, Quadtree, Quarters};
+use super::results::{BLANK_ENTRY, EMPTY, Entry, Layers, MAX_BATCH, MAX_LOOKUPS, layer_of};
+use crate::cells::quadtree::{Leaf, NodeId, Quarters};
+use crate::engine::hashlife::{RoundEnd, TreeWorker};
 
 /// The most keys that are queued at once: five straddling families for each layer of each square.
 const MAX_QUEUED_KEYS: usize = 10 * MAX_BATCH;
 
-/// The buffers for one level of the recursion. Those after `batch` hold the stages of its squares.
+/// The buffers for one level of the recursion.
 #[derive(Clone)]
-pub(super) struct LevelScratch {
+pub(super) struct LevelScratch<'a> {
     /// The indices of the squares whose results the first lookup did not find.
     pub missing: [u8; MAX_LOOKUPS],
+    /// The entries of the missing squares.
+    pub entries: [&'a Entry; MAX_LOOKUPS],
+    /// The same entries, in a list that claiming may reorder.
+    pub unknown: [&'a Entry; MAX_LOOKUPS],
+    pub claimed: [&'a Entry; MAX_BATCH],
+    pub stages: Stages,
+}
+
+impl<'a> LevelScratch<'a> {
+    pub fn new() -> LevelScratch<'a> {
+        LevelScratch {
+            missing: [0; MAX_LOOKUPS],
+            entries: [&BLANK_ENTRY; MAX_LOOKUPS],
+            unknown: [&BLANK_ENTRY; MAX_LOOKUPS],
+            claimed: [&BLANK_ENTRY; MAX_BATCH],
+            stages: Stages::NEW,
+        }
+    }
+}
+
+/// A batch of squares, and the stages that they go through.
+#[derive(Clone)]
+pub(super) struct Stages {
     pub batch: [Layers; MAX_BATCH],
     pub straddling: [[Layers; 5]; MAX_BATCH],
     pub ninths: [[Layers; 9]; MAX_BATCH],
@@ -22,9 +46,8 @@ pub(super) struct LevelScratch {
     pub families: InternQueue<Quarters>,
 }
 
-impl LevelScratch {
-    pub const NEW: LevelScratch = LevelScratch {
-        missing: [0; MAX_LOOKUPS],
+impl Stages {
+    const NEW: Stages = Stages {
         batch: [EMPTY; MAX_BATCH],
         straddling: [[EMPTY; 5]; MAX_BATCH],
         ninths: [[EMPTY; 9]; MAX_BATCH],
@@ -36,11 +59,15 @@ impl LevelScratch {
 
     /// Fills `centres` by joining the `quarters` of the first squares of the batch.
     #[inline]
-    pub fn join_quarters(&mut self, tree: &mut Quadtree, centres: &mut [Layers]) {
+    pub fn join_quarters(
+        &mut self,
+        worker: &mut TreeWorker,
+        centres: &mut [Layers],
+    ) -> Result<(), RoundEnd> {
         for (i, quarters) in self.quarters[..centres.len()].iter().enumerate() {
             (self.families).push_squares(i, [[layer_of(quarters, 0)], [layer_of(quarters, 1)]]);
         }
-        self.families.join(tree, centres);
+        self.families.join(worker, centres)
     }
 }
 
@@ -86,13 +113,18 @@ impl<Key: Copy> InternQueue<Key> {
     /// Interns the queued keys, and writes each node to its index in `nodes`. The other `nodes`
     /// become empty.
     #[inline(always)]
-    pub fn finish(&mut self, nodes: &mut [NodeId], intern: impl FnOnce(&[Key], &mut [NodeId])) {
+    pub fn finish(
+        &mut self,
+        nodes: &mut [NodeId],
+        intern: impl FnOnce(&[Key], &mut [NodeId]) -> Result<(), RoundEnd>,
+    ) -> Result<(), RoundEnd> {
         let len = std::mem::take(&mut self.len);
-        intern(&self.keys[..len], &mut self.nodes[..len]);
+        intern(&self.keys[..len], &mut self.nodes[..len])?;
         nodes.fill(NodeId::EMPTY);
         for (&place, &node) in self.places[..len].iter().zip(&self.nodes) {
             nodes[usize::from(place)] = node;
         }
+        Ok(())
     }
 }
 
@@ -109,9 +141,13 @@ impl InternQueue<Quarters> {
     }
 
     #[inline(always)]
-    pub fn join(&mut self, tree: &mut Quadtree, squares: &mut [Layers]) {
+    pub fn join(
+        &mut self,
+        worker: &mut TreeWorker,
+        squares: &mut [Layers],
+    ) -> Result<(), RoundEnd> {
         self.finish(squares.as_flattened_mut(), |families, nodes| {
-            tree.join_all(families, nodes)
-        });
+            worker.join_all(families, nodes)
+        })
     }
 }

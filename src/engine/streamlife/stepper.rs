@@ -1,15 +1,17 @@
 //! StreamLife as an engine: one jump, garbage collection, and the rest of the [`Stepper`] contract.
 
-use super::recursion::{JumpRecord, LayerCaches, LayeredAttempt};
-use super::results::{EMPTY, Layers, MAX_BATCH, UNKNOWN, map_layers};
-use super::scratch::BottomScratch;
+use std::sync::{Mutex, PoisonError};
+
+use super::caches::LayerCaches;
+use super::recursion::{JumpRecord, Layered, PinnedSquare};
+use super::results::{EMPTY, Layers, is_known, map_layers};
 use crate::base::budget::{Budget, Halt};
 use crate::cells::block::{Block, Edit};
-use crate::cells::quadtree::{Keep, NodeId, Quadtree, combine};
+use crate::cells::quadtree::{Keep, NodeId, Quadtree, TreeOwner, combine};
 use crate::cells::{CellSink, Cells};
 use crate::engine::contract::{Stepper, Stride};
 use crate::engine::hashlife::{
-    HashLife, Interruption, JumpLengths, Jumper, Step, advance_by_one_jump,
+    HashLife, Interruption, JumpAttempt, JumpLengths, Jumper, Step, advance_by_one_jump,
 };
 use crate::{FxHashMap, Result, Rule};
 
@@ -71,31 +73,36 @@ impl Jumper for StreamLife {
     fn try_jump(&mut self, generations: u64, budget: &mut Budget) -> Result<(), Interruption> {
         let (root, level) = (self.life.tree.root(), self.life.level_for(generations));
         let layers = self.layers.unwrap_or([root.node, NodeId::EMPTY]);
-        let (kernel, step) = (&self.life.kernel.clone(), Step { level, generations });
-        let (caches, record) = (&mut self.caches, &mut self.last_jump);
-        // Each square in progress pins two dozen nodes, so a small cap needs small batches.
-        let batch_size = (budget.memory >> 18).clamp(1, MAX_BATCH);
-        let outcome = self.life.attempt(budget, |plain| {
+        let mut recursion = Layered {
+            caches: &mut self.caches,
+            // Each square in progress pins two dozen nodes, so a small cap needs small batches.
+            max_squares: budget.memory >> 18,
+            record: Mutex::new(&mut self.last_jump),
+        };
+        let (mut layers, union) = self.life.attempt(budget, |attempt| {
             let square = map_layers(layers, |layer| {
-                plain.tree().widened(layer, root.level..level)
+                attempt.tree().widened(layer, root.level..level)
             });
-            (record.pinned, record.made_progress) = (vec![(square, step)], false);
-            let mut attempt = LayeredAttempt {
-                plain,
-                caches,
-                kernel,
-                batch_size,
-                record,
-                bottom: BottomScratch::NEW,
-            };
-            let centre = attempt.centre_after(square, step)?;
-            let cache = &mut FxHashMap::default();
-            let union = combine(&mut attempt, Edit::Add, centre, level - 1, cache)?;
-            Ok((centre, union))
-        });
-        let (mut layers, union) = outcome.map_err(|mut interruption| {
-            interruption.made_progress |= self.last_jump.made_progress;
-            interruption
+            let (step, mut centre) = (Step { level, generations }, EMPTY);
+            attempt.find_centres(&mut recursion, &square, step, &mut centre)?;
+            let (held, cache) = (recursion.caches.memory(), &mut FxHashMap::default());
+            let union = combine(
+                &mut Merging { attempt, held },
+                Edit::Add,
+                centre,
+                level - 1,
+                cache,
+            );
+            let record = recursion
+                .record
+                .get_mut()
+                .unwrap_or_else(PoisonError::into_inner);
+            record.pinned = vec![PinnedSquare {
+                square,
+                step,
+                result: centre,
+            }];
+            Ok((centre, union?))
         })?;
         let tree = &mut self.life.tree;
         tree.replace_root(union, level - 1);
@@ -115,27 +122,47 @@ impl Jumper for StreamLife {
         mut pinned: Vec<NodeId>,
         budget: &mut Budget,
     ) -> Result<(), Halt> {
-        let mut kept = Vec::new();
+        let squares = std::mem::take(&mut self.last_jump.pinned);
         pinned.extend_from_slice(&self.layers.unwrap_or(EMPTY));
-        for (square, step) in std::mem::take(&mut self.last_jump.pinned) {
-            pinned.extend_from_slice(&square);
-            let result = self.caches.results.get(square, step);
-            if result != UNKNOWN && square != EMPTY {
-                pinned.extend_from_slice(&result);
-                kept.push((square, step, result));
+        for PinnedSquare { square, result, .. } in &squares {
+            pinned.extend_from_slice(square);
+            if is_known(*result) {
+                pinned.extend_from_slice(result);
             }
         }
         let marks = self.life.collect(pinned, Keep::UsefulResults, budget)?;
         let renumber = |layers: Layers| map_layers(layers, |layer| marks.renumber(layer));
         self.layers = self.layers.map(renumber);
-        let LayerCaches { flows, results } = &mut self.caches;
-        (*results, *flows) = (Default::default(), flows.renumbered(&marks)?);
-        for (square, step, result) in kept {
-            if results.get(renumber(square), step) == UNKNOWN {
-                results.insert(renumber(square), step, renumber(result), &mut |_| Ok(()))?;
+        self.caches.results = Default::default();
+        self.caches.flows = (self.caches.flows).renumbered(&marks, self.life.tree.branches.len());
+        for PinnedSquare {
+            square,
+            step,
+            result,
+        } in squares
+        {
+            if is_known(result) && square != EMPTY {
+                self.caches.insert(renumber(square), step, renumber(result));
             }
         }
         Ok(())
+    }
+}
+
+/// An attempt while it merges the layers, with caches of `held` bytes beside it.
+struct Merging<'c, 'a, 'b> {
+    attempt: &'c mut JumpAttempt<'a, 'b>,
+    held: usize,
+}
+
+impl TreeOwner for Merging<'_, '_, '_> {
+    fn tree(&mut self) -> &mut Quadtree {
+        self.attempt.tree()
+    }
+
+    fn poll(&mut self, cache_bytes: usize) -> Result<(), Halt> {
+        self.attempt.set_extra_bytes(self.held + cache_bytes)?;
+        self.attempt.charge(1)
     }
 }
 
