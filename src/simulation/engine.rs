@@ -24,7 +24,7 @@ pub enum Engine {
     /// bounded grid.
     HashLife,
     /// HashLife for machines in which streams of gliders pass each other, which it steps apart. It is
-    /// up to three times slower on other patterns, uses one thread, and cannot serve a bounded grid.
+    /// up to three times slower on other patterns, and cannot serve a bounded grid.
     StreamLife,
 }
 

@@ -1,5 +1,6 @@
 //! One try at a jump: rounds of work on one thread or many, with the stores grown between rounds.
 
+use std::ops::RangeInclusive;
 use std::sync::atomic::{AtomicU64, AtomicUsize};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
@@ -7,7 +8,7 @@ use super::jumps::Interruption;
 use super::recursion::Step;
 use super::scratch::{ScratchStack, WorkerScratch};
 use super::state::HashLife;
-use super::worker::{Access, RoundEnd, TreeWorker};
+use super::worker::{Access, Effort, RoundEnd, TreeWorker};
 use crate::Threads;
 use crate::base::budget::{Budget, Halt};
 use crate::cells::quadtree::{NodeId, Quadtree, Sharing};
@@ -22,6 +23,16 @@ const MIN_SHARED_NODES: usize = if cfg!(test) { 1 << 4 } else { 1 << 18 };
 /// A round on a small tree ends after about this many results, so that the next can choose a larger
 /// batch size if the tree has grown.
 const RESULTS_IN_SMALL_BATCHES: u64 = 1 << 15;
+/// Sharing is first judged after this many results for each thread, which take some 20 ms. While it
+/// pays, the interval doubles up to the second figure, since each verdict restarts the recursion.
+const SHARED_RESULTS_PER_THREAD: RangeInclusive<u64> = 1 << 16..=1 << 20;
+/// Sharing stops if the speedup would be less than this even with no cost beyond the work that is
+/// done twice. On two threads, the linear propagator has about 1.2 by that measure and really runs
+/// at 0.8. The demonoid has 1.9 and runs at 1.6.
+const MIN_IDEAL_SPEEDUP: f64 = 1.5;
+/// The quota of a round on one thread is doubled at most this often, so that sharing is tried again
+/// after about a second.
+const MAX_DOUBLINGS: u32 = 9;
 
 #[cfg(test)]
 thread_local! {
@@ -87,6 +98,8 @@ pub(crate) struct JumpAttempt<'a, 'b> {
     made_progress: bool,
     /// The bytes that the caller holds outside the tree, which count towards the cap.
     extra_bytes: usize,
+    /// The effort of the shared rounds since sharing was last judged.
+    effort: Effort,
 }
 
 impl HashLife {
@@ -103,6 +116,7 @@ impl HashLife {
             pinned: Vec::new(),
             made_progress: false,
             extra_bytes: 0,
+            effort: Effort::default(),
         };
         let outcome = attempt.poll_and_reserve().and_then(|()| job(&mut attempt));
         outcome.map_err(|halt| Interruption {
@@ -188,7 +202,11 @@ impl JumpAttempt<'_, '_> {
         step: Step,
         centres: &mut [NodeId],
     ) -> Result<(), Halt> {
-        let (mut threads, mut restarts) = (1, 0);
+        // Each restart on one thread doubles its quota, so that restarts stay cheap when sharing is
+        // not possible or does not pay.
+        let (mut threads, mut restarts, mut shared_left) = (1, 0, 0);
+        let (shortest, longest) = SHARED_RESULTS_PER_THREAD.into_inner();
+        let mut interval = shortest;
         let mut needs_growth = !self.life.is_indexed();
         let pinned_before = self.pinned.len();
         loop {
@@ -207,10 +225,8 @@ impl JumpAttempt<'_, '_> {
             self.pinned.truncate(pinned_before);
             let affordable = self.budget.work / self.life.kernel.cost_of_result();
             let granted = match threads {
-                // Double the single-thread quota at each restart, so that restarts stay cheap when
-                // no second thread is free.
                 1 => affordable.min(self.single_thread_quota().saturating_mul(1 << restarts)),
-                _ => affordable,
+                _ => affordable.min(shared_left),
             };
             let allowance = AtomicU64::new(granted);
             let outcome = match threads {
@@ -221,12 +237,20 @@ impl JumpAttempt<'_, '_> {
             self.budget.work -= done * self.life.kernel.cost_of_result();
             self.made_progress |= done > 0;
             self.since_poll += done;
+            shared_left = shared_left.saturating_sub(done);
             needs_growth = matches!(outcome, Err(RoundEnd::Full));
             match outcome {
                 Ok(()) => return self.charge(0).inspect_err(|_| self.pin(nodes)),
                 Err(RoundEnd::Full) => self.budget.poll()?,
                 Err(RoundEnd::Halted(Halt::OutOfWork)) if granted < affordable => {
-                    (threads, restarts) = (self.threads(), restarts + 1)
+                    if threads == 1 {
+                        (threads, restarts) = (self.threads(), (restarts + 1).min(MAX_DOUBLINGS));
+                    } else if self.did_sharing_pay(threads) {
+                        (interval, restarts) = (longest.min(2 * interval), 0);
+                    } else {
+                        (threads, interval) = (1, shortest);
+                    }
+                    shared_left = interval * threads as u64;
                 }
                 Err(RoundEnd::Halted(halt)) => return Err(halt),
             }
@@ -240,6 +264,12 @@ impl JumpAttempt<'_, '_> {
         } else {
             self.budget.threads.count()
         }
+    }
+
+    /// Judges the rounds on this many `threads` since the last call.
+    fn did_sharing_pay(&mut self, threads: usize) -> bool {
+        let Effort { claimed, helped } = std::mem::take(&mut self.effort);
+        (threads as u64 * claimed) as f64 >= MIN_IDEAL_SPEEDUP * (claimed + helped) as f64
     }
 
     /// The quota of results for a round on one thread. By the time that it is used up, larger
@@ -294,9 +324,9 @@ impl JumpAttempt<'_, '_> {
         scratch.resize_with(count, WorkerScratch::default);
         // Each thread locks only its own scratch buffer, so these locks are never contended.
         let scratches = Vec::from_iter(scratch.iter_mut().map(Mutex::new));
-        let (life, pinned, idle) = (
+        let (life, totals, idle) = (
             &*self.life,
-            Mutex::new(&mut self.pinned),
+            Mutex::new((&mut self.pinned, &mut self.effort)),
             &AtomicUsize::new(0),
         );
         let found = self.budget.share(count, |thread, budget| {
@@ -312,7 +342,10 @@ impl JumpAttempt<'_, '_> {
             let (mut worker, stack) = TreeWorker::new(life, allowance, budget, &mut scratch, task);
             let mut centres = nodes.to_vec();
             let outcome = recursion.run(&mut worker, nodes, step, &mut centres, stack);
-            lock(&pinned).extend(worker.finish());
+            let (pinned, effort) = &mut *lock(&totals);
+            effort.claimed += worker.effort.claimed;
+            effort.helped += worker.effort.helped;
+            pinned.extend(worker.finish());
             outcome.map(|()| centres)
         });
         self.life.scratch = scratch;

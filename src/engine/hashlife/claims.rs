@@ -52,6 +52,7 @@ pub(crate) trait Claimant<'a, 'b: 'a> {
             let (seen, len) = claim_some(&rest[..offered.min(rest.len())], batch, self.claimer());
             (rest, is_contested) = (&rest[seen..], is_contested || len < seen);
             if len > 0 {
+                self.worker().effort.claimed += len as u64;
                 let was_idle = self.worker().set_idle(false);
                 self.compute_claimed(&batch[..len])?;
                 self.worker().set_idle(was_idle);
@@ -82,6 +83,7 @@ pub(crate) trait Claimant<'a, 'b: 'a> {
             batch[..len].copy_from_slice(&entries[..len]);
             let batch = retain(&mut batch[..len], |entry| !self.is_known(entry));
             if !batch.is_empty() {
+                self.worker().effort.helped += batch.len() as u64;
                 let was_idle = self.worker().set_idle(true);
                 self.help(batch)?;
                 self.worker().set_idle(was_idle);

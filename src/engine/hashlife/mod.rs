@@ -26,6 +26,10 @@
 //!    to parts that nobody has claimed yet.
 //! 3. While any thread is only helping, the others claim half of a list at a time, to leave it some work.
 //!
+//! In some patterns nearly every result waits for the one before, so that the threads mostly repeat
+//! each other's work. They count how much they repeat, and if it is too much, one thread goes on
+//! alone for a while.
+//!
 //! Three invariants make the outcome exact.
 //!
 //! - Equal squares get one id, whichever threads make them at whatever moment. So all threads that

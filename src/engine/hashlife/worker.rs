@@ -77,6 +77,14 @@ struct Vacant {
     short_results: Range<usize>,
 }
 
+/// The results that one or more threads have started to compute.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Effort {
+    pub claimed: u64,
+    /// Those that another thread had claimed, so that the work on them was done twice.
+    pub helped: u64,
+}
+
 pub(crate) struct TreeWorker<'a, 'b> {
     pub life: Access<'a>,
     pub sharing: Sharing,
@@ -85,6 +93,7 @@ pub(crate) struct TreeWorker<'a, 'b> {
     pub batch_size: usize,
     /// The nodes that the recursion held when it was stopped.
     pub pinned: Vec<NodeId>,
+    pub(super) effort: Effort,
     /// A scratch buffer for the cells of a batch of leaf families, and of their centres.
     pub cells: &'a mut [Leaf],
     budget: &'a mut Budget<'b>,
@@ -124,6 +133,7 @@ impl<'a, 'b> TreeWorker<'a, 'b> {
             vacant: Default::default(),
             batch_size,
             pinned: Vec::new(),
+            effort: Effort::default(),
             cells,
             budget,
             allowance,

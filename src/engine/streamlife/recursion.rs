@@ -193,6 +193,7 @@ impl<'c> LayeredWorker<'c, '_, '_> {
 impl<'c, 'a, 'b> Claimant<'a, 'b> for LevelWorker<'_, 'c, 'a, 'b> {
     type Entry = &'c Entry;
 
+    /// Half of HashLife's figure, since a square has two layers.
     const MIN_CLAIMED_AT_ONCE: usize = 4;
 
     #[inline(always)]

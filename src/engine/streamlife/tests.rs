@@ -244,6 +244,40 @@ proptest! {
     }
 }
 
+#[cfg(feature = "threads")]
+proptest! {
+    #![proptest_config(config(24))]
+
+    /// The threads outnumber the cores, so they are often stopped while they hold claims.
+    #[test]
+    fn many_threads_equal_the_step_through_caps_and_halts(
+        cells in traffic(),
+        threads in 2..=8_usize,
+        memory in prop::sample::select(&[400_000, usize::MAX][..]),
+        work in prop::sample::select(&[3000, u64::MAX][..]),
+        level in any_level(),
+    ) {
+        let mut board = Board::from_iter(cells);
+        let (mut engine, mut left) = (StreamLife::new(hashlife(level, &board)), 700);
+        let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build();
+        let has_shared = pool.unwrap().install(|| {
+            let budget = Budget::new(Limits::default()).with_memory(memory);
+            let budget = &mut budget.with_threads(crate::Threads::ALL);
+            while left > 0 {
+                budget.work = work;
+                match engine.advance(left, budget) {
+                    Ok(stride) => left -= stride.generations,
+                    Err(halt) => assert_eq!(halt, Halt::OutOfWork),
+                }
+            }
+            crate::engine::hashlife::HAS_SHARED.take()
+        });
+        prop_assert!(has_shared);
+        step(&mut board, 700);
+        assert_same_cells(&engine, &board);
+    }
+}
+
 fn assert_is_skipped(level: Level, cells: Vec<Cell>) {
     const GENERATIONS: u64 = 1 << 16;
     let board = Board::from_iter(cells);
