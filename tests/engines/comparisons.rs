@@ -1,41 +1,14 @@
 //! Comparisons across forms: exact to one cell, free of allocation, and bounded by the smaller side.
-#![expect(unsafe_code, reason = "counting allocations needs a global allocator")]
-
-use std::alloc::{GlobalAlloc, Layout, System};
-use std::cell::Cell;
 
 use sparse_life::{Board, Engine, Rect, Simulation, patterns};
 
-use crate::{common, gun, on, stepped};
+use crate::{allocations, common, gun, on, stepped};
 
 const FORMS: [Engine; 3] = [Engine::Sparse, Engine::Tiles, Engine::HashLife];
 
-thread_local! {
-    static ALLOCATIONS: Cell<u64> = const { Cell::new(0) };
-}
-
-struct CountingAllocator;
-
-#[global_allocator]
-static ALLOCATOR: CountingAllocator = CountingAllocator;
-
-// SAFETY: every call goes to the system's allocator unchanged.
-unsafe impl GlobalAlloc for CountingAllocator {
-    unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
-        ALLOCATIONS.set(ALLOCATIONS.get() + 1);
-        // SAFETY: the caller's promises are passed on.
-        unsafe { System.alloc(layout) }
-    }
-
-    unsafe fn dealloc(&self, pointer: *mut u8, layout: Layout) {
-        // SAFETY: the caller's promises are passed on.
-        unsafe { System.dealloc(pointer, layout) }
-    }
-}
-
 fn allocations_of<T>(work: impl FnOnce() -> T) -> (T, u64) {
-    let before = ALLOCATIONS.get();
-    (work(), ALLOCATIONS.get() - before)
+    let before = allocations::count();
+    (work(), allocations::count() - before)
 }
 
 /// What the step makes of `start`, and the same cells in each form.

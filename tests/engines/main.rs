@@ -5,12 +5,15 @@ mod common;
 
 mod agreement;
 mod algebra;
+mod allocations;
 mod choice;
 mod comparisons;
 mod edges;
 mod gliders;
 mod limits;
 mod populations;
+#[cfg(feature = "threads")]
+mod threads;
 mod traits;
 mod undo;
 

@@ -9,15 +9,15 @@
 //! that item's index into the first vacant slot. A slot is filled once and never changes, so two
 //! threads with equal keys come to the same slot. The loser of the race finds the winner's key
 //! there, and keeps its own item for its next key. Slots are written with `Release` and read with
-//! `Acquire`, so a thread that reads an index also sees the key.
+//! `Acquire`, so a thread that reads an index also sees the key. `tests/loom` checks that.
 //!
 //! **One thread** that holds the store by `&mut` runs the same algorithm through [`Exclusive`]. It
 //! uses plain accesses, which the compiler merges into wide ones, as it never does with atomics.
 
+use super::atomic::Ordering::{Acquire, Relaxed};
+use super::atomic::{AtomicU32, AtomicUsize};
 use std::hint::select_unpredictable;
 use std::ops::Range;
-use std::sync::atomic::Ordering::{Acquire, Relaxed};
-use std::sync::atomic::{AtomicU32, AtomicUsize};
 
 use super::node::{Interned, NodeId, Sharing};
 use crate::base::bits::indices_of_true;

@@ -26,6 +26,10 @@ mod query;
 mod store;
 mod tree;
 
+// The interner and the nodes take their atomics from here, so that `tests/loom` can compile them
+// with those of a model checker.
+use std::sync::atomic;
+
 pub(crate) use archive::{Archive, ArchivedTree};
 pub(crate) use collect::{Keep, Marks};
 pub(crate) use compare::CellState;

@@ -1,7 +1,7 @@
 //! Node ids, and the two kinds of node as they are stored: leaves and branches.
 
-use std::sync::atomic::Ordering::{AcqRel, Acquire, Relaxed, Release};
-use std::sync::atomic::{AtomicU32, AtomicU64};
+use super::atomic::Ordering::{AcqRel, Acquire, Relaxed, Release};
+use super::atomic::{AtomicU32, AtomicU64};
 
 /// A node's id in its tree: an index into the list of leaves or of branches, and a bit for which.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
