@@ -36,13 +36,33 @@ impl Snapshot {
 
     /// About how much memory it holds, for keeping a history within bounds.
     ///
-    /// Shared memory is divided among the snapshots that share it, so that their figures add up to
-    /// the total. A figure therefore changes as other snapshots are taken and dropped.
+    /// This is what it would hold alone, and never changes. Snapshots that share parts hold less
+    /// together: see [`shared_memory`](Self::shared_memory).
     pub fn memory(&self) -> ByteSize {
         ByteSize::bytes(match &self.cells {
             SavedCells::Copy(form) => form.engine().memory() as u64,
-            SavedCells::Archived(tree) => tree.memory(),
+            SavedCells::Archived(tree) => tree.memory_alone,
         })
+    }
+
+    /// Its share of the memory that it holds together with other snapshots, so that their figures
+    /// add up to the total. The figure changes as other snapshots are taken and dropped.
+    ///
+    /// ```
+    /// use sparse_life::{Engine, Simulation};
+    ///
+    /// let mut acorn: Simulation = "bo$3bo$2o2b3o!".parse()?;
+    /// acorn.set_engine(Engine::HashLife);
+    /// acorn.advance(4096)?;
+    /// let history = [acorn.snapshot(), acorn.snapshot(), acorn.snapshot()];
+    /// assert!(history[0].shared_memory() < history[0].memory());
+    /// # Ok::<(), sparse_life::Error>(())
+    /// ```
+    pub fn shared_memory(&self) -> ByteSize {
+        match &self.cells {
+            SavedCells::Copy(_) => self.memory(),
+            SavedCells::Archived(tree) => ByteSize::bytes(tree.shared_memory()),
+        }
     }
 }
 

@@ -61,7 +61,10 @@ fn hashlife_keeps_its_results_through_an_undo_and_a_snapshot_holds_none() {
 }
 
 fn memory_of(snapshots: &[Snapshot]) -> u64 {
-    (snapshots.iter().map(|snapshot| snapshot.memory().as_u64())).sum()
+    (snapshots
+        .iter()
+        .map(|snapshot| snapshot.shared_memory().as_u64()))
+    .sum()
 }
 
 /// Takes a snapshot, and then steps, `count` times.
@@ -85,6 +88,19 @@ fn the_snapshots_of_one_run_share_their_nodes() {
         (alone..50 * alone / 3).contains(&shared),
         "{shared} against {alone}"
     );
+}
+
+#[test]
+fn a_snapshot_s_own_memory_does_not_change_with_the_others() {
+    let mut simulation = on(Engine::HashLife, &common::soup(96)).advanced(1).unwrap();
+    let first = simulation.snapshot();
+    let (alone, held) = (first.memory(), first.shared_memory().as_u64());
+    assert!((held / 2..2 * held).contains(&alone.as_u64()), "{alone}");
+    let later = history_of(&mut simulation, 5);
+    assert_eq!(first.memory(), alone);
+    let second = later[0].memory();
+    drop(first);
+    assert_eq!(later[0].memory(), second);
 }
 
 #[test]

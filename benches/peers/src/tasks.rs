@@ -78,7 +78,7 @@ pub fn snapshots(life: &mut Simulation, generations: u64) -> Result<Duration> {
     })?;
     let bytes: u64 = history
         .iter()
-        .map(|snapshot| snapshot.memory().as_u64())
+        .map(|snapshot| snapshot.shared_memory().as_u64())
         .sum();
     eprintln!(
         "the snapshots hold {:.1} MiB",

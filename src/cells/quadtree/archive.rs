@@ -36,6 +36,8 @@ pub(crate) struct ArchivedTree {
     place: usize,
     level: u32,
     weight: u64,
+    /// About the bytes that it would take in an archive of its own.
+    pub memory_alone: u64,
 }
 
 impl Archive {
@@ -64,11 +66,13 @@ impl Archive {
         // Count the empty node too, so that no weight is 0.
         let weight = nodes + 1;
         contents.saved_weight += weight;
+        let bytes_per_node = contents.tree.memory().div_ceil(contents.tree.len().max(1));
         ArchivedTree {
             contents: Arc::clone(shared),
             place,
             level: source.level,
             weight,
+            memory_alone: weight * bytes_per_node as u64,
         }
     }
 }
@@ -95,7 +99,7 @@ impl ArchivedTree {
 
     /// Its share of the archive's bytes, by weight. The shares of all the patterns add up to the
     /// whole.
-    pub fn memory(&self) -> u64 {
+    pub fn shared_memory(&self) -> u64 {
         let contents = lock(&self.contents);
         let share = self.weight as f64 / contents.saved_weight as f64;
         (contents.tree.memory() as f64 * share).ceil() as u64

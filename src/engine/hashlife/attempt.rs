@@ -240,7 +240,14 @@ impl JumpAttempt<'_, '_> {
             shared_left = shared_left.saturating_sub(done);
             needs_growth = matches!(outcome, Err(RoundEnd::Full));
             match outcome {
-                Ok(()) => return self.charge(0).inspect_err(|_| self.pin(nodes)),
+                Ok(()) => {
+                    // Charging may grow the stores, which must leave space for the recursion's own.
+                    let before = self.extra_bytes;
+                    self.extra_bytes = before.saturating_add(recursion.memory());
+                    let charged = self.charge(0).inspect_err(|_| self.pin(nodes));
+                    self.extra_bytes = before;
+                    return charged;
+                }
                 Err(RoundEnd::Full) => self.budget.poll()?,
                 Err(RoundEnd::Halted(Halt::OutOfWork)) if granted < affordable => {
                     if threads == 1 {

@@ -165,6 +165,7 @@ fn an_advance_that_is_halted_at_any_poll_leaves_the_cells_as_they_were() {
     for level in Level::all() {
         let (mut tiles, board) = fleets(level, 300);
         tiles.set_rule(Rule::LIFE).unwrap();
+        tiles.schedule.record_search(0);
         tiles.schedule.steps_since_search = u64::MAX / 2;
         let mut later = board.clone();
         step(&mut later, 4);

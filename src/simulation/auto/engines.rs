@@ -13,8 +13,8 @@ use crate::simulation::tube::{self, Tube};
 /// about 2.5 on the camelship. The value is set lower because the share of streams rises as a run
 /// goes on, and a late switch has to recompute many results.
 const COST_OF_STREAMLIFE: f64 = 2.0;
-/// The speed that each further thread adds to HashLife, relative to one thread. StreamLife uses
-/// only one.
+/// The speed that each further thread adds to HashLife, relative to one thread. StreamLife is
+/// credited with none, since on some machines its threads only repeat each other's work.
 const GAIN_PER_THREAD: f64 = 0.6;
 /// Above this share of streams, HashLife's memoised results outgrow memory, however many threads it
 /// has.

@@ -63,7 +63,7 @@ impl UndoHistory {
         }
         self.later.push_back(HistoryEntry { snapshot, has_edit });
         let byte_budget = simulation.limits().memory().as_u64() / MEMORY_CAP_DIVISOR;
-        let size = |entry: &HistoryEntry| entry.snapshot.memory().as_u64();
+        let size = |entry: &HistoryEntry| entry.snapshot.shared_memory().as_u64();
         while self.later.iter().map(size).sum::<u64>() > byte_budget {
             self.can_replay_from_start &= self
                 .later
