@@ -3,6 +3,7 @@
 use std::ops::ControlFlow;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
+use super::address_space;
 use crate::{ByteSize, Error, ErrorKind, Limits, Progress, Threads};
 
 /// A caller's function that sees the progress and may stop the work.
@@ -60,11 +61,12 @@ impl<'a> Budget<'a> {
         }
     }
 
-    /// Runs `work` with no memory cap and no way to cancel it. Edits run in this way.
+    /// Runs `work` with no memory cap and no way to cancel it. Edits run in this way. They cannot
+    /// return an error, so this panics if the system itself has no memory left.
     pub fn unlimited<T>(work: impl FnOnce(&mut Budget) -> Result<T, Halt>) -> T {
         match work(&mut Budget::new(Limits::default()).with_memory(usize::MAX)) {
             Ok(value) => value,
-            Err(_) => unreachable!("nothing halts work that has no cap and no watcher"),
+            Err(halt) => panic!("{}", Error::from(halt)),
         }
     }
 
@@ -109,11 +111,22 @@ impl<'a> Budget<'a> {
         Ok(())
     }
 
-    /// Fails if a total of `bytes` would exceed the cap.
+    /// Fails if a total of `bytes` would exceed the cap, or would leave too little of the process's
+    /// address space for the job to grow.
     #[inline]
     pub fn check_memory(&self, bytes: usize) -> Result<(), Halt> {
         if bytes > self.memory {
             return Err(self.out_of_memory());
+        }
+        self.check_address_space(bytes)
+    }
+
+    /// Fails if `ulimit` would not let the job allocate `bytes` more. Work that has no cap cannot
+    /// fail, so it is not checked.
+    #[inline]
+    pub fn check_address_space(&self, bytes: usize) -> Result<(), Halt> {
+        if self.memory != usize::MAX && !address_space::can_double(bytes) {
+            return Err(Halt::ALLOCATION_FAILED);
         }
         Ok(())
     }
@@ -184,8 +197,11 @@ impl<'a> Budget<'a> {
         stop: &AtomicBool,
         run: &(dyn Fn(usize, &mut Budget) + Sync),
     ) -> Result<(), Halt> {
+        use std::sync::atomic::AtomicUsize;
         use std::sync::mpsc::{RecvTimeoutError, channel};
         use std::time::Duration;
+
+        use super::threads::ForkGuard;
 
         /// Stops the other threads if this one panics, so that they do not first finish the whole
         /// job.
@@ -223,12 +239,14 @@ impl<'a> Budget<'a> {
                 },
             );
         };
+        let (unstarted, _fork) = (&AtomicUsize::new(count - 1), ForkGuard::new());
         rayon::in_place_scope(|scope| {
             let _guard = StopOnPanic(stop);
             // Nothing is sent. The channel closes when the last thread has finished.
             let (running, all_running) = channel::<()>();
             for (thread, running) in (1..count).zip(std::iter::repeat(running)) {
                 scope.spawn(move |_| {
+                    unstarted.fetch_sub(1, Relaxed);
                     run(thread, None);
                     drop(running);
                 });
@@ -241,10 +259,13 @@ impl<'a> Budget<'a> {
                 }
             };
             run(0, Some(&mut watch));
+            // If the caller is itself a thread of the pool, it may be the only thread that is free
+            // to run the tasks that it spawned. It must leave the older tasks in its queue, which
+            // are not this job's. It takes the newest first, and other threads take the oldest.
+            while unstarted.load(Relaxed) > 0
+                && rayon::yield_local() == Some(rayon::Yield::Executed)
+            {}
             loop {
-                // If the caller is itself a thread of the pool, it may be the only thread that is
-                // free to run the tasks that it spawned.
-                while rayon::yield_local() == Some(rayon::Yield::Executed) {}
                 if all_running.recv_timeout(POLL_INTERVAL) != Err(RecvTimeoutError::Timeout) {
                     return Ok(());
                 } else if !stop.load(Relaxed) && self.poll().is_err() && !stop.swap(true, Relaxed) {
@@ -265,11 +286,21 @@ pub(crate) enum Halt {
     OutOfWork,
 }
 
+impl Halt {
+    /// The system has refused memory that the cap allowed. Engines react as they do at the cap. No
+    /// job can exceed the cap that this names, so it cannot be confused with a real one.
+    pub const ALLOCATION_FAILED: Halt = Halt::OutOfMemory(ByteSize::bytes(u64::MAX));
+}
+
 impl From<Halt> for Error {
     #[cold]
     #[inline(never)]
     fn from(halt: Halt) -> Error {
         match halt {
+            Halt::ALLOCATION_FAILED => {
+                let cause = "the pattern does not fit in the memory that the system allows";
+                Error::new(ErrorKind::OutOfMemory, cause)
+            }
             Halt::OutOfMemory(cap) => {
                 let cause = format!("the pattern does not fit under the memory cap of {cap}");
                 Error::new(ErrorKind::OutOfMemory, cause)
@@ -296,6 +327,17 @@ mod tests {
         let pool = rayon::ThreadPoolBuilder::new().num_threads(1).build();
         assert_eq!(share(), Ok(vec![0, 1, 2, 3, 4]));
         assert_eq!(pool.unwrap().install(share), Ok(vec![0, 1, 2, 3, 4]));
+    }
+
+    #[test]
+    fn shared_work_leaves_the_callers_own_tasks_alone() {
+        let pool = rayon::ThreadPoolBuilder::new().num_threads(1).build();
+        let has_run = AtomicBool::new(false);
+        pool.unwrap().scope(|scope| {
+            scope.spawn(|_| has_run.store(true, Relaxed));
+            let outcome = Budget::new(Limits::default()).share(3, |_, _| Ok::<_, Halt>(()));
+            assert!(outcome.is_ok() && !has_run.load(Relaxed));
+        });
     }
 
     #[test]

@@ -1,5 +1,6 @@
 //! What every other layer uses: plain values, errors, hash tables, and the budget of a job.
 
+pub(crate) mod address_space;
 pub(crate) mod bits;
 pub(crate) mod budget;
 pub(crate) mod error;

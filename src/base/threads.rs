@@ -1,9 +1,15 @@
 //! How many threads a job may use.
 
+#[cfg(feature = "threads")]
+use std::cell::Cell;
+
 /// How many threads a job may use. The choice never changes a result.
 ///
 /// Threads come from rayon's current pool, and only where they pay. Without the `threads` feature, or
 /// if the system refuses to start threads, everything runs on the caller's thread.
+///
+/// It is safe to run many jobs from rayon's `par_iter`. A simulation then stays on its caller's
+/// thread for as long as that thread has other items waiting.
 ///
 /// ```
 /// use sparse_life::{Simulation, Threads};
@@ -31,14 +37,58 @@ impl Threads {
         }
     }
 
-    /// The number of threads to use. This call starts rayon's pool, so make it only when there is
-    /// work to share.
+    /// The number of threads to use for the next stretch of work, in which the threads must run at
+    /// the same time to be of use. That is one if the caller's own tasks are waiting for the pool.
+    ///
+    /// This call starts rayon's pool, so make it only when there is work to share.
     pub(crate) fn count(self) -> usize {
         #[cfg(feature = "threads")]
-        if self != Threads::ONE && ensure_pool() {
+        if rayon_core::current_thread_has_pending_tasks() == Some(true) {
+            return 1;
+        }
+        self.count_for_long_job()
+    }
+
+    /// Like [`count`](Self::count), for a job that threads can join whenever they become free.
+    pub(crate) fn count_for_long_job(self) -> usize {
+        #[cfg(feature = "threads")]
+        if self != Threads::ONE && !HAS_FORKED.get() && ensure_pool() {
             return self.0.min(rayon::current_num_threads());
         }
         1
+    }
+}
+
+#[cfg(feature = "threads")]
+thread_local! {
+    /// Whether this thread holds a [`ForkGuard`].
+    static HAS_FORKED: Cell<bool> = const { Cell::new(false) };
+}
+
+/// Marks this thread as having handed tasks to the pool. Hold one around every use of rayon.
+///
+/// While a thread of the pool waits for its tasks, rayon lets it run other tasks, which may be the
+/// caller's and may start another job of this library. Such a job gets one thread, so it never
+/// waits, and no third job can start on top of it.
+#[cfg(feature = "threads")]
+pub(crate) struct ForkGuard {
+    had_forked: bool,
+}
+
+#[cfg(feature = "threads")]
+impl ForkGuard {
+    pub fn new() -> ForkGuard {
+        // Any other thread blocks while it waits.
+        let is_in_pool = rayon::current_thread_index().is_some();
+        let had_forked = HAS_FORKED.replace(is_in_pool);
+        ForkGuard { had_forked }
+    }
+}
+
+#[cfg(feature = "threads")]
+impl Drop for ForkGuard {
+    fn drop(&mut self) {
+        HAS_FORKED.set(self.had_forked);
     }
 }
 

@@ -205,6 +205,7 @@ impl CellSink for Quadtree {
         if self.has_outgrown(budget.memory) {
             self.collect(&[], Keep::PinnedResults, budget)?;
         }
+        budget.check_address_space(self.memory())?;
         budget.check_memory(self.memory_kept())
     }
 

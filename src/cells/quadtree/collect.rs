@@ -55,7 +55,10 @@ impl Quadtree {
 
     /// Whether the tree has outgrown `memory`, and by enough for a collection to be worth its time.
     pub fn has_outgrown(&self, memory: usize) -> bool {
-        self.memory() > memory.max(self.memory_kept + self.memory_kept / 4)
+        let growth = self.branches.overdue_growth() + self.leaves.overdue_growth();
+        // An eighth more than was kept never fills a table to the point at which edits double it.
+        let worthwhile = self.memory_kept + self.memory_kept / 8;
+        self.memory() > memory.saturating_sub(growth).max(worthwhile)
     }
 
     /// Drops the unmarked nodes, and renumbers the others in the same order.

@@ -8,7 +8,10 @@ use std::sync::atomic::{AtomicU32, AtomicUsize};
 use super::interner::{Full, Interner};
 use super::node::{Interned, NodeId, Sharing};
 use crate::base::budget::{Budget, Halt};
-use crate::base::memory::{discard, enlarge, large_vec_with_capacity, lengthen, prefetch, shrink};
+use crate::base::memory::{
+    discard, large_vec_with_capacity, lengthen, prefetch, shrink, try_enlarge,
+    try_large_vec_with_capacity,
+};
 
 /// The number of items that a thread processes between two polls, which takes a millisecond or two.
 /// Unit tests use fewer, so that small trees are also split among threads.
@@ -196,6 +199,12 @@ impl<T: Interned> Store<T> {
         size_of_val(&self.items[..]) + size_of::<u32>() * slots
     }
 
+    /// The bytes by which the table is about to grow, if edits have filled it past its usual load.
+    pub fn overdue_growth(&self) -> usize {
+        let overdue = Self::slots_for(self.len()) > self.slots.capacity();
+        size_of::<u32>() * self.slots.capacity() * usize::from(overdue)
+    }
+
     /// The bytes that would be in use at this `size`, or `None` if a store cannot be that large.
     pub fn memory_with(&self, size: usize) -> Option<usize> {
         let items = size.checked_mul(size_of::<T>());
@@ -216,8 +225,8 @@ impl<T: Interned> Store<T> {
             // Free the old table first, so that the two never take memory together.
             discard(std::mem::take(&mut self.slots));
             let is_doubled = needed < MAX_DOUBLED_SLOTS && headroom >= MAX_GROWTH;
-            self.slots = large_vec_with_capacity(needed << u32::from(is_doubled));
             self.unindexed = 0..self.len();
+            self.slots = try_large_vec_with_capacity(needed << u32::from(is_doubled))?;
         }
         let slots = 1 << self.slots.capacity().ilog2();
         lengthen_polling(&mut self.slots, slots, threads, budget)?;
@@ -239,7 +248,8 @@ impl<T: Interned> Store<T> {
             let first_capacity = size
                 .saturating_mul((headroom as usize).min(64))
                 .min(FIRST_CAPACITY);
-            enlarge(&mut self.items, capacity.max(first_capacity).min(most));
+            let wanted = capacity.max(first_capacity).min(most);
+            try_enlarge(&mut self.items, (size + size / 16).min(most), wanted)?;
         }
         lengthen_polling(&mut self.items, size, threads, budget)
     }

@@ -107,6 +107,7 @@ impl HashLife {
     fn after_edit(&mut self, budget: &mut Budget) -> Result<(), Halt> {
         self.jumps = JumpLengths::default();
         self.trim(budget)?;
+        budget.check_address_space(self.bytes())?;
         budget.check_memory(self.tree.memory_kept())
     }
 }

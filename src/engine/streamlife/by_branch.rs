@@ -1,7 +1,7 @@
 //! A value for each branch of a tree.
 
 use crate::base::budget::Halt;
-use crate::base::memory::{enlarge, prefetch};
+use crate::base::memory::{prefetch, try_enlarge};
 use crate::cells::quadtree::NodeId;
 
 /// A list indexed by branch id. Every index past its end reads as `blank`.
@@ -63,7 +63,7 @@ impl<T: Copy> ByBranch<T> {
         while self.values.len() < len {
             poll(growth)?;
             if len > self.values.capacity() {
-                enlarge(&mut self.values, 2 * len);
+                try_enlarge(&mut self.values, len + len / 16, 2 * len)?;
             }
             self.values
                 .resize(len.min(self.values.len() + ITEMS_PER_POLL), self.blank);

@@ -5,7 +5,7 @@ use std::hint::select_unpredictable;
 use super::by_branch::ByBranch;
 use crate::FxHashMap;
 use crate::base::budget::Halt;
-use crate::base::memory::{discard, large_vec_with_capacity, prefetch};
+use crate::base::memory::{discard, prefetch, try_large_vec_with_capacity};
 use crate::cells::quadtree::NodeId;
 use crate::engine::hashlife::Step;
 
@@ -245,7 +245,7 @@ impl ResultTable {
     fn grow(&mut self, poll: &mut dyn FnMut() -> Result<(), Halt>) -> Result<(), Halt> {
         const ITEMS_PER_POLL: usize = 1 << 10;
         let size = 2 * self.buckets.len();
-        let buckets = large_vec_with_capacity(size);
+        let buckets = try_large_vec_with_capacity(size)?;
         let mut larger = ResultTable { buckets, len: 0 };
         while larger.buckets.len() < size {
             poll()?;

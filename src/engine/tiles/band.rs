@@ -11,7 +11,7 @@ use super::reach::{BurstTuner, ChangeSummary, Directions, Reach};
 use crate::base::bits::set_bits;
 use crate::base::budget::{Budget, Halt};
 use crate::base::hash::FxBuildHasher;
-use crate::base::memory::{discard, enlarge, large_vec_with_capacity};
+use crate::base::memory::{discard, enlarge, large_vec_with_capacity, try_large_vec_with_capacity};
 use crate::engine::kernel::{Bitmap, baseline_simd};
 
 /// The most tiles to copy to fresh memory between two polls, which is 4 MiB.
@@ -142,7 +142,7 @@ impl Band {
         let needed = self.cells.len() + more;
         if self.cells.len() > MAX_TILES_COPIED_PER_POLL && needed > self.cells.capacity() {
             self.discard_next();
-            let mut larger = large_vec_with_capacity(2 * needed);
+            let mut larger = try_large_vec_with_capacity(2 * needed)?;
             for part in self.cells.chunks(MAX_TILES_COPIED_PER_POLL) {
                 larger.extend_from_slice(part);
                 budget.poll()?;

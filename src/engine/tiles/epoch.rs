@@ -108,7 +108,10 @@ pub(super) fn refresh_ghosts(bands: &mut [Band]) {
 pub(super) fn in_pool(threads: usize, work: impl FnOnce() + Send) {
     match threads {
         #[cfg(feature = "threads")]
-        2.. => rayon::scope(|_| work()),
+        2.. => rayon::scope(|_| {
+            let _guard = crate::base::threads::ForkGuard::new();
+            work()
+        }),
         _ => work(),
     }
 }

@@ -35,6 +35,8 @@ impl Tiles {
         for band in &mut self.bands {
             band.discard_next();
         }
+        // The new bands, with their spare capacity, reserve under twice what the tiles are charged.
+        budget.check_address_space(2 * self.memory())?;
         let mut survivors = self.survivors(budget)?;
         sort(&mut survivors, budget)?;
         let (mut unfilled, mut first_row) = (Vec::new(), *Band::ALL_ROWS.start());

@@ -86,6 +86,8 @@ impl<'a> Parsed<'a> {
     pub fn check_memory(&self, bytes: usize) -> Result<()> {
         if bytes > self.bytes_left {
             return Err(Halt::OutOfMemory(self.limits.memory()).into());
+        } else if !crate::base::address_space::can_double(bytes) {
+            return Err(Halt::ALLOCATION_FAILED.into());
         }
         Ok(())
     }
