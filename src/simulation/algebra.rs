@@ -10,6 +10,7 @@ use crate::base::sort::{row_order, sort_by_key};
 use crate::board::algebra::operators::set_operators;
 use crate::cells::Cells;
 use crate::cells::block::Edit;
+use crate::cells::quadtree::TreeSearch;
 use crate::rule::{Isometry, widen};
 use crate::{Board, Rect, Result, Transform};
 
@@ -66,8 +67,8 @@ impl Simulation {
 
     /// The bounding boxes of all copies of `pattern`, in row order, as from [`Board::find`].
     ///
-    /// Equal parts of the plane that hold no copy are searched only once. A part is as wide as the
-    /// pattern and its margin, and is searched cell by cell.
+    /// The list is not under the memory cap, and a simulation may hold more copies than any list.
+    /// Use [`find_iter`](Self::find_iter) unless you know that they are few.
     ///
     /// ```
     /// use sparse_life::{Simulation, patterns};
@@ -78,34 +79,54 @@ impl Simulation {
     /// # Ok::<(), sparse_life::Error>(())
     /// ```
     pub fn find(&self, pattern: &Board, margin: u64) -> Vec<Rect> {
-        let cells = self.cells();
-        let (Some(bounds), Some((first_x, _))) = (pattern.bounds(), pattern.iter_sorted().next())
-        else {
-            return Vec::new();
-        };
-        if let Some(board) = cells.as_board() {
-            return board.find(pattern, margin);
-        }
-        // The search looks at each part with a margin, so several parts may see the same copy. The
-        // copy is reported by the part that holds the first live cell of its top row.
-        let indent = first_x.abs_diff(bounds.min().0);
-        let anchor = |copy: &Rect| (copy.min().0.wrapping_add_unsigned(indent), copy.min().1);
-
-        let reach = bounds.width().max(bounds.height()) + u128::from(margin);
-        let mut copies = Vec::new();
-        Budget::unlimited(|budget| cells.to_tree(budget)).search(reach, &mut |part| {
-            let (nearby, before): (Board, _) =
-                (cells.cells_in(part.grown(reach)).collect(), copies.len());
-            copies.extend(
-                nearby
-                    .find(pattern, margin)
-                    .into_iter()
-                    .filter(|copy| part.contains(anchor(copy))),
-            );
-            copies.len() > before
-        });
+        let mut copies: Vec<Rect> = self.find_iter(pattern, margin).collect();
         sort_by_key(&mut copies, |copy| row_order(copy.min()));
         copies
+    }
+
+    /// The copies that [`find`](Self::find) lists, found lazily and in no particular order.
+    ///
+    /// Equal parts of the plane that hold no copy are searched only once. A part is as wide as the
+    /// pattern and its margin, and is searched cell by cell.
+    ///
+    /// ```
+    /// use sparse_life::{Simulation, patterns};
+    ///
+    /// // The gun has fired over 36 billion gliders.
+    /// let gun = Simulation::from(patterns::get("gosper-glider-gun")?).advanced(1 << 40)?;
+    /// let glider = patterns::get("glider")?.advanced(1)?;
+    /// assert_eq!(gun.find_iter(&glider, 1).take(100).count(), 100);
+    /// # Ok::<(), sparse_life::Error>(())
+    /// ```
+    pub fn find_iter(&self, pattern: &Board, margin: u64) -> impl Iterator<Item = Rect> {
+        let cells = self.cells();
+        let (mut search, mut found) = (None, Vec::new());
+        if let Some(board) = cells.as_board() {
+            found = board.find(pattern, margin);
+        } else if let (Some(bounds), Some((first_x, _))) =
+            (pattern.bounds(), pattern.iter_sorted().next())
+        {
+            let indent = first_x.abs_diff(bounds.min().0);
+            let reach = bounds.width().max(bounds.height()) + u128::from(margin);
+            let tree = Budget::unlimited(|budget| cells.to_tree(budget));
+            search = Some((TreeSearch::new(&tree, reach), tree, indent, reach));
+        }
+        std::iter::from_fn(move || {
+            if let (true, Some((search, tree, indent, reach))) = (found.is_empty(), &mut search) {
+                search.resume(tree, &mut |part| {
+                    let nearby: Board = cells.cells_in(part.grown(*reach)).collect();
+                    found = nearby.find(pattern, margin);
+                    // Several parts may see the same copy. It is reported by the part that holds
+                    // the first live cell of its top row.
+                    found.retain(|copy| {
+                        let (left, top) = copy.min();
+                        part.contains((left.wrapping_add_unsigned(*indent), top))
+                    });
+                    !found.is_empty()
+                });
+            }
+            found.pop()
+        })
     }
 
     /// Whether every live cell is alive in `other` too. Rules do not count.

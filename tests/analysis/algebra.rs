@@ -100,6 +100,16 @@ proptest! {
     }
 
     #[test]
+    fn wide_margins_agree_with_measuring_every_distance(
+        cells in cells(40, 25), at in positions(40), margin in 0..30_u64,
+    ) {
+        let board = Board::from_iter(cells).translated(at).unwrap();
+        let is_alone = |&cell: &_| board.iter().all(|other| other == cell || distance(cell, other) > margin);
+        let expected: Vec<Rect> = board.iter_sorted().filter(is_alone).map(|cell| Rect::new(cell, cell)).collect();
+        prop_assert_eq!(board.find(&Board::from([(0, 0)]), margin), expected);
+    }
+
+    #[test]
     fn finding_agrees_with_trying_every_place(board in boards(), part in cells(1, 3), margin in 0..3_u64) {
         let part = Board::from_iter(part);
         let places = (-8..=8).flat_map(|y| (-8..=8).map(move |x| (x, y)));

@@ -161,3 +161,19 @@ fn a_simulation_is_written_under_its_own_limits() {
         ErrorKind::LimitExceeded
     );
 }
+
+#[test]
+fn copies_that_no_list_could_hold_are_found_lazily() {
+    let mut stream = on(Engine::HashLife, &gun());
+    stream.advance(1 << 40).unwrap();
+    let glider = stepped(&glider_at((0, 0)), 1).normalized().unwrap();
+    let copies: Vec<Rect> = stream.find_iter(&glider, 1).take(300).collect();
+    assert_eq!(copies.len(), 300);
+    for (index, &copy) in copies.iter().enumerate() {
+        assert_eq!(
+            glider.translated(copy.min()).unwrap(),
+            stream.cells_in(copy).collect()
+        );
+        assert!(!copies[..index].contains(&copy));
+    }
+}

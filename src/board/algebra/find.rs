@@ -2,7 +2,7 @@
 
 use crate::base::sort::{row_order, sort_by_key};
 use crate::rule::{Isometry, Position, in_plane, widen};
-use crate::{Board, FxHashSet, Rect, Result, Transform};
+use crate::{Board, Cell, FxHashSet, Rect, Result, Transform};
 
 /// A copy of a pattern that [`Board::find_any`] found: the pattern, first
 /// [transformed](Occurrence::transform), then advanced to its [phase](Occurrence::phase), then
@@ -45,6 +45,63 @@ struct FoundCopy {
     bounds: Rect,
     /// The translation that takes the pattern to the copy.
     offset: Position,
+}
+
+/// Up to this margin, the cells around a copy are looked up one by one: at most 81 for each of its own.
+const MAX_MARGIN_WITHOUT_INDEX: u64 = 4;
+
+/// Finds the live cells of a board that lie within a margin of a given cell.
+struct MarginIndex<'a> {
+    board: &'a Board,
+    margin: u64,
+    /// For a wide margin, the cells sorted by strip and then by x. A strip is `margin + 1` rows.
+    sorted: Vec<Cell>,
+}
+
+impl MarginIndex<'_> {
+    fn new(board: &Board, margin: u64) -> MarginIndex<'_> {
+        let mut sorted = Vec::new();
+        if margin > MAX_MARGIN_WITHOUT_INDEX {
+            sorted.extend(board.iter());
+            sort_by_key(&mut sorted, |&(x, y)| (strip_of(y, margin), x));
+        }
+        MarginIndex {
+            board,
+            margin,
+            sorted,
+        }
+    }
+
+    /// Whether every live cell within the margin of `cell` passes `test`.
+    fn all_near(&self, cell: Cell, test: &dyn Fn(Cell) -> bool) -> bool {
+        let square = Rect::square_around(cell, self.margin);
+        if self.sorted.is_empty() {
+            return self.board.cells_in(square).all(test);
+        }
+        // The square spans its cell's whole strip, which is therefore searched first. Few cells
+        // pass there, so the parts of the next strips that lie outside the square are seldom read.
+        let ((left, top), (right, bottom)) = (square.min(), square.max());
+        let key = |&(x, y): &Cell| (strip_of(y, self.margin), x);
+        let strips = [cell.1, top, bottom].map(|y| strip_of(y, self.margin));
+        for strip in strips {
+            let start = self
+                .sorted
+                .partition_point(|near| key(near) < (strip, left));
+            for &near in &self.sorted[start..] {
+                if key(&near) > (strip, right) {
+                    break;
+                } else if square.contains(near) && !test(near) {
+                    return false;
+                }
+            }
+        }
+        true
+    }
+}
+
+/// The number of the strip that holds row `y`, counted from the top of the plane.
+fn strip_of(y: i64, margin: u64) -> u64 {
+    (margin.checked_add(1)).map_or(0, |height| y.abs_diff(i64::MIN) / height)
 }
 
 impl Board {
@@ -209,7 +266,7 @@ impl Board {
 
     /// The copies of all `patterns`, in row order. Ties keep the order of `patterns`.
     fn matches(&self, patterns: &[&Board], margin: u64) -> Vec<FoundCopy> {
-        let mut matches = Vec::new();
+        let (mut matches, margins) = (Vec::new(), MarginIndex::new(self, margin));
         for (index, pattern) in patterns.iter().enumerate() {
             // Try to put one cell of the pattern, the anchor, on each live cell of the board.
             let Some(anchor) = pattern.iter().next().map(widen) else {
@@ -217,7 +274,7 @@ impl Board {
             };
             for (x, y) in self.iter().map(widen) {
                 let offset = (x - anchor.0, y - anchor.1);
-                if let Some(bounds) = self.copy_at(pattern, offset, margin) {
+                if let Some(bounds) = self.copy_at(pattern, offset, &margins) {
                     matches.push(FoundCopy {
                         pattern: index,
                         bounds,
@@ -231,7 +288,7 @@ impl Board {
     }
 
     /// The bounding box of `pattern` moved by `(dx, dy)`, if there is a copy there.
-    fn copy_at(&self, pattern: &Board, (dx, dy): Position, margin: u64) -> Option<Rect> {
+    fn copy_at(&self, pattern: &Board, (dx, dy): Position, margins: &MarginIndex) -> Option<Rect> {
         let is_alive_in = |board: &Board, position: Position| {
             in_plane(position).is_some_and(|cell| board.contains(cell))
         };
@@ -240,11 +297,13 @@ impl Board {
             return None;
         }
         let cells = || copy().filter_map(in_plane);
+        let is_own = |cell| {
+            let (x, y) = widen(cell);
+            is_alive_in(pattern, (x - dx, y - dy))
+        };
         for cell in cells() {
-            for (x, y) in self.cells_in(Rect::square_around(cell, margin)).map(widen) {
-                if !is_alive_in(pattern, (x - dx, y - dy)) {
-                    return None;
-                }
+            if !margins.all_near(cell, &is_own) {
+                return None;
             }
         }
         Rect::around(cells())

@@ -21,6 +21,7 @@ mod edit;
 mod interner;
 mod node;
 mod query;
+mod search;
 mod store;
 mod tree;
 
@@ -29,5 +30,6 @@ pub(crate) use edit::{PICTURE_LEVEL, Part, Picture, TreeOwner, combine};
 pub(crate) use interner::Full;
 pub(crate) use node::{Branch, Interned, Leaf, NodeId, Quarters, Sharing, map4};
 pub(crate) use query::Populations;
+pub(crate) use search::TreeSearch;
 pub(crate) use store::Store;
 pub(crate) use tree::{LEAF_LEVEL, Node, Quadtree, Square};

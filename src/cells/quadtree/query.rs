@@ -1,4 +1,4 @@
-//! Reading a tree without expanding it: its cells, bounds and counts, and a search for local features.
+//! Reading a tree without expanding it: its cells, bounds and counts.
 
 use std::sync::MutexGuard;
 
@@ -7,7 +7,7 @@ use super::tree::{LEAF_LEVEL, Node, PopulationCache, Quadtree, Square};
 use crate::base::geometry::Run;
 use crate::base::memory::discard;
 use crate::cells::block::Block;
-use crate::{Cell, FxHashMap, FxHashSet, Rect};
+use crate::{Cell, FxHashMap, Rect};
 
 /// The most squares that are listed for one strip of rows. Such a list takes a few megabytes, and
 /// there is one for each level.
@@ -337,58 +337,5 @@ impl Quadtree {
             cache.insert(node, count);
         }
         count
-    }
-}
-
-/// A node and the eight around it, in reading order.
-type Surroundings = [NodeId; 9];
-
-impl Quadtree {
-    /// Calls `finds` on squares that together hold all the live cells. `finds` returns whether it
-    /// found anything, which must depend only on the cells within `reach` of the square: once it
-    /// has found nothing in a square, squares with the same surroundings are skipped.
-    pub fn search(&self, reach: u128, finds: &mut dyn FnMut(Rect) -> bool) {
-        let mut nodes = [NodeId::EMPTY; 9];
-        nodes[4] = self.root;
-        let level = reach.next_power_of_two().ilog2().max(LEAF_LEVEL + 2);
-        self.search_in(self.root(), nodes, level, finds, &mut FxHashSet::default());
-    }
-
-    /// Searches `square`, which is the middle of `nodes`, and returns whether anything was found.
-    /// `barren` holds the surroundings in which nothing was.
-    fn search_in(
-        &self,
-        square: Square,
-        nodes: Surroundings,
-        lowest: u32,
-        finds: &mut dyn FnMut(Rect) -> bool,
-        barren: &mut FxHashSet<Surroundings>,
-    ) -> bool {
-        if square.node == NodeId::EMPTY || barren.contains(&nodes) {
-            return false;
-        }
-        let found = if square.level <= lowest {
-            let last = (1 << square.level) - 1;
-            finds(Rect::clamped(
-                (square.left, square.top),
-                (square.left + last, square.top + last),
-            ))
-        } else {
-            let child =
-                |x: usize, y: usize| self.children(nodes[y / 2 * 3 + x / 2])[y % 2 * 2 + x % 2];
-            let mut found = false;
-            for (place, &quarter) in self.quarters(square).iter().enumerate() {
-                let mut around = [NodeId::EMPTY; 9];
-                for (i, node) in around.iter_mut().enumerate() {
-                    *node = child(1 + place % 2 + i % 3, 1 + place / 2 + i / 3);
-                }
-                found |= self.search_in(quarter, around, lowest, finds, barren);
-            }
-            found
-        };
-        if !found {
-            barren.insert(nodes);
-        }
-        found
     }
 }
