@@ -15,9 +15,11 @@ const MEMORY_SHARES: usize = 3;
 /// The bytes that a proof needs for each cell, in its lists, groups and zones. Measured on the ash
 /// of a large soup.
 const BYTES_PER_LISTED_CELL: usize = 96;
-/// This many cells may be listed under any cap, since they fit in the 16 MiB by which a job may
-/// exceed its cap.
-const MIN_LISTABLE_CELLS: usize = 1 << 17;
+/// Under a small cap, lists may also take this much of the 16 MiB by which a job may exceed its cap.
+/// The process was measured to grow by 1.5 times what the lists are allowed.
+const SPARE_MEMORY: usize = 6 << 20;
+/// Up to this size, which is that of 2^17 cells, lists may take half of the cap and the spare memory.
+const MAX_SMALL_LIST_MEMORY: usize = BYTES_PER_LISTED_CELL << 17;
 
 /// The context that every step of an analysis shares: the rule, the budget and the limits.
 pub(crate) struct Runner<'a> {
@@ -27,6 +29,8 @@ pub(crate) struct Runner<'a> {
     pub max_population: u64,
     /// Set when any work is skipped because it would not fit under the memory cap.
     pub hit_memory_cap: bool,
+    /// This runner's part of [`SPARE_MEMORY`], which the threads of one job must share.
+    pub spare_memory: usize,
 }
 
 impl<'a> Runner<'a> {
@@ -36,6 +40,7 @@ impl<'a> Runner<'a> {
             budget,
             max_population,
             hit_memory_cap: false,
+            spare_memory: SPARE_MEMORY,
         }
     }
 
@@ -67,8 +72,9 @@ impl<'a> Runner<'a> {
         Ok(simulation)
     }
 
+    /// A simulation of the at most `count` cells that `cells` sends, created within the budget.
     #[inline(never)]
-    fn load(&mut self, cells: &dyn CellSource, count: u128) -> Result<Simulation> {
+    pub fn load(&mut self, cells: &dyn CellSource, count: u128) -> Result<Simulation> {
         let limits = Limits::default();
         let mut simulation =
             Simulation::from_source(cells, count, limits, &mut self.simulation_budget())?;
@@ -115,7 +121,8 @@ impl<'a> Runner<'a> {
     /// Whether a table of `bytes` fits under the memory cap. If not, this sets
     /// [`hit_memory_cap`](Self::hit_memory_cap).
     pub fn check_memory(&mut self, bytes: u128) -> bool {
-        let available = (self.list_memory()).max(MIN_LISTABLE_CELLS * BYTES_PER_LISTED_CELL);
+        let small = (self.budget.memory / 2 + self.spare_memory).min(MAX_SMALL_LIST_MEMORY);
+        let available = self.list_memory().max(small);
         self.hit_memory_cap |= bytes > available as u128;
         bytes <= available as u128
     }

@@ -70,6 +70,11 @@ impl<'a, 'b> Gatherer<'a, 'b> {
         Ok(())
     }
 
+    /// Polls the budget as [`Budget::poll_at`] does. Adding cells polls by itself.
+    pub fn poll_at(&mut self, index: usize) -> Result<(), Halt> {
+        self.budget.poll_at(index)
+    }
+
     /// Sends the cells that are left.
     pub fn finish(mut self) -> Result<(), Halt> {
         self.send()

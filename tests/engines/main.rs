@@ -9,6 +9,8 @@ mod choice;
 mod edges;
 mod gliders;
 mod limits;
+#[cfg(feature = "threads")]
+mod pools;
 mod populations;
 mod traits;
 mod undo;

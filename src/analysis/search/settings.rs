@@ -1,7 +1,11 @@
 //! Everything that determines a search's results, apart from its seeds.
 
 use super::catagolue::CatagolueSoup;
-use crate::{Board, Cell, Error, ErrorKind, Rect, Result, Rule, Soup};
+use crate::base::budget::{Budget, Halt};
+use crate::cells::block::Edit;
+use crate::cells::{CellSink, CellSource, Gatherer};
+use crate::simulation::Storage;
+use crate::{Board, Cell, Error, ErrorKind, Limits, Rect, Result, Rule, Simulation, Soup};
 
 /// Which soups a [`Search`](super::Search) runs, and how long it waits for them.
 ///
@@ -130,6 +134,34 @@ impl SearchSettings {
         Ok(Board::with_rule(self.rule).with_cells(cells))
     }
 
+    /// Like [`generate`](Self::generate), but builds the soup under the memory cap of `limits`, and
+    /// without listing its cells.
+    ///
+    /// ```
+    /// use sparse_life::Limits;
+    /// use sparse_life::analysis::SearchSettings;
+    ///
+    /// let settings = SearchSettings::new();
+    /// let soup = settings.generate_simulation(7, Limits::default())?;
+    /// assert_eq!(soup.to_board()?, settings.generate(7)?);
+    /// # Ok::<(), sparse_life::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// If the soup's area does not fit a bounded rule's grid, or the soup does not fit under the cap.
+    pub fn generate_simulation(&self, seed: u64, limits: Limits) -> Result<Simulation> {
+        self.check()?;
+        let source = SoupSource {
+            settings: self,
+            seed,
+            origin: (0, 0),
+        };
+        let budget = &mut Budget::new(limits);
+        let mut soup = Simulation::from_source(&source, self.area().area(), limits, budget)?;
+        soup.set_rule(self.rule)?;
+        Ok(soup)
+    }
+
     /// Appends the live cells of the soup for `seed` to `cells`.
     pub(super) fn add_cells(&self, seed: u64, cells: &mut Vec<Cell>) {
         match &self.soups {
@@ -195,6 +227,42 @@ impl SearchSettings {
             "rule {}\n{soups}\ngenerations {}\nmax-population {}",
             self.rule, self.generations, self.max_population
         )
+    }
+}
+
+/// The soup for `seed`, moved so that the cell at `origin` is at (0, 0). Its cells are drawn as they
+/// are sent, so a large soup is never held as a list.
+pub(super) struct SoupSource<'a> {
+    pub settings: &'a SearchSettings,
+    pub seed: u64,
+    pub origin: Cell,
+}
+
+impl CellSource for SoupSource<'_> {
+    fn send_to(
+        &self,
+        sink: &mut dyn CellSink,
+        edit: Edit,
+        budget: &mut Budget,
+    ) -> Result<(), Halt> {
+        let mut gatherer = Gatherer::new(sink, edit, budget);
+        let moved = |(x, y): Cell| (x - self.origin.0, y - self.origin.1);
+        if let Soups::Own(soup) = &self.settings.soups {
+            for word in 0..soup.word_count() {
+                // A soup of low density may draw for a long time without adding a cell.
+                gatherer.poll_at(word as usize)?;
+                for cell in soup.cells_in_word(self.seed, word) {
+                    gatherer.add_bits(moved(cell), 1)?;
+                }
+            }
+        } else {
+            let mut cells = Vec::new();
+            self.settings.add_cells(self.seed, &mut cells);
+            for cell in cells {
+                gatherer.add_bits(moved(cell), 1)?;
+            }
+        }
+        gatherer.finish()
     }
 }
 

@@ -48,7 +48,8 @@ pub(super) fn run(
     let count = match total {
         0 | 1 => 1,
         _ => threads
-            .count()
+            .count_for_long_job()
+            .min(usize::try_from(total).unwrap_or(usize::MAX))
             .min(budget.memory / MIN_BYTES_PER_THREAD)
             .max(1),
     };
@@ -109,11 +110,16 @@ impl<'a> SearchJob<'a> {
     /// One thread's loop: runs batches of seeds until none is left or one fails.
     #[inline(never)]
     fn work(&self, budget: &mut Budget, threads: u64) -> Result<()> {
+        // In a busy pool, a thread may start only after the others have taken every seed.
+        if self.shared().pending.len() == 0 {
+            return Ok(());
+        }
         let shapes_memory = budget.memory / 8;
         budget.memory -= shapes_memory;
         let mut worker = SearchWorker::new(self.settings, shapes_memory);
         let max_population = self.settings.max_population();
         let runner = &mut Runner::new(&self.space, budget.part(), max_population);
+        runner.spare_memory /= threads as usize;
         while let Some(batch) = self.take_batch(threads) {
             let mut next = batch.start;
             let outcome = batch.clone().try_for_each(|seed| -> Result<()> {

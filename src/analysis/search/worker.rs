@@ -3,7 +3,7 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use super::settings::SearchSettings;
+use super::settings::{SearchSettings, SoupSource};
 use super::soup_runner::{SoupEnding, SoupRunner};
 use super::tally::SearchTally;
 use crate::analysis::growth::Growth;
@@ -14,7 +14,7 @@ use crate::analysis::runner::Runner;
 use crate::analysis::settling::{Settling, SettlingOutcome};
 use crate::engine::Level;
 use crate::format::apgcode::Apgcode;
-use crate::{Cell, FxHashMap, Result};
+use crate::{Cell, FxHashMap, Result, Simulation};
 
 /// The arena does not count cells, so it is used only if the population limit is at least this,
 /// which is far more than a soup in the arena reaches.
@@ -68,21 +68,26 @@ impl<'a> SearchWorker<'a> {
     /// Runs one soup and records its result. After an error, nothing is recorded.
     pub fn run(&mut self, runner: &mut Runner, seed: u64) -> Result<()> {
         runner.poll()?;
-        self.cells.clear();
-        self.settings.add_cells(seed, &mut self.cells);
-        let (limit, catalogue) = (self.settings.generations(), &mut self.catalogue);
-        let soup = (&self.cells[..], self.settings.area());
-        let ending = match &mut self.soup_runner {
-            Some(soup_runner) => {
-                soup_runner.run(runner, catalogue, soup, limit, &mut self.objects)?
+        let (settings, area) = (self.settings, self.settings.area());
+        if let Some(soup_runner) = &mut self.soup_runner {
+            self.cells.clear();
+            settings.add_cells(seed, &mut self.cells);
+            let (limit, catalogue) = (settings.generations(), &mut self.catalogue);
+            let soup = (&self.cells[..], area);
+            let ending = soup_runner.run(runner, catalogue, soup, limit, &mut self.objects)?;
+            if let SoupEnding::HandedOver { cells, generation } = ending {
+                let mut simulation = runner.start_large(&runner.space.centred(cells))?;
+                simulation.set_generation(generation);
+                self.finish_in_simulation(runner, seed, simulation)?;
             }
-            None => SoupEnding::HandedOver {
-                cells: std::mem::take(&mut self.cells),
-                generation: 0,
-            },
-        };
-        if let SoupEnding::HandedOver { cells, generation } = ending {
-            self.finish_in_simulation(runner, seed, cells, generation)?;
+        } else {
+            let source = SoupSource {
+                settings,
+                seed,
+                origin: runner.space.centre(area),
+            };
+            let simulation = runner.load(&source, area.area())?;
+            self.finish_in_simulation(runner, seed, simulation)?;
         }
         for Object { species, .. } in self.objects.drain(..) {
             let counts = self.counts.entry(Arc::as_ptr(&species));
@@ -96,17 +101,14 @@ impl<'a> SearchWorker<'a> {
         Ok(())
     }
 
-    /// Continues a soup in the general engines, from its `cells` at `generation`.
+    /// Runs a soup to its end in the general engines.
     #[inline(never)]
     fn finish_in_simulation(
         &mut self,
         runner: &mut Runner,
         seed: u64,
-        cells: Vec<Cell>,
-        generation: u64,
+        simulation: Simulation,
     ) -> Result<()> {
-        let mut simulation = runner.start_large(&runner.space.centred(cells))?;
-        simulation.set_generation(generation);
         let limit = self.settings.generations();
         let mut settling = Settling::new(simulation, limit);
         settling.max_source_effort = MAX_SOURCE_EFFORT;

@@ -114,19 +114,27 @@ impl Soup {
     }
 
     pub(crate) fn cells(&self, seed: u64) -> impl Iterator<Item = Cell> {
+        (0..self.word_count()).flat_map(move |word| self.cells_in_word(seed, word))
+    }
+
+    /// The area's cells, in row order, are drawn in words of 64.
+    pub(crate) fn word_count(&self) -> u64 {
+        (self.area.area() as u64).div_ceil(64)
+    }
+
+    /// The live cells of one word of the soup for `seed`.
+    #[inline]
+    pub(crate) fn cells_in_word(&self, seed: u64, word: u64) -> impl Iterator<Item = Cell> + use<> {
         let ((left, top), width) = (self.area.min(), self.area.width() as u64);
-        let count = self.area.area() as u64;
         let cell = move |index: u64| (left + (index % width) as i64, top + (index / width) as i64);
-        (0..count.div_ceil(64)).flat_map(move |word| {
-            let (first, length) = (64 * word, (count - 64 * word).min(64));
-            let bits = if self.density == 0.5 && self.symmetry == Symmetry::C1 {
-                splitmix64(seed, word) & u64::MAX >> (64 - length)
-            } else {
-                let is_alive = |bit| self.draw(seed, self.first_image(cell(first + bit)));
-                (0..length).fold(0, |bits, bit| bits | u64::from(is_alive(bit)) << bit)
-            };
-            set_bits(bits).map(move |bit| cell(first + bit as u64))
-        })
+        let (first, length) = (64 * word, (self.area.area() as u64 - 64 * word).min(64));
+        let bits = if self.density == 0.5 && self.symmetry == Symmetry::C1 {
+            splitmix64(seed, word) & u64::MAX >> (64 - length)
+        } else {
+            let is_alive = |bit| self.draw(seed, self.first_image(cell(first + bit)));
+            (0..length).fold(0, |bits, bit| bits | u64::from(is_alive(bit)) << bit)
+        };
+        set_bits(bits).map(move |bit| cell(first + bit as u64))
     }
 
     /// The lowest index, in row order, among the images of `(x, y)` under the symmetry.
