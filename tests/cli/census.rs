@@ -68,6 +68,9 @@ fn senseless_settings_are_wrong_usage() {
         "--seed-root k --symmetry D8",
         "--seed-root k --size 8",
         "--resume",
+        "--part 0/3",
+        "--part 4/3",
+        "--part 3",
     ] {
         outputs(&mut sparse_life(&format!("census {flags}")), 2);
     }
@@ -145,4 +148,22 @@ fn a_killed_search_resumes_to_the_result_of_an_unbroken_one() {
 fn a_soup_that_passes_the_memory_cap_is_an_error() {
     let (_, error) = outputs(&mut sparse_life("census --rule B2/S -n 2 --memory 64K"), 1);
     assert!(error.contains("memory cap of 64"), "{error}");
+}
+
+#[test]
+fn a_part_is_its_share_of_the_seeds() {
+    for (flags, seeds) in [
+        ("-n 10 --first-seed 5 --part 1/3", json!([[5, 8]])),
+        ("-n 10 --first-seed 5 --part 3/3", json!([[11, 15]])),
+        ("-n 1 --part 1/2", json!([])),
+        (
+            "-n 2^64-1 --part 2^63/2^63",
+            json!([[u64::MAX - 2, u64::MAX]]),
+        ),
+    ] {
+        assert_eq!(
+            json(&mut sparse_life(&format!("census {flags}")))["seeds"],
+            seeds
+        );
+    }
 }

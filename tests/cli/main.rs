@@ -8,6 +8,8 @@ mod census;
 mod checkpoints;
 mod input;
 mod manual;
+#[cfg(target_os = "linux")]
+mod memory;
 mod play;
 #[cfg(target_os = "linux")]
 mod process;
@@ -17,7 +19,11 @@ mod render;
 mod resources;
 mod run;
 #[cfg(target_os = "linux")]
+mod saving;
+#[cfg(target_os = "linux")]
 mod signals;
+#[cfg(target_os = "linux")]
+mod slurm;
 
 use std::fs;
 use std::path::Path;

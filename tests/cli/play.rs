@@ -9,6 +9,26 @@ fn it_needs_a_terminal() {
     assert!(err.contains("needs a terminal"), "{err}");
 }
 
+/// A new pseudo-terminal of 80×24 characters: the end that a test holds, and the program's end.
+#[cfg(target_os = "linux")]
+pub fn open_terminal() -> (std::fs::File, std::fs::File) {
+    use rustix::pty::{self, OpenptFlags};
+    use rustix::termios::{self, Winsize};
+
+    let flags = OpenptFlags::RDWR | OpenptFlags::NOCTTY | OpenptFlags::CLOEXEC;
+    let keyboard = pty::openpt(flags).unwrap();
+    pty::unlockpt(&keyboard).unwrap();
+    let size = Winsize {
+        ws_row: 24,
+        ws_col: 80,
+        ws_xpixel: 0,
+        ws_ypixel: 0,
+    };
+    termios::tcsetwinsize(&keyboard, size).unwrap();
+    let terminal = pty::ioctl_tiocgptpeer(&keyboard, flags).unwrap();
+    (keyboard.into(), terminal.into())
+}
+
 #[cfg(target_os = "linux")]
 mod in_a_terminal {
     use std::fs::File;
@@ -16,8 +36,7 @@ mod in_a_terminal {
     use std::process::{Child, Command};
 
     use rustix::process::{Pid, Signal, kill_process};
-    use rustix::pty::{self, OpenptFlags};
-    use rustix::termios::{self, LocalModes, Winsize};
+    use rustix::termios::{self, LocalModes};
 
     use sparse_life::{Board, patterns};
 
@@ -36,24 +55,14 @@ mod in_a_terminal {
         }
 
         fn start_with(words: &str, prepare: impl FnOnce(&mut Command)) -> Player {
-            let flags = OpenptFlags::RDWR | OpenptFlags::NOCTTY | OpenptFlags::CLOEXEC;
-            let keyboard = File::from(pty::openpt(flags).unwrap());
-            pty::unlockpt(&keyboard).unwrap();
-            let size = Winsize {
-                ws_row: 24,
-                ws_col: 80,
-                ws_xpixel: 0,
-                ws_ypixel: 0,
-            };
-            termios::tcsetwinsize(&keyboard, size).unwrap();
-            let terminal = || pty::ioctl_tiocgptpeer(&keyboard, flags).unwrap();
+            let (keyboard, terminal) = super::open_terminal();
             // The tests themselves may run in the background, with signals ignored.
             let mut command = Command::new("env");
             prepare(command.args(["--default-signal", BINARY]));
             let child = command
                 .args(words.split_whitespace())
-                .stdin(terminal())
-                .stdout(terminal())
+                .stdin(terminal.try_clone().unwrap())
+                .stdout(terminal)
                 .spawn()
                 .unwrap();
             let screen = BufReader::new(keyboard.try_clone().unwrap()).bytes();

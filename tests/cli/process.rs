@@ -1,6 +1,6 @@
 //! The command as a process that a test watches and signals while it runs.
 
-use std::io::{BufRead, BufReader, Write};
+use std::io::{BufRead, BufReader};
 use std::path::Path;
 use std::process::{Child, Command, Stdio};
 use std::time::{Duration, Instant};
@@ -22,14 +22,24 @@ impl Process {
 
     /// As [`start`](Self::start), from a shell that first runs `setup`.
     pub fn start_after(setup: &str, folder: &Path, words: &str) -> Process {
+        Process::start_with(setup, folder, words, [Stdio::piped(), Stdio::piped()])
+    }
+
+    /// As [`start_after`](Self::start_after), with this standard input and output.
+    pub fn start_with(
+        setup: &str,
+        folder: &Path,
+        words: &str,
+        [input, output]: [Stdio; 2],
+    ) -> Process {
         // The tests themselves may run in the background, or under nohup.
         let child = Command::new("env")
             .args(["--default-signal", "sh", "-c"])
             .arg(format!("{setup}\nexec \"$0\" {words}"))
             .arg(env!("CARGO_BIN_EXE_sparse-life"))
             .current_dir(folder)
-            .stdin(Stdio::piped())
-            .stdout(Stdio::piped())
+            .stdin(input)
+            .stdout(output)
             .stderr(Stdio::null())
             .spawn();
         Process(child.unwrap())
@@ -66,20 +76,15 @@ impl Process {
         self.0.wait().unwrap().code()
     }
 
-    /// Sends `input` to a command that reads standard input, and waits for its end. Returns its
-    /// [`status`](Self::status) and its peak memory in MiB.
+    /// Waits for the end, and returns the [`status`](Self::status) and the peak memory in MiB.
     ///
     /// The kernel keeps the peak only while the process lives, so it is read every millisecond.
-    /// The first reading is taken before the input is sent, so even a brief command has one.
-    pub fn status_and_peak(&mut self, input: &[u8]) -> (Option<i32>, u64) {
-        self.wait_until_blocked();
-        let mut peak = self.peak_kib().expect("the command waits for its input");
-        let mut pipe = self.0.stdin.take().unwrap();
-        let input = input.to_vec();
-        // The write fails if the command refuses the input early, which its status then shows.
-        thread::spawn(move || pipe.write_all(&input));
+    pub fn status_and_peak(&mut self) -> (Option<i32>, u64) {
+        let mut peak = 0;
         wait_until(|| {
             peak = self.peak_kib().unwrap_or(peak);
+            // This spares the machine if a cap fails. A `ulimit` would change how the command allocates.
+            assert!(peak < 2 << 20, "the command took over 2 GiB");
             self.0.try_wait().unwrap().is_some()
         });
         (self.status(), peak >> 10)

@@ -1,91 +1,65 @@
-//! Real memory against the cap, and a machine that has no threads to give.
+//! A host that limits the address space, or has no threads to give.
 
 use std::fs;
-use std::sync::LazyLock;
+use std::path::Path;
 
-use sparse_life::format::WriteOptions;
-use sparse_life::{Rect, Soup, patterns};
+use sparse_life::{Rect, Soup};
 use tempfile::tempdir;
 
 use crate::process::Process;
-use crate::{outputs, sparse_life};
+use crate::{outputs, sparse_life, tiling};
 
-const FAULTS: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/engines/faults");
-
-fn gun() -> &'static [u8] {
-    patterns::rle("gosper-glider-gun").unwrap().as_bytes()
+/// The exit status and all the output of `words`, in `folder` and under `ulimit` with these `flags`.
+fn under_ulimit(folder: &Path, flags: &str, words: &str) -> (Option<i32>, String) {
+    let setup = format!("ulimit {flags}; export RAYON_NUM_THREADS=4");
+    let status = Process::start_after(&setup, folder, &format!("{words} > log 2>&1")).status();
+    (status, fs::read_to_string(folder.join("log")).unwrap())
 }
 
-/// RLE of about a million random cells.
-fn soup() -> &'static [u8] {
-    static RLE: LazyLock<String> = LazyLock::new(|| {
-        let soup = Soup::new(Rect::new((0, 0), (1499, 1499))).unwrap();
-        WriteOptions::new().to_text(&soup.generate(1)).unwrap()
-    });
-    RLE.as_bytes()
-}
-
-/// Checks that `words`, with `input` on standard input, end with `status` within `cap` MiB.
-#[track_caller]
-fn assert_within(cap: u64, input: &[u8], words: &str, status: i32) {
-    let (found, peak) = status_and_peak(cap, input, words);
-    assert_eq!(found, Some(status), "{words}");
-    assert!(
-        (1..=cap + cap / 4 + 16).contains(&peak),
-        "{words}: {peak} MiB"
-    );
-}
-
-fn status_and_peak(cap: u64, input: &[u8], words: &str) -> (Option<i32>, u64) {
+#[test]
+fn hashlife_goes_on_in_less_address_space_than_it_would_reserve() {
     let folder = tempdir().unwrap();
-    // The limit only spares the machine if the cap fails.
-    let mut command = Process::start_after(
-        "ulimit -d 2000000",
-        folder.path(),
-        &format!("{words} --memory {cap}M --threads 2 > results"),
+    let soup = Soup::new(Rect::new((0, 0), (1023, 1023))).unwrap();
+    soup.generate(1)
+        .save(folder.path().join("soup.rle"))
+        .unwrap();
+    // With no limit, HashLife touches 54 MiB here, and reserves several times that.
+    let job = "run soup.rle -g 1500 --every 1500";
+    let (expected, _) = outputs(sparse_life(job).current_dir(&folder), 0);
+    for flags in ["", "--memory 4G"] {
+        let words = format!("{job} --engine hashlife {flags}");
+        let found = under_ulimit(folder.path(), "-v 90000", &words);
+        assert_eq!(found, (Some(0), expected.clone()), "{flags}");
+    }
+}
+
+#[test]
+fn work_that_passes_a_ulimit_is_refused_and_does_not_abort() {
+    let folder = tempdir().unwrap();
+    // Its 4^11 blocks of 32×32 cells would take 1.6 GB as tiles.
+    fs::write(folder.path().join("blocks.mc"), tiling(16)).unwrap();
+    for (limit, flags, cause) in [
+        ("-v 102400", "", "memory cap of 27 MiB"),
+        ("-d 102400", "", "memory cap of 27 MiB"),
+        ("-v 102400", "--memory 64G", "the system allows"),
+        ("-d 102400", "--memory 64G", "the system allows"),
+    ] {
+        for engine in ["tiles", "sparse"] {
+            let words = format!("run blocks.mc -g 10 --engine {engine} {flags}");
+            let (status, log) = under_ulimit(folder.path(), limit, &words);
+            assert!(
+                status == Some(1) && log.contains(cause),
+                "{limit} {words}: {log}"
+            );
+        }
+    }
+    // A pattern that outgrows the limit as it runs.
+    let words = "run acorn --rule B1/S -g 1e5 --engine tiles --memory 64G";
+    let (status, log) = under_ulimit(folder.path(), "-d 40000", words);
+    assert!(
+        status == Some(1) && log.contains("the system allows"),
+        "{log}"
     );
-    command.status_and_peak(input)
-}
-
-#[test]
-fn a_peak_above_the_caps_of_these_tests_is_seen() {
-    // A set of a million cells takes 34 MiB, and the tallies of their neighbours more than that.
-    let (status, peak) = status_and_peak(1024, soup(), "run - -g 2 --engine sparse");
-    assert!(status == Some(0) && peak > 64, "{status:?}, {peak} MiB");
-}
-
-#[test]
-fn running_and_saving_keep_to_the_cap() {
-    assert_within(16, gun(), "run - -g 1e7 -o out.rle", 0);
-    assert_within(16, gun(), "run - -g 1e7 --engine tiles -o out.rle", 0);
-    assert_within(16, soup(), "run - -g 10 -o out.mc", 0);
-    assert_within(16, soup(), "run - -g 32 --engine hashlife -o out.rle", 0);
-    assert_within(16, soup(), "run - -g 1 --engine sparse", 1);
-}
-
-#[test]
-fn drawing_keeps_to_the_cap() {
-    for (input, flags, status) in [
-        (gun(), "--size 6000x6000 -o out.png", 0),
-        (gun(), "--size 6000x6000 --zoom 1/16 -o out.svg", 0),
-        (soup(), "--zoom 1 -o out.svg", 0),
-        (gun(), "--size 6000x6000 -o out.gif", 1),
-        (gun(), "--size 6000x6000 --plot -o out.png", 1),
-    ] {
-        assert_within(8, input, &format!("render - {flags}"), status);
-    }
-}
-
-#[test]
-fn huge_patterns_at_the_edge_of_the_plane_run_within_the_cap() {
-    for (name, generations) in [
-        ("edge-column.mc", "1"),
-        ("full64.mc", "1"),
-        ("edge-glider.lif", "2^40"),
-    ] {
-        let input = fs::read(format!("{FAULTS}/{name}")).unwrap();
-        assert_within(64, &input, &format!("run - -g {generations}"), 0);
-    }
 }
 
 #[test]

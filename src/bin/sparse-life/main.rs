@@ -15,6 +15,7 @@ use std::process::ExitCode;
 use clap::{CommandFactory, Parser};
 
 use shared::failure::{CliResult, Failure};
+use shared::memory::MemoryOption;
 use shared::{interrupt, output};
 
 const EXAMPLES: &str = "\
@@ -49,9 +50,28 @@ enum Command {
     Man,
 }
 
+impl Command {
+    fn memory(&self) -> Option<&MemoryOption> {
+        match self {
+            Command::Run(args) => Some(&args.engine.memory),
+            Command::Analyze(args) => Some(&args.memory),
+            Command::Census(args) => Some(&args.memory),
+            Command::Render(args) => Some(&args.start.engine.memory),
+            Command::Play(args) => Some(&args.start.engine.memory),
+            Command::List(_) | Command::Completions { .. } | Command::Man => None,
+        }
+    }
+}
+
+#[expect(unsafe_code, reason = "only `main` knows that no thread has started")]
 fn main() -> ExitCode {
     interrupt::install();
-    finish(match parse_arguments() {
+    let command = parse_arguments();
+    if let Some(memory) = command.memory() {
+        // SAFETY: nothing above starts a thread.
+        unsafe { memory.prepare_threads() };
+    }
+    finish(match command {
         Command::Run(args) => run::main(args),
         Command::Analyze(args) => analyze::main(args),
         Command::Census(args) => census::main(args),

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use serde::Serialize;
 use sparse_life::analysis::{Analyzer, Kind};
-use sparse_life::{Board, Cell, Limits, Occurrence, Rule, Simulation};
+use sparse_life::{Board, Cell, Limits, Occurrence, Rule, Simulation, Transform};
 
 use crate::shared::count::{self, grouped};
 use crate::shared::failure::{CliResult, Failure};
@@ -16,6 +16,9 @@ use crate::shared::{interrupt, output};
 /// Memory for each live cell of the searched pattern. The worst case, in which every cell is a copy,
 /// measured 180 bytes. The rest allows for the replacements.
 const BYTES_PER_CELL: u128 = 320;
+/// Memory for each cell that `--replace` adds. It is in up to three hash sets at once, which was
+/// measured at 67 bytes, and a set may be only half as full as they were.
+const BYTES_PER_ADDED_CELL: u128 = 128;
 /// Estimated memory for each cell in each phase of the patterns of `--find` and `--replace`, which
 /// are stored in eight orientations.
 const BYTES_PER_SOUGHT_CELL: u128 = 1024;
@@ -81,19 +84,24 @@ impl CopyFinder<'_> {
         analyzer: &Analyzer,
         limits: Limits,
     ) -> CliResult<Copies> {
-        let phases = self.phases_under(opened.pattern.rule(), analyzer)?;
-        let replacement = self
-            .replacement
-            .as_ref()
-            .map_or(0, |(board, _)| board.population());
-        let sought = (self.pattern.population() + replacement) as u128 * u128::from(phases);
-        let bytes = opened.pattern.population().saturating_mul(BYTES_PER_CELL);
-        check_memory(bytes.saturating_add(sought * BYTES_PER_SOUGHT_CELL), limits)?;
+        let rule = opened.pattern.rule().without_grid();
+        let phases = self.phases_under(rule, analyzer)?;
+        let max_population = |pattern| max_population(pattern, rule, phases, limits);
+        let added_per_copy = match &self.replacement {
+            Some((replacement, _)) => max_population(replacement)?,
+            None => 0,
+        };
+        let sought = (max_population(&self.pattern)? + added_per_copy) * u128::from(phases);
+        let bytes = (opened.pattern.population().saturating_mul(BYTES_PER_CELL))
+            .saturating_add(sought * BYTES_PER_SOUGHT_CELL);
+        check_memory(bytes, limits)?;
 
         let mut board = opened.pattern.to_board()?;
         let found = board.find_any(&self.pattern, phases, self.margin)?;
         let mut replaced = None;
         if let Some((replacement, path)) = &self.replacement {
+            let added = found.len() as u128 * added_per_copy;
+            check_memory(bytes + added * BYTES_PER_ADDED_CELL, limits)?;
             replaced = Some(board.replace(&self.pattern, replacement, phases, self.margin)?);
             let options = opened
                 .write_options()
@@ -104,16 +112,15 @@ impl CopyFinder<'_> {
             output::warn(path.display(), &warnings);
         }
         Ok(Copies {
-            file: None,
             copies: found.iter().map(CopyReport::new).collect(),
             replaced,
         })
     }
 
-    /// The pattern's period under `rule` without its grid, or 1 if it has none.
+    /// The pattern's period under `rule`, or 1 if it has none.
     fn phases_under(&self, rule: Rule, analyzer: &Analyzer) -> CliResult<u64> {
         let mut alone = self.pattern.clone();
-        alone.set_rule(rule.without_grid())?;
+        alone.set_rule(rule)?;
         let analysis = analyzer.analyze(&alone)?;
         if analysis.kind() == Kind::Unknown {
             output::note(
@@ -122,6 +129,22 @@ impl CopyFinder<'_> {
         }
         Ok(analysis.period().unwrap_or(1))
     }
+}
+
+/// The most cells that `pattern` has in its first `phases` under `rule`, in any orientation.
+fn max_population(pattern: &Board, rule: Rule, phases: u64, limits: Limits) -> CliResult<u128> {
+    let mut most = pattern.population() as u128;
+    for transform in Transform::ALL.into_iter().filter(|_| phases > 1) {
+        let mut simulation = Simulation::from(pattern.transformed(transform)?);
+        simulation.set_rule(rule)?;
+        simulation.set_generation(0);
+        simulation.set_limits(limits);
+        for _ in 1..phases {
+            simulation.step()?;
+            most = most.max(simulation.population());
+        }
+    }
+    Ok(most)
 }
 
 fn check_memory(bytes: u128, limits: Limits) -> CliResult {
@@ -134,21 +157,30 @@ fn check_memory(bytes: u128, limits: Limits) -> CliResult {
     )))
 }
 
-/// What was found in one file. The fields are the keys of `--json`.
-#[derive(Serialize)]
+/// What was found in one file.
 pub struct Copies {
-    #[serde(skip_serializing_if = "Option::is_none")]
-    file: Option<String>,
     copies: Vec<CopyReport>,
-    #[serde(skip_serializing_if = "Option::is_none")]
     replaced: Option<usize>,
 }
 
 impl Copies {
-    pub fn in_file(self, file: Option<&Path>) -> Copies {
-        let file = file.map(|file| file.display().to_string());
-        Copies { file, ..self }
+    pub fn report(&self, file: Option<&Path>) -> CopiesReport<'_> {
+        CopiesReport {
+            file: file.map(|file| file.display().to_string()),
+            copies: &self.copies,
+            replaced: self.replaced,
+        }
     }
+}
+
+/// The fields are the keys of `--json`.
+#[derive(Serialize)]
+pub struct CopiesReport<'a> {
+    #[serde(skip_serializing_if = "Option::is_none")]
+    file: Option<String>,
+    copies: &'a [CopyReport],
+    #[serde(skip_serializing_if = "Option::is_none")]
+    replaced: Option<usize>,
 }
 
 #[derive(Serialize)]
@@ -168,7 +200,7 @@ impl CopyReport {
     }
 }
 
-impl Display for Copies {
+impl Display for CopiesReport<'_> {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
         if let Some(file) = &self.file {
             writeln!(f, "{:<14}{}", "file", printable(file))?;

@@ -1,30 +1,31 @@
 //! `sparse-life analyze`: says what patterns are.
 
+mod batch;
 mod copies;
 mod report;
 mod summary;
 
-use std::ops::ControlFlow;
+use std::io::{self, Write};
 use std::path::{Path, PathBuf};
-use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
-use std::sync::mpsc::{Receiver, RecvTimeoutError, channel};
 use std::thread;
-use std::time::Duration;
 
+use batch::{Batch, ProgressCallback};
 use copies::{Copies, CopyFinder, FindOptions};
 pub use report::CensusCounts;
 use report::{AnalysisReport, Findings};
 use sparse_life::analysis::Analyzer;
-use sparse_life::{ByteSize, Limits, Progress, Threads};
+use sparse_life::{ByteSize, Limits, Threads};
 use summary::AnalysisSummary;
 
 use crate::shared::failure::{CliResult, Failure};
 use crate::shared::input::{FILE_HELP, InputOptions};
+use crate::shared::memory::MemoryOption;
 use crate::shared::progress::Watcher;
-use crate::shared::{count, interrupt, output};
+use crate::shared::{count, output};
 
-/// How often the bar is redrawn while no file finishes.
-const REDRAW_INTERVAL: Duration = Duration::from_millis(100);
+/// Files are analysed side by side only if each gets this much of the cap. With less, an analysis
+/// draws on the 16 MiB by which the process may exceed its cap, and there is only one such margin.
+const MIN_MEMORY_PER_FILE: ByteSize = ByteSize::mib(16);
 
 #[derive(clap::Args)]
 pub struct AnalyzeArgs {
@@ -59,16 +60,13 @@ pub struct AnalyzeArgs {
     #[arg(long, value_name = "N")]
     threads: Option<usize>,
 
-    /// Cap the memory, such as 512M
-    #[arg(long, value_name = "SIZE", default_value_t = Limits::default().memory())]
-    memory: ByteSize,
+    #[command(flatten)]
+    pub memory: MemoryOption,
 
     /// Report as JSON: one object a line, for each file
     #[arg(long)]
     json: bool,
 }
-
-type ProgressCallback<'a> = &'a mut dyn FnMut(Progress) -> ControlFlow<()>;
 
 /// The result for one file: an analysis, or the copies that `--find` found.
 enum FileResult {
@@ -85,18 +83,18 @@ pub fn main(args: AnalyzeArgs) -> CliResult {
     args.input.check()?;
     let job = AnalyzeJob {
         args: &args,
-        finder: args
-            .find
-            .open(args.files.len(), Limits::default().with_memory(args.memory))?,
+        finder: args.find.open(args.files.len(), args.memory.limits())?,
     };
     let [file] = &args.files[..] else {
         return job.analyze_all();
     };
     let threads = args.threads.map_or(Threads::ALL, Threads::at_most);
     let mut watcher = Watcher::start("generations");
-    let answer = job.analyze(file, args.memory, threads, &mut |done| watcher.watch(done))?;
+    let answer = job.analyze(file, args.memory.cap(), threads, &mut |done| {
+        watcher.watch(done)
+    })?;
     drop(watcher);
-    job.print(answer, None)
+    output::print_with(&|out| job.write(out, &answer, None))
 }
 
 impl AnalyzeJob<'_> {
@@ -138,94 +136,43 @@ impl AnalyzeJob<'_> {
         })))
     }
 
-    fn print(&self, answer: FileResult, file: Option<&Path>) -> CliResult {
+    /// Writes the report of one file. `file` is its name, if there are several.
+    fn write(
+        &self,
+        out: &mut dyn Write,
+        answer: &FileResult,
+        file: Option<&Path>,
+    ) -> io::Result<()> {
         match (answer, self.args.json) {
             (FileResult::Verdict(findings), true) => {
-                output::print_json(&AnalysisReport::new(&findings, file))
+                output::write_json(out, &AnalysisReport::new(findings, file))
             }
-            (FileResult::Verdict(ref findings), false) => {
-                output::print(AnalysisSummary { findings, file })
+            (FileResult::Verdict(findings), false) => {
+                writeln!(out, "{}", AnalysisSummary { findings, file })
             }
-            (FileResult::Copies(copies), true) => output::print_json(&copies.in_file(file)),
-            (FileResult::Copies(copies), false) => output::print(copies.in_file(file)),
+            (FileResult::Copies(copies), true) => output::write_json(out, &copies.report(file)),
+            (FileResult::Copies(copies), false) => writeln!(out, "{}", copies.report(file)),
         }
     }
 
     /// Gives each thread one file at a time, and an equal share of the memory.
     fn analyze_all(&self) -> CliResult {
+        let AnalyzeArgs { files, memory, .. } = self.args;
         let cores = thread::available_parallelism().map_or(1, usize::from);
-        let requested = self
-            .args
-            .threads
-            .filter(|&count| count > 0)
-            .unwrap_or(cores);
-        let threads = requested.min(cores).min(self.args.files.len());
-        let share = ByteSize::bytes(self.args.memory.as_u64() / threads as u64);
-        let (next, is_over) = (AtomicUsize::new(0), AtomicBool::new(false));
-        let analyze_next = || {
-            let index = next.fetch_add(1, Relaxed);
-            let watch = &mut |_| interrupt::break_if(is_over.load(Relaxed));
-            let file = self.args.files.get(index)?;
-            Some((index, self.analyze(file, share, Threads::ONE, watch)))
+        let requested = self.args.threads.filter(|&count| count > 0);
+        let threads = (requested.unwrap_or(cores).min(cores))
+            .min((memory.cap().as_u64() / MIN_MEMORY_PER_FILE.as_u64()).max(1) as usize)
+            .min(files.len());
+        let share = ByteSize::bytes(memory.cap().as_u64() / threads as u64);
+        let batch = Batch {
+            count: files.len(),
+            threads,
+            // Part of the quarter by which the process may exceed its cap.
+            text_memory: ByteSize::bytes(memory.cap().as_u64() / 16),
+            separator: if self.args.json { "" } else { "\n" },
+            analyze: &|index, watch| self.analyze(&files[index], share, Threads::ONE, watch),
+            write: &|out, answer, index| self.write(out, answer, Some(&files[index])),
         };
-        thread::scope(|scope| {
-            let (sender, receiver) = channel();
-            let start = move |_: &usize| {
-                let sender = sender.clone();
-                let work =
-                    move || std::iter::from_fn(analyze_next).all(|one| sender.send(one).is_ok());
-                thread::Builder::new().spawn_scoped(scope, work).is_ok()
-            };
-            // If a thread cannot be started, the others take its files. If none can, this thread
-            // analyses them in `print_in_order`.
-            _ = (0..threads).take_while(start).count();
-            let outcome = self.print_in_order(receiver, analyze_next);
-            is_over.store(true, Relaxed);
-            outcome
-        })
-    }
-
-    /// Prints the workers' results in the order of the files. Calls `analyze_next` itself if no
-    /// worker is left.
-    fn print_in_order(
-        &self,
-        receiver: Receiver<(usize, CliResult<FileResult>)>,
-        analyze_next: impl Fn() -> Option<(usize, CliResult<FileResult>)>,
-    ) -> CliResult {
-        let mut results: Vec<_> = self.args.files.iter().map(|_| None).collect();
-        let (mut finished_count, mut outcome) = (0, Ok(()));
-        for (index, file) in self.args.files.iter().enumerate() {
-            // Each file has a bar of its own, which is gone before its result is printed.
-            let mut watcher = Watcher::start("files");
-            let result = loop {
-                if let Some(result) = results[index].take() {
-                    break result;
-                }
-                let received = match receiver.recv_timeout(REDRAW_INTERVAL) {
-                    Ok(received) => Some(received),
-                    Err(RecvTimeoutError::Timeout) => None,
-                    Err(RecvTimeoutError::Disconnected) => {
-                        Some(analyze_next().ok_or(Failure::Reported)?)
-                    }
-                };
-                if let Some((finished, result)) = received {
-                    results[finished] = Some(result);
-                    finished_count += 1;
-                }
-                _ = watcher.update(finished_count, self.args.files.len() as u64);
-            };
-            drop(watcher);
-            if index > 0 && !self.args.json && result.is_ok() {
-                output::print("")?;
-            }
-            match result {
-                Ok(answer) => self.print(answer, Some(file))?,
-                Err(failure) => {
-                    output::note(format_args!("error: {failure}"));
-                    outcome = Err(Failure::Reported);
-                }
-            }
-        }
-        outcome
+        batch.run()
     }
 }

@@ -1,21 +1,24 @@
 //! `sparse-life census`: runs random soups and counts what they leave.
 
+mod part;
 mod report;
 mod settings;
 
 use std::io::Write;
 use std::ops::Range;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
+use part::Part;
 use report::{CensusReport, CensusSummary};
 use settings::SettingsArgs;
 use sparse_life::analysis::Search;
 use sparse_life::format::{Metadata, WriteOptions};
-use sparse_life::{ByteSize, Limits, Threads};
+use sparse_life::{Limits, Threads};
 
-use crate::shared::checkpoint::{Checkpoint, CheckpointOptions};
+use crate::shared::checkpoint::{self, Checkpoint, CheckpointOptions};
 use crate::shared::count::{self, grouped};
 use crate::shared::failure::{CliResult, Failure};
+use crate::shared::memory::MemoryOption;
 use crate::shared::output::printable;
 use crate::shared::progress::Watcher;
 use crate::shared::{interrupt, output};
@@ -32,6 +35,10 @@ pub struct CensusArgs {
     #[arg(long, value_name = "SEED", default_value = "0", value_parser = count::parse)]
     first_seed: u64,
 
+    /// Cut the seeds into N equal ranges, and run only the Kth, counted from 1, such as 3/100
+    #[arg(long, value_name = "K/N")]
+    part: Option<Part>,
+
     /// Start from the sum of these saved searches, with their settings. Their seeds are not run again
     #[arg(long, value_name = "FILE", num_args = 1.., conflicts_with = "SettingsArgs")]
     merge: Vec<PathBuf>,
@@ -44,9 +51,8 @@ pub struct CensusArgs {
     #[arg(long, value_name = "N")]
     threads: Option<usize>,
 
-    /// Cap the memory of all threads together, such as 512M
-    #[arg(long, value_name = "SIZE", default_value_t = Limits::default().memory())]
-    memory: ByteSize,
+    #[command(flatten)]
+    pub memory: MemoryOption,
 
     /// Save the search, also after Ctrl-C, for --merge to read
     #[arg(short, long, value_name = "OUT")]
@@ -66,13 +72,25 @@ pub struct CensusArgs {
 pub fn main(args: CensusArgs) -> CliResult {
     let mut search = args.starting_point()?;
     if let Some(seed) = args.show_soup {
-        return show_soup(&search, seed);
+        return show_soup(&search, seed, args.memory.limits());
     }
     let seeds = args.seeds()?;
     let mut checkpoint = args.checkpoint.open(args.output.as_deref())?;
-    resume(&mut search, &seeds, &checkpoint)?;
+    let output = args.output.as_deref();
+    let mut resumed_output = None;
+    if let Some(path) = checkpoint.to_resume() {
+        let saved = Search::load(path)?;
+        check_same_job(&saved, &search, &seeds).map_err(|what| checkpoint.refuse(what))?;
+        search = saved;
+    } else if args.checkpoint.resumes()
+        && let Some(saved) = output.and_then(saved_search)
+        && check_same_job(&saved, &search, &seeds).is_ok()
+    {
+        resumed_output = Some(saved.soup_count());
+        search = saved;
+    }
     search.set_threads(args.threads.map_or(Threads::ALL, Threads::at_most));
-    search.set_limits(Limits::default().with_memory(args.memory));
+    search.set_limits(args.memory.limits());
 
     interrupt::catch();
     let ending = run(&mut search, seeds, &mut checkpoint);
@@ -86,9 +104,15 @@ pub fn main(args: CensusArgs) -> CliResult {
     }
 
     // However the run ended, and even if saving fails, the finished soups are reported.
-    let saved = (args.output.as_ref()).map_or(Ok(()), |path| {
-        output::save(path, |file| write(&search, file))
-    });
+    let saved = match output {
+        None => Ok(()),
+        Some(_) if resumed_output == Some(search.soup_count()) => Ok(()),
+        Some(path) if ending.is_err() && holds_more_soups(path, &search) => {
+            checkpoint::note_output_kept(path);
+            Ok(())
+        }
+        Some(path) => output::save(path, |file| write(&search, file)),
+    };
     match ending.is_ok() && saved.is_ok() {
         true => checkpoint.finish(),
         false => checkpoint.save_unfinished(|file| write(&search, file)),
@@ -100,25 +124,32 @@ pub fn main(args: CensusArgs) -> CliResult {
     saved.and(ending).and(printed)
 }
 
-fn show_soup(search: &Search, seed: u64) -> CliResult {
+fn show_soup(search: &Search, seed: u64, limits: Limits) -> CliResult {
     let catagolue = search.settings().catagolue_soup();
     let root = catagolue.as_ref().map_or("", |soup| soup.root());
     let name = format!("Soup {}{seed}", printable(root));
     let options = WriteOptions::new().with_metadata(Metadata::new().with_name(name));
-    options.write(&search.settings().generate(seed)?, output::stdout())?;
+    let soup = search.settings().generate_simulation(seed, limits)?;
+    options.write(&soup, output::stdout())?;
     Ok(())
 }
 
-/// Replaces `search` with its checkpoint, if there is one to resume from.
-fn resume(search: &mut Search, seeds: &Range<u64>, checkpoint: &Checkpoint) -> CliResult {
-    let Some(path) = checkpoint.to_resume() else {
-        return Ok(());
-    };
-    let saved = Search::load(path)?;
+/// The search that an earlier job saved as `output`, if that is what the file is.
+fn saved_search(output: &Path) -> Option<Search> {
+    (!output::is_special(output)).then(|| Search::load(output).ok())?
+}
+
+fn holds_more_soups(output: &Path, search: &Search) -> bool {
+    saved_search(output).is_some_and(|saved| saved.soup_count() > search.soup_count())
+}
+
+/// Checks that `saved` is on the way from `search` to the result of running `seeds`. The error says
+/// what it was made with instead.
+fn check_same_job(saved: &Search, search: &Search, seeds: &Range<u64>) -> Result<(), &'static str> {
     if saved.settings() != search.settings() {
-        return Err(checkpoint.refuse("other settings"));
+        return Err("other settings");
     }
-    // Outside the range to run, the checkpoint must hold exactly the seeds of the merged searches.
+    // Outside the range to run, it must hold exactly the seeds of the merged searches.
     let others = |search: &Search| -> Vec<Range<u64>> {
         let outside = |run: Range<u64>| {
             [
@@ -129,10 +160,9 @@ fn resume(search: &mut Search, seeds: &Range<u64>, checkpoint: &Checkpoint) -> C
         let parts = search.seeds().flat_map(outside);
         parts.filter(|part| !part.is_empty()).collect()
     };
-    if others(&saved) != others(search) {
-        return Err(checkpoint.refuse("other seeds"));
+    if others(saved) != others(search) {
+        return Err("other seeds");
     }
-    *search = saved;
     Ok(())
 }
 
@@ -180,7 +210,7 @@ impl CensusArgs {
             0
         };
         match self.first_seed.checked_add(self.soups.unwrap_or(default)) {
-            Some(end) => Ok(self.first_seed..end),
+            Some(end) => Ok(self.part.unwrap_or(Part::WHOLE).of(self.first_seed..end)),
             None => Err(Failure::Usage(
                 "--first-seed plus --soups must be below 2^64".into(),
             )),

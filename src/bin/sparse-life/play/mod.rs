@@ -46,7 +46,7 @@ pub struct PlayArgs {
     output: Option<PathBuf>,
 
     #[command(flatten)]
-    start: StartArgs,
+    pub start: StartArgs,
 }
 
 pub fn main(args: PlayArgs) -> CliResult {

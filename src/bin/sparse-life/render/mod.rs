@@ -60,7 +60,7 @@ pub struct RenderArgs {
     theme: Theme,
 
     #[command(flatten)]
-    start: StartArgs,
+    pub start: StartArgs,
 }
 
 /// The kind of output.

@@ -4,12 +4,15 @@ use std::io::{self, IsTerminal};
 use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
 
-use sparse_life::Simulation;
-use sparse_life::format::{Format, Metadata, WriteOptions};
+use sparse_life::format::{Format, Metadata, ReadOptions, WriteOptions};
+use sparse_life::{ByteSize, ErrorKind, Limits, Simulation};
 
 use crate::shared::failure::CliResult;
 use crate::shared::input::Opened;
 use crate::shared::output;
+
+/// The memory for reading an old output while an interrupted run still holds its own pattern.
+const MEMORY_TO_COMPARE: ByteSize = ByteSize::mib(2);
 
 #[derive(clap::Args)]
 pub struct Destination {
@@ -37,6 +40,27 @@ impl Destination {
         }
     }
 
+    /// The output file, if it is a regular one.
+    pub fn regular_file(&self) -> Option<&Path> {
+        self.file().filter(|path| !output::is_special(path))
+    }
+
+    /// Whether the output file already holds a pattern that is later than `generation`, or one that
+    /// might be: its format has no generation, or it is too large to read now.
+    pub fn may_be_later_than(&self, generation: u64) -> bool {
+        let Some(path) = self.regular_file().filter(|path| path.exists()) else {
+            return false;
+        };
+        let limits = Limits::default().with_memory(MEMORY_TO_COMPARE);
+        match ReadOptions::new()
+            .with_limits(limits)
+            .load::<Simulation>(path)
+        {
+            Ok(old) => !keeps_everything(old.format()) || old.pattern().generation() > generation,
+            Err(error) => error.kind() != ErrorKind::Parse,
+        }
+    }
+
     /// The options for writing the result of running `opened`.
     pub fn options(&self, opened: &Opened) -> CliResult<WriteOptions> {
         let options = opened.write_options().with_format(self.format()?);
@@ -61,6 +85,11 @@ impl Destination {
         }
         Ok(())
     }
+}
+
+/// Whether a file in `format` keeps the pattern's generation, position and rule.
+pub fn keeps_everything(format: Format) -> bool {
+    matches!(format, Format::Rle | Format::Macrocell)
 }
 
 fn output_help() -> String {

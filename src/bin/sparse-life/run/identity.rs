@@ -1,13 +1,18 @@
-//! A run's checkpoint: a pattern file whose comments say which run it belongs to.
+//! Which run a file belongs to. A checkpoint is a pattern file that says so in its comments. A result
+//! must be the same file however it was reached, so it says so in a label outside its contents.
 
+use std::fs::File;
 use std::io::Write;
 use std::path::Path;
+use std::time::UNIX_EPOCH;
 
+use sha2::{Digest, Sha256};
 use sparse_life::format::{Format, Metadata, ReadOptions, WriteOptions};
 use sparse_life::{Engine, Limits, Simulation};
 
 use crate::shared::checkpoint::Checkpoint;
 use crate::shared::failure::CliResult;
+use crate::shared::system;
 
 /// The input and the settings that determine a run's result. The engine, the threads and the memory
 /// cap are left out, because they do not affect it.
@@ -41,6 +46,30 @@ impl RunIdentity {
             })
             .with_metadata(metadata);
         options.write(simulation, file).map(drop)
+    }
+
+    /// Labels the file at `path` as this run's finished result in `format`, if the system can.
+    pub fn label_result(&self, path: &Path, format: Format) {
+        if let Ok(file) = File::open(path)
+            && let Some(label) = self.label_for(&file, format)
+        {
+            system::set_label(&file, &label);
+        }
+    }
+
+    /// Whether the file at `path` was labelled as this run's result, and has not changed since.
+    pub fn has_result(&self, path: &Path, format: Format) -> bool {
+        File::open(path).is_ok_and(|file| {
+            system::label_of(&file)
+                .is_some_and(|label| Some(label) == self.label_for(&file, format))
+        })
+    }
+
+    fn label_for(&self, file: &File, format: Format) -> Option<[u8; 32]> {
+        let (RunIdentity { input, settings }, found) = (self, file.metadata().ok()?);
+        let modified = found.modified().ok()?.duration_since(UNIX_EPOCH).ok()?;
+        let (length, time) = (found.len(), modified.as_nanos());
+        Some(Sha256::digest(format!("{input} {settings} {format} {length} {time}")).into())
     }
 
     /// Reads `path`, the file of `checkpoint`, and refuses it if it is another run's.

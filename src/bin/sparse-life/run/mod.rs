@@ -10,16 +10,16 @@ use std::ops::{ControlFlow, RangeInclusive};
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
-use sparse_life::format::{Format, Metadata, WriteOptions};
+use sparse_life::format::{Format, Metadata, ReadOptions, WriteOptions};
 use sparse_life::{ErrorKind, Simulation};
 
-use crate::shared::checkpoint::{Checkpoint, CheckpointOptions};
+use crate::shared::checkpoint::{self, Checkpoint, CheckpointOptions};
 use crate::shared::failure::{CliResult, Failure};
 use crate::shared::input::{InputArgs, Opened};
 use crate::shared::progress::Watcher;
 use crate::shared::simulation::EngineOptions;
 use crate::shared::{count, interrupt, output};
-use destination::Destination;
+use destination::{Destination, keeps_everything};
 use identity::RunIdentity;
 use report::{RunEnding, RunReport};
 use series::Series;
@@ -59,7 +59,7 @@ pub struct RunArgs {
     checkpoint: CheckpointOptions,
 
     #[command(flatten)]
-    engine: EngineOptions,
+    pub engine: EngineOptions,
 }
 
 pub fn main(args: RunArgs) -> CliResult {
@@ -81,8 +81,15 @@ pub fn main(args: RunArgs) -> CliResult {
             "generation {first} + {generations} is past the last one, 2^64 - 1"
         ))
     })?;
-    if let (Some(path), Some(identity)) = (checkpoint.to_resume(), &identity) {
-        // Free the input first, so that it and the checkpoint are never in memory together.
+    let format = args.destination.format()?;
+    let finished = (identity.as_ref()).and_then(|run| args.finished_output(run, format));
+    if let Some(path) = finished {
+        // Free the input first, so that it and the saved pattern are never in memory together.
+        drop(simulation);
+        let options = ReadOptions::new().with_limits(args.engine.limits());
+        (simulation, _) = options.load(path)?.into_parts();
+        output::note(format_args!("{} is already finished", path.display()));
+    } else if let (Some(path), Some(identity)) = (checkpoint.to_resume(), &identity) {
         drop(simulation);
         simulation = identity.load(path, args.engine.limits(), &checkpoint)?;
         args.engine.apply(&mut simulation);
@@ -101,24 +108,23 @@ pub fn main(args: RunArgs) -> CliResult {
     let advanced = run.advance();
     let time = start.elapsed();
     let is_interrupted = matches!(advanced, Err(Failure::Interrupted));
-    let saved = if is_interrupted {
-        let reached = run.simulation.generation();
-        run.save_unfinished();
-        output::note(format_args!("interrupted at generation {reached}"));
-        if args.checkpoint.resumes() && args.replaces_input() {
-            // Do not overwrite the input: `--resume` checks that it is unchanged.
-            return Err(Failure::Interrupted);
-        }
-        // The first signal stopped the run and must not cancel this save. A second one still quits.
-        (args.destination).save(&run.simulation, &options, || ControlFlow::Continue(()))
+    let saved = if finished.is_some() {
+        advanced
+    } else if is_interrupted {
+        args.save_interrupted(&run, &options)
     } else {
         let saved = advanced
             .and_then(|()| (args.destination).save(&run.simulation, &options, interrupt::poll));
         match saved {
-            Ok(()) => run.checkpoint.finish(),
+            Ok(()) => {
+                if let (Some(identity), Some(path)) = (&run.identity, args.destination.file()) {
+                    identity.label_result(path, format);
+                }
+                run.checkpoint.finish();
+            }
             Err(_) if time >= MIN_TIME_TO_KEEP => {
                 run.save_unfinished();
-                if let Some(output) = args.destination.file() {
+                if let Some(output) = args.destination.regular_file() {
                     save_partial_result(&run.simulation, &opened.metadata, output);
                 }
             }
@@ -171,6 +177,34 @@ impl RunArgs {
             settings += " --until-settled";
         }
         Ok((opened, Some(RunIdentity::new(&digest, &settings))))
+    }
+
+    /// The output file, if `--resume` finds that this run has already saved its result there. The
+    /// report is then made from that file, so its `format` must keep all that the report shows.
+    fn finished_output(&self, identity: &RunIdentity, format: Format) -> Option<&Path> {
+        let may_keep = self.checkpoint.resumes() && keeps_everything(format);
+        (self.destination.file()).filter(|path| may_keep && identity.has_result(path, format))
+    }
+
+    /// Saves what an interrupted run has reached as its checkpoint, and as its output unless that
+    /// would lose anything.
+    fn save_interrupted(&self, run: &ActiveRun, options: &WriteOptions) -> CliResult {
+        let reached = run.simulation.generation();
+        run.save_unfinished();
+        output::note(format_args!("interrupted at generation {reached}"));
+        if self.replaces_input() {
+            if self.checkpoint.resumes() {
+                // Do not overwrite the input: `--resume` checks that it is unchanged.
+                return Err(Failure::Interrupted);
+            }
+        } else if let Some(path) = self.destination.file()
+            && self.destination.may_be_later_than(reached)
+        {
+            checkpoint::note_output_kept(path);
+            return Ok(());
+        }
+        // The first signal stopped the run and must not cancel this save. A second one still quits.
+        (self.destination).save(&run.simulation, options, || ControlFlow::Continue(()))
     }
 
     fn replaces_input(&self) -> bool {

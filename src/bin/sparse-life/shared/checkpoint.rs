@@ -6,6 +6,8 @@ use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
+use sparse_life::format::AtomicFile;
+
 use super::failure::{CliResult, Failure};
 use super::output;
 
@@ -18,7 +20,7 @@ pub struct CheckpointOptions {
     #[arg(long, value_name = "SECONDS", requires = "output", value_parser = parse_seconds, allow_negative_numbers = true)]
     checkpoint: Option<Duration>,
 
-    /// Go on from OUT.checkpoint, or start afresh if there is none
+    /// Go on from OUT.checkpoint, keep an OUT that this job has finished, or else start afresh
     #[arg(long, requires = "output")]
     resume: bool,
 }
@@ -45,6 +47,10 @@ impl CheckpointOptions {
             }
             Some(path) if is_asked_for => output::check_destination(path)?,
             _ => {}
+        }
+        if let (true, Some(output), Some(path)) = (self.resume, output, &path) {
+            AtomicFile::remove_leftovers(output);
+            AtomicFile::remove_leftovers(path);
         }
         let old = path.as_deref().filter(|path| path.exists());
         if let Some(old) = old.filter(|_| !self.resume) {
@@ -135,6 +141,14 @@ impl Checkpoint {
         let warn = |failure| output::note(format_args!("warning: no checkpoint: {failure}"));
         output::save(path, fill).map_err(warn).ok().map(|()| path)
     }
+}
+
+/// Tells the user that a job which stopped early has not replaced its `output`.
+pub fn note_output_kept(output: &Path) {
+    let output = output.display();
+    output::note(format_args!(
+        "{output} may hold more of the work, and was left alone"
+    ));
 }
 
 fn parse_seconds(text: &str) -> Result<Duration, &'static str> {

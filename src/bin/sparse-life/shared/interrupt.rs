@@ -42,6 +42,8 @@ pub fn install() {
     unsafe {
         system::handle(SIGINT, || on_signal(REPEAT_TIME));
         system::handle(SIGTERM, || on_signal(REPEAT_TIME));
+        #[cfg(windows)]
+        system::handle(signal_hook::consts::SIGBREAK, || on_signal(REPEAT_TIME));
         #[cfg(unix)]
         {
             system::handle(libc::SIGHUP, || on_signal(HANGUP_REPEAT_TIME));

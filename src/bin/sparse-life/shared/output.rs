@@ -2,11 +2,12 @@
 //! error. Unlike `println!`, these functions do not panic on a closed pipe.
 
 use std::fmt::Display;
-use std::io::{self, Write};
+use std::io::{self, BufWriter, Write};
 use std::ops::ControlFlow;
 use std::path::{self, Path};
 
 use serde::Serialize;
+use serde_json::ser::Formatter;
 use sparse_life::Simulation;
 use sparse_life::format::{AtomicFile, Format, Warning, WriteOptions};
 
@@ -21,13 +22,41 @@ pub fn stdout() -> impl Write {
 
 /// Prints a result and ends its line.
 pub fn print(result: impl Display) -> CliResult {
-    Ok(stdout().write_all(format!("{result}\n").as_bytes())?)
+    print_with(&|out| writeln!(out, "{result}"))
 }
 
 /// Prints a result as one line of JSON.
 pub fn print_json(result: &impl Serialize) -> CliResult {
-    let json = serde_json::to_string(result).map_err(io::Error::from)?;
-    print(printable_json(&json))
+    print_with(&|out| write_json(out, result))
+}
+
+/// Prints what `write` writes, as it comes. The whole text of a result may not fit in memory.
+pub fn print_with(write: &dyn Fn(&mut dyn Write) -> io::Result<()>) -> CliResult {
+    let mut out = BufWriter::new(stdout());
+    write(&mut out)?;
+    Ok(out.flush()?)
+}
+
+/// Writes a result as one line of JSON.
+pub fn write_json(out: &mut dyn Write, result: &impl Serialize) -> io::Result<()> {
+    result.serialize(&mut serde_json::Serializer::with_formatter(
+        &mut *out,
+        PrintableJson,
+    ))?;
+    out.write_all(b"\n")
+}
+
+/// Compact JSON, in which the control characters that JSON allows in a string are escaped too.
+struct PrintableJson;
+
+impl Formatter for PrintableJson {
+    fn write_string_fragment<W: ?Sized + Write>(
+        &mut self,
+        out: &mut W,
+        text: &str,
+    ) -> io::Result<()> {
+        out.write_all(escape(text, |c| format!("\\u{:04x}", u32::from(c))).as_bytes())
+    }
 }
 
 /// Prints a line that is not a result, with any control characters escaped.
@@ -64,9 +93,9 @@ pub fn check_destination(path: &Path) -> CliResult {
     Err(Failure::Refused(reason).about(path.display()))
 }
 
-/// Whether `path` is a pipe or a device.
+/// Whether `path` is a pipe, a device or an open descriptor, all of which are written directly.
 pub fn is_special(path: &Path) -> bool {
-    path.metadata().is_ok_and(|found| !found.is_file())
+    !AtomicFile::can_replace(path)
 }
 
 /// Atomically replaces `path` with what `fill` writes, even if a signal ends the program.
@@ -144,11 +173,6 @@ pub fn save_pattern(
 /// escapes such as `\u{1b}`.
 pub fn printable(text: impl Display) -> String {
     escape(&text.to_string(), |c| c.escape_default().to_string())
-}
-
-/// Equivalent JSON, in which the control characters that JSON allows in a string are escaped too.
-fn printable_json(json: &str) -> String {
-    escape(json, |c| format!("\\u{:04x}", u32::from(c)))
 }
 
 fn escape(text: &str, spell: fn(char) -> String) -> String {

@@ -1,11 +1,12 @@
 //! The options that set up a simulation: its engine and limits, and the generation to start from.
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
-use sparse_life::{ByteSize, Engine, Limits, Simulation, Threads};
+use sparse_life::{Engine, Limits, Simulation, Threads};
 
 use super::count;
 use super::failure::CliResult;
 use super::input::{InputArgs, Opened};
+use super::memory::MemoryOption;
 use super::progress::Watcher;
 
 /// To `#[command(flatten)]` into a subcommand's arguments.
@@ -19,15 +20,14 @@ pub struct EngineOptions {
     #[arg(long, value_name = "N")]
     threads: Option<usize>,
 
-    /// Cap the engines' memory, such as 512M
-    #[arg(long, value_name = "SIZE", default_value_t = Limits::default().memory())]
-    memory: ByteSize,
+    #[command(flatten)]
+    pub memory: MemoryOption,
 }
 
 impl EngineOptions {
     /// The limits to load the pattern under.
     pub fn limits(&self) -> Limits {
-        Limits::default().with_memory(self.memory)
+        self.memory.limits()
     }
 
     pub fn apply(&self, simulation: &mut Simulation) {
@@ -53,7 +53,7 @@ pub struct StartArgs {
     skip: u64,
 
     #[command(flatten)]
-    engine: EngineOptions,
+    pub engine: EngineOptions,
 }
 
 impl StartArgs {

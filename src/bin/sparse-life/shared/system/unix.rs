@@ -1,5 +1,5 @@
-//! Signal handling on Unix. A handler can interrupt a thread anywhere, so it must not allocate or
-//! lock, and may call only what POSIX lists as async-signal-safe.
+//! Signals and resource limits on Unix. A signal handler can interrupt a thread anywhere, so it must
+//! not allocate or lock, and may call only what POSIX lists as async-signal-safe.
 
 use std::ffi::{CString, c_char, c_int};
 use std::os::fd::{AsFd, AsRawFd};
@@ -75,4 +75,32 @@ pub fn write(stream: &mut impl AsFd, bytes: &[u8]) -> io::Result<usize> {
     // SAFETY: the pointer and the length are those of a slice.
     let written = unsafe { libc::write(descriptor, bytes.as_ptr().cast(), bytes.len()) };
     usize::try_from(written).map_err(|_| io::Error::last_os_error())
+}
+
+/// The lower of `ulimit -v` and `ulimit -d` in bytes, if either is set.
+pub fn address_space_limit() -> Option<u64> {
+    let soft_limit = |resource| {
+        let mut limit = libc::rlimit {
+            rlim_cur: libc::RLIM_INFINITY,
+            rlim_max: libc::RLIM_INFINITY,
+        };
+        // SAFETY: the pointer is to a valid `rlimit`.
+        unsafe { libc::getrlimit(resource, &mut limit) };
+        limit.rlim_cur
+    };
+    #[cfg(not(target_os = "openbsd"))]
+    let lowest = soft_limit(libc::RLIMIT_AS).min(soft_limit(libc::RLIMIT_DATA));
+    #[cfg(target_os = "openbsd")]
+    let lowest = soft_limit(libc::RLIMIT_DATA);
+    #[allow(clippy::unnecessary_cast, reason = "the type differs between systems")]
+    (lowest != libc::RLIM_INFINITY).then_some(lowest as u64)
+}
+
+/// Stops glibc from reserving 64 MiB of address space for each thread that allocates.
+pub fn share_one_heap() {
+    #[cfg(all(target_os = "linux", target_env = "gnu"))]
+    // SAFETY: this only changes a setting of the allocator.
+    unsafe {
+        libc::mallopt(libc::M_ARENA_MAX, 1);
+    }
 }

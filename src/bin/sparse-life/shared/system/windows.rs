@@ -42,3 +42,9 @@ pub fn write(stream: &mut impl Write, bytes: &[u8]) -> io::Result<usize> {
     stream.write_all(bytes)?;
     stream.flush().map(|()| bytes.len())
 }
+
+pub fn address_space_limit() -> Option<u64> {
+    None
+}
+
+pub fn share_one_heap() {}
