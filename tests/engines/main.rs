@@ -11,6 +11,8 @@ mod comparisons;
 mod edges;
 mod gliders;
 mod limits;
+#[cfg(feature = "threads")]
+mod pools;
 mod populations;
 #[cfg(feature = "threads")]
 mod threads;

@@ -11,9 +11,9 @@ use crate::{allocations, common, on};
 const GENERATIONS: u64 = 777;
 const POOL_SIZE: usize = 6;
 
-/// A soup whose tree passes a million nodes, and what it has become after [`GENERATIONS`].
+/// A soup whose tree grows large enough to be shared, and what it has become after [`GENERATIONS`].
 static SOUP: LazyLock<[Board; 2]> = LazyLock::new(|| {
-    let start = common::soup(800);
+    let start = common::soup(1600);
     let mut tiles = on(Engine::Tiles, &start);
     tiles.set_threads(Threads::ONE);
     tiles.advance(GENERATIONS).unwrap();
@@ -49,7 +49,7 @@ fn many_threads_take_part_and_change_no_cell() {
 #[test]
 fn many_threads_collect_garbage_under_a_cap() {
     check(|simulation| {
-        simulation.set_limits(Limits::default().with_memory(ByteSize::mib(24)));
+        simulation.set_limits(Limits::default().with_memory(ByteSize::mib(40)));
         pool().install(|| simulation.advance(GENERATIONS)).unwrap();
     });
 }

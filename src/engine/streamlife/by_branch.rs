@@ -1,7 +1,7 @@
 //! A value for each branch of a tree.
 
 use crate::base::budget::{Budget, Halt};
-use crate::base::memory::{enlarge, prefetch};
+use crate::base::memory::{prefetch, try_enlarge};
 use crate::cells::quadtree::{Full, NodeId};
 
 /// A list of atomic values, indexed by branch id. It is grown only between rounds, so it may lack
@@ -45,7 +45,7 @@ impl<T: Default> ByBranch<T> {
         /// These take about a millisecond to write.
         const ITEMS_PER_POLL: usize = 1 << 17;
         if len > self.0.capacity() {
-            enlarge(&mut self.0, 2 * len);
+            try_enlarge(&mut self.0, len + len / 16, 2 * len)?;
         }
         while self.0.len() < len {
             self.0

@@ -7,7 +7,7 @@ use std::sync::atomic::{AtomicU64, AtomicUsize};
 use super::by_branch::ByBranch;
 use crate::FxHashMap;
 use crate::base::budget::{Budget, Halt};
-use crate::base::memory::{discard, large_vec_with_capacity, prefetch};
+use crate::base::memory::{discard, prefetch, try_large_vec_with_capacity};
 use crate::cells::quadtree::{Full, NodeId, Sharing};
 use crate::engine::hashlife::Step;
 
@@ -328,7 +328,7 @@ impl ResultTable {
     #[cold]
     fn resized(&self, size: usize, budget: &mut Budget) -> Result<ResultTable, Halt> {
         let mut larger = ResultTable::default();
-        larger.buckets = large_vec_with_capacity(size);
+        larger.buckets = try_large_vec_with_capacity(size)?;
         for index in 0..size {
             larger.buckets.push(Bucket::default());
             budget.poll_at(index)?;
