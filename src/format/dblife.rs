@@ -1,47 +1,47 @@
 //! David Bell's dbLife: plaintext whose rows may have counts, as in `.2O12.O`.
 
+use super::detect::headers::is_dblife_command;
+use super::detect::sizes::Extent;
+use super::detect::surroundings::{HashLines, Reading};
 use super::io::text::{Line, Text};
 use super::read::parsed::{ITEMS_BETWEEN_POLLS, Parsed, no_pattern};
+use super::warning::WarningKind;
 use crate::Result;
 
 const LIVE: [char; 3] = ['O', 'o', '*'];
 
-/// Whether these rows have a count and a live cell, and no character that is invalid in dbLife.
-pub(super) fn looks_like(rows: &[Line<'_>]) -> bool {
-    let is_count = |digits: &str| !digits.starts_with('0');
-    let is_row = |row: &str| {
-        let mut counts = row.split(|c| c == '.' || LIVE.contains(&c));
-        counts.all(|digits| is_count(digits) && digits.bytes().all(|byte| byte.is_ascii_digit()))
-    };
-    let has_digit = |row: &Line| {
+/// Whether these rows have a count. It takes a live cell or a `!` comment to tell them from digits.
+pub(super) fn has_counts(rows: &[Line<'_>], has_comment: bool) -> bool {
+    let has_live = rows.iter().any(|row| row.text.contains(LIVE));
+    let least = if has_live { b'1' } else { b'2' };
+    // The compiler vectorises `fold`, but not `any`.
+    let has_count = |row: &Line| {
         row.text
             .bytes()
-            .fold(false, |any, b| any | b.is_ascii_digit())
+            .fold(false, |any, byte| any | (least..=b'9').contains(&byte))
     };
-    rows.iter().any(has_digit)
-        && rows.iter().any(|row| row.text.contains(LIVE))
-        && rows.iter().all(|row| is_row(row.text))
+    (has_live || has_comment) && rows.iter().any(has_count)
 }
 
-pub(super) fn read(text: &mut Text<'_>, parsed: &mut Parsed) -> Result<()> {
-    let (mut width, mut height, mut y) = (0, 0, 0);
-    while let Some(line) = text.next_line()? {
-        if let Some(comment) = line.text.strip_prefix('!') {
-            parsed.add_labelled_comment(line, comment);
-        } else if line.text.starts_with('#') {
-            parsed.add_hash_comment(line);
-        } else {
-            if !line.text.is_empty() {
-                (width, height) = (width.max(read_row(line, y, parsed)?), y + 1);
-            }
-            y += 1;
+pub(super) fn read(text: &mut Text<'_>, reading: &mut Reading, parsed: &mut Parsed) -> Result<()> {
+    let (mut width, mut height, mut y) = (0, 0, reading.start.blank_rows);
+    reading.for_each_row(text, HashLines::MayBeRows, parsed, &mut |line, parsed| {
+        // As in Golly, a line of commands is an empty row. Above the cells, that keeps their shape.
+        if !is_dblife_command(line.text) && !line.text.is_empty() {
+            (width, height) = (width.max(read_row(line, y.into(), parsed)?), y + 1);
+        } else if height > 0 && !line.text.is_empty() {
+            let cause = "these commands are not run, so the rows below may be misplaced";
+            parsed.warn(WarningKind::SkippedText, line.number, cause);
         }
-    }
-    if height == 0 {
-        return Err(no_pattern());
-    }
-    parsed.centre_on_grid((width.unsigned_abs(), height.unsigned_abs()));
-    Ok(())
+        y += 1;
+        Ok(())
+    })?;
+    let size = (width.try_into().unwrap_or(u64::MAX), height);
+    reading.raster = Some(Extent {
+        size,
+        has_short_rows: true,
+    });
+    (height > 0).then_some(()).ok_or_else(no_pattern)
 }
 
 /// Adds the live cells of row `y`, and returns the row's width.

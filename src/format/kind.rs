@@ -106,16 +106,16 @@ impl Format {
 
     /// Whether it can be written as well as read. [`Format`] has an example.
     pub fn is_writable(self) -> bool {
-        self.display_name_and_writes().1 != Writes::Nothing
+        self.row().3 != Writes::Nothing
     }
 
     /// Whether the format is written as every cell of a rectangle, dead or alive.
     pub(super) fn is_raster(self) -> bool {
-        self.display_name_and_writes().1 == Writes::Raster
+        self.row().3 == Writes::Raster
     }
 
     pub(super) fn holds_rule_and_generation(self) -> bool {
-        self.display_name_and_writes().1 == Writes::Everything
+        self.row().3 == Writes::Everything
     }
 
     /// The writable format that the ending of `path` names, and whether `.gz` follows that ending.
@@ -140,6 +140,10 @@ impl Format {
         Error::new(ErrorKind::Unsupported, cause)
     }
 
+    pub(super) fn short_name(self) -> &'static str {
+        self.row().1
+    }
+
     fn of_short_name(name: &str) -> Option<Format> {
         // `.life` is another ending in use for `.lif` files.
         let name = if name == "life" { "lif" } else { name };
@@ -147,16 +151,15 @@ impl Format {
         row.map(|&(format, ..)| format)
     }
 
-    fn display_name_and_writes(self) -> (&'static str, Writes) {
+    fn row(self) -> (Format, &'static str, &'static str, Writes) {
         let row = FORMATS.iter().find(|&&(format, ..)| format == self);
-        let &(_, _, name, writes) = row.expect("the table has every format");
-        (name, writes)
+        *row.expect("the table has every format")
     }
 }
 
 impl fmt::Display for Format {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(self.display_name_and_writes().0)
+        f.pad(self.row().2)
     }
 }
 

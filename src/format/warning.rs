@@ -22,6 +22,8 @@ pub enum WarningKind {
     CellsLost,
     /// The file is right, but Golly would wrap its coordinates at 32 bits.
     BeyondGolly,
+    /// The input has marks, such as those of LifeHistory, and only its live cells were kept.
+    MarksLost,
 }
 
 /// A doubt about a file that could still be read or written. [`ReadOptions`](super::ReadOptions) has

@@ -1,6 +1,6 @@
 //! Decides which of a raster's two symbols means alive: the one that looks darker in print.
 
-use crate::format::io::text::{Line, fields, is_separator};
+use crate::format::io::text::{Line, is_separator};
 use crate::{Error, ErrorKind};
 
 /// The symbol of a space, and of an empty field.
@@ -40,6 +40,11 @@ pub fn is_plaintext(symbol: char) -> bool {
     matches!(symbol, 'O' | 'o' | '*')
 }
 
+/// Whether `character` only selects the text or the emoji style of the symbol before it.
+pub fn is_variation_selector(character: char) -> bool {
+    matches!(character, '\u{fe0e}' | '\u{fe0f}')
+}
+
 /// Whether two symbols are variants that mean the same state.
 fn are_alike(one: char, other: char) -> bool {
     one.eq_ignore_ascii_case(&other)
@@ -66,7 +71,7 @@ pub fn symbol_of(field: &str) -> Option<char> {
 }
 
 fn symbol_of_word(word: &str) -> Option<char> {
-    let mut characters = word.chars();
+    let mut characters = word.chars().filter(|&c| !is_variation_selector(c));
     let (first, second) = (characters.next(), characters.next());
     let Some(second) = second else {
         return first.or(Some(BLANK));
@@ -95,27 +100,57 @@ pub fn is_cell(field: &str) -> bool {
     symbol_of(field).and_then(ink).is_some()
 }
 
-/// Whether `text` is prose. A line that could be a row, damaged RLE or a header with a rule is not.
-pub fn is_title(text: &str) -> bool {
-    let text = text.trim_matches(is_separator);
-    let foreign = |c: &char| c.is_alphabetic() && !matches!(c, 'b' | 'o' | 'O' | 'A' | 'p'..='z');
-    let count = text.chars().filter(foreign).count();
-    let is_gap = |c| is_separator(c) || matches!(c, '|' | '"' | '\'');
-    let is_row = || {
-        let symbols = distinct(text.chars().filter(|&c| !is_gap(c) && c != '!'));
-        let mut inks = symbols.iter().map(|&symbol| ink(symbol));
-        let is_known = inks.clone().all(|ink| ink.is_some());
-        symbols.len() <= 2 && (is_known || inks.any(|ink| ink == Some(Ink::Faint)))
-            || text.split(is_gap).all(is_cell)
-            || is_mostly_digits(text)
-    };
-    count >= 2 && 5 * count >= text.chars().count() && !text.contains(['$', '=', '\0']) && !is_row()
+fn is_gap(character: char) -> bool {
+    is_separator(character) || "|\"'[]{}()".contains(character)
 }
 
-/// Whether most fields of `text` are 0 or 1, as in a row with one bad value.
-pub fn is_mostly_digits(text: &str) -> bool {
-    let digits = fields(text).filter(|field| matches!(symbol_of(field), Some('0' | '1')));
-    2 * digits.count() > fields(text).count()
+/// Whether `text` has nothing but known symbols, or words for them, and separators.
+pub fn is_symbols(text: &str) -> bool {
+    text.split(is_gap).all(|word| {
+        is_cell(word)
+            || word
+                .chars()
+                .all(|c| ink(c).is_some() || is_variation_selector(c))
+    })
+}
+
+/// Whether `text` is words, and not a row or RLE that may be damaged. `live` is the named live symbol.
+pub fn is_prose(text: &str, live: Option<char>) -> bool {
+    // The start of a line is enough to tell, and keeps the time for a long row constant.
+    let text = text.trim_matches(is_separator);
+    let text = &text[..text
+        .char_indices()
+        .nth(100)
+        .map_or(text.len(), |(end, _)| end)];
+    let symbols = distinct(text.chars().filter(|&c| !is_gap(c) && c != '!'));
+    let is_drawn = |&symbol: &char| Some(symbol) == live || ink(symbol) == Some(Ink::Faint);
+    let are_known = || symbols.iter().all(|&symbol| ink(symbol).is_some());
+    if symbols.len() <= 2
+        && (text.len() > 6 || symbols.len() < 2 || symbols.iter().any(is_drawn) || are_known())
+    {
+        return false;
+    }
+    let (mut cells, mut others) = (0, 0);
+    for word in text.split(is_gap).filter(|word| !word.is_empty()) {
+        *(if is_cell(word) {
+            &mut cells
+        } else {
+            &mut others
+        }) += 1;
+    }
+    // RLE's letters do not count, unless they make a word.
+    let is_foreign =
+        |c: &char| c.is_alphabetic() && !matches!(c, 'b' | 'o' | 'O' | 'A' | 'p'..='z');
+    let foreign = text.chars().filter(is_foreign).count();
+    let has_word = || {
+        text.split(|c: char| !c.is_alphabetic())
+            .any(|word| distinct(word.chars()).len() > 2)
+    };
+    let is_damaged_row =
+        cells > others || !text.contains(' ') && text.contains(['.', '-']) && is_symbols(text);
+    (foreign >= 2 && 5 * foreign >= text.chars().count() || has_word())
+        && !is_damaged_row
+        && !text.contains(['$', '\0'])
 }
 
 /// The distinct `symbols` in order of appearance, stopping at three.
@@ -137,28 +172,60 @@ pub fn distinct(symbols: impl Iterator<Item = char>) -> Vec<char> {
 pub struct Alphabet {
     pub dead: Option<char>,
     pub live: Option<char>,
+    /// Whether the caller named the live symbol, so that any one other symbol is the dead one.
+    is_named: bool,
 }
 
 impl Alphabet {
     pub const PLAINTEXT: Alphabet = Alphabet {
         dead: Some('.'),
         live: Some('O'),
+        is_named: false,
     };
 
     pub const DIGITS: Alphabet = Alphabet {
         dead: Some('0'),
         live: Some('1'),
+        is_named: false,
     };
 
-    /// The alphabet of the first two known `symbols`, and the text of a warning if it is uncertain.
-    pub fn of(mut symbols: impl Iterator<Item = char>) -> (Alphabet, Option<String>) {
-        Alphabet::infer(&mut || symbols.next())
+    /// The alphabet of a raster that starts with `symbols`, and the text of a warning if it is
+    /// uncertain. `live` is the symbol that the caller named.
+    pub fn of(symbols: &[char], live: Option<char>) -> (Alphabet, Option<String>) {
+        if live.is_some() {
+            let dead = symbols.iter().copied().find(|&symbol| Some(symbol) != live);
+            return (
+                Alphabet {
+                    dead,
+                    live,
+                    is_named: true,
+                },
+                None,
+            );
+        }
+        let (mut alphabet, doubt) = Alphabet::infer(symbols);
+        let (Some(white @ ('⬜' | '⚪')), Some(black @ ('⬛' | '⚫'))) =
+            (alphabet.dead, alphabet.live)
+        else {
+            return (alphabet, doubt);
+        };
+        // Either of these may be alive. Patterns are sparse, so one that fills two thirds is dead.
+        let count = |colour| symbols.iter().filter(|&&symbol| symbol == colour).count();
+        let (whites, blacks) = (count(white), count(black));
+        if blacks >= 2 * whites {
+            (alphabet.dead, alphabet.live) = (Some(black), Some(white));
+            return (alphabet, Some(taken_as(black, white)));
+        }
+        (
+            alphabet,
+            (whites < 2 * blacks).then(|| taken_as(white, black)),
+        )
     }
 
-    /// The body of [`Alphabet::of`], which is not generic so that it is compiled once.
-    fn infer(next_symbol: &mut dyn FnMut() -> Option<char>) -> (Alphabet, Option<String>) {
+    /// Takes the darker of the first two known `symbols` for alive.
+    fn infer(symbols: &[char]) -> (Alphabet, Option<String>) {
         let (mut first, mut unknown, mut variant) = (None, Vec::new(), None);
-        while let Some(symbol) = next_symbol() {
+        for &symbol in symbols {
             match first {
                 Some((other, _)) if other == symbol => {}
                 Some((other, _)) if are_alike(other, symbol) => variant = Some(symbol),
@@ -176,6 +243,7 @@ impl Alphabet {
         let mut alphabet = Alphabet {
             dead: symbol.filter(|&symbol| !is_inked(symbol)),
             live: symbol.filter(|&symbol| is_inked(symbol)),
+            is_named: false,
         };
         let may_be_cell = |c: char| c.is_alphabetic() || "%&=^".contains(c) || c > '\u{2000}';
         let doubt = match (alphabet.dead, alphabet.live, &unknown[..]) {
@@ -195,7 +263,7 @@ impl Alphabet {
         if first.1 == second.1 {
             // Equally dark symbols cannot be told apart. Leave out the second, so that the parser
             // reports an error at its position.
-            return Alphabet::of(std::iter::once(first.0));
+            return Alphabet::infer(&[first.0]);
         }
         let ((dead, dead_ink), (live, live_ink)) = if first.1 < second.1 {
             (first, second)
@@ -205,8 +273,9 @@ impl Alphabet {
         let alphabet = Alphabet {
             dead: Some(dead),
             live: Some(live),
+            is_named: false,
         };
-        let is_doubted = dead_ink == Ink::Dark || live_ink == Ink::Light;
+        let is_doubted = dead_ink == Ink::Dark && is_plaintext(dead) || live_ink == Ink::Light;
         (alphabet, is_doubted.then(|| taken_as(dead, live)))
     }
 
@@ -227,6 +296,9 @@ impl Alphabet {
 
     /// Accepts a variant of a known symbol, or adopts `symbol` for a state that has no symbol yet.
     fn learn(&mut self, symbol: char) -> Option<bool> {
+        if self.is_named {
+            return (*self.dead.get_or_insert(symbol) == symbol).then_some(false);
+        }
         for (known, is_alive) in [(self.dead, false), (self.live, true)] {
             if known.is_some_and(|known| are_alike(known, symbol)) {
                 return Some(is_alive);
@@ -266,5 +338,5 @@ impl Alphabet {
 }
 
 fn taken_as(dead: char, live: char) -> String {
-    format!("{live:?} was read as alive and {dead:?} as dead; write . and O to leave no doubt")
+    format!("{live:?} was read as alive and {dead:?} as dead; name the live symbol to change that")
 }

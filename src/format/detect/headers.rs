@@ -1,8 +1,10 @@
 //! Recognises the single lines that identify a format, such as `#Life 1.06` or `x = 3, y = 3`.
 
-use crate::format::io::text::{fields, is_integer, strip_prefix_in_any_case, value_of};
+use crate::format::io::text::{
+    fields, is_integer, is_pair, paste, split_tag, strip_prefix_in_any_case, value_of,
+};
 use crate::format::kind::Format;
-use crate::{Error, ErrorKind};
+use crate::{Error, ErrorKind, Rule};
 
 pub const MACROCELL_HEADER: &str = "[M2]";
 
@@ -13,7 +15,10 @@ pub fn header_format(text: &str) -> Option<Format> {
         Some(version) if version.starts_with("1.05") => Some(Format::Life105),
         Some(version) if version.starts_with("1.06") => Some(Format::Life106),
         _ if text.starts_with(MACROCELL_HEADER) => Some(Format::Macrocell),
-        _ if strip_prefix_in_any_case(text, "#mcell").is_some_and(is_version) => {
+        _ if (strip_prefix_in_any_case(text, "#mcell")
+            .or_else(|| strip_prefix_in_any_case(text, "#mclife")))
+        .is_some_and(is_version) =>
+        {
             Some(Format::MCell)
         }
         _ => is_rle_header(text).then_some(Format::Rle),
@@ -41,6 +46,93 @@ pub fn looks_like_pattern(text: &str) -> bool {
         || is_row('.', &['O', 'o', '*', 'X'], ".Oo*X")
         || is_row('0', &['1'], "01 ,;[]")
         || header_format(text).is_some()
+}
+
+/// What an Xlife command says about the lines below it, from the least telling to the most.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum XlifeCommand {
+    /// `#R`, `#T` or `#U` with a rule.
+    Rule,
+    /// `#A`, `#R` or `#D`: coordinates.
+    List,
+    /// `#P`: a picture.
+    Picture,
+    /// `#M`: RLE.
+    Runs,
+}
+
+impl XlifeCommand {
+    pub fn of(line: &str) -> Option<XlifeCommand> {
+        let text = paste::trim(line);
+        let (tag, rest) = text.starts_with('#').then(|| split_tag(text))?;
+        let has_offset = || rest.is_empty() || is_pair(rest) && !rest.contains(',');
+        match tag? {
+            'P' => Some(XlifeCommand::Picture),
+            'A' | 'R' | 'D' if has_offset() => Some(XlifeCommand::List),
+            'M' if has_offset() => Some(XlifeCommand::Runs),
+            'R' => Some(XlifeCommand::Rule),
+            'T' if fields(rest).count() == 1 && rest.contains('/') => Some(XlifeCommand::Rule),
+            'U' if fields(rest).count() == 1 => Some(XlifeCommand::Rule),
+            _ => None,
+        }
+    }
+}
+
+/// Whether `text` is a line of dbLife's commands to move the cursor and mark the origin, such as `5k10h@!`.
+pub fn is_dblife_command(text: &str) -> bool {
+    let commands = text.split('!').next().unwrap_or(text);
+    let is_move = |c| matches!(c, 'h' | 'j' | 'k' | 'l');
+    (commands.contains(is_move) || text == "@!")
+        && commands.contains(|c: char| c == '@' || c.is_ascii_digit())
+        && commands
+            .chars()
+            .all(|c| is_move(c) || c == '@' || c.is_ascii_digit())
+}
+
+/// The error for `head`, whose lines from `first_line` on are all comments or prose.
+#[cold]
+pub fn no_cells(head: &str, first_line: u64) -> Error {
+    let mut lines = (first_line..).zip(head.lines().map(paste::trim));
+    match lines.find(|(_, text)| text.starts_with("#I ") && is_inclusion(&text[2..], 0)) {
+        Some((line, _)) => unsupported_xlife(line),
+        None => no_pattern(),
+    }
+}
+
+pub fn no_pattern() -> Error {
+    Error::new(
+        ErrorKind::Parse,
+        "there is no pattern: the input is empty, or only comments and prose",
+    )
+}
+
+#[cold]
+pub fn binary_data() -> Error {
+    Error::new(ErrorKind::Parse, "this is binary data, not a pattern")
+}
+
+/// The rule other than Life that the comment or prose `text` seems to state, if there is one.
+pub fn mentioned_rule(text: &str) -> Option<&str> {
+    let is_gap = |c: char| c.is_whitespace() || "=;()[]\"'".contains(c);
+    let mut follows_label = false;
+    for word in text.split(is_gap).filter(|word| !word.is_empty()) {
+        let labelled = strip_prefix_in_any_case(word, "rule:").filter(|rule| !rule.is_empty());
+        let word = labelled
+            .unwrap_or(word)
+            .trim_end_matches(['.', ',', ':', '!']);
+        let has_halves = word.starts_with(['B', 'b', 'S', 's'])
+            && word.contains(|c: char| c.is_ascii_digit())
+            && word[1..].contains(['B', 'b', 'S', 's']);
+        if (has_halves || follows_label || labelled.is_some())
+            && word.parse().is_ok_and(|rule: Rule| rule != Rule::LIFE)
+        {
+            return Some(word);
+        }
+        follows_label = ["rule", "rules", "rulestring"]
+            .iter()
+            .any(|label| label.eq_ignore_ascii_case(word));
+    }
+    None
 }
 
 /// Whether `rest`, the text after a `#I`, is Xlife's inclusion of another pattern: a name followed

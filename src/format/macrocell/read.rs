@@ -47,7 +47,7 @@ fn read_hash_line(line: Line<'_>, parsed: &mut Parsed) -> Result<()> {
     Ok(())
 }
 
-fn read_node(line: Line<'_>, nodes: &mut NodeList, parsed: &Parsed) -> Result<(u32, Part)> {
+fn read_node(line: Line<'_>, nodes: &mut NodeList, parsed: &mut Parsed) -> Result<(u32, Part)> {
     if line.text.starts_with(['.', '*', '$']) {
         return Ok((PICTURE_LEVEL, Part::Small(read_picture(line)?)));
     }

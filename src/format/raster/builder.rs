@@ -1,6 +1,7 @@
 //! Collects a raster's cells in row order, and adds them to the parsed pattern 64 at a time.
 
-use crate::format::detect::alphabet::Alphabet;
+use crate::format::detect::alphabet::{Alphabet, is_variation_selector};
+use crate::format::detect::sizes::Extent;
 use crate::format::io::text::Line;
 use crate::format::read::parsed::{ITEMS_BETWEEN_POLLS, Parsed, no_pattern};
 use crate::rule::widen;
@@ -17,6 +18,8 @@ pub struct RasterBuilder {
     width: u64,
     /// The number of rows, not counting empty lines at the end.
     height: u64,
+    /// Whether the rows differ in length.
+    has_short_rows: bool,
 }
 
 impl RasterBuilder {
@@ -28,12 +31,21 @@ impl RasterBuilder {
             bits: 0,
             width: 0,
             height: 0,
+            has_short_rows: false,
         }
     }
 
     /// The width and the height of the finished rows.
     pub fn size(&self) -> (u64, u64) {
         (self.width, self.height)
+    }
+
+    /// Starts below `count` empty rows.
+    pub fn below(count: u64) -> RasterBuilder {
+        RasterBuilder {
+            y: count,
+            ..RasterBuilder::at((0, 0))
+        }
     }
 
     /// How many cells the current row has so far.
@@ -84,15 +96,18 @@ impl RasterBuilder {
                 rest = &rest[chunk.len()..];
                 continue;
             }
-            for symbol in rest.chars().take(64) {
-                let (cell, after) = rest.split_at(symbol.len_utf8());
-                let alive = alphabet.read(symbol);
-                self.push(
-                    alive.ok_or_else(|| alphabet.refuse(line, cell))?,
-                    line,
-                    parsed,
-                )?;
-                rest = after;
+            for symbol in rest.chars() {
+                let cell;
+                (cell, rest) = rest.split_at(symbol.len_utf8());
+                if !is_variation_selector(symbol) {
+                    let alive = alphabet
+                        .read(symbol)
+                        .ok_or_else(|| alphabet.refuse(line, cell))?;
+                    self.push(alive, line, parsed)?;
+                    if self.x.is_multiple_of(64) {
+                        break;
+                    }
+                }
             }
         }
         Ok(())
@@ -100,7 +115,7 @@ impl RasterBuilder {
 
     /// Refuses the current row unless it is as long as those above.
     pub fn check_width(&self, line: Line<'_>, part: &str) -> Result<()> {
-        if self.y == 0 || self.x == self.width {
+        if self.height == 0 || self.x == self.width {
             return Ok(());
         }
         Err(ragged(line, part, self.x, self.width))
@@ -108,6 +123,7 @@ impl RasterBuilder {
 
     pub fn end_row(&mut self, line: Line<'_>, parsed: &mut Parsed) -> Result<()> {
         self.flush(self.x / 64 * 64, line, parsed)?;
+        self.has_short_rows |= self.y > 0 && self.x != self.width;
         self.y += 1;
         if self.x > 0 {
             (self.width, self.height) = (self.width.max(self.x), self.y);
@@ -116,13 +132,15 @@ impl RasterBuilder {
         Ok(())
     }
 
-    /// Sets the pattern's rectangle and position. Fails if the raster has no cell, dead or alive.
-    pub fn finish(self, parsed: &mut Parsed) -> Result<()> {
-        if self.height == 0 {
-            return Err(no_pattern());
-        }
-        parsed.centre_on_grid((self.width.into(), self.height.into()));
-        Ok(())
+    /// The rectangle of the finished rows. Fails if there is no cell, dead or alive.
+    pub fn extent(&self) -> Result<Extent> {
+        let (size, has_short_rows) = (self.size(), self.has_short_rows);
+        (self.height > 0)
+            .then_some(Extent {
+                size,
+                has_short_rows,
+            })
+            .ok_or_else(no_pattern)
     }
 }
 
@@ -140,7 +158,7 @@ fn plain_bits(cells: &[u8], alphabet: Alphabet) -> Option<u64> {
 
 /// The error for a row whose length differs from that of the first row.
 #[cold]
-pub fn ragged(line: Line<'_>, part: &str, length: u64, width: u64) -> Error {
+fn ragged(line: Line<'_>, part: &str, length: u64, width: u64) -> Error {
     let cause = format!("this row's length is {length}, but the first row's is {width}");
     line.locate(part, Error::new(ErrorKind::InvalidArray, cause))
 }

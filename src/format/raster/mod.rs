@@ -5,16 +5,14 @@
 //! [`Alphabet`](super::detect::alphabet::Alphabet) whether a symbol is alive, and gives the cell to
 //! a [`RasterBuilder`].
 
-mod array;
-mod brackets;
+pub(super) mod brackets;
 mod builder;
 mod pbm;
-mod rows;
+pub(super) mod rows;
+mod tokens;
 mod write;
 
-pub(super) use array::{BracketSurvey, read as read_brackets, starts_with_brackets};
-pub(super) use brackets::{Brackets, Item};
 pub(super) use builder::{Indent, RasterBuilder};
 pub(super) use pbm::{read as read_pbm, read_raw as read_raw_pbm};
-pub(super) use rows::read as read_rows;
+pub(super) use tokens::{state, whole_number};
 pub(super) use write::write;

@@ -14,7 +14,7 @@ pub fn read(text: &mut Text<'_>, parsed: &mut Parsed) -> Result<()> {
     let (mut has_magic, mut sides) = (false, Vec::new());
     let (mut alphabet, mut raster) = (Alphabet::DIGITS, RasterBuilder::at((0, 0)));
     let mut last_line = 1;
-    while let Some(line) = text.next_line()? {
+    'lines: while let Some(line) = text.next_line()? {
         let (content, _comment) = line.text.split_once('#').unwrap_or((line.text, ""));
         if line.text.starts_with('#') {
             parsed.add_hash_comment(line);
@@ -29,6 +29,11 @@ pub fn read(text: &mut Text<'_>, parsed: &mut Parsed) -> Result<()> {
                 }
                 continue;
             };
+            if raster.size().1 == height && width > 0 {
+                let cause = "the text after the picture's last pixel was ignored";
+                parsed.warn(WarningKind::SkippedText, line.number, cause);
+                break 'lines;
+            }
             for (offset, symbol) in word.char_indices() {
                 let digit = &word[offset..offset + symbol.len_utf8()];
                 let alive = alphabet
@@ -47,7 +52,10 @@ pub fn read(text: &mut Text<'_>, parsed: &mut Parsed) -> Result<()> {
     }
     match sides[..] {
         [0, _] | [_, 0] => Ok(()),
-        [_, height] if raster.size().1 == height => raster.finish(parsed),
+        [width, height] if raster.size().1 == height => {
+            parsed.centre_on_grid((width.into(), height.into()));
+            Ok(())
+        }
         _ => Err(cut_short().at(last_line, 1)),
     }
 }
@@ -91,23 +99,33 @@ pub fn read_raw(input: &mut Input<'_>, parsed: &mut Parsed) -> Result<bool> {
 }
 
 /// The header's length in bytes, the width and the height.
+///
+/// As in Netpbm's own programs, a comment with its line end counts as one byte of white space.
 fn raw_header(bytes: &[u8]) -> Option<(usize, u64, u64)> {
-    let mut rest = bytes.strip_prefix(b"P4")?;
+    let is_space = |byte: &u8| byte.is_ascii_whitespace() || *byte == 0x0b;
+    let after_gap = |at: usize| match bytes.get(at)? {
+        b'#' => Some(at + 1 + bytes[at..].iter().position(|byte| b"\r\n".contains(byte))?),
+        byte => is_space(byte).then_some(at + 1),
+    };
+    let mut end = bytes.starts_with(b"P4").then_some(2)?;
     let mut side = || {
-        rest = rest
-            .split_first()
-            .filter(|(gap, _)| gap.is_ascii_whitespace())?
-            .1
-            .trim_ascii_start();
-        while rest.starts_with(b"#") {
-            rest = rest[rest.iter().position(|byte| b"\r\n".contains(byte))?..].trim_ascii_start();
+        let mut start = after_gap(end)?;
+        while let Some(next) = after_gap(start) {
+            start = next;
         }
-        let digits;
-        (digits, rest) = rest.split_at(rest.iter().position(|byte| !byte.is_ascii_digit())?);
-        str::from_utf8(digits).ok()?.parse().ok()
+        end = start
+            + bytes[start..]
+                .iter()
+                .position(|byte| !byte.is_ascii_digit())?;
+        str::from_utf8(&bytes[start..end]).ok()?.parse::<u64>().ok()
     };
     let (width, height) = (side()?, side()?);
-    (rest.first()?.is_ascii_whitespace()).then(|| (bytes.len() - rest.len() + 1, width, height))
+    let length = after_gap(end)?;
+    // The specification wants one more space after a last comment. The file's length shows if it has one.
+    let has_one_more = width.div_ceil(8).checked_mul(height)
+        == (bytes.len() as u64).checked_sub(length as u64 + 1);
+    let has_space = bytes[end] == b'#' && has_one_more && bytes.get(length).is_some_and(is_space);
+    Some((length + usize::from(has_space), width, height))
 }
 
 fn cut_short() -> Error {

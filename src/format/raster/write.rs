@@ -124,7 +124,10 @@ fn write_counted(document: &Document, rect: Rect, out: &mut Output) -> Result<()
             out.push(b"\n")?;
         }
         let cell = Style::PLAINTEXT.cells[usize::from(stretch.is_alive)];
-        let is_dead_row = !stretch.is_alive && u128::from(stretch.length) == rect.width();
+        // The first row keeps its count, which gives the width and shows that the file has counts.
+        let is_dead_row = stretch.starts_next_row
+            && !stretch.is_alive
+            && u128::from(stretch.length) == rect.width();
         let item = match stretch.length {
             count if count > 1 && !is_dead_row => format!("{count}{cell}"),
             _ => cell.into(),

@@ -13,12 +13,13 @@ use super::parsed::{MEMORY_ALLOWANCE, Parsed};
 use crate::ErrorKind;
 use crate::base::budget::Budget;
 use crate::cells::quadtree::Quadtree;
-use crate::format::detect::start::detect;
+use crate::format::detect::choice::{self, Hints};
+use crate::format::detect::start::{find_header, read_head};
 use crate::format::io::gzip;
 use crate::format::io::input::{CHUNK_BYTES, Input};
 use crate::format::io::text::Text;
 use crate::format::kind::Format;
-use crate::format::{apgcode, dblife, life105, life106, macrocell, mcell, raster, rle};
+use crate::format::{life105, life106, macrocell, mcell, raster, rle};
 use crate::simulation::Pattern;
 use crate::{Limits, Progress, Result, Rule};
 
@@ -41,7 +42,7 @@ use crate::{Limits, Progress, Result, Rule};
 #[derive(Clone, Debug, Default)]
 pub struct ReadOptions {
     limits: Limits,
-    format: Option<Format>,
+    hints: Hints,
     rule: Option<Rule>,
     is_strict: bool,
     clips: bool,
@@ -83,7 +84,44 @@ impl ReadOptions {
     /// ```
     #[must_use]
     pub fn with_format(mut self, format: Format) -> ReadOptions {
-        self.format = Some(format);
+        self.hints.format = Some(format);
+        self
+    }
+
+    /// Reads a picture or an array with this character as its live cells, and the one other symbol as
+    /// its dead cells. Two characters, such as `██` or `[]`, mean that every cell is two characters wide.
+    ///
+    /// An input with a header ignores it. Reading fails with [`ErrorKind::InvalidArgument`] if the
+    /// symbol is longer, is empty or starts with a space.
+    ///
+    /// ```
+    /// use sparse_life::Board;
+    /// use sparse_life::format::ReadOptions;
+    ///
+    /// let read = |symbol, text| ReadOptions::new().with_live_symbol(symbol).parse::<Board>(text);
+    /// assert_eq!(read("o", "xox")?.pattern(), &Board::from([(1, 0)]));
+    /// assert_eq!(read("##", "..##..")?.pattern(), &Board::from([(1, 0)]));
+    /// # Ok::<(), sparse_life::Error>(())
+    /// ```
+    #[must_use]
+    pub fn with_live_symbol(mut self, symbol: &str) -> ReadOptions {
+        self.hints.live_symbol = Some(symbol.into());
+        self
+    }
+
+    /// Ignores the first `count` lines of the input. Errors and warnings still count them.
+    ///
+    /// ```
+    /// use sparse_life::Board;
+    /// use sparse_life::format::ReadOptions;
+    ///
+    /// let loaded = ReadOptions::new().with_skipped_lines(1).parse::<Board>("0 0\n4 5")?;
+    /// assert_eq!(loaded.pattern(), &Board::from([(4, 5)]));
+    /// # Ok::<(), sparse_life::Error>(())
+    /// ```
+    #[must_use]
+    pub fn with_skipped_lines(mut self, count: u64) -> ReadOptions {
+        self.hints.skipped_lines = count;
         self
     }
 
@@ -130,8 +168,9 @@ impl ReadOptions {
 
     /// Puts dead walls around the input's own [rectangle](Loaded::rect), or else around its live cells.
     ///
-    /// The rule gets a bounded plane of that size, and the cells move onto it. A rule that has walls
-    /// already keeps them, and one whose edges are joined is an error.
+    /// The rule gets a bounded plane of that size, and the cells move onto it. A rule that has a grid
+    /// already keeps it, with its walls or its joined edges, and the rectangle is then that whole grid. A
+    /// torus with an unbounded side is an error. An input with no size and no cells gets no walls.
     ///
     /// ```
     /// use sparse_life::Board;
@@ -258,6 +297,7 @@ impl ReadOptions {
         let mut parsed = Parsed::new(self.limits, self.rule, &poll);
         parsed.is_strict = self.is_strict;
         let format = self.parse_input(Input::new(input, &poll), &mut parsed)?;
+        parsed.warn_of_losses();
         if let Some(warning) = parsed.warnings.first().filter(|_| self.is_strict) {
             return Err(warning.to_error());
         }
@@ -301,30 +341,33 @@ impl ReadOptions {
 
     /// Decompresses the input, detects its format, and runs that format's parser.
     fn parse_input(&self, mut input: Input<'_>, parsed: &mut Parsed) -> Result<Format> {
+        let hints = &self.hints;
+        hints.live()?;
         if input.peek()?.starts_with(&gzip::MAGIC) {
             input = gzip::decompress(input, parsed)?;
         }
-        if matches!(self.format, None | Some(Format::Pbm))
+        if matches!(hints.format, None | Some(Format::Pbm))
+            && hints.skipped_lines == 0
             && raster::read_raw_pbm(&mut input, parsed)?
         {
             return Ok(Format::Pbm);
         }
         let text = &mut Text::new(input, self.limits.memory());
-        let mut format = detect(text, self.format, parsed)?;
-        match format {
-            Format::Rle => rle::read(text, parsed)?,
-            Format::Macrocell => macrocell::read(text, parsed)?,
-            Format::Plaintext | Format::Csv => {
-                format = raster::read_rows(text, self.format, parsed)?
+        text.skip_lines(hints.skipped_lines)?;
+        let is_whole = read_head(text)?;
+        let format = match find_header(text, hints.format, parsed)? {
+            Some(format) => {
+                match format {
+                    Format::Rle => rle::read(text, parsed)?,
+                    Format::Macrocell => macrocell::read(text, parsed)?,
+                    Format::Life105 => life105::read(text, parsed)?,
+                    Format::MCell => mcell::read(text, parsed)?,
+                    _ => life106::read(text, parsed)?,
+                }
+                format
             }
-            Format::Json => raster::read_brackets(text, self.format, parsed)?,
-            Format::Pbm => raster::read_pbm(text, parsed)?,
-            Format::Life105 => life105::read(text, parsed)?,
-            Format::Life106 => life106::read(text, parsed)?,
-            Format::MCell => mcell::read(text, parsed)?,
-            Format::DbLife => dblife::read(text, parsed)?,
-            Format::Apgcode => apgcode::read(text, parsed)?,
-        }
+            None => choice::read(text, is_whole, hints, parsed)?,
+        };
         for line in text.rest(CHUNK_BYTES)? {
             parsed.warn_if_more_pattern(line, line.text);
         }

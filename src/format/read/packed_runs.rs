@@ -128,6 +128,17 @@ impl PackedRuns {
         Ok(cropped)
     }
 
+    pub fn for_each_cell(&self, visit: &mut dyn FnMut(Cell)) {
+        for segment in self.segments() {
+            let Run { y, first, last } = segment.span();
+            for x in first..=last {
+                if !matches!(segment, RowSegment::Bits(_, bits) if bits >> (x - first) & 1 == 0) {
+                    visit((x, y));
+                }
+            }
+        }
+    }
+
     /// The segments, in the order that they were pushed.
     pub fn segments(&self) -> impl Iterator<Item = RowSegment> + '_ {
         let mut bytes = self.bytes.iter();

@@ -7,7 +7,8 @@ use crate::base::budget::{Budget, Halt};
 use crate::base::geometry::Run;
 use crate::cells::Cells;
 use crate::cells::quadtree::Quadtree;
-use crate::format::detect::headers::looks_like_pattern;
+pub use crate::format::detect::headers::no_pattern;
+use crate::format::detect::headers::{looks_like_pattern, mentioned_rule};
 use crate::format::io::input::Poll;
 use crate::format::io::text::{Line, is_directive, outside_plane, split_tag};
 use crate::format::metadata::Metadata;
@@ -42,7 +43,13 @@ pub struct Parsed<'a> {
     pub file_rule: Rule,
     /// The caller's rule, which overrides the file's.
     chosen_rule: Option<Rule>,
+    /// Whether the file has given its rule in a form that is used.
+    has_rule: bool,
+    /// The line and the text of the first rule that prose outside the comments mentions.
+    rule_in_prose: Option<(u64, String)>,
     states: States,
+    /// Whether a cell had a state above 1, which only its being alive or dead is kept of.
+    has_marks: bool,
     poll: Poll<'a>,
     /// The bytes that are left for the runs or the tree.
     bytes_left: usize,
@@ -66,13 +73,26 @@ impl<'a> Parsed<'a> {
             is_strict: false,
             file_rule: Rule::LIFE,
             chosen_rule,
+            has_rule: false,
+            rule_in_prose: None,
             states: States::Two,
+            has_marks: false,
             poll,
             bytes_left: limits.memory().as_usize() + MEMORY_ALLOWANCE,
             comment_bytes: 0,
             has_script: false,
             has_leftover: false,
         }
+    }
+
+    /// An empty result for trying a layout on a sample. It has no limit on live cells, since that must
+    /// not decide the layout.
+    pub fn for_trial(&self) -> Parsed<'static> {
+        Parsed::new(
+            self.limits.with_live_cells(u64::MAX),
+            self.chosen_rule,
+            &|_| Ok(()),
+        )
     }
 
     /// Fails if the reading is cancelled. The input polls between chunks, so a parser need only call
@@ -107,6 +127,7 @@ impl<'a> Parsed<'a> {
 
     /// Stores the result of parsing the file's rule. An error is ignored if the caller chose a rule.
     pub fn accept_rule(&mut self, rule: Result<(Rule, States)>) -> Result<()> {
+        self.has_rule = true;
         match rule {
             Ok((rule, States::Two)) => (self.file_rule, self.states) = (rule, States::Two),
             // The extra states of a rule such as LifeHistory are dropped, so its name is not kept.
@@ -117,8 +138,72 @@ impl<'a> Parsed<'a> {
         Ok(())
     }
 
+    /// Uses `part`, the value of a key or a label, as the rule. Words that name no rule get a warning,
+    /// and so does a second rule.
+    pub fn set_labelled_rule(&mut self, line: Line<'_>, part: &str) -> Result<()> {
+        let rule = Rule::parse_with_states(part);
+        let is_notation = part.contains('/') && !part.contains(' ');
+        if !self.has_rule && (rule.is_ok() || is_notation) {
+            return self.accept_rule(rule.map_err(|error| line.locate(part, error)));
+        } else if self.chosen_rule.is_none() && !rule.is_ok_and(|(rule, _)| rule == self.file_rule)
+        {
+            let cause = format!(
+                "the rule {part:.80} is ignored, and the pattern runs as {}; name the rule to change that",
+                self.file_rule
+            );
+            self.warn(WarningKind::SkippedText, line.number, cause);
+        }
+        Ok(())
+    }
+
+    /// Remembers a rule that the skipped `line` mentions.
+    pub fn look_for_rule(&mut self, line: Line<'_>) {
+        if !self.has_rule && self.rule_in_prose.is_none() {
+            self.rule_in_prose = mentioned_rule(line.text).map(|rule| (line.number, rule.into()));
+        }
+    }
+
+    /// Reads what parsers do not see of the text `above` the pattern: `!` and `//` comments, and prose.
+    pub fn read_lines_above(&mut self, above: &str, first_line: u64) {
+        for (number, whole) in (first_line..).zip(above.lines()) {
+            let (line, _) = Line::new(whole, number, true);
+            match line.text.strip_prefix('!').or(line.text.strip_prefix("//")) {
+                Some(comment) => self.add_labelled_comment(line, comment),
+                None if line.text.starts_with('#') => {}
+                None => self.look_for_rule(line),
+            }
+        }
+    }
+
+    /// Adds the warnings that depend on the whole input: for a rule that is mentioned but not used,
+    /// and for dropped marks.
+    pub fn warn_of_losses(&mut self) {
+        if !self.has_rule && self.chosen_rule.is_none() {
+            let (line, in_prose) = self.rule_in_prose.take().unzip();
+            let mut comments = self.metadata.name.iter().chain(&self.metadata.comments);
+            if let Some(rule) = in_prose.or_else(|| {
+                comments
+                    .find_map(|text| mentioned_rule(text))
+                    .map(String::from)
+            }) {
+                let cause = format!(
+                    "a comment mentions the rule {rule}, but the pattern runs as B3/S23; name the rule to change that"
+                );
+                let warning = Warning::new(WarningKind::SkippedText, cause);
+                self.warnings
+                    .push(line.into_iter().fold(warning, Warning::at));
+            }
+        }
+        if self.has_marks {
+            let cause = "the marks and the history in this file's extra states are dropped; only its live cells are kept";
+            self.warnings
+                .push(Warning::new(WarningKind::MarksLost, cause));
+        }
+    }
+
     /// Whether a cell in `state` is alive under the file's rule. Fails if the state is unsupported.
-    pub fn is_alive(&self, state: u64) -> Result<bool> {
+    pub fn is_alive(&mut self, state: u64) -> Result<bool> {
+        self.has_marks |= state > 1;
         self.states.is_alive(state)
     }
 
@@ -164,6 +249,7 @@ impl<'a> Parsed<'a> {
     /// Warns, at most once, if `part` follows the end of the pattern but looks like more cells or
     /// a directive.
     pub fn warn_if_more_pattern(&mut self, line: Line<'_>, part: &str) {
+        self.look_for_rule(line);
         if !self.has_leftover
             && (looks_like_pattern(part) || part.starts_with('#') && is_directive(part))
         {
@@ -177,17 +263,15 @@ impl<'a> Parsed<'a> {
     /// position, rule or generation.
     pub fn add_hash_comment(&mut self, line: Line<'_>) {
         if is_directive(line.text) {
-            let cause =
-                "a position, rule or generation in this form is only a comment in this format";
+            let cause = format!(
+                "`{:.80}` is only a comment in this format, and sets no position, rule or generation",
+                line.text
+            );
             self.warn(WarningKind::SkippedText, line.number, cause);
         }
         match split_tag(line.text) {
-            (Some('N'), name) if self.metadata.name.is_none() => {
-                self.metadata.name = self.store_label(line, name)
-            }
-            (Some('O'), author) if self.metadata.author.is_none() => {
-                self.metadata.author = self.store_label(line, author)
-            }
+            (Some('N'), name) if self.metadata.name.is_none() => self.set_name(line, name),
+            (Some('O'), author) if self.metadata.author.is_none() => self.set_author(line, author),
             (Some('C' | 'c' | 'D' | 'N' | 'O'), comment) => self.add_comment(line, comment),
             _ => self.add_comment(line, &line.text[1..]),
         }
@@ -196,17 +280,33 @@ impl<'a> Parsed<'a> {
     /// Keeps a comment of a format that has `Name:` and `Author:` among its comments.
     pub fn add_labelled_comment(&mut self, line: Line<'_>, part: &str) {
         match part.split_once(':') {
-            Some(("Name", name)) if self.metadata.name.is_none() => {
-                self.metadata.name = self.store_label(line, name)
-            }
+            Some(("Name", name)) if self.metadata.name.is_none() => self.set_name(line, name),
             Some(("Author", author)) if self.metadata.author.is_none() => {
-                self.metadata.author = self.store_label(line, author)
+                self.set_author(line, author)
             }
             _ => self.add_comment(line, part),
         }
     }
 
-    fn add_comment(&mut self, line: Line<'_>, part: &str) {
+    /// Sets the name, unless there is one already.
+    pub fn set_name(&mut self, line: Line<'_>, name: &str) {
+        self.metadata.name = self
+            .metadata
+            .name
+            .take()
+            .or_else(|| self.store_label(line, name));
+    }
+
+    /// Sets the author, unless there is one already.
+    pub fn set_author(&mut self, line: Line<'_>, author: &str) {
+        self.metadata.author = self
+            .metadata
+            .author
+            .take()
+            .or_else(|| self.store_label(line, author));
+    }
+
+    pub fn add_comment(&mut self, line: Line<'_>, part: &str) {
         self.has_script |= part.contains("[[");
         if self.has_script && part.split_whitespace().any(|word| word == "PASTE") {
             let cause = "this LifeViewer script pastes more cells, but scripts are not run";
@@ -284,21 +384,26 @@ impl Parsed<'_> {
     }
 
     /// Moves the file's rectangle onto a grid of its own size with dead walls, and returns the rule
-    /// with that grid.
+    /// with that grid. If the rule has a grid already, that becomes the rectangle.
     pub fn add_walls(&mut self) -> Result<Rule> {
-        let refuse = |cause: String| Error::new(ErrorKind::InvalidArgument, cause);
         let (rule, topology) = (self.rule(), self.rule().topology());
-        if topology.has_seams() {
-            let cause = format!("the grid of {rule} has its edges joined, so it cannot have walls");
-            return Err(refuse(cause));
-        } else if let Some(walls) = topology.walls() {
-            let (width, height) = topology.sides();
-            self.rect = (width > 0 && height > 0).then_some(walls).or(self.rect);
+        let (width, height) = topology.sides();
+        if width > 0 && height > 0 {
+            self.rect = rule.grid();
             return Ok(rule);
+        } else if topology.has_seams() {
+            let cause =
+                format!("the grid of {rule} is an endless tube, so it has no rectangle to keep");
+            return Err(Error::new(ErrorKind::InvalidArgument, cause));
         }
-        let rect = self.rect.or_else(|| self.bounds()).ok_or_else(|| {
-            refuse("the input has no size and no live cells to put walls around".into())
-        })?;
+        // With no size and no cells there is nothing to enclose, and nothing will ever be born.
+        let Some(rect) = self
+            .rect
+            .or_else(|| self.bounds())
+            .filter(|_| topology.walls().is_none())
+        else {
+            return Ok(rule);
+        };
         let walled = with_grid(rule, 'P', (rect.width(), rect.height()))?;
         self.rect = walled.grid();
         let (from, to) = (widen(rect.min()), widen(self.rect.unwrap_or(rect).min()));
@@ -362,11 +467,4 @@ fn run_on_plane(first: i128, last: i128, y: i128) -> Result<Run> {
 fn too_many_cells(limit: u64) -> Error {
     let cause = format!("the input lists more live cells than the limit of {limit}");
     Error::new(ErrorKind::LimitExceeded, cause)
-}
-
-pub fn no_pattern() -> Error {
-    Error::new(
-        ErrorKind::Parse,
-        "there is no pattern: the input is empty, or only comments and prose",
-    )
 }

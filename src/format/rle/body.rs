@@ -49,7 +49,12 @@ impl Body {
 
     /// How many rows have been begun.
     pub fn rows(&self) -> u128 {
-        self.y.abs_diff(self.origin.1.into()) + u128::from(self.x != self.origin.0.into())
+        self.y.abs_diff(self.origin.1.into()) + u128::from(self.column() > 0)
+    }
+
+    /// How many cells the current row has so far.
+    pub fn column(&self) -> u128 {
+        self.x.abs_diff(self.origin.0.into())
     }
 
     pub fn read_line(&mut self, line: Line<'_>, cells: &str, parsed: &mut Parsed) -> Result<()> {

@@ -1,6 +1,6 @@
 //! What comes before the cells of an RLE file: `#` lines, and the line `x = 3, y = 3, rule = B3/S23`.
 
-use crate::format::detect::headers::is_rle_header;
+use crate::format::detect::headers::{XlifeCommand, is_rle_header};
 use crate::format::io::text::{
     Line, is_directive, is_separator, split_tag, strip_prefix_in_any_case, value_of,
 };
@@ -16,6 +16,8 @@ pub(super) struct Header {
     pub position: Option<Cell>,
     /// The width and height that the header states, which in real files are often wrong.
     pub size: Option<(u128, u128)>,
+    /// False if the header has only `x =`. The height is then 0.
+    pub has_height: bool,
     /// Whether there was a `rule =`, which wins over `#r` as in Golly.
     has_rule: bool,
     /// The line number and the rule of a `#r` line, held until it is known whether `rule =` overrides it.
@@ -29,14 +31,29 @@ impl Header {
             self.read_hash_line(line, parsed).map(|()| "")
         } else if self.size.is_none() && is_rle_header(line.text) {
             let (width, rest) = read_side(line, line.text, "x")?;
-            let (height, rest) = read_side(line, rest, "y")?;
-            self.size = Some((width, height));
-            self.read_fields(line, rest, parsed)
+            self.size = Some((width, 0));
+            self.read_height(line, rest, parsed)
+        } else if self.size.is_some() && !self.has_height && value_of(line.text, "y").is_some() {
+            self.read_height(line, line.text, parsed)
         } else if value_of(line.text, "rule").is_some() {
             self.read_fields(line, line.text, parsed)
         } else {
             Ok(line.text)
         }
+    }
+
+    /// Reads `y =`, if `text` starts with it, and then the other fields.
+    fn read_height<'a>(
+        &mut self,
+        line: Line<'_>,
+        mut text: &'a str,
+        parsed: &mut Parsed,
+    ) -> Result<&'a str> {
+        if let (Some(size), Some(_)) = (&mut self.size, value_of(text, "y")) {
+            (size.1, text) = read_side(line, text, "y")?;
+            self.has_height = true;
+        }
+        self.read_fields(line, text, parsed)
     }
 
     /// Applies the rule of a `#r` line, or warns if `rule =` has overridden it with another.
@@ -73,6 +90,12 @@ impl Header {
             (Some('R' | 'r'), name) if has_rule => {
                 let rule = Rule::parse_with_states(name).map_err(|error| line.locate(name, error));
                 self.hash_rule = Some((line.number, rule));
+            }
+            (Some('T' | 'U'), name) if XlifeCommand::of(line.text).is_some() => {
+                match Rule::parse_with_states(name) {
+                    Ok(rule) => self.hash_rule = Some((line.number, Ok(rule))),
+                    Err(_) => parsed.set_labelled_rule(line, name)?,
+                }
             }
             (Some('P' | 'R'), position) => self.position = Some(line.cell(position)?),
             _ => parsed.add_hash_comment(line),

@@ -7,5 +7,5 @@ mod header;
 mod read;
 mod write;
 
-pub(super) use read::read;
+pub(super) use read::{Section, has_marks, has_runs, read};
 pub(super) use write::write;

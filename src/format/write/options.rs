@@ -367,10 +367,11 @@ fn check_nothing_is_lost(format: Format, document: &Document, losses: &[Warning]
 /// Warnings for the rule and the position, if `format` cannot hold them.
 fn losses(format: Format, document: &Document, is_chosen_rect: bool) -> Vec<Warning> {
     let Document { rule, rect, .. } = *document;
-    // A raster of the whole of a walled grid loses neither the walls nor the position: reading it
-    // with walls restores both.
-    let is_whole_grid = is_chosen_rect && rect == rule.topology().walls();
-    let is_life = rule == Rule::LIFE || is_whole_grid && rule.table() == Rule::LIFE.table();
+    // A raster of the whole of a grid loses neither any walls nor the position: reading it with
+    // walls restores both. Seams are lost.
+    let is_whole_grid = is_chosen_rect && rect == rule.grid();
+    let is_walled = is_whole_grid && !rule.topology().has_seams();
+    let is_life = rule == Rule::LIFE || is_walled && rule.table() == Rule::LIFE.table();
     let mut warnings = Vec::new();
     if !format.holds_rule_and_generation() && !is_life {
         let cause =

@@ -2,6 +2,7 @@
 
 use super::cursor::Cursor;
 use super::names;
+use super::states::States;
 use crate::base::sort::sort_by_key;
 use crate::rule::neighbourhood::Shape;
 use crate::rule::{Neighbourhood, Table};
@@ -11,13 +12,14 @@ const ALPHABET: &str = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123
 const BITS_PER_DIGIT: usize = 6;
 
 /// The neighbourhoods of `shape`, in the order in which a `MAP` rule lists their next states.
-fn views_in_order(shape: Shape) -> Vec<Neighbourhood> {
+fn views_in_order(shape: Shape, states: States) -> Vec<Neighbourhood> {
     let mut views = Vec::new();
     for view in shape.views() {
         views.push(view);
     }
-    if shape == Shape::Hexagonal {
-        // Golly numbers these from the bottom row up: S, SE, W, centre, E, NW, N.
+    if shape == Shape::Hexagonal && states == States::Two {
+        // Golly numbers these from the bottom row up: S, SE, W, centre, E, NW, N. Its algorithm for
+        // rules with a suffix such as `History` keeps the reading order.
         sort_by_key(&mut views, |view| view.transformed(Transform::FlipY).0);
     }
     views
@@ -33,7 +35,7 @@ fn shape_of(digits: &str) -> Option<Shape> {
 }
 
 /// Reads what follows `MAP`.
-pub(super) fn parse(cursor: &mut Cursor) -> Result<(Table, Shape)> {
+pub(super) fn parse(cursor: &mut Cursor, states: States) -> Result<(Table, Shape)> {
     let digits = cursor.take_while(|c| ALPHABET.contains(c));
     let Some(shape) = shape_of(digits) else {
         let before_state_count = digits
@@ -54,7 +56,7 @@ pub(super) fn parse(cursor: &mut Cursor) -> Result<(Table, Shape)> {
     cursor.eat("==");
 
     let mut lives = [false; 512];
-    for (index, view) in views_in_order(shape).iter().enumerate() {
+    for (index, view) in views_in_order(shape, states).iter().enumerate() {
         let digit = char::from(digits.as_bytes()[index / BITS_PER_DIGIT]);
         let value = ALPHABET.find(digit).unwrap_or_default();
         lives[usize::from(view.0)] =
@@ -78,7 +80,7 @@ pub(super) fn is_complete(name: &str) -> bool {
 
 pub(super) fn print(table: &Table, shape: Shape) -> String {
     let mut text = String::from("MAP");
-    for views in views_in_order(shape).chunks(BITS_PER_DIGIT) {
+    for views in views_in_order(shape, States::Two).chunks(BITS_PER_DIGIT) {
         let mut value = 0;
         for (index, &view) in views.iter().enumerate() {
             value |= usize::from(table.lives(view)) << (BITS_PER_DIGIT - 1 - index);

@@ -5,7 +5,7 @@ use super::cursor::Cursor;
 use crate::Result;
 
 /// Each rule with its names, in the form that [`plain`] produces.
-const NAMES: [(&str, &[&str]); 34] = [
+const NAMES: [(&str, &[&str]); 36] = [
     (
         "B3/S23",
         &[
@@ -16,6 +16,8 @@ const NAMES: [(&str, &[&str]); 34] = [
             "conwaysgameoflife",
         ],
     ),
+    ("B3/S23H", &["lifeh"]),
+    ("B3/S23V", &["lifev"]),
     ("B36/S125", &["2x2"]),
     ("B34/S34", &["34life"]),
     ("B357/S1358", &["amoeba"]),

@@ -30,7 +30,7 @@ impl Rule {
         if name.eq_ignore_ascii_case("StateInvestigator") {
             stem = Cursor::new("Life");
         }
-        let (table, notation) = transitions(stem)?;
+        let (table, notation) = transitions(stem, states)?;
         let topology = if cursor.eat_separator(":") {
             grid::parse(&mut cursor)?
         } else {
@@ -82,12 +82,12 @@ impl Rule {
 }
 
 /// Reads the transitions: everything before the state suffix, such as `History`, and the grid.
-fn transitions(mut cursor: Cursor) -> Result<(Table, Notation)> {
+fn transitions(mut cursor: Cursor, states: States) -> Result<(Table, Notation)> {
     if let Some(rule) = names::look_up(cursor.rest()) {
         cursor = Cursor::new(rule);
     }
     let read = if cursor.eat("MAP") {
-        map::parse(&mut cursor).map(|(table, shape)| (table, Notation::Map(shape)))?
+        map::parse(&mut cursor, states).map(|(table, shape)| (table, Notation::Map(shape)))?
     } else {
         names::check_family(&cursor)?;
         let (table, shape) = birth_survival::parse(&mut cursor)?;

@@ -5,7 +5,7 @@ use std::io::{self, ErrorKind, Read};
 use std::path::{Path, PathBuf};
 
 use sha2::{Digest, Sha256};
-use sparse_life::format::{Format, Metadata, ReadOptions, WriteOptions};
+use sparse_life::format::{Format, Metadata, ReadOptions, Warning, WriteOptions};
 use sparse_life::{Limits, Rect, Rule, Simulation, patterns};
 
 use super::failure::{CliResult, Failure};
@@ -52,7 +52,7 @@ pub struct InputOptions {
     #[arg(long)]
     rule: Option<String>,
 
-    /// Put dead walls around the input's own rectangle, and write arrays of that whole rectangle
+    /// Put dead walls around the input's own rectangle, unless the rule has a grid, and write arrays of that whole rectangle or grid
     #[arg(long)]
     bounded: bool,
 
@@ -63,6 +63,14 @@ pub struct InputOptions {
     /// Read the input in this format, such as csv or rle [default: what it looks like]
     #[arg(long, value_name = "FORMAT")]
     input_format: Option<Format>,
+
+    /// The character of a live cell in a picture or an array, or its two characters if cells are two wide
+    #[arg(long, value_name = "SYMBOL", allow_hyphen_values = true)]
+    live_symbol: Option<String>,
+
+    /// Ignore the first N lines of the input
+    #[arg(long, value_name = "N", default_value_t = 0, hide_default_value = true)]
+    skip_lines: u64,
 }
 
 /// A loaded pattern, with what is needed to save it again.
@@ -111,7 +119,12 @@ impl InputOptions {
             digest.update(loaded.format().to_string());
         }
         let walled = loaded.rect().filter(|_| self.bounded);
-        output::warn(name, loaded.warnings());
+        for warning in loaded.warnings() {
+            output::note(format_args!(
+                "warning: {name}: {}",
+                with_option_hint(warning)
+            ));
+        }
         let (pattern, metadata) = loaded.into_parts();
         Ok(Opened {
             pattern,
@@ -123,7 +136,11 @@ impl InputOptions {
     fn read_options(&self) -> CliResult<ReadOptions> {
         let mut options = ReadOptions::new()
             .with_walls(self.bounded)
-            .with_clip(self.clip);
+            .with_clip(self.clip)
+            .with_skipped_lines(self.skip_lines);
+        if let Some(symbol) = &self.live_symbol {
+            options = options.with_live_symbol(symbol);
+        }
         if let Some(format) = self.input_format {
             options = options.with_format(format);
         }
@@ -139,6 +156,21 @@ fn with_clip_hint(error: sparse_life::Error) -> Failure {
     match error.kind() {
         sparse_life::ErrorKind::OutsideGrid => Failure::Refused(format!("{error} (add --clip)")),
         _ => error.into(),
+    }
+}
+
+/// The text of `warning`, and the option that does what it advises.
+fn with_option_hint(warning: &Warning) -> String {
+    const OPTIONS: [(&str, &str); 4] = [
+        ("name the input format", "--input-format"),
+        ("name the live symbol", "--live-symbol"),
+        ("set the lines to skip", "--skip-lines"),
+        ("name the rule", "--rule"),
+    ];
+    let text = warning.to_string();
+    match OPTIONS.iter().find(|(advice, _)| text.contains(advice)) {
+        Some((_, option)) => format!("{text} ({option})"),
+        None => text,
     }
 }
 

@@ -26,7 +26,7 @@ pub struct Line<'a> {
 impl<'a> Line<'a> {
     /// Strips the paste markup from `whole`, and also returns whether a closing fence or tag was
     /// found. Opening fences and tags are stripped only if `may_open`.
-    pub(super) fn new(whole: &'a str, number: u64, may_open: bool) -> (Line<'a>, bool) {
+    pub fn new(whole: &'a str, number: u64, may_open: bool) -> (Line<'a>, bool) {
         let text = if may_open {
             strip_opening_markup(whole)
         } else {
@@ -45,6 +45,11 @@ impl<'a> Line<'a> {
             column_offset: 0,
         };
         (line, inside.is_some())
+    }
+
+    /// Whether the line has a fence or a tag before its text.
+    pub fn has_opening_markup(&self) -> bool {
+        strip_opening_markup(self.whole).len() < paste::trim(self.whole).len()
     }
 
     /// The text with the white space on both sides of it, which in a raster may be dead cells or
@@ -113,7 +118,10 @@ impl<'a> Line<'a> {
                 IntErrorKind::PosOverflow | IntErrorKind::NegOverflow => {
                     self.locate(word, outside_plane())
                 }
-                _ => self.error(word, "expected two integers, x and y"),
+                _ => self.error(
+                    word,
+                    format!("expected two integers, x and y, but found \"{word:.30}\""),
+                ),
             })
     }
 

@@ -13,7 +13,10 @@ const LONG_LINE_BYTES: usize = 1 << 20;
 
 /// An input as a stream of lines, whose start can be examined before any line is consumed.
 pub struct Text<'a> {
-    decoder: Decoder<'a>,
+    /// `None` for a sample, which is all in `buffer`.
+    decoder: Option<Decoder<'a>>,
+    /// Whether this is a sample that ends before its input does.
+    is_cut: bool,
     buffer: String,
     cap: ByteSize,
     /// Where the next line starts in `buffer`.
@@ -32,8 +35,36 @@ pub struct Text<'a> {
 impl<'a> Text<'a> {
     /// `cap` is the memory cap of the whole reading.
     pub fn new(input: Input<'a>, cap: ByteSize) -> Text<'a> {
+        Text::of(Some(Decoder::new(input)), cap)
+    }
+
+    /// A copy of about `range` of `head`, whose first line has this number. It is cut after a line, or
+    /// else after a field. `is_whole` tells whether `head` is all of the input.
+    pub fn sample(head: &str, range: Range<usize>, first_line: u64, is_whole: bool) -> Text<'a> {
+        let is_cut = !is_whole || range.end < head.len();
+        let end = (0..=range.end.min(head.len())).rfind(|&end| head.is_char_boundary(end));
+        let mut sample = &head[range.start..end.unwrap_or_default()];
+        if is_cut
+            && let Some(end) = sample
+                .rfind('\n')
+                .or_else(|| sample.rfind([',', ';', ' ', '\t']))
+        {
+            sample = &sample[..end];
+        }
+        let (buffer, lines_read) = (sample.into(), first_line - 1);
         Text {
-            decoder: Decoder::new(input),
+            is_cut,
+            buffer,
+            lines_read,
+            first_line,
+            ..Text::of(None, ByteSize::bytes(u32::MAX.into()))
+        }
+    }
+
+    fn of(decoder: Option<Decoder<'a>>, cap: ByteSize) -> Text<'a> {
+        Text {
+            decoder,
+            is_cut: false,
             buffer: String::new(),
             cap,
             next: 0,
@@ -45,6 +76,25 @@ impl<'a> Text<'a> {
         }
     }
 
+    pub fn is_cut(&self) -> bool {
+        self.is_cut
+    }
+
+    /// Drops the first `count` lines, so that the head starts below them.
+    pub fn skip_lines(&mut self, count: u64) -> Result<()> {
+        while self.lines_read < count && self.next_range()?.is_some() {
+            self.lines_read += 1;
+        }
+        self.buffer.drain(..self.next);
+        (self.next, self.first_line) = (0, self.lines_read + 1);
+        Ok(())
+    }
+
+    /// Decodes one more chunk, or returns false if there is none.
+    fn decode_more(&mut self) -> Result<bool> {
+        (self.decoder.as_mut()).map_or(Ok(false), |decoder| decoder.append_to(&mut self.buffer))
+    }
+
     /// The most text that is held at once: an eighth of the cap, plus enough for any usual line.
     pub fn max_buffered_bytes(&self) -> usize {
         self.cap.as_usize() / 8 + 4 * LONG_LINE_BYTES
@@ -52,19 +102,23 @@ impl<'a> Text<'a> {
 
     /// The start of the text, before any line is read: `length` bytes or more, unless there are fewer.
     pub fn head(&mut self, length: usize) -> Result<&str> {
-        while self.buffer.len() < length && self.decoder.append_to(&mut self.buffer)? {}
+        while self.buffer.len() < length && self.decode_more()? {}
         Ok(&self.buffer)
     }
 
     /// The pattern's lines that are already buffered, without consuming them. The last may be
     /// incomplete.
-    pub fn preview(&self) -> impl Iterator<Item = Line<'_>> {
+    pub fn preview(&self) -> PatternLines<'_> {
         let mut lines = self.buffer.lines();
         lines
             .by_ref()
-            .take(self.first_line as usize - 1)
+            .take((self.first_line - self.lines_read - 1) as usize)
             .for_each(drop);
-        lines_from(lines, self.first_line)
+        PatternLines {
+            lines,
+            numbers: self.first_line..,
+            first: self.first_line,
+        }
     }
 
     /// Makes `next_line` skip the lines above `line`, except for `#` comments.
@@ -134,7 +188,7 @@ impl<'a> Text<'a> {
                 let line = self.lines_read + u64::from(self.returned_characters == 0);
                 return Err(Error::new(ErrorKind::OutOfMemory, cause).at(line, 1));
             }
-            if !self.decoder.append_to(&mut self.buffer)? {
+            if !self.decode_more()? {
                 self.next = searched;
                 return Ok((searched > 0).then_some(0..searched));
             }
@@ -148,15 +202,6 @@ pub struct PatternLines<'a> {
     lines: Lines<'a>,
     numbers: RangeFrom<u64>,
     first: u64,
-}
-
-/// Numbers `lines` from `first`, and strips their paste markup.
-pub fn lines_from(lines: Lines<'_>, first: u64) -> PatternLines<'_> {
-    PatternLines {
-        lines,
-        numbers: first..,
-        first,
-    }
 }
 
 impl<'a> Iterator for PatternLines<'a> {

@@ -8,5 +8,5 @@ pub mod paste;
 mod words;
 
 pub use line::{Line, outside_plane, strip_opening_markup};
-pub use lines::{Text, lines_from};
+pub use lines::Text;
 pub use words::*;

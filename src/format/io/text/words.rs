@@ -2,10 +2,6 @@
 
 use crate::Rule;
 
-/// The most lines that are examined to detect a format or a layout. Plaintext that is wide enough to
-/// be written with counts has fewer rows than this under the default limits, so all are examined.
-pub const MAX_SURVEYED_LINES: usize = 1 << 14;
-
 pub fn is_separator(character: char) -> bool {
     character.is_whitespace() || matches!(character, ',' | ';')
 }
@@ -39,7 +35,16 @@ pub fn value_of<'a>(text: &'a str, key: &str) -> Option<&'a str> {
 /// Whether `text` starts with `!`, or with a `#` that cannot be a cell in a picture's row.
 pub fn is_comment(text: &str) -> bool {
     let is_wordy = |c: char| c.is_alphanumeric() && !matches!(c, 'O' | 'o' | '0');
-    text.starts_with('!') || text.starts_with('#') && text.contains(is_wordy)
+    text.starts_with('!')
+        || text.starts_with('#') && text.contains(is_wordy) && !is_error_code(text)
+}
+
+/// Whether `text` starts with a spreadsheet's error code, which is a bad value and not a comment.
+pub fn is_error_code(text: &str) -> bool {
+    let codes = [
+        "#N/A", "#DIV/0!", "#NAME?", "#NULL!", "#NUM!", "#REF!", "#VALUE!",
+    ];
+    codes.iter().any(|code| text.starts_with(code))
 }
 
 /// Whether, in some format, this `#` line gives a position, a rule or a generation.
