@@ -208,6 +208,41 @@ fn an_array_keeps_its_rectangle_only_between_walls() {
 }
 
 #[test]
+fn an_array_keeps_the_whole_of_a_joined_grid() {
+    let stepped = |flags: &str, array| {
+        outputs(
+            &mut run(&format!("-g 1 --bounded {flags} --format json -o -"), array),
+            0,
+        )
+        .0
+    };
+    let array = "[[1,1,0,0,0,1],[0,0,0,0,0,0],[0,0,0,0,0,0],[0,0,0,0,0,0],[0,0,0,0,0,0]]";
+    assert_eq!(
+        stepped("--rule B3/S23:T6,5", array),
+        "[[1,0,0,0,0,0],[1,0,0,0,0,0],[0,0,0,0,0,0],[0,0,0,0,0,0],[1,0,0,0,0,0]]\n"
+    );
+    assert_eq!(stepped("", "[]"), "[]\n");
+}
+
+#[test]
+fn a_warning_names_the_option_that_settles_it() {
+    for (text, option, value, population) in [
+        ("1 1\n1 0", "--input-format", "csv", 3),
+        ("oxo\noxo", "--live-symbol", "o", 4),
+        ("9 9\n1 1", "--skip-lines", "1", 1),
+        ("!Rule: B36/S23\nOOO", "--rule", "B36/S23", 3),
+    ] {
+        assert!(outputs(&mut run("", text), 0).1.contains(option), "{text}");
+        let flags = format!("{option} {value}");
+        assert!(
+            !outputs(&mut run(&flags, text), 0).1.contains("warning"),
+            "{text}"
+        );
+        assert_eq!(json(&mut run(&flags, text))["population"], population);
+    }
+}
+
+#[test]
 fn a_named_format_wins_over_the_ending() {
     let folder = tempdir().unwrap();
     for name in ["out.rle", "out.txt"] {

@@ -1,4 +1,4 @@
-//! The small inputs in `forms/` and `homemade/`, against the readings in each one's `expected.tsv`.
+//! The small inputs in `forms/`, `homemade/` and `layouts/`, against the readings in each one's `expected.tsv`.
 //!
 //! The readings are model-labelled, and cross-checked with Golly where it reads the file.
 
@@ -21,6 +21,7 @@ pub fn forms() -> Vec<Form> {
     let tables = [
         ("forms", include_str!("forms/expected.tsv")),
         ("homemade", include_str!("homemade/expected.tsv")),
+        ("layouts", include_str!("layouts/expected.tsv")),
     ];
     let mut forms = Vec::new();
     for (folder, table) in tables {
@@ -42,7 +43,7 @@ pub fn forms() -> Vec<Form> {
             });
         }
     }
-    assert_eq!(forms.len(), 72 + 37);
+    assert_eq!(forms.len(), 72 + 37 + 25);
     forms.retain(|form| cfg!(feature = "gzip") || form.path.extension().unwrap() != "gz");
     forms
 }
@@ -109,10 +110,15 @@ fn every_form_gets_its_reading_as_a_board_and_as_a_simulation() {
                     "{path:?}"
                 );
             }
-            ("warn", Ok(loaded), Ok(_)) => assert_ne!(loaded.warnings(), [], "{path:?}"),
+            ("warn", Ok(loaded), Ok(_)) => {
+                assert_ne!(loaded.warnings(), [], "{path:?}");
+                form.check_message(&String::from_iter(
+                    loaded.warnings().iter().map(ToString::to_string),
+                ));
+            }
             ("error", Err(error), Err(other)) => {
                 if let Some(rest) = note.strip_prefix("line ") {
-                    let line = rest.split_once(':').unwrap().0.parse().unwrap();
+                    let line = rest.split_once([':', ';']).unwrap().0.parse().unwrap();
                     assert_eq!(error.line(), Some(line), "{error}");
                 } else if note.starts_with("no line") {
                     assert_eq!(error.line(), None, "{error}");

@@ -19,9 +19,11 @@ fn a_picture_may_have_any_usual_pair_of_characters() {
         for live in [
             "O", "o", "*", "X", "x", "#", "1", "@", "A", "+", "█", "■", "⬛",
         ] {
-            assert_read(&typed([dead, live], ""), &glider(), &[]);
+            // Either square may be alive, and neither is much the commoner here.
+            let doubts = Vec::from_iter(([dead, live] == ["⬜", "⬛"]).then_some(Ambiguous));
+            assert_read(&typed([dead, live], ""), &glider(), &doubts);
             if dead != " " {
-                assert_read(&typed([dead, live], " "), &glider(), &[]);
+                assert_read(&typed([dead, live], " "), &glider(), &doubts);
             }
         }
     }
@@ -85,8 +87,6 @@ fn headings_numbers_and_notes_are_skipped_with_a_warning() {
         "My glider;;;;;;;;;;;;;;;;;;;;;;;;;;;;;;;;;;;;;;;;;;;;\n0;1;0\n0;0;1\n1;1;1",
         "0,1,0\n0,0,1\n1,1,1\n\nSource: a book,,",
         "40 30\n.X.\n..X\nXXX",
-        "x,y\n1,0\n2,1\n0,2\n1,2\n2,2",
-        "5\n1 0\n2 1\n0 2\n1 2\n2 2",
     ] {
         assert_read(text, &glider(), &[SkippedText]);
     }
@@ -161,8 +161,7 @@ fn brackets_may_come_from_any_usual_language() {
 #[test]
 fn whatever_else_stands_beside_an_array_gets_a_warning() {
     for text in [
-        "{\"rule\": \"B36/S23\", \"board\": [[0,1,0],[0,0,1],[1,1,1]]}",
-        "{\"board\": [[0,1,0],[0,0,1],[1,1,1]], \"rule\": \"B36/S23\"}",
+        "{\"first\": [[0,1,0],[0,0,1],[1,1,1]], \"second\": [[1]]}",
         "[[0,1,0],[0,0,1],[1,1,1]]\n[[1]]",
         "[[[0,1,0],[0,0,1],[1,1,1]], [[1,1,1],[1,1,1],[1,1,1]]]",
         "import numpy as np\nnp.array([[0,1,0],[0,0,1],[1,1,1]])",
@@ -259,6 +258,9 @@ fn pbm_is_read_plain_and_raw() {
     for input in [
         &b"P1\n# a comment\n3 3\n0 1 0\n0 0 1\n1 1 1\n"[..],
         b"P1 3 3 0100\n01111",
+        b"P4#a\n3#b\n3#c\n\x5f\x20\xe0",
+        b"P4 3 3#c\n\n\x5f\x20\xe0",
+        b"P1#a\n3#b\n3#c\n010001111",
         b"P4\n# a comment\n3 3\n\x5f\x20\xe0",
     ] {
         let loaded = read(input);
@@ -271,6 +273,11 @@ fn pbm_is_read_plain_and_raw() {
             (Some(Rect::new((0, 0), (2, 2))), &[][..])
         );
     }
+    assert_read(
+        "P1 3 3 010001111 and 1 more\nline",
+        &glider(),
+        &[SkippedText],
+    );
     assert_refused("P1\n3 3\n010\n001\n11", Parse, (5, 1), "cut short");
     assert_refused("P1\n3 1\n0101", Parse, (3, 4), "more pixels");
     assert_refused("P1\n99999999999 99999999999\n0", Parse, (3, 1), "cut short");

@@ -6,6 +6,7 @@ mod common;
 mod arrays;
 mod forms;
 mod grids;
+mod headerless;
 mod limits;
 mod macrocell;
 mod older;

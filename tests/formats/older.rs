@@ -1,7 +1,7 @@
 //! The files of older programs, and the oddities that Golly opens or cannot.
 
 use sparse_life::ErrorKind::{LimitExceeded, Parse, Unsupported};
-use sparse_life::format::WarningKind::{BeyondGolly, SkippedText};
+use sparse_life::format::WarningKind::{Ambiguous, BeyondGolly, MarksLost, SkippedText};
 use sparse_life::format::{Format, Metadata};
 use sparse_life::{Board, Rect};
 
@@ -59,6 +59,7 @@ fn xlife_mixes_lists_and_pictures_but_blocks_are_refused() {
     ] {
         assert_read(text, &glider(), &[]);
     }
+    assert_read("#P -1 0\n***", &Board::from([(-1, 0), (0, 0), (1, 0)]), &[]);
     assert_read("#U 23/36\n#P\n*", &under("B36/S23", [(0, 0)]), &[]);
     assert_refused(
         "#B dot\n#M\nx = 1, y = 1\no!\n#E",
@@ -69,6 +70,91 @@ fn xlife_mixes_lists_and_pictures_but_blocks_are_refused() {
     assert_refused("#P\n*\n#I other", Unsupported, (3, 1), "Xlife");
     assert_refused("#C parts\n#I other", Unsupported, (2, 1), "Xlife");
     assert_read("#I like it\n#B Conway\nbo$2bo$3o!", &glider(), &[]);
+}
+
+#[test]
+fn xlife_has_steps_runs_and_rules() {
+    for text in [
+        "#D\n1 0\n1 1\n-2 1\n1 0\n1 0",
+        "#D 5 5\n-4 -5\n1 1\n#D\n0 2\n1 0\n1 0",
+        "#M 1 0\nx = 2, y = 2\no$bo!\n#M 0 2\n3o!",
+        "#P 1 0\n*\n#A\n2 1\n#M 0 2\nx = 3, y = 1\n3o!",
+        "#Life 1.06\n#D\n1 0\n2 1\n0 2\n1 2\n2 2",
+        "#Life 1.05\n#D\n1 0\n2 1\n0 2\n1 2\n2 2",
+    ] {
+        assert_read(text, &glider(), &[]);
+    }
+    for rule in ["#T 23/36", "#U 23/36", "#r 23/36"] {
+        for cells in [
+            "#D\n0 0",
+            "#P\n*",
+            "#M\no!",
+            "#M\nx = 1, y = 1\no!",
+            "x = 1, y = 1\no!",
+        ] {
+            assert_read(
+                &format!("{rule}\n{cells}"),
+                &under("B36/S23", [(0, 0)]),
+                &[],
+            );
+        }
+    }
+    assert_refused(
+        "#D\n9223372036854775807 0\n1 0",
+        sparse_life::ErrorKind::OutsidePlane,
+        (3, 1),
+        "i64",
+    );
+}
+
+#[test]
+fn rare_but_valid_forms_open() {
+    for text in [
+        "x = 3\nbo$2bo$3o!",
+        "x = 3, rule = B3/S23\nbo$2bo$3o!",
+        "x = 3\ny = 3\nbo$2bo$3o!",
+        "#MCLife 1.0\n#L .A$2.A$3A",
+    ] {
+        assert_read(text, &glider(), &[]);
+    }
+    // Golly 3.3 counts the line of commands as a row.
+    assert_read(
+        "! glider\n1k1h@!\n.O\n2.O\n3O",
+        &glider().translated((0, 1)).unwrap(),
+        &[],
+    );
+    assert_read(
+        "x = 1, y = 1, rule = LifeHHistory\nA!",
+        &under("B3/S23H", [(0, 0)]),
+        &[],
+    );
+    assert_read("x = 3, y = 2\nbob\nooo!", &board("bob3o!"), &[Ambiguous]);
+}
+
+#[test]
+fn dropped_marks_get_a_warning() {
+    for text in [
+        "x = 2, y = 1, rule = LifeHistory\nAD!",
+        "x = 1, y = 1, rule = LifeSuper\nC!",
+    ] {
+        assert_read(text, &board("o!"), &[MarksLost]);
+    }
+    assert_eq!(
+        kinds(read("[M2]\n#R LifeHistory\n1 0 0 2 1").warnings()),
+        [MarksLost]
+    );
+    assert_read("x = 1, y = 1, rule = LifeHistory\nA!", &board("o!"), &[]);
+}
+
+/// The table's third bit stands for the second last neighbour alone. With a suffix Golly numbers them
+/// NW, N, W, centre, E, S, SE, so that is S. Without one it is NW.
+#[test]
+fn a_hexagonal_map_with_a_suffix_is_in_reading_order() {
+    for (suffix, born) in [("", (1, 1)), ("History", (0, -1)), ("Super", (0, -1))] {
+        let mut dot = under(&format!("MAPIAAAAAAAAAAAAAAAAAAAAA{suffix}"), [(0, 0)]);
+        dot.step().unwrap();
+        assert_eq!(Vec::from_iter(dot.iter()), [born], "{suffix}");
+    }
 }
 
 #[test]

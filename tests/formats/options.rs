@@ -119,12 +119,19 @@ fn walls_go_around_the_rectangle_or_else_the_cells() {
         .parse::<Board>("x = 1, y = 1, rule = B3/S23:P5,5\no!")
         .unwrap();
     assert_eq!(kept.rect(), Some(Rect::new((-2, -2), (2, 2))));
+    let joined = walled
+        .parse::<Board>("x = 1, y = 1, rule = B3/S23:T6,5\no!")
+        .unwrap();
+    assert_eq!(joined.rect(), Some(Rect::new((-3, -2), (2, 2))));
+    assert_eq!(
+        walled.parse::<Board>("[]").unwrap().pattern(),
+        &Board::new()
+    );
     for (text, kind) in [
         (
-            "x = 1, y = 1, rule = B3/S23:T5,5\no!",
+            "x = 1, y = 1, rule = B3/S23:T5,0\no!",
             ErrorKind::InvalidArgument,
         ),
-        ("[]", ErrorKind::InvalidArgument),
         ("o9999999999bo!", ErrorKind::LimitExceeded),
     ] {
         assert_eq!(walled.parse::<Board>(text).unwrap_err().kind(), kind);

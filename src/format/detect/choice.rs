@@ -198,6 +198,8 @@ fn choose<'a>(
                     fits.push((rank, candidate, trial.runs));
                 }
             }
+            // A skipped line that may be a row must not make a later error look like the first.
+            Err(_) if candidate.start.stated.may_be_row => {}
             Err(error) => {
                 let place = (error.line(), error.column());
                 if place > furthest.0 || place == furthest.0 && candidate.precedence < furthest.1 {

@@ -25,6 +25,10 @@ pub fn header_format(text: &str) -> Option<Format> {
     }
 }
 
+pub fn is_pbm_header(text: &str) -> bool {
+    text.split([' ', '\t', '#']).next() == Some("P1")
+}
+
 /// Whether `text` starts with `x =`, and is not source code such as `x = [[0, 1]]`.
 pub fn is_rle_header(text: &str) -> bool {
     value_of(text, "x").is_some_and(|value| {
@@ -123,7 +127,7 @@ pub fn mentioned_rule(text: &str) -> Option<&str> {
         let has_halves = word.starts_with(['B', 'b', 'S', 's'])
             && word.contains(|c: char| c.is_ascii_digit())
             && word[1..].contains(['B', 'b', 'S', 's']);
-        if (has_halves || follows_label || labelled.is_some())
+        if (has_halves || follows_label && word.len() > 2 || labelled.is_some())
             && word.parse().is_ok_and(|rule: Rule| rule != Rule::LIFE)
         {
             return Some(word);

@@ -2,7 +2,7 @@
 //!
 //! To add a layout, add an entry to [`LAYOUTS`]. A test then prints the table for `docs/formats.md`.
 
-use super::headers::{XlifeCommand, is_dblife_command};
+use super::headers::{XlifeCommand, is_dblife_command, is_pbm_header};
 use super::surroundings::{Reading, Start};
 use crate::Result;
 use crate::format::io::text::{Line, Text, fields, is_comment, is_pair};
@@ -53,7 +53,7 @@ pub static LAYOUTS: [Layout; 16] = {
         },
         Layout {
             name: "plain PBM", example: "P1⏎3 3⏎010 001 111", formats: &[Pbm], kind: Marked,
-            applies: |sample| sample.first().split([' ', '\t', '#']).next() == Some("P1"),
+            applies: |sample| is_pbm_header(sample.first()),
             read: |text, _, parsed| raster::read_pbm(text, parsed),
         },
         Layout {

@@ -114,7 +114,8 @@ impl Stated {
             let may_be_taller = !is_whole || is_named && extent.has_short_rows;
             is_wide_enough && (size.1 == actual.1 || may_be_taller && size.1 > actual.1)
         });
-        let is_one_side = is_one_number && (width == actual.0 || width == actual.1);
+        let is_one_side =
+            is_one_number && (width == actual.0 || width == actual.1 && !self.may_be_row);
         // A third number beside the sizes is usually a number of generations to run.
         let is_all_used = unused.iter().all(|&(_, on_line)| on_line > 2);
         match exact.or(is_one_side.then_some(actual)) {

@@ -6,7 +6,7 @@
 //! the cells may begin, and the layouts are tried from all of them.
 
 use super::alphabet::{Alphabet, distinct, is_cell, is_prose, is_symbols, unquoted};
-use super::headers::is_dblife_command;
+use super::headers::{is_dblife_command, is_pbm_header};
 use super::names::Name;
 use super::sizes::{Extent, Stated};
 use crate::format::io::text::{
@@ -124,7 +124,7 @@ pub fn count_up<'a>(labels: impl Iterator<Item = &'a str>) -> Option<u64> {
 enum Kind {
     Blank,
     Comment,
-    /// A `#` line with no words, or a ruler such as `-----`.
+    /// A `#` line with no words.
     Decoration,
     /// A label and its value, such as `width: 20`.
     Setting,
@@ -155,15 +155,21 @@ impl Kind {
             Kind::Blank
         } else if is_comment(text) || text.starts_with("//") {
             Kind::Comment
-        } else if text.starts_with('#') && !is_error_code(text) || is_ruler {
+        } else if text.starts_with('#') && !is_error_code(text) {
             Kind::Decoration
-        } else if text.contains('$') || apgcode::looks_like(text) || is_dblife_command(text) {
+        } else if is_ruler {
+            Kind::Title
+        } else if text.contains('$')
+            || apgcode::looks_like(text)
+            || is_dblife_command(text)
+            || is_pbm_header(text)
+        {
             Kind::Cells
         } else if read_setting(line, &mut start.stated, parsed)? {
             Kind::Setting
         } else if let Some(headings) = Headings::of(line.number, text, next) {
             Kind::Headings(headings)
-        } else if let Some(numbers) = numbers(text, next) {
+        } else if let Some(numbers) = numbers(text) {
             Kind::Numbers(numbers)
         } else if text.starts_with('{') || count(['[', '{']) > count([']', '}']) {
             Kind::Cells
@@ -220,7 +226,7 @@ pub fn find_starts(
         let may_be_cells = match kind {
             Kind::Cells | Kind::Numbers(_) => true,
             Kind::Decoration => decorations.is_none(),
-            Kind::Title => text.contains(['[', '(', '{']),
+            Kind::Title => text.contains(['[', '(', '{']) || text.starts_with('-'),
             _ => false,
         };
         if matches!(kind, Kind::Decoration) {
@@ -272,7 +278,6 @@ pub fn find_starts(
             Kind::Decoration => {
                 (start.unexplained, start.blank_rows) = (start.unexplained + 1, 0);
                 start.hides_row |= !text.chars().all(|c| "#-=*~ ".contains(c));
-                start.title = start.title.or((!text.starts_with('#')).then_some(number));
             }
             kind => {
                 counts_blanks = start.add(kind, line, next);
@@ -313,7 +318,8 @@ impl Start {
                 } else {
                     stated.line
                 };
-                stated.may_be_row |= numbers.len() > 2 || is_packed(line.text) && is_packed(next);
+                stated.may_be_row |= numbers.len() > 2 && numbers.len() == fields(next).count()
+                    || is_packed(line.text) && is_packed(next);
                 for &number in &numbers {
                     stated.numbers.push((number, numbers.len()));
                 }
@@ -336,7 +342,7 @@ fn is_packed(text: &str) -> bool {
 }
 
 /// The numbers of a line that may hold sizes or a count, such as `10`, `5 5`, `3x3` or `20,20,100`.
-fn numbers(text: &str, next: &str) -> Option<Vec<u64>> {
+fn numbers(text: &str) -> Option<Vec<u64>> {
     let words = text.split(|c| is_separator(c) || matches!(c, 'x' | 'X' | '×'));
     let mut numbers = Vec::new();
     for word in words.filter(|word| !word.is_empty()).take(5) {
@@ -344,7 +350,6 @@ fn numbers(text: &str, next: &str) -> Option<Vec<u64>> {
         numbers.push(word.parse::<u64>().ok().filter(|_| is_plain)?);
     }
     let is_row = numbers.len() > 1 && numbers.iter().all(|&number| number <= 1)
-        || is_packed(text) && is_packed(next) && text.len() == next.len() && text != next
         || text.ends_with(['x', 'X']);
     ((1..5).contains(&numbers.len()) && !is_row).then_some(numbers)
 }

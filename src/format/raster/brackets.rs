@@ -306,6 +306,8 @@ impl Array {
     ) -> Result<Option<Item<'a>>> {
         let rows = survey.rows;
         let is_chosen = place.array == rows.array && !self.is_over;
+        // Unless a key names the chosen array, any other may be the one that was meant.
+        let rival_score = if survey.score >= 3 { survey.score } else { 1 };
         match event {
             Event::Stray
                 if !self.has_begun
@@ -321,7 +323,7 @@ impl Array {
                 self.skipped.get_or_insert(line.number);
                 self.is_over |= self.has_begun;
             }
-            _ if !is_chosen && score(&event, place, token) >= survey.score.max(1) => {
+            _ if !is_chosen && score(&event, place, token) >= rival_score => {
                 self.skipped.get_or_insert(line.number);
             }
             _ if !is_chosen => {}
