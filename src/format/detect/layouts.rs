@@ -78,7 +78,7 @@ pub static LAYOUTS: [Layout; 16] = {
         },
         Layout {
             name: "pairs of coordinates", example: "1 0⏎2 1⏎0 2⏎1 2⏎2 2", formats: &[Life106], kind: List,
-            applies: |sample| life106::are_pairs(&sample.rows) && !sample.has_named_axes(),
+            applies: |sample| life106::are_pairs(&sample.rows) && !sample.has_named_axes() && !sample.has_corner(),
             read: life106::read_pairs,
         },
         Layout {
@@ -189,9 +189,12 @@ impl<'a> Sample<'a> {
         has_columns && (self.start.headings.as_ref()).is_some_and(|headings| headings.name_axes())
     }
 
+    fn has_corner(&self) -> bool {
+        (self.start.headings.as_ref()).is_some_and(|headings| headings.has_corner)
+    }
+
     fn has_row_numbers(&self) -> bool {
-        let has_corner = (self.start.headings.as_ref()).is_some_and(|headings| headings.has_corner);
-        rows::last_row_number(&self.rows) >= Some(if has_corner { 0 } else { 2 })
+        rows::last_row_number(&self.rows) >= Some(if self.has_corner() { 0 } else { 2 })
     }
 }
 

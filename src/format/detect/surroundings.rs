@@ -144,10 +144,11 @@ impl Kind {
         parsed: &mut Parsed,
     ) -> Result<Kind> {
         let text = line.text;
+        // Dashes may be a row of dead cells, so they are a ruler only below a title.
         let is_ruler = text.len() > 2
             && text
                 .chars()
-                .all(|c| "-=*~".contains(c) && text.starts_with(c));
+                .all(|c| c == '=' || c == '-' && start.title.is_some());
         // Source code, in which an array may start.
         let code = text.rsplit('=').next().filter(|_| text.contains('='));
         let count = |marks: [char; 2]| text.matches(marks).count();
