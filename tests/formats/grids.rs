@@ -19,7 +19,7 @@ fn a_picture_may_have_any_usual_pair_of_characters() {
         for live in [
             "O", "o", "*", "X", "x", "#", "1", "@", "A", "+", "█", "■", "⬛",
         ] {
-            // Either square may be alive, and neither is much the commoner here.
+            // Either square may be alive.
             let doubts = Vec::from_iter(([dead, live] == ["⬜", "⬛"]).then_some(Ambiguous));
             assert_read(&typed([dead, live], ""), &glider(), &doubts);
             if dead != " " {

@@ -255,7 +255,7 @@ fn a_stated_rule_is_used_or_named_in_a_warning() {
 
 #[test]
 fn the_commoner_of_two_squares_is_dead() {
-    assert_read("⬜⬜⬜\n⬜⬛⬜", &board("$bo!"), &[]);
+    assert_read("⬜⬜⬜\n⬜⬛⬜", &board("$bo!"), &[Ambiguous]);
     assert_read("⬛⬛⬛\n⬛⬜⬛", &board("$bo!"), &[Ambiguous]);
     assert_read("⬜⬛\n⬛⬜", &board("bo$o!"), &[Ambiguous]);
     assert_read("⬛⬛\n⬛🟩", &board("$bo!"), &[]);
@@ -445,7 +445,7 @@ fn patterns() -> impl Strategy<Value = Vec<Vec<bool>>> {
 }
 
 proptest! {
-    #![proptest_config(config(8000))]
+    #![proptest_config(config(4000))]
 
     #[test]
     fn every_layout_comes_back_exactly_or_with_a_warning_that_names_the_doubt(

@@ -209,17 +209,16 @@ impl Alphabet {
         else {
             return (alphabet, doubt);
         };
-        // Either of these may be alive. Patterns are sparse, so one that fills two thirds is dead.
+        // Either of these may be alive. Patterns are sparse, so black is dead if it fills two thirds.
         let count = |colour| symbols.iter().filter(|&&symbol| symbol == colour).count();
-        let (whites, blacks) = (count(white), count(black));
-        if blacks >= 2 * whites {
-            (alphabet.dead, alphabet.live) = (Some(black), Some(white));
-            return (alphabet, Some(taken_as(black, white)));
-        }
-        (
-            alphabet,
-            (whites < 2 * blacks).then(|| taken_as(white, black)),
-        )
+        let is_inverted = count(black) >= 2 * count(white);
+        let (dead, live) = if is_inverted {
+            (black, white)
+        } else {
+            (white, black)
+        };
+        (alphabet.dead, alphabet.live) = (Some(dead), Some(live));
+        (alphabet, Some(taken_as(dead, live)))
     }
 
     /// Takes the darker of the first two known `symbols` for alive.

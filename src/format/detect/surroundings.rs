@@ -234,6 +234,8 @@ pub fn find_starts(
             let run = decorations.get_or_insert_with(|| (start.clone(), starts.len(), true));
             run.2 &= whole.trim_end().bytes().all(|byte| byte == b'#');
         }
+        // Numbers can be a row only of an array of digits.
+        start.stated.may_be_row &= !may_be_cells || text.contains(['0', '1']);
         if may_be_cells && (starts.len() < MAX_STARTS || matches!(kind, Kind::Cells)) {
             let is_odd = text.bytes().all(|byte| byte == b'#') && text.len() != next.len();
             start.may_be_comment = has_comments && is_odd && start.stated.is_empty();
