@@ -216,6 +216,7 @@ fn headings_decide_the_columns() {
         &[SkippedText],
     );
     assert_refused("x,y,state\n5,0,2", Parse, (2, 5), "neither 0 nor 1");
+    assert_refused("y,x\n0,\n0,", Parse, (2, 3), "two integers");
     assert_refused("x,y\n5,0,1", Parse, (2, 5), "no heading");
 }
 

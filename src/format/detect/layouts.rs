@@ -103,7 +103,7 @@ pub static LAYOUTS: [Layout; 16] = {
         },
         Layout {
             name: "a picture", example: ".O.⏎..O⏎OOO", formats: &[Plaintext, Csv], kind: Symbols,
-            applies: |sample| sample.format == Some(Plaintext) || rows::may_be_picture(&sample.rows) && sample.brackets.is_none(),
+            applies: |sample| sample.format == Some(Plaintext) || rows::may_be_picture(&sample.rows) && sample.brackets.is_none() && !sample.has_named_axes(),
             read: rows::read_picture,
         },
         Layout {
@@ -185,8 +185,14 @@ impl<'a> Sample<'a> {
     }
 
     fn has_named_axes(&self) -> bool {
-        let has_columns = fields(self.first()).nth(1).is_some() && self.brackets.is_none();
-        has_columns && (self.start.headings.as_ref()).is_some_and(|headings| headings.name_axes())
+        // Headings in a comment count only above rows that have columns.
+        let has_columns = fields(self.first()).nth(1).is_some();
+        let headings = self
+            .start
+            .headings
+            .as_ref()
+            .filter(|headings| headings.line > 0 || has_columns);
+        self.brackets.is_none() && headings.is_some_and(|headings| headings.name_axes())
     }
 
     fn has_corner(&self) -> bool {
