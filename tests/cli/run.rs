@@ -229,7 +229,7 @@ fn a_warning_names_the_option_that_settles_it() {
     for (text, option, value, population) in [
         ("1 1\n1 0", "--input-format", "csv", 3),
         ("oxo\noxo", "--live-symbol", "o", 4),
-        ("9 9\n1 1", "--skip-lines", "1", 1),
+        ("9 9\n4 1", "--skip-lines", "1", 1),
         ("!Rule: B36/S23\nOOO", "--rule", "B36/S23", 3),
     ] {
         assert!(outputs(&mut run("", text), 0).1.contains(option), "{text}");
