@@ -127,7 +127,7 @@ impl Survey {
     }
 
     pub fn may_be_raster(&self) -> bool {
-        !self.has_objects && !(self.rows.name == Name::Coordinates && self.may_be_coordinates())
+        !(self.has_objects || self.rows.name == Name::Coordinates && self.may_be_coordinates())
     }
 }
 
