@@ -78,9 +78,11 @@ const LIGHT_OPTIONS: &[&str] = &[
     "--fps",
     "--help",
     "--input-format",
+    "--live-symbol",
     "--memory",
     "--part",
     "--paused",
+    "--skip-lines",
     "--theme",
 ];
 

@@ -9,20 +9,20 @@ use crate::engine::Level;
 use crate::rule::Counts;
 use crate::{Cell, Rect};
 
-/// The generations in a round.
-pub(crate) const ROUND: u64 = 8;
+/// The generations in a burst.
+pub(crate) const BURST: u64 = 8;
 /// The side of the arena, in cells. Its top-left cell is (0, 0).
 pub(crate) const SIDE: i64 = 8 * SIDE_IN_CHUNKS as i64;
 
-/// A bitmap of [`SIDE`] × [`SIDE`] cells that advances by whole rounds.
+/// A bitmap of [`SIDE`] × [`SIDE`] cells that advances by whole bursts.
 pub(crate) struct Arena {
     kernel: WindowKernel,
     strips: Box<ArenaStrips>,
     /// For each row of chunks, one bit for each chunk that holds a live cell.
     occupied: [u64; SIDE_IN_CHUNKS],
-    /// The chunks to step in the next round.
+    /// The chunks to step in the next burst.
     awake: Box<ChunkMap>,
-    /// During a round, this collects the chunks that will be awake next. Otherwise it is empty.
+    /// During a burst, this collects the chunks that will be awake next. Otherwise it is empty.
     spare: Box<ChunkMap>,
     /// Masks of the columns and of the rows in which a chunk has been awake. No chunk outside them
     /// is occupied.
@@ -53,20 +53,20 @@ impl Arena {
         (self.awake.used_columns | self.awake.live_rows) & (1 << 63 | 1) != 0
     }
 
-    /// Runs one round, and returns the windows that were stepped, which are stored in `scratch`.
+    /// Runs one burst, and returns the windows that were stepped, which are stored in `scratch`.
     ///
     /// If `wakes` is false, the caller must [`wake`](Self::wake) the changed chunks of each window.
     pub fn advance<'a>(&mut self, scratch: &'a mut Vec<Window>, wakes: bool) -> &'a [Window] {
         self.reached = self.active_lines();
         let next = wakes.then_some(&mut *self.spare);
-        let windows = (self.kernel).step(&self.strips, &mut self.awake, ROUND, scratch, next);
+        let windows = (self.kernel).step(&self.strips, &mut self.awake, BURST, scratch, next);
         std::mem::swap(&mut self.awake, &mut self.spare);
         self.overwrite(windows);
         windows
     }
 
     /// Wakes `chunks` of the window at `corner` and their neighbours: all that a change in `chunks`
-    /// can reach in one round.
+    /// can reach in one burst.
     pub fn wake(&mut self, corner: ChunkPosition, chunks: ChunkSet) {
         self.awake.add(corner, with_neighbours(chunks));
     }
@@ -103,7 +103,7 @@ impl Arena {
             self.strips[x / 64].0[y % 8][y / 8] |= 1 << (x % 64);
             self.occupied[y / 8] |= 1 << (x / 8);
         }
-        self.awake.add_rect(&ChunkRect::near(bounds, ROUND as i64));
+        self.awake.add_rect(&ChunkRect::near(bounds, BURST as i64));
     }
 
     /// Masks of the columns and of the rows in which a chunk is awake or has been.
@@ -115,7 +115,7 @@ impl Arena {
         )
     }
 
-    /// A rectangle around all cells that are alive at any even generation of the next round. It may
+    /// A rectangle around all cells that are alive at any even generation of the next burst. It may
     /// be much larger than [`bounds`](Self::bounds), but takes constant time.
     pub fn loose_bounds(&self) -> Rect {
         let (columns, rows) = self.active_lines();
@@ -132,7 +132,7 @@ impl Arena {
     }
 
     /// Whether the chunks of `rect` are empty and asleep, and so will be empty at every even
-    /// generation of the next round.
+    /// generation of the next burst.
     pub fn is_vacant(&self, rect: ChunkRect) -> bool {
         let rows = (rect.rows.clone()).map(|row| self.occupied[row] | self.awake.rows[row]);
         rows.fold(0, |all, row| all | row) & rect.column_bits() == 0

@@ -5,9 +5,9 @@
 //! The arena makes these cheap by having a fixed size and running only B/S rules. It is not a
 //! `Stepper`: the search drives it directly, and hands a soup that outgrows it to a `Simulation`.
 //!
-//! The bitmap is divided into *chunks* of 8×8 cells, and advances by *rounds* of eight generations.
+//! The bitmap is divided into *chunks* of 8×8 cells, and advances by *bursts* of eight generations.
 //! If a cell and all cells within two of it are as they were two generations ago, the cell will be
-//! the same again in two more. A change therefore spreads by at most one chunk in a round. Only the
+//! the same again in two more. A change therefore spreads by at most one chunk in a burst. Only the
 //! chunks around those that changed are *awake*, and get stepped. Everything else has period 2, so
 //! when no chunk is awake the whole pattern is proven to have period 2.
 //!
@@ -27,7 +27,7 @@ mod chunks;
 mod tests;
 mod window;
 
-pub(crate) use bitmap::{Arena, ROUND, SIDE};
+pub(crate) use bitmap::{Arena, BURST, SIDE};
 pub(crate) use chunks::{
     ChunkPosition, ChunkRect, ChunkSet, SIDE_IN_CHUNKS, first_group, nonzero_bytes,
 };

@@ -1,6 +1,6 @@
 //! The arena against `Board::step`, at every SIMD level that this processor has.
 
-use super::{Arena, ROUND, SIDE};
+use super::{Arena, BURST, SIDE};
 use crate::engine::Level;
 use crate::{Board, Cell, Rect, Rule, Soup};
 
@@ -15,9 +15,9 @@ fn arena_and_board(level: Level, rule: Rule, cells: &[Cell]) -> (Arena, Board) {
     (arena, board)
 }
 
-fn step_one_round(arena: &mut Arena, board: &mut Board) {
+fn step_one_burst(arena: &mut Arena, board: &mut Board) {
     arena.advance(&mut Vec::new(), true);
-    (0..ROUND).for_each(|_| board.step().unwrap());
+    (0..BURST).for_each(|_| board.step().unwrap());
 }
 
 #[track_caller]
@@ -38,10 +38,10 @@ fn rounds_match_the_reference_step() {
     for rule in ["B3/S23", "B1357/S02468", "B2468/S1357", "B3678/S34678"] {
         for level in Level::all() {
             // Each soup lies across the boundary between two strips, at a different alignment.
-            for (seed, corner, rounds) in [(0, (250, 250), 1), (1, (189, 307), 6)] {
+            for (seed, corner, bursts) in [(0, (250, 250), 1), (1, (189, 307), 6)] {
                 let cells = cells_at(&Soup::default().generate(seed), corner);
                 let (mut arena, mut board) = arena_and_board(level, rule.parse().unwrap(), &cells);
-                (0..rounds).for_each(|_| step_one_round(&mut arena, &mut board));
+                (0..bursts).for_each(|_| step_one_burst(&mut arena, &mut board));
                 assert_same_cells(&mut arena, &board);
             }
         }
@@ -55,10 +55,10 @@ fn the_arena_sleeps_only_when_the_pattern_has_period_two() {
         for level in Level::all() {
             let cells = cells_at(&rle.parse().unwrap(), (254, 255));
             let (mut arena, mut board) = arena_and_board(level, Rule::LIFE, &cells);
-            step_one_round(&mut arena, &mut board);
+            step_one_burst(&mut arena, &mut board);
             assert!(!arena.is_asleep());
             for _ in 0..15 {
-                step_one_round(&mut arena, &mut board);
+                step_one_burst(&mut arena, &mut board);
                 assert_eq!(arena.is_asleep(), sleeps, "{rle}");
             }
             assert_same_cells(&mut arena, &board);
@@ -81,7 +81,7 @@ fn a_glider_is_exact_until_the_arena_reports_an_overflow() {
             while !arena.has_overflowed() {
                 // A glider covers the 40 cells to the edge in 160 generations.
                 assert!(board.generation() < 160, "no overflow from {corner:?}");
-                step_one_round(&mut arena, &mut board);
+                step_one_burst(&mut arena, &mut board);
             }
             assert!(board.generation() > 0);
             assert_same_cells(&mut arena, &board);

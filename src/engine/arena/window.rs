@@ -5,7 +5,7 @@
 //! vector, and each byte of a word lies in one chunk.
 //!
 //! A window is stepped without its surroundings. The resulting errors travel inwards by one cell in
-//! each generation, so after a round only the interior is exact.
+//! each generation, so after a burst only the interior is exact.
 
 use super::chunks::{ChunkMap, ChunkPosition, ChunkSet, INTERIOR, SIDE_IN_CHUNKS, with_neighbours};
 use crate::engine::kernel::{Gates, Level, Life, Simd, Sum, Totalistic, Vector, with_simd};
@@ -71,7 +71,7 @@ impl WindowKernel {
     /// `generations`.
     ///
     /// `chunks` is left empty, and the windows are stored in `scratch`. The chunks that their
-    /// changes can reach in the next round are added to `next`. Both maps are updated here rather
+    /// changes can reach in the next burst are added to `next`. Both maps are updated here rather
     /// than by the caller, so that the processor can overlap this scalar work with the vector work.
     pub fn step<'a>(
         &self,

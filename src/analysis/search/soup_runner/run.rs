@@ -7,22 +7,22 @@ use crate::analysis::objects::object::Object;
 use crate::analysis::runner::Runner;
 use crate::engine::Level;
 use crate::engine::arena::Window;
-use crate::engine::arena::{Arena, ROUND, SIDE};
+use crate::engine::arena::{Arena, BURST, SIDE};
 use crate::{Cell, Rect, Result, Rule};
 
 /// A soup that lasts this long is handed over to the general engines, which can skip generations.
 const MAX_GENERATION: u64 = 1 << 15;
-/// The number of rounds between two searches for ships. A glider's position within its chunks
-/// repeats every four rounds, so an odd interval sees it in all four positions.
-const ROUNDS_PER_SHIP_SEARCH: u64 = 5;
-/// The number of rounds between two polls. They take a few milliseconds if every chunk is awake.
-const ROUNDS_PER_POLL: u64 = 128;
+/// The number of bursts between two searches for ships. A glider's position within its chunks
+/// repeats every four bursts, so an odd interval sees it in all four positions.
+const BURSTS_PER_SHIP_SEARCH: u64 = 5;
+/// The number of bursts between two polls. They take a few milliseconds if every chunk is awake.
+const BURSTS_PER_POLL: u64 = 128;
 /// A soup with more ships than this probably has a gun. It is handed over, since each ship costs
-/// time in every round.
+/// time in every burst.
 const MAX_SHIPS: usize = 128;
-/// A soup seems periodic when the changes of this many consecutive rounds repeat earlier ones.
-const REPEATED_ROUNDS: usize = 12;
-/// How many rounds back to look for such a repetition.
+/// A soup seems periodic when the changes of this many consecutive bursts repeat earlier ones.
+const REPEATED_BURSTS: usize = 12;
+/// How many bursts back to look for such a repetition.
 const MAX_LAG: usize = 64;
 
 pub(in crate::analysis::search) enum SoupEnding {
@@ -37,7 +37,7 @@ pub(in crate::analysis::search) struct SoupRunner {
     ships: Ships,
     shapes: ShapeCache,
     windows: Vec<Window>,
-    /// A hash of the changes in each round of this soup.
+    /// A hash of the changes in each burst of this soup.
     history: Vec<u64>,
 }
 
@@ -75,10 +75,10 @@ impl SoupRunner {
         self.history.clear();
 
         let mut generation = 0;
-        while generation + ROUND <= limit.min(MAX_GENERATION) {
+        while generation + BURST <= limit.min(MAX_GENERATION) {
             let (arena, ships) = (&mut self.arena, &mut self.ships);
-            generation += ROUND;
-            let looks_for_ships = generation.is_multiple_of(ROUNDS_PER_SHIP_SEARCH * ROUND);
+            generation += BURST;
+            let looks_for_ships = generation.is_multiple_of(BURSTS_PER_SHIP_SEARCH * BURST);
             let windows = arena.advance(&mut self.windows, !looks_for_ships);
             ships.advance();
             if looks_for_ships {
@@ -92,7 +92,7 @@ impl SoupRunner {
             if !fits || ships.len() > MAX_SHIPS || self.seems_periodic() {
                 break;
             }
-            if generation.is_multiple_of(ROUNDS_PER_POLL * ROUND) {
+            if generation.is_multiple_of(BURSTS_PER_POLL * BURST) {
                 runner.poll()?;
             }
         }
@@ -100,15 +100,15 @@ impl SoupRunner {
     }
 
     /// Whether the latest changes repeat earlier ones, which suggests a period that the arena
-    /// cannot prove. To save time, the test is made only once every [`REPEATED_ROUNDS`] rounds.
+    /// cannot prove. To save time, the test is made only once every [`REPEATED_BURSTS`] bursts.
     fn seems_periodic(&self) -> bool {
         let count = self.history.len();
-        if !count.is_multiple_of(REPEATED_ROUNDS) || self.arena.is_asleep() {
+        if !count.is_multiple_of(REPEATED_BURSTS) || self.arena.is_asleep() {
             return false;
         }
-        let earlier = &self.history[count.saturating_sub(MAX_LAG + REPEATED_ROUNDS)..count - 1];
-        let latest = &self.history[count - REPEATED_ROUNDS..];
-        (earlier.windows(REPEATED_ROUNDS)).any(|rounds| rounds[0] == latest[0] && rounds == latest)
+        let earlier = &self.history[count.saturating_sub(MAX_LAG + REPEATED_BURSTS)..count - 1];
+        let latest = &self.history[count - REPEATED_BURSTS..];
+        (earlier.windows(REPEATED_BURSTS)).any(|bursts| bursts[0] == latest[0] && bursts == latest)
     }
 
     /// Moves the objects of the sleeping arena and the escaped ships to `found`. Hands the soup

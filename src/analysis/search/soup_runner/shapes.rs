@@ -5,13 +5,13 @@ use crate::analysis::objects::catalogue::Catalogue;
 use crate::analysis::objects::object::Object;
 use crate::analysis::runner::Runner;
 use crate::base::bits::set_bits;
-use crate::engine::arena::{Arena, ROUND};
+use crate::engine::arena::{Arena, BURST};
 use crate::engine::arena::{INTERIOR_CELLS, Window};
 use crate::engine::arena::{SIDE_IN_CHUNKS, nonzero_bytes};
 use crate::{Cell, FxHashMap, Result};
 
-/// The longest period to look for. The arena only needs shapes that repeat within a round.
-const MAX_PERIOD: u64 = ROUND;
+/// The longest period to look for. The arena only needs shapes that repeat within a burst.
+const MAX_PERIOD: u64 = BURST;
 /// A generous estimate of the memory that one cached shape takes, with its objects and their
 /// species.
 const BYTES_PER_SHAPE: usize = 4096;

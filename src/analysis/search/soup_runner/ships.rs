@@ -1,7 +1,7 @@
 //! Spaceships that have been removed from the arena, and are moved by arithmetic.
 //!
 //! Two checks ensure that a removed ship never touches anything. A ship is removed only if it will
-//! never come near another removed ship. And before each round, any ship whose path in that round
+//! never come near another removed ship. And before each burst, any ship whose path in that burst
 //! is not vacant is put back into the arena.
 
 use super::shapes::{ShapeCache, trim};
@@ -11,7 +11,7 @@ use crate::analysis::objects::object::Object;
 use crate::analysis::objects::zones::RANGE;
 use crate::analysis::runner::Runner;
 use crate::engine::arena::Window;
-use crate::engine::arena::{Arena, ROUND};
+use crate::engine::arena::{Arena, BURST};
 use crate::engine::arena::{ChunkPosition, ChunkRect, ChunkSet, first_group};
 use crate::{Cell, Rect, Result};
 
@@ -24,20 +24,20 @@ const MAX_GROUP_CHUNKS: u32 = 8;
 
 struct Ship {
     object: Object,
-    /// How far the ship moves in one round.
+    /// How far the ship moves in one burst.
     step: Cell,
-    /// A rectangle that contains the ship throughout the next round.
+    /// A rectangle that contains the ship throughout the next burst.
     path: Rect,
 }
 
 impl Ship {
-    /// `object` moved by `(x, y)`, if it is a spaceship whose period divides a round.
+    /// `object` moved by `(x, y)`, if it is a spaceship whose period divides a burst.
     fn new(object: &Object, (x, y): Cell) -> Option<Ship> {
         let (species, motion) = (object.species.clone(), object.species.motion);
-        if motion.is_stationary() || !ROUND.is_multiple_of(motion.period) {
+        if motion.is_stationary() || !BURST.is_multiple_of(motion.period) {
             return None;
         }
-        let periods = (ROUND / motion.period) as i64;
+        let periods = (BURST / motion.period) as i64;
         let step = (
             motion.displacement.0 * periods,
             motion.displacement.1 * periods,
@@ -51,7 +51,7 @@ impl Ship {
         })
     }
 
-    /// Whether this ship may ever come within `range` of `other`, which moves by `step` each round.
+    /// Whether this ship may ever come within `range` of `other`, which moves by `step` each burst.
     fn may_meet(&self, other: Rect, step: Cell, range: i64) -> bool {
         let axis = |of: fn(Cell) -> i64| AxisOverlap {
             speed: of(self.step) - of(step),
@@ -86,7 +86,7 @@ impl Ships {
         self.ships.len()
     }
 
-    /// Moves the ships on by a round.
+    /// Moves the ships on by a burst.
     pub fn advance(&mut self) {
         for ship in &mut self.ships {
             let ((x, y), (dx, dy)) = (ship.object.origin, ship.step);
@@ -169,7 +169,7 @@ impl Ships {
         Ok(true)
     }
 
-    /// Puts back into the arena every ship that might touch something in the next round. Returns
+    /// Puts back into the arena every ship that might touch something in the next burst. Returns
     /// false if such a ship is too near the border to be inserted.
     pub fn put_back(&mut self, arena: &mut Arena) -> bool {
         let is_blocked = |arena: &Arena, ship: &Ship| {

@@ -6,7 +6,7 @@ use crate::analysis::runner::Runner;
 use crate::analysis::space::Space;
 use crate::base::budget::Budget;
 use crate::engine::Level;
-use crate::engine::arena::ROUND;
+use crate::engine::arena::BURST;
 use crate::{Board, Cell, Limits, Rect, Soup, Transform};
 
 /// How a soup ended in the runner.
@@ -60,7 +60,7 @@ fn check(soup: &Board, observed: &Observed, limit: u64) {
             let (ash, mut plain) = (board(&objects.concat()), soup.clone());
             while plain != ash {
                 assert!(plain.generation() < limit, "it never becomes\n{ash}");
-                (0..ROUND).for_each(|_| plain.step().unwrap());
+                (0..BURST).for_each(|_| plain.step().unwrap());
             }
             // The objects never interact: running them apart gives the same as running them together.
             let apart = objects.iter().map(|cells| later(board(cells), 4001));
