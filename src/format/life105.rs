@@ -2,7 +2,9 @@
 //! whose sections may also be lists of coordinates (`#A`, `#R`), steps from cell to cell (`#D`) and RLE (`#M`).
 
 use super::detect::alphabet::Alphabet;
-use super::detect::headers::{XlifeCommand, header_format, is_inclusion, unsupported_xlife};
+use super::detect::headers::{
+    XlifeCommand, has_descriptions, header_format, is_inclusion, unsupported_xlife,
+};
 use super::io::text::{Line, Text, is_pair, outside_plane, split_tag};
 use super::raster::{Indent, RasterBuilder};
 use super::read::parsed::Parsed;
@@ -38,10 +40,11 @@ pub(super) fn read(text: &mut Text<'_>, parsed: &mut Parsed) -> Result<()> {
     let (mut raster, mut section) = (RasterBuilder::at((0, 0)), Section::List((0, 0)));
     // Below a `#Life` header, `#D` is a description.
     let mut has_header = false;
+    let has_descriptions = has_descriptions(text.head(0)?);
     while let Some(line) = text.next_line()? {
         if line.text.starts_with('#') {
             let (tag, offset) = split_tag(line.text);
-            let next = match XlifeCommand::of(line.text) {
+            let next = match XlifeCommand::in_file(line.text, has_descriptions) {
                 Some(XlifeCommand::Picture) => {
                     let corner = cell_or_origin(line, offset)?;
                     raster = RasterBuilder::at(corner);

@@ -205,6 +205,9 @@ fn headings_decide_the_columns() {
         ",x,y\n0,5,0\n1,6,0",
         "   x  y\n0  5  0\n1  6  0",
         "id\tstate\tx\ty\n7\talive\t5\t0\n8\tdead\t9\t9\n9\talive\t6\t0",
+        "x,y,alive\n5,0,1\n6,0,1\n7,0,0",
+        "x,y,live\n5,0,1\n6,0,1",
+        "row,col,alive\n0,5,1\n1,1,0\n0,6,1",
         "# y x\n0.0e+00 5.0e+00\n0.0e+00 6.0e+00",
     ] {
         assert_read(text, &Board::from([(5, 0), (6, 0)]), &[]);
@@ -269,6 +272,11 @@ fn the_caller_can_name_the_live_symbol_and_the_lines_to_skip() {
         ("0", "1,0,1\n1,1,0\n0,0,0"),
         ("2", "[[0,2,0],[0,0,2],[2,2,2]]"),
         ("2", "020\n002\n222"),
+        ("-1", "1,-1,1\n1,1,-1\n-1,-1,-1"),
+        ("10", "0 10 0\n0 0 10\n10 10 10"),
+        ("99", "0 99 0\n0 0 99\n99 99 99"),
+        ("255", "[[0,255,0],[0,0,255],[255,255,255]]"),
+        ("true", "false,true,false\nfalse,false,true\ntrue,true,true"),
         ("e", "kek\nkke\neee"),
         ("██", "  ██  \n    ██\n██████"),
         ("[]", "  []\n    []\n[][][]"),
@@ -285,7 +293,7 @@ fn the_caller_can_name_the_live_symbol_and_the_lines_to_skip() {
         );
     }
     assert_warns("  #\n    #\n# # #", &["two characters wide", "live symbol"]);
-    for symbol in ["", " ", "abc"] {
+    for symbol in ["", " ", "a b", "$", "!", "!!", "/", ">", "|", ","] {
         let error = ReadOptions::new()
             .with_live_symbol(symbol)
             .parse::<Board>("O")

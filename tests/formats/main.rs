@@ -4,6 +4,7 @@
 mod common;
 
 mod arrays;
+mod doubts;
 mod forms;
 mod grids;
 mod headerless;

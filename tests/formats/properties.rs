@@ -4,7 +4,7 @@ use std::fs;
 
 use proptest::prelude::*;
 use proptest::sample::{Index, select};
-use sparse_life::format::{Format, Metadata, ReadOptions, Warning};
+use sparse_life::format::{Format, Metadata, ReadOptions};
 use sparse_life::{Board, Limits, Simulation};
 
 use crate::common::{cells, config, positions, rules};
@@ -144,10 +144,7 @@ proptest! {
         for format in WRITTEN_FORMATS {
             let loaded = read(as_format(format).with_metadata(metadata.clone()).to_text(&glider()).unwrap());
             prop_assert_eq!((loaded.pattern(), loaded.pattern().generation()), (&glider(), 0));
-            prop_assert_eq!(loaded.format(), format);
-            // Plaintext has no rule of its own, so one in a comment is pointed out.
-            let is_of_rule = |warning: &Warning| format == Format::Plaintext && warning.to_string().contains("mentions the rule");
-            prop_assert!(loaded.warnings().iter().all(is_of_rule), "{:?}", loaded.warnings());
+            prop_assert_eq!((loaded.format(), loaded.warnings()), (format, &[][..]));
         }
     }
 }

@@ -6,6 +6,10 @@ use crate::{Error, ErrorKind};
 /// The symbol of a space, and of an empty field.
 pub const BLANK: char = ' ';
 
+/// The symbol of a field such as `255` that the caller named as the live one. It is a noncharacter,
+/// so no text has it.
+pub const NAMED_FIELD: char = '\u{fdd0}';
+
 /// How dark a symbol looks, from lightest to darkest.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Ink {
@@ -70,6 +74,15 @@ pub fn symbol_of(field: &str) -> Option<char> {
     }
 }
 
+/// As [`symbol_of`], where `named` is any field that [`NAMED_FIELD`] stands for.
+#[inline]
+pub fn symbol_or_named(field: &str, named: Option<&str>) -> Option<char> {
+    match named {
+        Some(named) if named == unquoted(field).unwrap_or(field) => Some(NAMED_FIELD),
+        _ => symbol_of(field),
+    }
+}
+
 fn symbol_of_word(word: &str) -> Option<char> {
     let mut characters = word.chars().filter(|&c| !is_variation_selector(c));
     let (first, second) = (characters.next(), characters.next());
@@ -100,7 +113,7 @@ pub fn is_cell(field: &str) -> bool {
     symbol_of(field).and_then(ink).is_some()
 }
 
-fn is_gap(character: char) -> bool {
+pub fn is_gap(character: char) -> bool {
     is_separator(character) || "|\"'[]{}()".contains(character)
 }
 
@@ -320,6 +333,12 @@ impl Alphabet {
     pub fn refuse(self, line: Line<'_>, part: &str) -> Error {
         let is_number = part.starts_with(|c: char| c.is_ascii_digit());
         let (dead, live) = match (self.dead, self.live) {
+            (_, Some(NAMED_FIELD)) => {
+                return line.error(
+                    part,
+                    "expected the live symbol as a whole value, or the one symbol of dead cells",
+                );
+            }
             (None, None) if !is_number => ('.', 'O'),
             (None | Some('0'), None | Some('1')) => {
                 let value: String = part.chars().take(30).collect();

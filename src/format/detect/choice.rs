@@ -5,12 +5,12 @@
 //! first in the table. It is run on the whole input. If no reading fits, the one that got furthest is
 //! run, and gives the error.
 
-use super::alphabet::is_variation_selector;
+use super::alphabet::{NAMED_FIELD, is_gap, is_variation_selector, symbol_of};
 use super::headers::{binary_data, no_cells};
 use super::layouts::{Kind, LAYOUTS, Layout, Sample};
 use super::sizes::Evidence;
 use super::surroundings::{Reading, Start, find_starts};
-use crate::format::io::text::Text;
+use crate::format::io::text::{Text, is_comment, is_pair};
 use crate::format::kind::Format;
 use crate::format::read::packed_runs::PackedRuns;
 use crate::format::read::parsed::Parsed;
@@ -25,31 +25,58 @@ const SAMPLE_BYTES: usize = 1 << 16;
 #[derive(Clone, Debug, Default)]
 pub struct Hints {
     pub format: Option<Format>,
-    /// The character of a live cell, or its two characters.
+    /// The character of a live cell, its two characters, or its whole field.
     pub live_symbol: Option<String>,
     pub skipped_lines: u64,
 }
 
+/// The live symbol that the caller named.
+#[derive(Clone, Copy)]
+pub struct Live<'a> {
+    symbol: char,
+    /// The field that `symbol` stands for, if it is [`NAMED_FIELD`].
+    field: Option<&'a str>,
+    /// The kind of layout that has such a symbol.
+    kind: Kind,
+}
+
 impl Hints {
-    /// The first character of the live symbol, and the kind of layout that such a symbol implies.
-    pub fn live(&self) -> Result<Option<(char, Kind)>> {
-        let Some(symbol) = &self.live_symbol else {
+    /// Checks the live symbol. `head` shows whether one such as `11` is a field or a wide cell.
+    pub fn live(&self, head: &str) -> Result<Option<Live<'_>>> {
+        let Some(text) = self.live_symbol.as_deref() else {
             return Ok(None);
         };
-        let mut characters = symbol.chars().filter(|&c| !is_variation_selector(c));
-        match (
-            characters.next().filter(|c| !c.is_whitespace()),
-            characters.count(),
-        ) {
-            (Some(first), 0) => Ok(Some((first, Kind::Symbols))),
-            (Some(first), 1) => Ok(Some((first, Kind::WideSymbols))),
-            _ => {
+        let characters = Vec::from_iter(text.chars().filter(|&c| !is_variation_selector(c)));
+        // These end rows, start comments, separate cells or mark pasted text.
+        let is_reserved = |c| is_gap(c) || "$!/>`│║".contains(c);
+        let is_field_beside_others = |first: char| {
+            head.lines().any(|line| {
+                let mut fields = line.split(is_gap).filter(|field| !field.is_empty());
+                !is_comment(line.trim_start())
+                    && fields.clone().any(|field| field == text)
+                    && fields.any(|field| !field.contains(first))
+            })
+        };
+        let (symbol, kind) = match characters[..] {
+            ['[', ']'] => ('[', Kind::WideSymbols),
+            [first, ' '] if !is_reserved(first) => (first, Kind::WideSymbols),
+            _ if characters.is_empty() || text.contains(is_reserved) => {
                 let cause = format!(
-                    "the live symbol must be one visible character, or two for wide cells, not {symbol:?}"
+                    "{text:?} cannot be the live symbol: it must be visible, and have no separator, quote, bracket or any of $ ! / > `"
                 );
-                Err(Error::new(ErrorKind::InvalidArgument, cause))
+                return Err(Error::new(ErrorKind::InvalidArgument, cause));
             }
-        }
+            [first, second] if first == second && !is_field_beside_others(first) => {
+                (first, Kind::WideSymbols)
+            }
+            _ => (symbol_of(text).unwrap_or(NAMED_FIELD), Kind::Symbols),
+        };
+        let field = (symbol == NAMED_FIELD).then_some(text);
+        Ok(Some(Live {
+            symbol,
+            field,
+            kind,
+        }))
     }
 }
 
@@ -80,10 +107,11 @@ impl Candidate<'_> {
             && (!has_numbered_columns || formats[0] == Format::Csv)
     }
 
-    fn read(self, text: &mut Text, live: Option<char>, parsed: &mut Parsed) -> Result<Reading> {
+    fn read(self, text: &mut Text, live: Option<Live>, parsed: &mut Parsed) -> Result<Reading> {
         let mut reading = Reading {
             start: self.start.clone(),
-            live,
+            live: live.map(|live| live.symbol),
+            live_field: live.and_then(|live| live.field).map(String::from),
             raster: None,
             doubt: None,
         };
@@ -94,9 +122,10 @@ impl Candidate<'_> {
 /// Reads an input that has no header, and returns its format. `is_whole` tells whether all of it is
 /// in the head of `text`.
 pub fn read(text: &mut Text, is_whole: bool, hints: &Hints, parsed: &mut Parsed) -> Result<Format> {
-    let (live, live_kind) = hints.live()?.unzip();
     let (first_line, head) = (text.first_line(), text.head(0)?);
-    let starts = find_starts(head, first_line, live, parsed)?;
+    let live = hints.live(head)?;
+    let (symbol, live_kind) = live.map(|live| (live.symbol, live.kind)).unzip();
+    let starts = find_starts(head, first_line, symbol, parsed)?;
     let Some(last) = starts.last() else {
         // A header may yet follow more comments than the head can hold.
         return match is_whole {
@@ -167,7 +196,7 @@ pub fn read(text: &mut Text, is_whole: bool, hints: &Hints, parsed: &mut Parsed)
 fn choose<'a>(
     candidates: &[Candidate<'a>],
     sample: &dyn Fn(&Start) -> Text<'static>,
-    live: Option<char>,
+    live: Option<Live>,
     format: Option<Format>,
     parsed: &mut Parsed,
 ) -> Result<Candidate<'a>> {
@@ -176,6 +205,7 @@ fn choose<'a>(
     for &candidate in candidates {
         parsed.poll()?;
         let (mut text, mut trial) = (sample(candidate.start), parsed.for_trial());
+        let starts_with_pair = text.preview().next().is_some_and(|row| is_pair(row.text));
         match candidate.read(&mut text, live, &mut trial) {
             Ok(Reading { start, raster, .. }) => {
                 let (evidence, _) = start.stated.confirm(raster, &trial.runs, !text.is_cut());
@@ -185,6 +215,9 @@ fn choose<'a>(
                 // Under a named format, a line that can be cells is cells.
                 let evidence = if format.is_some() {
                     Evidence::NothingStated
+                } else if starts_with_pair && raster.is_some_and(|extent| extent.size.0 == 2) {
+                    // Two columns of integers are coordinates, even below a size that fits an array.
+                    evidence.max(Evidence::NothingStated)
                 } else {
                     evidence
                 };
@@ -272,10 +305,15 @@ fn two_readings(best: Candidate, rival: Candidate) -> String {
 fn finish(reading: Reading, is_settled: bool, parsed: &mut Parsed) {
     let Reading {
         start,
+        live,
         raster,
         doubt,
         ..
     } = reading;
+    if live.is_some() && parsed.runs.count() == 0 {
+        let cause = "the live symbol does not occur, so every cell is dead";
+        parsed.warn(Ambiguous, start.line, cause);
+    }
     if let Some(line) = start.title {
         parsed.warn(
             SkippedText,
@@ -308,6 +346,9 @@ fn finish(reading: Reading, is_settled: bool, parsed: &mut Parsed) {
         let cause = format!(
             "this was taken for a size or a count, which the cells do not confirm: {found}"
         );
+        parsed.warn(SkippedText, start.stated.line, cause);
+    } else if parsed.has_walls && stated.is_none() && start.stated.has_size() {
+        let cause = "counted from 0, the cells do not fit this size, so the walls stand around the cells instead";
         parsed.warn(SkippedText, start.stated.line, cause);
     }
     if let (Some((width, height)), None) =

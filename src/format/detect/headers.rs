@@ -1,5 +1,6 @@
 //! Recognises the single lines that identify a format, such as `#Life 1.06` or `x = 3, y = 3`.
 
+use super::names::Name;
 use crate::format::io::text::{
     fields, is_integer, is_pair, paste, split_tag, strip_prefix_in_any_case, value_of,
 };
@@ -80,6 +81,22 @@ impl XlifeCommand {
             _ => None,
         }
     }
+
+    /// As [`XlifeCommand::of`], except that in a file that [`has_descriptions`] a bare `#D` is an empty one.
+    pub fn in_file(line: &str, has_descriptions: bool) -> Option<XlifeCommand> {
+        XlifeCommand::of(line).filter(|_| !has_descriptions || paste::trim(line) != "#D")
+    }
+}
+
+/// Whether `head` uses `#D` for text above its first pair, as Life 1.05 does.
+pub fn has_descriptions(head: &str) -> bool {
+    let mut lines = head
+        .lines()
+        .map(paste::trim)
+        .take_while(|text| !is_pair(text));
+    lines.any(|text| {
+        text.starts_with("#D") && split_tag(text).0.is_some() && XlifeCommand::of(text).is_none()
+    })
 }
 
 /// Whether `text` is a line of dbLife's commands to move the cursor and mark the origin, such as `5k10h@!`.
@@ -138,6 +155,18 @@ pub fn mentioned_rule(text: &str) -> Option<&str> {
     }
     None
 }
+
+/// The rule other than Life that `comment` states outright: alone, or after a label such as `Rule:`.
+pub fn stated_rule(comment: &str) -> Option<&str> {
+    let is_gap = |c: char| !c.is_alphanumeric();
+    let text = comment.trim_matches(is_gap);
+    let is_labelled = text.split(is_gap).next().map(Name::of) == Some(Name::Rule);
+    mentioned_rule(comment).filter(|rule| is_labelled || text == rule.trim_matches(is_gap))
+}
+
+/// What the plaintext writer adds, after a `!`, below a comment that states a rule. The reader then
+/// knows that the rule was left out on purpose, and does not warn of it.
+pub const NO_RULE_NOTE: &str = "Plaintext stores no rule, so this file opens as B3/S23.";
 
 /// Whether `rest`, the text after a `#I`, is Xlife's inclusion of another pattern: a name followed
 /// only by integers, at least `min_integers` of them.

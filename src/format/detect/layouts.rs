@@ -2,7 +2,7 @@
 //!
 //! To add a layout, add an entry to [`LAYOUTS`]. A test then prints the table for `docs/formats.md`.
 
-use super::headers::{XlifeCommand, is_dblife_command, is_pbm_header};
+use super::headers::{XlifeCommand, has_descriptions, is_dblife_command, is_pbm_header};
 use super::surroundings::{Reading, Start};
 use crate::Result;
 use crate::format::io::text::{Line, Text, fields, is_comment, is_pair};
@@ -123,7 +123,7 @@ pub static LAYOUTS: [Layout; 16] = {
         },
         Layout {
             name: "a picture whose cells are two characters wide", example: "..##..⏎....##⏎######", formats: &[Plaintext], kind: WideSymbols,
-            applies: |sample| rows::may_be_wide(&sample.rows),
+            applies: |sample| rows::may_be_wide(&sample.rows) && rows::may_be_picture(&sample.rows),
             read: rows::read_wide_picture,
         },
     ]
@@ -151,11 +151,12 @@ impl<'a> Sample<'a> {
         format: Option<Format>,
     ) -> Sample<'a> {
         let (mut rows, mut xlife) = (Vec::new(), None);
-        above
-            .lines()
-            .for_each(|line| xlife = xlife.max(XlifeCommand::of(line)));
+        let has_descriptions = has_descriptions(above);
+        for line in above.lines() {
+            xlife = xlife.max(XlifeCommand::in_file(line, has_descriptions));
+        }
         for line in text.preview() {
-            xlife = xlife.max(XlifeCommand::of(line.text));
+            xlife = xlife.max(XlifeCommand::in_file(line.text, has_descriptions));
             if !line.text.is_empty() && !is_comment(line.text) && !line.text.starts_with("//") {
                 rows.push(line);
             }

@@ -47,6 +47,11 @@ impl Stated {
         self.numbers.is_empty() && self.width.or(self.height).is_none()
     }
 
+    /// Whether it has more than one bare number, which may be only a count.
+    pub fn has_size(&self) -> bool {
+        self.is_labelled || self.numbers.len() > 1 || self.width.or(self.height).is_some()
+    }
+
     /// Returns the evidence, and the stated size if it holds all the cells. `raster` is `None` for a
     /// list of cells. Unless `is_whole`, only the first rows have been read.
     pub fn confirm(
@@ -102,7 +107,12 @@ impl Stated {
                 true if is_one_number && !self.is_labelled => Evidence::Unconfirmed,
                 true if !is_first_pair => Evidence::Encloses,
                 true if enclosing == Some((width, height)) && cells.count() > 2 => {
-                    Evidence::Encloses
+                    // Any pair encloses pairs of 0 and 1, so they are no evidence.
+                    if actual.0.max(actual.1) > 2 && is_isolated((width, height), cells) {
+                        Evidence::Encloses
+                    } else {
+                        Evidence::Possible
+                    }
                 }
                 true if is_isolated((width, height), cells) => Evidence::Possible,
                 true => Evidence::Unconfirmed,

@@ -81,7 +81,7 @@ impl Headings {
         let is_word = |label: &&str| {
             label.starts_with(char::is_alphabetic)
                 && !label.contains(['=', '[', '(', '{'])
-                && (label.len() == 1 || !is_cell(label))
+                && (label.len() == 1 || !is_cell(label) || headings.name_axes())
         };
         let has_mark = text.contains([',', ';', '\t']);
         let are_names = match headings.name_axes() {
@@ -429,6 +429,8 @@ pub struct Reading {
     pub start: Start,
     /// The live symbol, if the caller named it.
     pub live: Option<char>,
+    /// The field that the live symbol stands for, if the caller named one such as `255`.
+    pub live_field: Option<String>,
     /// The rectangle of the rows, or `None` for a list of cells.
     pub raster: Option<Extent>,
     /// A warning that applies unless the caller named the format.

@@ -4,15 +4,15 @@
 //! then read that one, along with any rule, name and size beside it.
 
 use super::builder::RasterBuilder;
-use super::tokens::{Event, OPENERS, Place, Tokens, end_of_part};
-use crate::format::detect::alphabet::{distinct, is_cell, symbol_of, unquoted};
+use super::tokens::{Event, OPENERS, Place, Tokens, end_of_part, state};
+use crate::format::detect::alphabet::{distinct, is_cell, symbol_of, symbol_or_named, unquoted};
 use crate::format::detect::names::Name;
 use crate::format::detect::sizes::Stated;
 use crate::format::detect::surroundings::{Reading, state_size, state_text};
 use crate::format::io::text::{Line, Text, is_comment, is_integer};
 use crate::format::life105::add_cell;
 use crate::format::read::parsed::{ITEMS_BETWEEN_POLLS, Parsed};
-use crate::format::warning::WarningKind::{SkippedText, Truncated};
+use crate::format::warning::WarningKind::{Ambiguous, SkippedText, Truncated};
 use crate::{Cell, Error, ErrorKind, Result};
 
 /// A summary of the array that is most likely to hold the cells, as far as it is buffered.
@@ -20,7 +20,7 @@ use crate::{Cell, Error, ErrorKind, Result};
 pub struct Survey {
     /// The brackets around its first value, which define a row.
     rows: Place,
-    score: u8,
+    score: Score,
     symbols: Vec<char>,
     row_count: usize,
     has_objects: bool,
@@ -32,8 +32,20 @@ pub struct Survey {
     width: Option<u64>,
 }
 
-/// How likely an array is to hold the cells, from 1 to 4, judged by its key and its first event.
-fn score(event: &Event, place: Place, token: &str) -> u8 {
+/// How likely an array is to hold the cells, from least to most. It is *named* if its key says so.
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
+enum Score {
+    #[default]
+    NotCells,
+    Flat,
+    NamedEmpty,
+    Nested,
+    NamedFlat,
+    NamedNested,
+}
+
+/// Judges an array by its key and its first event.
+fn score(event: &Event, place: Place, token: &str) -> Score {
     let is_named = matches!(
         place.name,
         Name::Grid | Name::Cells | Name::Coordinates | Name::State
@@ -42,10 +54,15 @@ fn score(event: &Event, place: Place, token: &str) -> u8 {
         unquoted(token).is_some_and(|row| row.len() > 1 && distinct(row.chars()).len() <= 2);
     let is_nested = place.level > 1 || is_row;
     match event {
-        _ if matches!(place.name, Name::Size | Name::Birth | Name::Survival) => 0,
-        Event::Value | Event::Object(_) => 1 + 2 * u8::from(is_named) + u8::from(is_nested),
-        Event::Close { is_empty: true } if is_named => 3,
-        _ => 0,
+        _ if matches!(place.name, Name::Size | Name::Birth | Name::Survival) => Score::NotCells,
+        Event::Value | Event::Object(_) => match (is_named, is_nested) {
+            (false, false) => Score::Flat,
+            (false, true) => Score::Nested,
+            (true, false) => Score::NamedFlat,
+            (true, true) => Score::NamedNested,
+        },
+        Event::Close { is_empty: true } if is_named => Score::NamedEmpty,
+        _ => Score::NotCells,
     }
 }
 
@@ -58,7 +75,9 @@ impl Survey {
             (Survey::default(), Tokens::default(), 0, None);
         let mut visit = |event: Event, place: Place, token: &str| {
             let score = score(&event, place, token);
-            if score > best.score && (place.array != best.rows.array || best.score == 0) {
+            if score > best.score
+                && (place.array != best.rows.array || best.score == Score::NotCells)
+            {
                 (best, length) = (
                     Survey {
                         rows: place,
@@ -70,7 +89,7 @@ impl Survey {
             }
             match event {
                 Event::Property(Name::Width) => width = width.or(token.parse().ok()),
-                _ if place.array != best.rows.array || best.score == 0 => {}
+                _ if place.array != best.rows.array || best.score == Score::NotCells => {}
                 Event::Object(_) => best.has_objects = true,
                 Event::Value if place.level == best.rows.level => {
                     length += 1;
@@ -103,7 +122,7 @@ impl Survey {
         let mut lines = text.preview().filter(|line| !line.text.starts_with('!'));
         let _ = lines.try_for_each(|line| tokens.read_line(line, &mut visit));
         // Empty brackets side by side, or on several lines, are the cells of a wide picture.
-        let is_picture = best.score == 0
+        let is_picture = best.score == Score::NotCells
             && first.starts_with("[]")
             && (first.contains("[][]")
                 || text
@@ -154,11 +173,13 @@ pub fn read_raster(text: &mut Text, reading: &mut Reading, parsed: &mut Parsed) 
         .width
         .or(reading.start.stated.width)
         .filter(|_| is_flat);
+    let live_field = reading.live_field.clone();
     let (mut raster, mut has_lists) = (RasterBuilder::at((0, 0)), false);
     read_items(text, &survey, reading, parsed, &mut |line, item, parsed| {
         match item {
             Item::Value(word) => {
-                let alive = symbol_of(word).and_then(|symbol| alphabet.read(symbol));
+                let alive = symbol_or_named(word, live_field.as_deref())
+                    .and_then(|symbol| alphabet.read(symbol));
                 raster.push(
                     alive.ok_or_else(|| alphabet.refuse(line, word))?,
                     line,
@@ -277,6 +298,17 @@ fn read_items(
     } else if tokens.is_inside() {
         parsed.warn(Truncated, end.0, cut_short);
     }
+    if let Some(line) = array.other_key {
+        let cause = "the objects' keys other than x, y and the state were ignored";
+        parsed.warn(SkippedText, line, cause);
+    }
+    if let Some(line) = array
+        .other_cells
+        .filter(|_| array.skipped.is_none() && parsed.runs.count() == 0)
+    {
+        let cause = "this array may have live cells, but another was read for its key, and that one has none";
+        parsed.warn(Ambiguous, line, cause);
+    }
     keys.finish(parsed)
 }
 
@@ -293,6 +325,10 @@ struct Array {
     is_over: bool,
     /// The first line with skipped text that might have been meant as cells.
     skipped: Option<u64>,
+    /// The first line where a less likely array seems to have a live cell.
+    other_cells: Option<u64>,
+    /// The first line where a cell's object has an unknown key, which might be its state.
+    other_key: Option<u64>,
 }
 
 impl Array {
@@ -307,7 +343,10 @@ impl Array {
         let rows = survey.rows;
         let is_chosen = place.array == rows.array && !self.is_over;
         // Unless a key names the chosen array, any other may be the one that was meant.
-        let rival_score = if survey.score >= 3 { survey.score } else { 1 };
+        let rival_score = match survey.score {
+            Score::NotCells | Score::Flat | Score::Nested => Score::Flat,
+            named => named,
+        };
         match event {
             Event::Stray
                 if !self.has_begun
@@ -325,6 +364,12 @@ impl Array {
             }
             _ if !is_chosen && score(&event, place, token) >= rival_score => {
                 self.skipped.get_or_insert(line.number);
+            }
+            Event::Value | Event::Object(_) if !is_chosen => {
+                let score = score(&event, place, token);
+                if score > Score::NotCells && state(token).unwrap_or(score >= Score::Nested) {
+                    self.other_cells.get_or_insert(line.number);
+                }
             }
             _ if !is_chosen => {}
             Event::Object(object) => {
@@ -369,7 +414,12 @@ impl Array {
                     return Ok(Some(Item::RowEnd(token)));
                 }
             }
-            Event::Property(_) => {}
+            Event::Property(Name::X | Name::Y | Name::State | Name::Index) => {}
+            Event::Property(_) => {
+                if survey.has_objects && place.level == rows.level && !token.starts_with(OPENERS) {
+                    self.other_key.get_or_insert(line.number);
+                }
+            }
         }
         Ok(None)
     }
@@ -381,7 +431,9 @@ struct Keys {
     /// The line where such a rule starts.
     line: Option<u64>,
     birth: Option<String>,
-    survival: String,
+    survival: Option<String>,
+    /// Whether any part is in brackets. A lone number, as in `"born": 1970`, is no part of a rule.
+    has_brackets: bool,
 }
 
 impl Keys {
@@ -404,19 +456,23 @@ impl Keys {
         };
         let (value, is_opener) = (unquoted(token).unwrap_or(token), token.starts_with(OPENERS));
         match name {
-            Name::Rule | Name::Birth | Name::Survival if is_opener => {
-                self.line = self.line.or(Some(line.number))
+            Name::Rule if is_opener => {
+                self.line.get_or_insert(line.number);
+                self.has_brackets = true;
             }
-            _ if is_opener => {}
             Name::Birth | Name::Survival => {
                 let counts = if name == Name::Birth {
                     self.birth.get_or_insert_default()
                 } else {
-                    &mut self.survival
+                    self.survival.get_or_insert_default()
                 };
-                counts.extend(value.chars().take(20_usize.saturating_sub(counts.len())));
+                if !is_opener {
+                    counts.extend(value.chars().take(20_usize.saturating_sub(counts.len())));
+                }
                 self.line.get_or_insert(line.number);
+                self.has_brackets |= is_opener;
             }
+            _ if is_opener => {}
             _ => {
                 _ = state_size(name, line, value, stated) || state_text(name, line, token, parsed)?
             }
@@ -428,10 +484,11 @@ impl Keys {
         let Some(number) = self.line else {
             return Ok(());
         };
-        let rule = self
-            .birth
-            .map(|birth| format!("B{birth}/S{}", self.survival));
-        let rule = rule.unwrap_or_else(|| "that is given here in brackets".into());
+        let rule = match (self.birth, self.survival) {
+            (Some(birth), Some(survival)) => format!("B{birth}/S{survival}"),
+            _ if self.has_brackets => "that is given here in brackets".into(),
+            _ => return Ok(()),
+        };
         parsed.set_labelled_rule(Line::new(&rule, number, false).0, &rule)
     }
 }

@@ -3,10 +3,12 @@
 use super::builder::{Indent, RasterBuilder};
 use crate::Result;
 use crate::format::detect::alphabet::{
-    Alphabet, BLANK, is_inked, is_plaintext, is_variation_selector, symbol_of, unquoted,
+    Alphabet, BLANK, is_inked, is_plaintext, is_variation_selector, symbol_of, symbol_or_named,
+    unquoted,
 };
 use crate::format::detect::surroundings::{HashLines, Reading, count_up, is_note};
 use crate::format::io::text::{Line, Text, is_comment};
+use crate::format::read::packed_runs::PackedRuns;
 use crate::format::read::parsed::{Parsed, no_pattern};
 use crate::format::warning::WarningKind::{Ambiguous, SkippedText};
 
@@ -22,6 +24,9 @@ const SURVEYED_ROWS: usize = 1024;
 
 /// A picture with fewer live cells is too likely to fit the wide layout by chance.
 const MIN_WIDE_POPULATION: u128 = 3;
+
+/// Bounds the memory of [`are_upright_dominoes`]. The sample that decides the layout has fewer cells.
+const MAX_DOMINO_CELLS: u128 = 1 << 16;
 
 /// How the lines of a raster are split.
 #[derive(Clone, Copy)]
@@ -294,8 +299,31 @@ pub fn read_wide_picture(
             Ok(())
         },
     )?;
-    let is_proven = reading.live.is_some() || parsed.runs.count() >= MIN_WIDE_POPULATION;
+    // Typed one wide, as in `XX..`, a beacon or a group of blocks also fits this layout.
+    let is_typed_twice = alphabet
+        .live
+        .is_some_and(|live| live.is_ascii() && seconds[1] == Some(live));
+    let is_proven = reading.live.is_some()
+        || parsed.runs.count() >= MIN_WIDE_POPULATION
+            && !(is_typed_twice && are_upright_dominoes(&parsed.runs));
     is_proven.then_some(()).ok_or_else(no_pattern)
+}
+
+/// Whether `runs` are only pairs of cells, one above the other, with no cell to their left or right.
+/// That is what blocks of 2×2 characters give if they are read as wide cells.
+fn are_upright_dominoes(runs: &PackedRuns) -> bool {
+    if runs.count() > MAX_DOMINO_CELLS {
+        return false;
+    }
+    let mut cells = Vec::new();
+    runs.for_each_cell(&mut |cell| cells.push(cell));
+    cells.sort_unstable();
+    cells
+        .chunks(2)
+        .all(|pair| pair.get(1) == Some(&(pair[0].0, pair[0].1 + 1)))
+        && cells
+            .iter()
+            .all(|&(x, y)| cells.binary_search(&(x + 1, y)).is_err())
 }
 
 pub fn may_be_fields(rows: &[Line]) -> bool {
@@ -355,6 +383,7 @@ fn read_table(
     } else {
         (0, usize::MAX)
     };
+    let live_field = reading.live_field.clone();
     let (mut last_number, mut has_warned) = (None::<u64>, false);
     read_rows(
         text,
@@ -365,7 +394,7 @@ fn read_table(
         &mut |line, raster, parsed| {
             let mut extra = None;
             for (index, field) in style.fields(line).enumerate() {
-                let symbol = symbol_of(field);
+                let symbol = symbol_or_named(field, live_field.as_deref());
                 let is_blank = symbol == Some(BLANK);
                 if is_blank
                     && (!(margin..end).contains(&index) || line.text.is_empty() && !style.is_padded)

@@ -1,5 +1,6 @@
 //! Writes every cell of a rectangle, as plaintext, JSON, CSV or PBM.
 
+use crate::format::detect::headers::{NO_RULE_NOTE, stated_rule};
 use crate::format::io::output::Output;
 use crate::format::kind::Format;
 use crate::format::write::document::{Document, GOLLY_MAX_LINE_BYTES, Prefixes};
@@ -81,7 +82,7 @@ pub fn write(format: Format, document: &Document, out: &mut Output) -> Result<()
             return write_counted(document, rect, out);
         }
         _ => {
-            document.write_metadata(&PLAINTEXT_PREFIXES, out)?;
+            write_comments(document, out)?;
             (String::new(), Style::PLAINTEXT, "\n")
         }
     };
@@ -112,11 +113,32 @@ pub fn write(format: Format, document: &Document, out: &mut Output) -> Result<()
     out.push(end.as_bytes())
 }
 
+/// Writes plaintext's metadata, and a note if a line of it could be taken for the file's rule.
+fn write_comments(document: &Document, out: &mut Output) -> Result<()> {
+    document.write_metadata(&PLAINTEXT_PREFIXES, out)?;
+    let metadata = document.metadata;
+    let states_rule = |text: &String| {
+        let text = text.replace('\0', " ");
+        text.split(['\n', '\r'])
+            .any(|line| stated_rule(line).is_some())
+    };
+    if metadata
+        .name
+        .iter()
+        .chain(&metadata.author)
+        .chain(&metadata.comments)
+        .any(states_rule)
+    {
+        writeln!(out, "!{NO_RULE_NOTE}")?;
+    }
+    Ok(())
+}
+
 /// Writes plaintext whose rows would be too long for Golly, shortened with dbLife's counts such as
 /// `12.`. Golly accepts those in a file that starts with `!`.
 fn write_counted(document: &Document, rect: Rect, out: &mut Output) -> Result<()> {
     out.push(b"!\n")?;
-    document.write_metadata(&PLAINTEXT_PREFIXES, out)?;
+    write_comments(document, out)?;
     let mut column = 0;
     for_each_stretch(document, rect, out, &mut |stretch, out| {
         if stretch.starts_next_row {

@@ -90,9 +90,11 @@ impl ReadOptions {
 
     /// Reads a picture or an array with this character as its live cells, and the one other symbol as
     /// its dead cells. Two characters, such as `██` or `[]`, mean that every cell is two characters wide.
+    /// In an array, the symbol may also be a whole value such as `255` or `true`.
     ///
-    /// An input with a header ignores it. Reading fails with [`ErrorKind::InvalidArgument`] if the
-    /// symbol is longer, is empty or starts with a space.
+    /// An input with a header ignores it. There is a warning if it does not occur. Reading fails with
+    /// [`ErrorKind::InvalidArgument`] if the symbol is empty, or has a character with another meaning:
+    /// a separator, a quote, a bracket, `$`, `!`, `/` or `>`.
     ///
     /// ```
     /// use sparse_life::Board;
@@ -295,9 +297,9 @@ impl ReadOptions {
             Ok(budget.poll()?)
         };
         let mut parsed = Parsed::new(self.limits, self.rule, &poll);
-        parsed.is_strict = self.is_strict;
+        (parsed.is_strict, parsed.has_walls) = (self.is_strict, self.has_walls);
         let format = self.parse_input(Input::new(input, &poll), &mut parsed)?;
-        parsed.warn_of_losses();
+        parsed.warn_of_losses(format);
         if let Some(warning) = parsed.warnings.first().filter(|_| self.is_strict) {
             return Err(warning.to_error());
         }
@@ -342,7 +344,7 @@ impl ReadOptions {
     /// Decompresses the input, detects its format, and runs that format's parser.
     fn parse_input(&self, mut input: Input<'_>, parsed: &mut Parsed) -> Result<Format> {
         let hints = &self.hints;
-        hints.live()?;
+        hints.live("")?;
         if input.peek()?.starts_with(&gzip::MAGIC) {
             input = gzip::decompress(input, parsed)?;
         }

@@ -8,9 +8,12 @@ use crate::base::geometry::Run;
 use crate::cells::Cells;
 use crate::cells::quadtree::Quadtree;
 pub use crate::format::detect::headers::no_pattern;
-use crate::format::detect::headers::{looks_like_pattern, mentioned_rule};
+use crate::format::detect::headers::{
+    NO_RULE_NOTE, looks_like_pattern, mentioned_rule, stated_rule,
+};
 use crate::format::io::input::Poll;
 use crate::format::io::text::{Line, is_directive, outside_plane, split_tag};
+use crate::format::kind::Format;
 use crate::format::metadata::Metadata;
 use crate::format::warning::{Warning, WarningKind};
 use crate::rule::{Isometry, States, widen};
@@ -40,10 +43,12 @@ pub struct Parsed<'a> {
     pub limits: Limits,
     /// Whether the caller asked for strict reading, in which RLE must end with `!`.
     pub is_strict: bool,
+    /// Whether the caller asked for walls, which makes a stated size matter.
+    pub has_walls: bool,
     pub file_rule: Rule,
     /// The caller's rule, which overrides the file's.
     chosen_rule: Option<Rule>,
-    /// Whether the file has given its rule in a form that is used.
+    /// Whether the file has given its rule in a form that is used, or has said that it has none.
     has_rule: bool,
     /// The line and the text of the first rule that prose outside the comments mentions.
     rule_in_prose: Option<(u64, String)>,
@@ -71,6 +76,7 @@ impl<'a> Parsed<'a> {
             warnings: Vec::new(),
             limits,
             is_strict: false,
+            has_walls: false,
             file_rule: Rule::LIFE,
             chosen_rule,
             has_rule: false,
@@ -177,15 +183,20 @@ impl<'a> Parsed<'a> {
 
     /// Adds the warnings that depend on the whole input: for a rule that is mentioned but not used,
     /// and for dropped marks.
-    pub fn warn_of_losses(&mut self) {
+    pub fn warn_of_losses(&mut self, format: Format) {
         if !self.has_rule && self.chosen_rule.is_none() {
             let (line, in_prose) = self.rule_in_prose.take().unzip();
+            // Plaintext never has a rule, and its comments often tell of other rules that suit the pattern.
+            let is_plaintext = matches!(format, Format::Plaintext | Format::DbLife);
+            let rule_in = if is_plaintext {
+                stated_rule
+            } else {
+                mentioned_rule
+            };
             let mut comments = self.metadata.name.iter().chain(&self.metadata.comments);
-            if let Some(rule) = in_prose.or_else(|| {
-                comments
-                    .find_map(|text| mentioned_rule(text))
-                    .map(String::from)
-            }) {
+            if let Some(rule) =
+                in_prose.or_else(|| comments.find_map(|text| rule_in(text)).map(String::from))
+            {
                 let cause = format!(
                     "a comment mentions the rule {rule}, but the pattern runs as B3/S23; name the rule to change that"
                 );
@@ -280,6 +291,7 @@ impl<'a> Parsed<'a> {
     /// Keeps a comment of a format that has `Name:` and `Author:` among its comments.
     pub fn add_labelled_comment(&mut self, line: Line<'_>, part: &str) {
         match part.split_once(':') {
+            _ if part == NO_RULE_NOTE => self.has_rule = true,
             Some(("Name", name)) if self.metadata.name.is_none() => self.set_name(line, name),
             Some(("Author", author)) if self.metadata.author.is_none() => {
                 self.set_author(line, author)

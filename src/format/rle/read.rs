@@ -100,13 +100,16 @@ fn is_letter(character: char) -> bool {
 pub fn has_marks(rows: &[Line], has_cxrle_line: bool) -> bool {
     let first = rows.first().map_or("", |row| row.text);
     let (mut has_letters, mut has_digits) = (false, false);
-    // A line of numbers is a size, and a `$` within a line marks even damaged RLE.
+    // A line of numbers is a size, and a `$` within a line marks even damaged RLE, unless it is JSON.
     if first
         .chars()
         .all(|c| c.is_ascii_digit() || " x".contains(c))
     {
         return false;
-    } else if first.trim_end_matches('$').contains('$') && first.contains(char::is_alphabetic) {
+    } else if first.trim_end_matches('$').contains('$')
+        && first.contains(char::is_alphabetic)
+        && !first.contains(['[', '{'])
+    {
         return true;
     }
     for character in rows.iter().flat_map(|row| row.text.chars()) {

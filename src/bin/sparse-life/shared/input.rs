@@ -64,7 +64,7 @@ pub struct InputOptions {
     #[arg(long, value_name = "FORMAT")]
     input_format: Option<Format>,
 
-    /// The character of a live cell in a picture or an array, or its two characters if cells are two wide
+    /// The character or value of a live cell in a picture or an array, or its two characters if cells are two wide
     #[arg(long, value_name = "SYMBOL", allow_hyphen_values = true)]
     live_symbol: Option<String>,
 
