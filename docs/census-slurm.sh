@@ -1,9 +1,9 @@
 #!/usr/bin/env bash
 # Splits a soup search among the jobs of Slurm arrays, and merges their parts into FOLDER/all.census.
 #
-# usage: census-slurm.sh FOLDER PARTS SOUPS [OPTIONS OF CENSUS...]
+# usage: census-slurm.sh FOLDER PARTS SOUPS_PER_PART [OPTIONS OF CENSUS...]
 #
-# SOUPS is the count for all parts together, such as 1e12 or 2^40. This machine and every node need
+# SOUPS_PER_PART is a count such as 1000000, 1e9 or 2^30. This machine and every node need
 # sparse-life on their PATH, and FOLDER on a shared file system. Edit these lines to suit the cluster:
 #SBATCH --time=4:00:00
 #SBATCH --nodes=1 --ntasks=1 --cpus-per-task=8 --mem=2G
@@ -16,9 +16,27 @@ submit() {
         echo "error: PARTS must be a plain number, such as 100" >&2
         exit 2
     fi
+    # Bash would misread 1e9 and 2^30. The command gives the number in digits, in the name of a soup.
+    local each
+    each=$(sparse-life census --show-soup "$soups" | sed -n 's/^#N Soup //p')
+    soups=$((parts * each))
+    if [[ $((soups / parts)) != "$each" ]]; then
+        echo "error: PARTS times SOUPS_PER_PART must be below 2^63" >&2
+        exit 2
+    fi
+    set -- "$folder" "$parts" "$soups" "${@:4}"
     # Refuse wrong options now, and not in every job.
     sparse-life census --soups "$soups" --part "1/$parts" --threads 1 --show-soup 0 "${@:4}" >/dev/null
     mkdir -p "$folder"
+
+    # Another search would overwrite this folder's results.
+    local arguments="$parts $each${4+ ${*:4}}" record=$folder/arguments
+    if [[ ! -e $record ]]; then
+        echo "$arguments" >"$record"
+    elif [[ $(<"$record") != "$arguments" ]]; then
+        echo "error: $folder holds a search with other arguments: $(<"$record")" >&2
+        exit 2
+    fi
 
     # An array's indices must be below MaxArraySize, so many parts need several arrays.
     local size before count job dependency=afterok
@@ -39,7 +57,7 @@ search() {
     # When it ends a job, it sends TERM to the search too. The shell must stay until that has saved.
     trap : TERM
     sparse-life census --soups "$soups" --part "$part/$parts" --threads "$SLURM_CPUS_PER_TASK" \
-        --resume -o "$folder/$part.census" "${@:5}" &
+        --resume -o "$folder/$part-of-$parts.census" "${@:5}" &
     pid=$!
     # A signal ends `wait` early. Once the search has gone, `wait` gives its own status.
     while kill -0 "$pid" 2>/dev/null; do wait "$pid" || true; done
@@ -52,7 +70,7 @@ search() {
 
 merge() {
     local part files=()
-    for ((part = 1; part <= $2; part++)); do files+=("$part.census"); done
+    for ((part = 1; part <= $2; part++)); do files+=("$part-of-$2.census"); done
     cd "$1"
     exec sparse-life census -o all.census --merge "${files[@]}"
 }

@@ -45,7 +45,7 @@ fn script(folder: &Path, words: &str) -> Command {
 
 #[test]
 fn the_merged_parts_equal_a_single_search() {
-    for (soups, count) in [("2^6", 64), ("1e1", 10), ("3", 3)] {
+    for (soups, count) in [("2^3", 7 * 8), ("1e1", 7 * 10), ("3", 7 * 3)] {
         let folder = tempdir().unwrap();
         let words = format!("'a b' 7 {soups} --first-seed 1e3");
         assert!(script(folder.path(), &words).status().unwrap().success());
@@ -59,7 +59,7 @@ fn the_merged_parts_equal_a_single_search() {
 #[test]
 fn wrong_arguments_submit_nothing() {
     let folder = tempdir().unwrap();
-    for words in ["out 2^3 10", "out 0 10", "out 2 many", "out 2 10 --size 0"] {
+    for words in ["out 2^3 10", "out 0 10", "out 2 many", "out 2 10 --size 0", "out 4 2^62", "out 1 2^63"] {
         assert_eq!(
             script(folder.path(), words).status().unwrap().code(),
             Some(2)
@@ -69,17 +69,30 @@ fn wrong_arguments_submit_nothing() {
 }
 
 #[test]
+fn a_folder_takes_only_the_search_that_it_holds() {
+    let folder = tempdir().unwrap();
+    let status = |words| script(folder.path(), words).status().unwrap().code();
+    assert_eq!(status("out 2 10"), Some(0));
+    for words in ["out 3 10", "out 2 5", "out 2 10 --size 8"] {
+        assert_eq!(status(words), Some(2), "{words}");
+    }
+    let second = Search::load(folder.path().join("out/2-of-2.census")).unwrap();
+    assert_eq!(second.seeds().next(), Some(10..20));
+    assert_eq!(status("out 2 1e1"), Some(0));
+}
+
+#[test]
 fn a_warned_job_saves_and_requeues_itself() {
     let folder = tempdir().unwrap();
     let mut job = script(folder.path(), "--search 3 . 5 1e15 --checkpoint 0");
     job.env("SLURM_ARRAY_JOB_ID", "7")
         .env("SLURM_ARRAY_TASK_ID", "1");
     let mut job = job.spawn().unwrap();
-    wait_until(|| folder.path().join("5.census.checkpoint").exists());
+    wait_until(|| folder.path().join("5-of-5.census.checkpoint").exists());
     kill_process(Pid::from_child(&job), Signal::USR1).unwrap();
     assert_eq!(job.wait().unwrap().code(), Some(130));
     let requests = fs::read_to_string(folder.path().join("requests"));
     assert_eq!(requests.unwrap(), "requeue 7_1\n");
-    let saved = Search::load(folder.path().join("5.census")).unwrap();
+    let saved = Search::load(folder.path().join("5-of-5.census")).unwrap();
     assert_eq!(saved.seeds().next().unwrap().start, 800_000_000_000_000);
 }
