@@ -123,6 +123,8 @@ fn a_save_to_a_descriptor_keeps_the_rest_of_the_log() {
         ("/proc/self/fd/1", ">log"),
         ("/dev/stderr", ">log 2>&1"),
         ("/dev/fd/3", ">>log 3>&1"),
+        ("/dev/fd/3", ">log 3>&1"),
+        ("/proc/thread-self/fd/7", ">log 7>&1"),
     ] {
         let folder = tempdir().unwrap();
         let run = format!("\"$0\" run glider -g 4 --format rle -o {output}");
@@ -136,6 +138,20 @@ fn a_save_to_a_descriptor_keeps_the_rest_of_the_log() {
             log.starts_with(&start) && log.ends_with("after\n"),
             "{script}: {log}"
         );
+    }
+}
+
+#[test]
+fn a_closed_or_read_only_descriptor_is_refused_before_the_work() {
+    for redirection in ["9>&-", "9<input"] {
+        let folder = tempdir().unwrap();
+        let read = |name| fs::read_to_string(folder.path().join(name)).unwrap();
+        fs::write(folder.path().join("input"), "old").unwrap();
+        let job = "run glider -g 8 --every 4 --format rle -o /dev/fd/9";
+        let words = format!("{job} >rows 2>errors {redirection}");
+        assert_eq!(Process::start(folder.path(), &words).status(), Some(1));
+        assert!(read("errors").contains("/dev/fd/9"), "{redirection}");
+        assert_eq!([read("rows"), read("input")], ["", "old"], "{redirection}");
     }
 }
 

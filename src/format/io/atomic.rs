@@ -55,19 +55,20 @@ impl AtomicFile {
         })
     }
 
-    /// Whether a save to `path` goes through a temporary file. It does not for a pipe, a device or an
-    /// open descriptor. This opens nothing, so it does not wait for a pipe's reader.
+    /// Whether a save to `path` uses no temporary file, as for a pipe, a device or an open descriptor.
+    /// This opens nothing, so it does not wait for a pipe's reader or tell whether the save will succeed.
     ///
     /// ```
     /// use sparse_life::format::AtomicFile;
     ///
-    /// assert!(AtomicFile::can_replace("new.rle"));
+    /// assert!(!AtomicFile::is_written_directly("new.rle"));
     /// # #[cfg(unix)]
-    /// assert!(!AtomicFile::can_replace("/dev/stdout"));
+    /// assert!(AtomicFile::is_written_directly("/dev/stdout"));
     /// ```
-    pub fn can_replace(path: impl AsRef<Path>) -> bool {
+    pub fn is_written_directly(path: impl AsRef<Path>) -> bool {
         let path = path.as_ref();
-        !path.metadata().is_ok_and(|found| !found.is_file()) && !is_descriptor(&follow_links(path))
+        path.metadata().is_ok_and(|found| !found.is_file() && !found.is_dir())
+            || is_descriptor(&follow_links(path))
     }
 
     /// Removes the temporary files that killed programs left while they saved to `path`. A file that
@@ -171,24 +172,31 @@ fn is_descriptor(path: &Path) -> bool {
     let is_number = |name: &str| name.parse::<u32>().is_ok();
     (path.file_name()).is_some_and(|name| name.to_str().is_some_and(is_number))
         && folder_of(path).canonicalize().is_ok_and(|folder| {
-            folder.ends_with("fd") && (folder.starts_with("/proc") || folder.starts_with("/dev"))
+            folder == Path::new("/dev/fd") || folder.starts_with("/proc") && folder.ends_with("fd")
         })
 }
 
 /// Opens a descriptor so that writes go after what it has written.
 fn open_descriptor(path: &Path) -> io::Result<File> {
-    // On Linux, opening it by name gives a new position in the file, and later writes to standard
-    // output or error would overwrite the save. A duplicate shares their position.
+    // On Linux, opening it by name gives a new position in the file, and later writes to the
+    // descriptor would overwrite the save. A duplicate shares its position.
     #[cfg(unix)]
-    if folder_of(path).canonicalize().ok() == Path::new("/dev/fd").canonicalize().ok() {
-        use std::os::fd::AsFd;
-        if path.ends_with("1") {
-            return Ok(io::stdout().as_fd().try_clone_to_owned()?.into());
-        } else if path.ends_with("2") {
-            return Ok(io::stderr().as_fd().try_clone_to_owned()?.into());
-        }
+    if let Some(number) = own_descriptor(path) {
+        #[expect(unsafe_code, reason = "the standard library cannot safely duplicate a descriptor by number")]
+        // SAFETY: the descriptor was just seen to be open, and is borrowed only to be duplicated.
+        let descriptor = unsafe { std::os::fd::BorrowedFd::borrow_raw(number) };
+        return Ok(descriptor.try_clone_to_owned()?.into());
     }
     File::options().append(true).open(path)
+}
+
+/// The number of the descriptor at `path`, if it is open and belongs to this process.
+#[cfg(unix)]
+fn own_descriptor(path: &Path) -> Option<std::os::fd::RawFd> {
+    let folder = folder_of(path).canonicalize().ok()?;
+    let is_within = |own| fs::canonicalize(own).is_ok_and(|own| folder.starts_with(own));
+    let number = path.file_name()?.to_str()?.parse().ok()?;
+    ((is_within("/dev/fd") || is_within("/proc/self")) && path.exists()).then_some(number)
 }
 
 /// Unlike `fs::canonicalize`, this follows a link whose target does not exist yet, and stops at a

@@ -84,7 +84,12 @@ pub fn check_destination(path: &Path) -> CliResult {
             "this is a folder".to_owned()
         }
         // Do not test a pipe: opening it waits for a reader, who then sees end of file.
-        _ if is_special(path) => return Ok(()),
+        _ if path.exists() && !path.is_file() => return Ok(()),
+        // A descriptor may be closed or read-only. An empty write shows that, and changes nothing.
+        _ if is_special(path) => {
+            let tried = AtomicFile::create(path)?.write(&[]).map(drop);
+            return tried.map_err(|error| Failure::from(error).about(path.display()));
+        }
         _ => {
             let tried = create(path)?.write_all(b"\n");
             return tried.map_err(|error| Failure::from(error).about(path.display()));
@@ -95,7 +100,7 @@ pub fn check_destination(path: &Path) -> CliResult {
 
 /// Whether `path` is a pipe, a device or an open descriptor, all of which are written directly.
 pub fn is_special(path: &Path) -> bool {
-    !AtomicFile::can_replace(path)
+    AtomicFile::is_written_directly(path)
 }
 
 /// Atomically replaces `path` with what `fill` writes, even if a signal ends the program.
