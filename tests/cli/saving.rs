@@ -50,6 +50,46 @@ fn resuming_keeps_a_finished_search_and_extends_a_shorter_one() {
 }
 
 #[test]
+fn a_search_resumes_from_the_fuller_of_its_output_and_its_checkpoint() {
+    for (fuller, other) in [("out", "out.checkpoint"), ("out.checkpoint", "out")] {
+        let folder = tempdir().unwrap();
+        in_folder(folder.path(), &format!("census -n 5 -o {other}"));
+        in_folder(folder.path(), &format!("census -n 20 -o {fuller}"));
+        let path = folder.path().join(fuller);
+        let saved = fs::read_to_string(&path).unwrap();
+        fs::write(&path, saved.replace("\nend", "\nobject ov_p999 1 0\nend")).unwrap();
+        let report = json(sparse_life("census -n 20 --resume -o out").current_dir(&folder));
+        assert_eq!(report["census"]["ov_p999"], 1, "{fuller}");
+        assert_eq!(file_names(folder.path()), ["out"]);
+    }
+}
+
+#[test]
+fn a_finished_run_removes_its_own_stale_checkpoint_and_no_other() {
+    for (generations, is_kept) in [("1e9", false), ("2e9", true)] {
+        let folder = tempdir().unwrap();
+        let job = "run glider -g 1e9 -o out.rle";
+        in_folder(folder.path(), job);
+        interrupt_run(folder.path(), &format!("run glider -g {generations} -o out.rle"));
+        let checkpoint = folder.path().join("out.rle.checkpoint");
+        assert!(checkpoint.exists());
+        Process::start(folder.path(), &format!("{job} --resume")).status();
+        assert_eq!(checkpoint.exists(), is_kept);
+    }
+}
+
+#[test]
+fn a_repeated_run_prints_all_its_rows() {
+    let folder = tempdir().unwrap();
+    for _ in 0..2 {
+        let job = "run acorn -g 100 --every 50 -o out.rle --resume";
+        let (rows, _) = in_folder(folder.path(), job);
+        let generations = rows.lines().skip(1).flat_map(|row| row.split(',').next());
+        assert_eq!(Vec::from_iter(generations), ["0", "50", "100"]);
+    }
+}
+
+#[test]
 fn an_interrupted_search_replaces_only_a_smaller_one() {
     for (soups, is_kept) in [("1000000000000", true), ("1", false)] {
         let folder = tempdir().unwrap();

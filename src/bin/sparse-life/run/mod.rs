@@ -86,6 +86,12 @@ pub fn main(args: RunArgs) -> CliResult {
     if let Some(path) = finished {
         // Free the input first, so that it and the saved pattern are never in memory together.
         drop(simulation);
+        // This run's checkpoint is no longer needed, but another run's may be.
+        if let (Some(path), Some(identity)) = (checkpoint.to_resume(), &identity)
+            && identity.load(path, args.engine.limits(), &checkpoint).is_ok()
+        {
+            checkpoint.finish();
+        }
         let options = ReadOptions::new().with_limits(args.engine.limits());
         (simulation, _) = options.load(path)?.into_parts();
         output::note(format_args!("{} is already finished", path.display()));
@@ -180,9 +186,10 @@ impl RunArgs {
     }
 
     /// The output file, if `--resume` finds that this run has already saved its result there. The
-    /// report is then made from that file, so its `format` must keep all that the report shows.
+    /// report is then made from that file, so its `format` must keep all that the report shows. The
+    /// rows of `--every` cannot be made from it.
     fn finished_output(&self, identity: &RunIdentity, format: Format) -> Option<&Path> {
-        let may_keep = self.checkpoint.resumes() && keeps_everything(format);
+        let may_keep = self.checkpoint.resumes() && self.every.is_none() && keeps_everything(format);
         (self.destination.file()).filter(|path| may_keep && identity.has_result(path, format))
     }
 
