@@ -121,13 +121,13 @@ fn inputs() -> TempDir {
 
 /// The exit status of `words` under `cap` MiB, and the peak memory in MiB.
 fn status_and_peak(folder: &Path, cap: u64, words: &str) -> (Option<i32>, u64) {
-    let setup = "export RAYON_NUM_THREADS=128; rm -f out*";
+    let setup = "export RAYON_NUM_THREADS=128; rm -f out* errors";
     let words = match cap {
         0 => words.to_owned(),
         _ => format!("{words} --memory {cap}M"),
     };
     if !words.starts_with("play") {
-        return Process::start_after(setup, folder, &format!("{words} > results"))
+        return Process::start_after(setup, folder, &format!("{words} > results 2> errors"))
             .status_and_peak();
     }
     let (mut keyboard, terminal) = open_terminal();
@@ -153,9 +153,15 @@ fn status_and_peak(folder: &Path, cap: u64, words: &str) -> (Option<i32>, u64) {
 fn every_row_keeps_to_its_cap() {
     let (folder, mut faults) = (inputs(), Vec::new());
     for &(cap, status, words) in ROWS {
-        let (found, peak) = status_and_peak(folder.path(), cap, words);
-        if found != Some(status) || peak > cap + cap / 4 + 16 {
-            faults.push(format!("{words}: status {found:?}, {peak} MiB"));
+        // A brief command may end before it is measured, and is then run again.
+        let mut attempts = (0..100).map(|_| status_and_peak(folder.path(), cap, words));
+        let Some((found, peak)) = attempts.find(|&(_, peak)| peak > 0) else {
+            panic!("{words}: no peak was measured");
+        };
+        let errors = fs::read_to_string(folder.path().join("errors")).unwrap_or_default();
+        let has_cause = status == 0 || errors.contains(&format!("memory cap of {cap} MiB"));
+        if found != Some(status) || !has_cause || peak > cap + cap / 4 + 16 {
+            faults.push(format!("{words}: status {found:?}, {peak} MiB, {errors}"));
         }
     }
     assert!(faults.is_empty(), "{faults:#?}");

@@ -78,7 +78,8 @@ impl Process {
 
     /// Waits for the end, and returns the [`status`](Self::status) and the peak memory in MiB.
     ///
-    /// The kernel keeps the peak only while the process lives, so it is read every millisecond.
+    /// The kernel keeps the peak only while the process lives, so it is read every millisecond. It is
+    /// 0 if the command ended unseen. The peak that `wait4` gives would include that of the tests.
     pub fn status_and_peak(&mut self) -> (Option<i32>, u64) {
         let mut peak = 0;
         wait_until(|| {
@@ -91,6 +92,8 @@ impl Process {
     }
 
     fn peak_kib(&self) -> Option<u64> {
+        // The shell that starts the command does not count.
+        self.fact("Name").filter(|name| name == "sparse-life")?;
         self.fact("VmHWM")?.strip_suffix(" kB")?.parse().ok()
     }
 }
