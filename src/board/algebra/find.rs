@@ -80,22 +80,23 @@ impl MarginIndex<'_> {
         }
         // The square spans its cell's whole strip, which is therefore searched first. Few cells
         // pass there, so the parts of the next strips that lie outside the square are seldom read.
-        let ((left, top), (right, bottom)) = (square.min(), square.max());
-        let key = |&(x, y): &Cell| (strip_of(y, self.margin), x);
-        let strips = [cell.1, top, bottom].map(|y| strip_of(y, self.margin));
-        for strip in strips {
-            let start = self
-                .sorted
-                .partition_point(|near| key(near) < (strip, left));
-            for &near in &self.sorted[start..] {
-                if key(&near) > (strip, right) {
-                    break;
-                } else if square.contains(near) && !test(near) {
+        for y in [cell.1, square.min().1, square.max().1] {
+            for &near in self.candidates(square, y) {
+                if square.contains(near) && !test(near) {
                     return false;
                 }
             }
         }
         true
+    }
+
+    /// The cells in the columns of `square` and in the strip that holds row `y`.
+    fn candidates(&self, square: Rect, y: i64) -> &[Cell] {
+        let strip = strip_of(y, self.margin);
+        let key = |&(x, y): &Cell| (strip_of(y, self.margin), x);
+        let start = (self.sorted).partition_point(|near| key(near) < (strip, square.min().0));
+        let end = (self.sorted).partition_point(|near| key(near) <= (strip, square.max().0));
+        &self.sorted[start..end]
     }
 }
 
@@ -307,5 +308,19 @@ impl Board {
             }
         }
         Rect::around(cells())
+    }
+}
+
+#[test]
+fn a_wide_margin_reads_only_nearby_cells() {
+    let lattice: Board = (0..900).map(|i| (i % 30 * 1000, i / 30 * 1000)).collect();
+    // The index must answer without the board, which would be scanned whole for each cell.
+    let index = MarginIndex {
+        board: &Board::new(),
+        ..MarginIndex::new(&lattice, 200)
+    };
+    for cell in lattice.iter() {
+        assert!(!index.all_near(cell, &|near| near != cell));
+        assert_eq!(index.candidates(Rect::square_around(cell, 200), cell.1), [cell]);
     }
 }
