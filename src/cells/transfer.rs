@@ -201,7 +201,7 @@ impl CellSink for Quadtree {
         blocks: &[Block],
         budget: &mut Budget,
     ) -> Result<(), Halt> {
-        self.edit_blocks(edit, blocks);
+        self.edit_blocks(edit, blocks)?;
         if self.has_outgrown(budget.memory) {
             self.collect(&[], Keep::PinnedResults, budget)?;
         }

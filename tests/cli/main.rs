@@ -73,3 +73,17 @@ fn tiling(level: u32) -> String {
     let nodes = (4..=level).map(|level| format!("{level} {0} {0} {0} {0}\n", level - 3));
     format!("[M2]\n**$**$\n{}", nodes.collect::<String>())
 }
+
+/// A Life 1.06 file of cells scattered over a side of 2^40, by Knuth's linear congruential generator.
+#[cfg(target_os = "linux")]
+fn scattered_cells(count: usize) -> String {
+    let (mut text, mut state) = (String::from("#Life 1.06\n"), 1_u64);
+    let mut random = || {
+        state = state
+            .wrapping_mul(6_364_136_223_846_793_005)
+            .wrapping_add(1);
+        state >> 24
+    };
+    (0..count).for_each(|_| text += &format!("{} {}\n", random(), random()));
+    text
+}

@@ -1,6 +1,5 @@
 //! Real memory against the cap, for every subcommand and every option that can take much of it.
 
-use std::fmt::Write as _;
 use std::fs;
 use std::io::{self, Read, Write};
 use std::path::Path;
@@ -13,7 +12,7 @@ use tempfile::{TempDir, tempdir};
 
 use crate::play::open_terminal;
 use crate::process::Process;
-use crate::{outputs, sparse_life};
+use crate::{outputs, scattered_cells, sparse_life};
 
 const FAULTS: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/engines/faults");
 
@@ -106,16 +105,7 @@ fn inputs() -> TempDir {
         search.run(seeds).unwrap();
         search.save(path(name)).unwrap();
     }
-    // Cells scattered over a side of 2^40, by Knuth's linear congruential generator.
-    let (mut text, mut state) = (String::from("#Life 1.06\n"), 1_u64);
-    let mut random = || {
-        state = state
-            .wrapping_mul(6_364_136_223_846_793_005)
-            .wrapping_add(1);
-        state >> 24
-    };
-    (0..400_000).for_each(|_| writeln!(text, "{} {}", random(), random()).unwrap());
-    fs::write(path("lone-cells.lif"), text).unwrap();
+    fs::write(path("lone-cells.lif"), scattered_cells(400_000)).unwrap();
     folder
 }
 

@@ -7,7 +7,7 @@ use sparse_life::{Rect, Soup};
 use tempfile::tempdir;
 
 use crate::process::Process;
-use crate::{outputs, sparse_life, tiling};
+use crate::{outputs, scattered_cells, sparse_life, tiling};
 
 /// The exit status and all the output of `words`, in `folder` and under `ulimit` with these `flags`.
 fn under_ulimit(folder: &Path, flags: &str, words: &str) -> (Option<i32>, String) {
@@ -30,6 +30,19 @@ fn hashlife_goes_on_in_less_address_space_than_it_would_reserve() {
         let words = format!("{job} --engine hashlife {flags}");
         let found = under_ulimit(folder.path(), "-v 90000", &words);
         assert_eq!(found, (Some(0), expected.clone()), "{flags}");
+    }
+}
+
+#[test]
+fn loading_that_passes_a_ulimit_is_refused_and_does_not_panic() {
+    let folder = tempdir().unwrap();
+    fs::write(folder.path().join("cells.lif"), scattered_cells(100_000)).unwrap();
+    for limit in ["-v 50000", "-v 60000", "-v 70000", "-d 40000"] {
+        let (status, log) = under_ulimit(folder.path(), limit, "run cells.lif --memory 4G");
+        assert!(
+            status == Some(1) && log.contains("the system allows"),
+            "{limit}: {log}"
+        );
     }
 }
 

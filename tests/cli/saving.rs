@@ -70,7 +70,10 @@ fn a_finished_run_removes_its_own_stale_checkpoint_and_no_other() {
         let folder = tempdir().unwrap();
         let job = "run glider -g 1e9 -o out.rle";
         in_folder(folder.path(), job);
-        interrupt_run(folder.path(), &format!("run glider -g {generations} -o out.rle"));
+        interrupt_run(
+            folder.path(),
+            &format!("run glider -g {generations} -o out.rle"),
+        );
         let checkpoint = folder.path().join("out.rle.checkpoint");
         assert!(checkpoint.exists());
         Process::start(folder.path(), &format!("{job} --resume")).status();

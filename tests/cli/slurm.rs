@@ -59,7 +59,14 @@ fn the_merged_parts_equal_a_single_search() {
 #[test]
 fn wrong_arguments_submit_nothing() {
     let folder = tempdir().unwrap();
-    for words in ["out 2^3 10", "out 0 10", "out 2 many", "out 2 10 --size 0", "out 4 2^62", "out 1 2^63"] {
+    for words in [
+        "out 2^3 10",
+        "out 0 10",
+        "out 2 many",
+        "out 2 10 --size 0",
+        "out 4 2^62",
+        "out 1 2^63",
+    ] {
         assert_eq!(
             script(folder.path(), words).status().unwrap().code(),
             Some(2)

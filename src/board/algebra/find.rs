@@ -321,6 +321,9 @@ fn a_wide_margin_reads_only_nearby_cells() {
     };
     for cell in lattice.iter() {
         assert!(!index.all_near(cell, &|near| near != cell));
-        assert_eq!(index.candidates(Rect::square_around(cell, 200), cell.1), [cell]);
+        assert_eq!(
+            index.candidates(Rect::square_around(cell, 200), cell.1),
+            [cell]
+        );
     }
 }

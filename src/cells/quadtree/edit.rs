@@ -18,8 +18,8 @@ struct LeafPatch {
 
 impl Quadtree {
     /// Adds, removes or flips the live cells of `blocks`. This is fastest if the blocks lie close
-    /// together.
-    pub fn edit_blocks(&mut self, edit: Edit, blocks: &[Block]) {
+    /// together. If the system refuses the memory, the cells stay as they were.
+    pub fn edit_blocks(&mut self, edit: Edit, blocks: &[Block]) -> Result<(), Halt> {
         let mut patches = Vec::new();
         for block in blocks {
             cut_into_patches(block, &mut patches);
@@ -29,9 +29,14 @@ impl Quadtree {
         for patch in &patches {
             level = level.max(bits(patch.x).max(bits(patch.y)) + LEAF_LEVEL + 1);
         }
-        (self.root, self.level) = (self.root_at(level), level);
-        let root = self.patched(self.root(), &mut patches, edit);
+        // Widening the root adds five branches for each level, and narrowing it adds one.
+        self.branches
+            .try_reserve(5 * (level - self.level) as usize)?;
+        let widened = Square::centred(self.root_at(level), level);
+        let root = self.patched(widened, &mut patches, edit)?;
+        self.branches.try_reserve(level as usize)?;
         self.replace_root(root, level);
+        Ok(())
     }
 
     /// Adds, removes or flips the live cells of `other`. The time depends on the number of distinct
@@ -54,14 +59,20 @@ impl Quadtree {
     }
 
     /// The node of `square` after applying `patches`, which all lie inside it.
-    fn patched(&mut self, square: Square, patches: &mut [LeafPatch], edit: Edit) -> NodeId {
+    fn patched(
+        &mut self,
+        square: Square,
+        patches: &mut [LeafPatch],
+        edit: Edit,
+    ) -> Result<NodeId, Halt> {
         if patches.is_empty() {
-            return square.node;
+            return Ok(square.node);
         } else if square.level == LEAF_LEVEL {
             let rows = patches.iter().fold(self.rows(square.node), |rows, patch| {
                 edited(rows, edit, patch.rows)
             });
-            return self.leaf(rows);
+            self.leaves.try_reserve(1)?;
+            return Ok(self.leaf(rows));
         }
         let [nw, ne, sw, se] = self.quarters(square);
         let (middle_x, middle_y) = (
@@ -72,12 +83,13 @@ impl Quadtree {
         let north = partition(north, |patch| patch.x < middle_x);
         let south = partition(south, |patch| patch.x < middle_x);
         let children = [
-            self.patched(nw, north.0, edit),
-            self.patched(ne, north.1, edit),
-            self.patched(sw, south.0, edit),
-            self.patched(se, south.1, edit),
+            self.patched(nw, north.0, edit)?,
+            self.patched(ne, north.1, edit)?,
+            self.patched(sw, south.0, edit)?,
+            self.patched(se, south.1, edit)?,
         ];
-        self.join(children)
+        self.branches.try_reserve(1)?;
+        Ok(self.join(children))
     }
 }
 

@@ -156,13 +156,30 @@ impl<T: Interned> Store<T> {
     /// Grows the store with no regard to a memory cap. The table may get 3/4 full before it is
     /// replaced, so that a job which has a cap gets the chance to collect garbage first.
     #[cold]
-    fn grow_uncapped(&mut self, size: usize) {
+    fn try_grow_uncapped(&mut self, size: usize) -> Result<(), Halt> {
         const GROWTH: f64 = 2.0;
         let keeps_table = self.is_indexed() && size <= self.slots.len() / 4 * 3;
-        Budget::unlimited(|budget| match keeps_table {
-            true => self.lengthen_items(size, GROWTH, 1, budget),
-            false => self.grow_to(size, GROWTH, budget),
-        });
+        Budget::unlimited(|budget| {
+            Ok(match keeps_table {
+                true => self.lengthen_items(size, GROWTH, 1, budget),
+                false => self.grow_to(size, GROWTH, budget),
+            })
+        })
+    }
+
+    /// Panics if the system refuses the memory.
+    #[cold]
+    fn grow_uncapped(&mut self, size: usize) {
+        Budget::unlimited(|_| self.try_grow_uncapped(size));
+    }
+
+    /// Like [`Store::reserve_uncapped`], for `more` items and an edit that can return an error.
+    #[inline]
+    pub fn try_reserve(&mut self, more: usize) -> Result<(), Halt> {
+        if self.len() + more > self.items.len() || !self.is_indexed() {
+            self.try_grow_uncapped(self.len() + more + 256)?;
+        }
+        Ok(())
     }
 
     /// Whether the table is complete.

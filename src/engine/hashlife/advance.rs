@@ -119,7 +119,7 @@ impl CellSink for HashLife {
         blocks: &[Block],
         budget: &mut Budget,
     ) -> Result<(), Halt> {
-        self.tree.edit_blocks(edit, blocks);
+        self.tree.edit_blocks(edit, blocks)?;
         self.after_edit(budget)
     }
 

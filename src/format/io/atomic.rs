@@ -67,7 +67,8 @@ impl AtomicFile {
     /// ```
     pub fn is_written_directly(path: impl AsRef<Path>) -> bool {
         let path = path.as_ref();
-        path.metadata().is_ok_and(|found| !found.is_file() && !found.is_dir())
+        path.metadata()
+            .is_ok_and(|found| !found.is_file() && !found.is_dir())
             || is_descriptor(&follow_links(path))
     }
 
@@ -182,7 +183,10 @@ fn open_descriptor(path: &Path) -> io::Result<File> {
     // descriptor would overwrite the save. A duplicate shares its position.
     #[cfg(unix)]
     if let Some(number) = own_descriptor(path) {
-        #[expect(unsafe_code, reason = "the standard library cannot safely duplicate a descriptor by number")]
+        #[expect(
+            unsafe_code,
+            reason = "the standard library cannot safely duplicate a descriptor by number"
+        )]
         // SAFETY: the descriptor was just seen to be open, and is borrowed only to be duplicated.
         let descriptor = unsafe { std::os::fd::BorrowedFd::borrow_raw(number) };
         return Ok(descriptor.try_clone_to_owned()?.into());

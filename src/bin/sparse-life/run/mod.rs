@@ -88,7 +88,9 @@ pub fn main(args: RunArgs) -> CliResult {
         drop(simulation);
         // This run's checkpoint is no longer needed, but another run's may be.
         if let (Some(path), Some(identity)) = (checkpoint.to_resume(), &identity)
-            && identity.load(path, args.engine.limits(), &checkpoint).is_ok()
+            && identity
+                .load(path, args.engine.limits(), &checkpoint)
+                .is_ok()
         {
             checkpoint.finish();
         }
@@ -189,7 +191,8 @@ impl RunArgs {
     /// report is then made from that file, so its `format` must keep all that the report shows. The
     /// rows of `--every` cannot be made from it.
     fn finished_output(&self, identity: &RunIdentity, format: Format) -> Option<&Path> {
-        let may_keep = self.checkpoint.resumes() && self.every.is_none() && keeps_everything(format);
+        let may_keep =
+            self.checkpoint.resumes() && self.every.is_none() && keeps_everything(format);
         (self.destination.file()).filter(|path| may_keep && identity.has_result(path, format))
     }
 
