@@ -149,7 +149,8 @@ fn every_row_keeps_to_its_cap() {
             panic!("{words}: no peak was measured");
         };
         let errors = fs::read_to_string(folder.path().join("errors")).unwrap_or_default();
-        let has_cause = status == 0 || errors.contains(&format!("memory cap of {cap} MiB"));
+        let names_cap = |cause| errors.contains(&format!("{cause} {cap} MiB"));
+        let has_cause = status == 0 || names_cap("memory cap of") || names_cap("do not fit in");
         if found != Some(status) || !has_cause || peak > cap + cap / 4 + 16 {
             faults.push(format!("{words}: status {found:?}, {peak} MiB, {errors}"));
         }
