@@ -1,6 +1,5 @@
 //! Real memory against the cap, for every subcommand and every option that can take much of it.
 
-use std::fmt::Write as _;
 use std::fs;
 use std::io::{self, Read, Write};
 use std::path::Path;
@@ -13,7 +12,7 @@ use tempfile::{TempDir, tempdir};
 
 use crate::play::open_terminal;
 use crate::process::Process;
-use crate::{outputs, sparse_life};
+use crate::{outputs, scattered_cells, sparse_life};
 
 const FAULTS: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/engines/faults");
 
@@ -108,28 +107,19 @@ fn inputs() -> TempDir {
         search.run(seeds).unwrap();
         search.save(path(name)).unwrap();
     }
-    // Cells scattered over a side of 2^40, by Knuth's linear congruential generator.
-    let (mut text, mut state) = (String::from("#Life 1.06\n"), 1_u64);
-    let mut random = || {
-        state = state
-            .wrapping_mul(6_364_136_223_846_793_005)
-            .wrapping_add(1);
-        state >> 24
-    };
-    (0..400_000).for_each(|_| writeln!(text, "{} {}", random(), random()).unwrap());
-    fs::write(path("lone-cells.lif"), text).unwrap();
+    fs::write(path("lone-cells.lif"), scattered_cells(400_000)).unwrap();
     folder
 }
 
 /// The exit status of `words` under `cap` MiB, and the peak memory in MiB.
 fn status_and_peak(folder: &Path, cap: u64, words: &str) -> (Option<i32>, u64) {
-    let setup = "export RAYON_NUM_THREADS=128; rm -f out*";
+    let setup = "export RAYON_NUM_THREADS=128; rm -f out* errors";
     let words = match cap {
         0 => words.to_owned(),
         _ => format!("{words} --memory {cap}M"),
     };
     if !words.starts_with("play") {
-        return Process::start_after(setup, folder, &format!("{words} > results"))
+        return Process::start_after(setup, folder, &format!("{words} > results 2> errors"))
             .status_and_peak();
     }
     let (mut keyboard, terminal) = open_terminal();
@@ -155,9 +145,16 @@ fn status_and_peak(folder: &Path, cap: u64, words: &str) -> (Option<i32>, u64) {
 fn every_row_keeps_to_its_cap() {
     let (folder, mut faults) = (inputs(), Vec::new());
     for &(cap, status, words) in ROWS {
-        let (found, peak) = status_and_peak(folder.path(), cap, words);
-        if found != Some(status) || peak > cap + cap / 4 + 16 {
-            faults.push(format!("{words}: status {found:?}, {peak} MiB"));
+        // A brief command may end before it is measured, and is then run again.
+        let mut attempts = (0..100).map(|_| status_and_peak(folder.path(), cap, words));
+        let Some((found, peak)) = attempts.find(|&(_, peak)| peak > 0) else {
+            panic!("{words}: no peak was measured");
+        };
+        let errors = fs::read_to_string(folder.path().join("errors")).unwrap_or_default();
+        let names_cap = |cause| errors.contains(&format!("{cause} {cap} MiB"));
+        let has_cause = status == 0 || names_cap("memory cap of") || names_cap("do not fit in");
+        if found != Some(status) || !has_cause || peak > cap + cap / 4 + 16 {
+            faults.push(format!("{words}: status {found:?}, {peak} MiB, {errors}"));
         }
     }
     assert!(faults.is_empty(), "{faults:#?}");
