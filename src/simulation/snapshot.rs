@@ -55,7 +55,7 @@ impl Snapshot {
     /// acorn.set_engine(Engine::HashLife);
     /// acorn.advance(4096)?;
     /// let history = [acorn.snapshot(), acorn.snapshot(), acorn.snapshot()];
-    /// assert!(history[0].shared_memory() < history[0].memory());
+    /// assert!(history[2].shared_memory() < history[2].memory());
     /// # Ok::<(), sparse_life::Error>(())
     /// ```
     pub fn shared_memory(&self) -> ByteSize {
