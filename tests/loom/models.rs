@@ -19,7 +19,11 @@ mod node;
 #[path = "../../src/base"]
 mod base {
     pub mod bits;
-    pub mod memory;
+
+    pub mod memory {
+        /// A prefetch is only a hint, so the models leave it out.
+        pub fn prefetch<T>(_: *const T) {}
+    }
 }
 
 use std::sync::Arc;
