@@ -126,15 +126,12 @@ fn a_killed_search_resumes_to_the_result_of_an_unbroken_one() {
     let words = format!("--size 6 --first-seed 5 -n {}", end + 50);
     let resumed = json(&mut census(&words));
     assert!(!checkpoint.exists());
-    // A finished output would be kept, and nothing would be run.
-    std::fs::remove_file(&output).unwrap();
     assert_eq!(
         resumed,
         json(&mut census(&format!("{words} --checkpoint 0.01")))
     );
 
     // A mark in the checkpoint shows that its soups are not run again.
-    std::fs::remove_file(&output).unwrap();
     let marked = saved.replace("\nend", "\nobject ov_p999 1 SEED\nend");
     let seed = saved
         .parse::<Search>()

@@ -50,18 +50,17 @@ fn resuming_keeps_a_finished_search_and_extends_a_shorter_one() {
 }
 
 #[test]
-fn a_search_resumes_from_the_fuller_of_its_output_and_its_checkpoint() {
-    for (fuller, other) in [("out", "out.checkpoint"), ("out.checkpoint", "out")] {
-        let folder = tempdir().unwrap();
-        in_folder(folder.path(), &format!("census -n 5 -o {other}"));
-        in_folder(folder.path(), &format!("census -n 20 -o {fuller}"));
-        let path = folder.path().join(fuller);
-        let saved = fs::read_to_string(&path).unwrap();
-        fs::write(&path, saved.replace("\nend", "\nobject ov_p999 1 0\nend")).unwrap();
-        let report = json(sparse_life("census -n 20 --resume -o out").current_dir(&folder));
-        assert_eq!(report["census"]["ov_p999"], 1, "{fuller}");
-        assert_eq!(file_names(folder.path()), ["out"]);
-    }
+fn a_search_resumes_from_its_checkpoint_if_it_has_an_output_too() {
+    let folder = tempdir().unwrap();
+    in_folder(folder.path(), "census -n 5 -o out");
+    in_folder(folder.path(), "census -n 20 -o out.checkpoint");
+    let path = folder.path().join("out.checkpoint");
+    let saved = fs::read_to_string(&path).unwrap();
+    let marked = saved.replace("\nend", "\nobject ov_p999 1 0\nend");
+    fs::write(&path, marked).unwrap();
+    let report = json(sparse_life("census -n 20 --resume -o out").current_dir(&folder));
+    assert_eq!(report["census"]["ov_p999"], 1);
+    assert_eq!(file_names(folder.path()), ["out"]);
 }
 
 #[test]

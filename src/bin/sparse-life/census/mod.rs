@@ -77,16 +77,13 @@ pub fn main(args: CensusArgs) -> CliResult {
     let seeds = args.seeds()?;
     let mut checkpoint = args.checkpoint.open(args.output.as_deref())?;
     let output = args.output.as_deref();
+    let mut resumed_output = None;
     if let Some(path) = checkpoint.to_resume() {
         let saved = Search::load(path)?;
         check_same_job(&saved, &search, &seeds).map_err(|what| checkpoint.refuse(what))?;
         search = saved;
-    }
-    // The output may be further on than the checkpoint, if the job was once started afresh.
-    let mut resumed_output = None;
-    if args.checkpoint.resumes()
+    } else if args.checkpoint.resumes()
         && let Some(saved) = output.and_then(saved_search)
-        && saved.soup_count() >= search.soup_count()
         && check_same_job(&saved, &search, &seeds).is_ok()
     {
         resumed_output = Some(saved.soup_count());
