@@ -25,6 +25,7 @@
 //! | Run another rule, or on a torus | [`Rule`] |
 //! | Cap memory, watch a run or stop it | [`Limits`], [`Simulation::advance_with`], [`Canceller`] |
 //! | Build a pattern from parts | [`patterns`], [`Transform`], [`Soup`], the operators of [`Board`] and [`Simulation`] |
+//! | See every cell that was ever alive, and keep LifeHistory's marks | [`History`] |
 //! | Undo | [`Simulation::snapshot`] |
 //! | Ask what a pattern is, or search soups | [`analysis`] |
 //! | Draw a view of the plane | [`render`] |
@@ -63,7 +64,7 @@ pub use base::threads::Threads;
 pub use board::algebra::*;
 pub use board::{Board, Changes, IntoIter, Iter};
 pub use rule::*;
-pub use simulation::{Engine, LiveCells, Simulation, Snapshot};
+pub use simulation::{Engine, History, HistoryState, LiveCells, Simulation, Snapshot};
 
 use base::hash::{FxHashMap, FxHashSet};
 

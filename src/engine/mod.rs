@@ -15,4 +15,4 @@ pub(crate) use contract::{Stepper, Stride};
 pub(crate) use hashlife::{Crossing, FIRST_JUMP, HashLife, rounded_jump};
 pub(crate) use kernel::{Kernel, Level};
 pub(crate) use streamlife::{StreamLife, share_of_opposing_streams};
-pub(crate) use tiles::Tiles;
+pub(crate) use tiles::{Recorder, Recording, Tiles};

@@ -6,10 +6,16 @@ use std::ops::ControlFlow;
 use super::auto::SimulationEngines;
 use super::cycles::CycleSkipper;
 use super::edge::EdgeGuard;
+use super::form::Forms;
 use super::state::Simulation;
-use crate::base::budget::{Budget, Halt, latched};
+use crate::base::budget::{Budget, Halt, Watch, latched};
 use crate::base::error::later_generation;
 use crate::{Board, Canceller, Changes, Error, ErrorKind, Progress, Rect, Result};
+
+/// Makes a stride, in place of the simulation's own engine, and records its history. It advances by
+/// at least one generation and at most the given number, and returns how many.
+pub(super) type RecordedStride<'a> =
+    &'a mut dyn FnMut(&mut Forms, u64, &mut Budget) -> Result<u64, Halt>;
 
 impl Board {
     /// Advances by `generations` with the fastest engine, and comes back to the hash set.
@@ -155,6 +161,16 @@ impl Simulation {
         generations: u64,
         mut watch: impl FnMut(Progress) -> ControlFlow<()>,
     ) -> Result<()> {
+        self.advance_watched(generations, None, &mut watch)
+    }
+
+    /// The body of [`advance_with`](Self::advance_with).
+    pub(super) fn advance_watched(
+        &mut self,
+        generations: u64,
+        recorded: Option<RecordedStride>,
+        watch: Watch,
+    ) -> Result<()> {
         let (canceller, total) = (self.canceller.clone(), generations);
         let mut watch_or_cancel =
             latched(
@@ -166,6 +182,7 @@ impl Simulation {
         let budget = Budget::new(self.limits).with_threads(self.threads);
         self.run(
             generations,
+            recorded,
             &mut budget.with_watch(&mut watch_or_cancel),
             |budget, progress| budget.progress = progress,
         )?;
@@ -177,20 +194,23 @@ impl Simulation {
     /// Advances as one part of a larger job, under that job's budget. The watcher goes on seeing
     /// the job's own progress, not the generations.
     pub(crate) fn advance_within(&mut self, generations: u64, budget: &mut Budget) -> Result<()> {
-        self.run(generations, &mut budget.part(), |_, _| {})
+        self.run(generations, None, &mut budget.part(), |_, _| {})
     }
 
     /// Advances by exactly `total` generations. `report` is given the progress before each stride.
     fn run(
         &mut self,
         total: u64,
+        mut recorded: Option<RecordedStride>,
         budget: &mut Budget,
         report: fn(&mut Budget, Progress),
     ) -> Result<()> {
         let end = later_generation(self.generation, total)?;
-        self.check_engine_supports_rule()?;
+        if recorded.is_none() {
+            self.check_engine_supports_rule()?;
+        }
         let mut edge = EdgeGuard::new(total);
-        let mut cycles = CycleSkipper::new(self);
+        let mut cycles = CycleSkipper::new(self, recorded.is_some());
         while self.generation < end {
             let remaining = end - self.generation;
             let done = total - remaining;
@@ -200,28 +220,30 @@ impl Simulation {
 
             let safe = edge.safe_generations(self, remaining, budget)?;
             let limit = cycles.plan_stride(self, &edge, safe);
-            self.stride(limit, budget)?;
+            let advanced = match &mut recorded {
+                Some(stride) => stride(&mut self.forms, limit, budget)?,
+                None => self.stride(limit, budget)?,
+            };
+            self.generation += advanced;
+            self.safe_generations = self.safe_generations.saturating_sub(advanced);
             cycles.skip_periods(self, end);
         }
         Ok(())
     }
 
-    /// Has an engine advance by at least one generation and at most `limit`.
-    fn stride(&mut self, limit: u64, budget: &mut Budget) -> Result<(), Halt> {
+    /// Has an engine advance by at least one generation and at most `limit`, and returns how many.
+    fn stride(&mut self, limit: u64, budget: &mut Budget) -> Result<u64, Halt> {
         let (forms, rule) = (&mut self.forms, &self.rule);
-        let advanced = match self.engine.algorithm() {
+        match self.engine.algorithm() {
             Some(algorithm) => {
                 let engine = forms.convert_to(algorithm, rule, budget)?;
-                engine.advance(limit, budget)?.generations
+                Ok(engine.advance(limit, budget)?.generations)
             }
             None => {
                 let engines = &mut SimulationEngines { forms, rule };
-                self.policy.stride(engines, limit, budget)?
+                self.policy.stride(engines, limit, budget)
             }
-        };
-        self.generation += advanced;
-        self.safe_generations = self.safe_generations.saturating_sub(advanced);
-        Ok(())
+        }
     }
 
     fn check_engine_supports_rule(&self) -> Result<()> {

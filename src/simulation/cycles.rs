@@ -1,8 +1,9 @@
 //! Skipping whole periods of a pattern that has begun to repeat.
 //!
 //! HashLife crosses a periodic stretch in a few jumps, but it cannot run on most bounded grids, and
-//! its jumps may be restricted near the edge of the plane. In those places the pattern is sampled at
-//! regular intervals, and Brent's algorithm looks for a cycle among the samples.
+//! its jumps may be restricted near the edge of the plane. Nor can it record a history. In those cases
+//! the pattern is sampled at regular intervals, and Brent's algorithm looks for a cycle among the
+//! samples. A history has by then seen a whole period, so later ones add nothing to it.
 
 use super::edge::EdgeGuard;
 use super::state::Simulation;
@@ -18,7 +19,8 @@ const SAMPLE_INTERVAL: u64 = 840;
 pub(super) struct CycleSkipper {
     /// The generation at which the advance began. Samples are timed from here.
     start: u64,
-    is_bounded: bool,
+    /// Whether a grid or a history keeps the pattern from moving to HashLife.
+    is_confined: bool,
     /// Whether the current stride takes part in the search.
     is_searching: bool,
     sample_count: u64,
@@ -36,15 +38,16 @@ impl SavedGeneration {
     /// Whether `cells`, of which there are `population`, are exactly the saved cells.
     fn equals(&self, cells: &dyn Cells, population: u128) -> bool {
         let is_present = |block: &Block| block.cells().all(|cell| cells.contains(cell));
-        self.population == population && self.blocks.iter().all(is_present)
+        // The tiles list escaped gliders last, and those are sure to have moved.
+        self.population == population && self.blocks.iter().rev().all(is_present)
     }
 }
 
 impl CycleSkipper {
-    pub fn new(simulation: &Simulation) -> CycleSkipper {
+    pub fn new(simulation: &Simulation, is_recorded: bool) -> CycleSkipper {
         CycleSkipper {
             start: simulation.generation,
-            is_bounded: simulation.rule.grid().is_some(),
+            is_confined: is_recorded || simulation.rule.grid().is_some(),
             is_searching: false,
             sample_count: 0,
             reference: None,
@@ -61,13 +64,13 @@ impl CycleSkipper {
         generations: u64,
     ) -> u64 {
         let algorithm = simulation.forms.algorithm();
-        let is_confined_to_grid = self.is_bounded && !algorithm.is_on_tree();
-        self.is_searching = is_confined_to_grid || edge.prevents_jumps(algorithm);
+        let is_confined = self.is_confined && !algorithm.is_on_tree();
+        self.is_searching = is_confined || edge.prevents_jumps(algorithm);
         if !self.is_searching {
             return generations;
         }
         let since_sample = (simulation.generation - self.start) % SAMPLE_INTERVAL;
-        if !is_confined_to_grid && since_sample == 0 && generations > SAMPLE_INTERVAL {
+        if !is_confined && since_sample == 0 && generations > SAMPLE_INTERVAL {
             // Near the edge, a stride from one sample may cover several whole intervals.
             generations - generations % SAMPLE_INTERVAL
         } else {

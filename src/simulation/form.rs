@@ -235,6 +235,21 @@ impl Forms {
         Ok(active)
     }
 
+    /// Like [`Forms::convert_to`] for the tiles, which can do more than a [`Stepper`]. It also drops
+    /// the idle tree.
+    pub fn convert_to_tiles(
+        &mut self,
+        rule: &Rule,
+        budget: &mut Budget,
+    ) -> Result<&mut Tiles, Halt> {
+        self.convert_to(Algorithm::Tiles, rule, budget)?;
+        self.idle = None;
+        match &mut self.active {
+            Form::Tiles(tiles) => Ok(tiles),
+            _ => unreachable!("the conversion has succeeded"),
+        }
+    }
+
     /// A copy of the cells in the form of `algorithm`. It reuses the idle tree if there is one.
     fn converted(
         &mut self,

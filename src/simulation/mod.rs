@@ -11,12 +11,14 @@ mod edge;
 mod edit;
 mod engine;
 mod form;
+mod history;
 mod pattern;
 mod snapshot;
 mod state;
 mod tube;
 
 pub use engine::Engine;
+pub use history::{History, HistoryState};
 pub use pattern::Pattern;
 pub(crate) use pattern::Storage;
 pub use snapshot::Snapshot;

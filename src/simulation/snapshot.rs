@@ -8,7 +8,8 @@ use super::state::Simulation;
 use crate::cells::quadtree::ArchivedTree;
 use crate::{Board, ByteSize, Rect, Rule};
 
-/// The cells, the rule and the generation of a [`Simulation`] at one moment.
+/// The cells, the rule and the generation of a [`Simulation`] at one moment. That of a
+/// [`History`](crate::History) has its envelope and its marks too.
 ///
 /// It takes the memory of the pattern alone, and not of the results that HashLife has memoised.
 /// Snapshots that one simulation takes on HashLife or StreamLife share the parts that they have in
@@ -19,6 +20,8 @@ pub struct Snapshot {
     cells: SavedCells,
     rule: Rule,
     generation: u64,
+    /// The other sets of cells that a [`History`](crate::History) has. A simulation has none.
+    pub(super) layers: Vec<Snapshot>,
 }
 
 #[derive(Clone)]
@@ -39,10 +42,7 @@ impl Snapshot {
     /// This is what it would hold alone, and never changes. Snapshots that share parts hold less
     /// together: see [`shared_memory`](Self::shared_memory).
     pub fn memory(&self) -> ByteSize {
-        ByteSize::bytes(match &self.cells {
-            SavedCells::Copy(form) => form.engine().memory() as u64,
-            SavedCells::Archived(tree) => tree.memory_alone,
-        })
+        self.total_memory(|tree| tree.memory_alone)
     }
 
     /// Its share of the memory that it holds together with other snapshots, so that their figures
@@ -59,10 +59,18 @@ impl Snapshot {
     /// # Ok::<(), sparse_life::Error>(())
     /// ```
     pub fn shared_memory(&self) -> ByteSize {
-        match &self.cells {
-            SavedCells::Copy(_) => self.memory(),
-            SavedCells::Archived(tree) => ByteSize::bytes(tree.shared_memory()),
+        self.total_memory(ArchivedTree::shared_memory)
+    }
+
+    fn total_memory(&self, memory_of_tree: fn(&ArchivedTree) -> u64) -> ByteSize {
+        let mut bytes = 0;
+        for snapshot in self.layers.iter().chain([self]) {
+            bytes += match &snapshot.cells {
+                SavedCells::Copy(form) => form.engine().memory() as u64,
+                SavedCells::Archived(tree) => memory_of_tree(tree),
+            };
         }
+        ByteSize::bytes(bytes)
     }
 }
 
@@ -87,6 +95,7 @@ impl Simulation {
             cells,
             rule: self.rule,
             generation: self.generation,
+            layers: Vec::new(),
         }
     }
 

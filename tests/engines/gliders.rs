@@ -16,7 +16,7 @@ fn placed(board: &Board, (left, top): Cell, (across, down): (i64, i64)) -> Vec<C
 }
 
 /// Gliders in every heading and phase, mostly the same heading, with some ships and lines.
-fn fleets() -> impl Strategy<Value = Board> {
+pub fn fleets() -> impl Strategy<Value = Board> {
     let ship = common::picture(EASTBOUND_SHIP);
     let line: Board = (0..40).map(|x| (x, 0)).collect();
     let kind = prop_oneof![
@@ -35,7 +35,7 @@ fn fleets() -> impl Strategy<Value = Board> {
 }
 
 /// Enough work that the tiles look for gliders every few generations, off to the north-west.
-fn with_busy_corner(mut board: Board) -> Board {
+pub fn with_busy_corner(mut board: Board) -> Board {
     let pulsar = sparse_life::patterns::get("pulsar").unwrap();
     for place in 0..16 {
         board.extend(placed(

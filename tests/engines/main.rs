@@ -10,6 +10,7 @@ mod choice;
 mod comparisons;
 mod edges;
 mod gliders;
+mod history;
 mod limits;
 #[cfg(feature = "threads")]
 mod pools;

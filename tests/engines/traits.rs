@@ -23,6 +23,7 @@ fn public_types_are_debug_send_and_sync() {
         Transform, Transition, Analysis, Analyzer, Apgcode, Census, Kind, Object, Search,
         SearchSettings, Velocity, AtomicFile, Format, Loaded<Simulation>, Metadata, ReadOptions,
         Warning, WarningKind, WriteOptions, View, Zoom, RuleRange, Source, Statistics,
+        History, HistoryState,
     );
     #[cfg(feature = "catagolue")]
     shareable::<CatagolueSoup>();

@@ -5,6 +5,7 @@ use super::band::Band;
 use super::epoch::{Epoch, in_pool};
 use super::layout::{MARGIN, SIDE};
 use super::reach::BurstTuner;
+use super::record::Recording;
 use super::state::Tiles;
 use crate::base::budget::{Budget, Halt};
 use crate::engine::contract::Stride;
@@ -40,22 +41,42 @@ impl Tiles {
     pub(super) fn advance_plane(
         &mut self,
         generations: u64,
+        mut recording: Option<&mut Recording>,
         budget: &mut Budget,
     ) -> Result<Stride, Halt> {
-        match self.try_advance(generations, budget) {
+        match self.try_advance(generations, recording.as_deref_mut(), budget) {
             Err(Halt::OutOfMemory(_)) => {
                 self.rebuild(1, budget)?;
                 // The shortest bursts need the fewest tiles.
                 self.bands[0].tuner = BurstTuner::default();
-                self.try_advance(generations, budget)
+                self.try_advance(generations, recording, budget)
             }
             outcome => outcome,
         }
     }
 
     #[inline(never)]
-    fn try_advance(&mut self, generations: u64, budget: &mut Budget) -> Result<Stride, Halt> {
+    fn try_advance(
+        &mut self,
+        generations: u64,
+        recording: Option<&mut Recording>,
+        budget: &mut Budget,
+    ) -> Result<Stride, Halt> {
         self.prepare(generations.max(budget.horizon) / 2, budget)?;
+        let Some(recording) = recording else {
+            return self.run_slice(generations, budget);
+        };
+        let (generations, clock) = (
+            recording.start_slice(self, generations, budget)?,
+            self.escaped.clock,
+        );
+        let stride = self.run_slice(generations, budget);
+        recording.finish_slice(self, clock);
+        stride
+    }
+
+    #[inline(never)]
+    fn run_slice(&mut self, generations: u64, budget: &mut Budget) -> Result<Stride, Halt> {
         let (owed, cost) = (u64::from(self.owes_generation), self.kernel.cost());
         let passes = generations / 2 + (generations & owed);
         let threads = match passes.saturating_mul(self.schedule.awake * cost) {

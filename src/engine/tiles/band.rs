@@ -5,6 +5,7 @@ use std::ops::RangeInclusive;
 
 use hashbrown::HashTable;
 
+use super::flips::FlipLog;
 use super::layout::TileKey;
 use super::links::{LinkTable, NOWHERE};
 use super::reach::{BurstTuner, ChangeSummary, Directions, Reach};
@@ -12,7 +13,7 @@ use crate::base::bits::set_bits;
 use crate::base::budget::{Budget, Halt};
 use crate::base::hash::FxBuildHasher;
 use crate::base::memory::{discard, enlarge, large_vec_with_capacity, try_large_vec_with_capacity};
-use crate::engine::kernel::{Bitmap, baseline_simd};
+use crate::engine::kernel::{Bitmap, Simd, Vector, baseline_simd};
 
 /// The most tiles to copy to fresh memory between two polls, which is 4 MiB.
 const MAX_TILES_COPIED_PER_POLL: usize = 1 << 15;
@@ -48,6 +49,8 @@ pub(super) struct Band {
     pub changes: Vec<ChangeSummary>,
     /// The tiles that the latest burst must add, as existing tiles and directions from them.
     pub growth: Vec<(u32, Directions)>,
+    /// Where passes log the cells that flip. There is one only during a slice that is recorded.
+    pub log: Option<FlipLog>,
     /// The ghosts, and the tiles that other bands have as ghosts.
     boundary_tiles: Vec<u32>,
     /// Copies of the top and bottom rows. Once swapped with the next bands' copies, they are the
@@ -81,6 +84,7 @@ impl Band {
             queue: Vec::new(),
             changes: Vec::new(),
             growth: Vec::new(),
+            log: None,
             boundary_tiles: Vec::new(),
             has_stale_ghosts: false,
             edge_rows: Default::default(),
@@ -117,6 +121,14 @@ impl Band {
 
     pub fn count_awake(&self) -> u64 {
         self.awake[1..].iter().map(|&flag| u64::from(flag)).sum()
+    }
+
+    pub fn for_each_awake(&self, visit: &mut dyn FnMut(usize)) {
+        for (chunk, flags) in self.awake.as_chunks::<64>().0.iter().enumerate() {
+            for offset in set_bits(baseline_simd().load_bytes(flags).nonzero_bytes()) {
+                visit(64 * chunk + offset);
+            }
+        }
     }
 
     #[inline]

@@ -84,7 +84,7 @@ impl Tiles {
         });
     }
 
-    fn apply_to_tile(&mut self, edit: Edit, key: TileKey, incoming: &Bitmap) {
+    pub(super) fn apply_to_tile(&mut self, edit: Edit, key: TileKey, incoming: &Bitmap) {
         self.schedule.awake += 1;
         for band in self.bands.iter_mut().filter(|band| band.holds(key.row)) {
             let tile = match band.find(key) {

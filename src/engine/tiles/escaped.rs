@@ -45,7 +45,7 @@ const DEPTH: i128 = 4;
 const SHRINK_EVERY: usize = 1 << 16;
 
 /// A glider that heads south-east: the corner of its 3×3 box and its rows, in each generation.
-const PHASES: [((i128, i128), [u32; 3]); 4] = [
+pub(super) const PHASES: [((i128, i128), [u32; 3]); 4] = [
     ((0, 0), [0b010, 0b100, 0b111]),
     ((0, 1), [0b101, 0b110, 0b010]),
     ((0, 1), [0b100, 0b101, 0b110]),
@@ -156,6 +156,12 @@ impl Glider {
         }
     }
 
+    /// Its lane, and its distance along that lane at the clock's zero: see [`trails`](super::trails).
+    pub fn lane_and_offset(&self) -> (i128, i128) {
+        let (x, y) = self.start;
+        (x - y, 4 * x + i128::from(self.head_start))
+    }
+
     /// The lead of its box's rear corner is this plus half the clock, give or take
     /// [`MAX_RANK_ERROR`].
     fn rank(&self) -> i128 {
@@ -183,6 +189,11 @@ impl Escaped {
 
     pub fn memory(&self) -> usize {
         (self.len() + self.gone) * size_of::<Glider>()
+    }
+
+    /// The gliders of one heading. [`Escaped::take_glider_in_reach`] must have returned `None`.
+    pub fn fleet(&self, fleet: usize) -> &[Glider] {
+        &self.fleets[fleet]
     }
 
     /// Appends `gliders`, which must all be behind the fleet's own.

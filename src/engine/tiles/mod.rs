@@ -23,6 +23,8 @@
 //!
 //! **Gliders** that have outrun the pattern leave the tiles: see [`escaped`].
 //!
+//! **Histories.** An advance can also record the cells that are born or die: see [`record`].
+//!
 //! **Threads.** Each thread takes a *band* of rows, with a *ghost* copy of the row beyond either
 //! end. A ghost row lacks its outer neighbours, but the errors from that need 28 generations to
 //! cross it. So the threads meet only once in 14 passes, called an *epoch*, to refresh their
@@ -37,12 +39,14 @@ mod band;
 mod edit;
 mod epoch;
 mod escaped;
+mod flips;
 mod layout;
 mod links;
 mod pass;
 mod query;
 mod reach;
 mod rebuild;
+mod record;
 mod release;
 mod schedule;
 mod seams;
@@ -50,6 +54,8 @@ mod state;
 mod stepper;
 #[cfg(test)]
 mod tests;
+mod trails;
 mod windows;
 
+pub(crate) use record::{Recorder, Recording};
 pub(crate) use state::Tiles;

@@ -30,12 +30,14 @@ impl Job for Passes<'_> {
     #[inline(always)]
     fn run<S: Simd>(self, simd: S, formula: &impl Formula) -> (u64, u64) {
         let (band, mut done, mut steps) = (self.band, 0, 0);
-        let wall_masks = &mut Vec::new();
+        let special = &mut SpecialTiles::default();
+        let has_special_tiles = self.walls.is_some() || band.log.is_some();
         while done < self.count {
             band.extend_next();
             list_awake(simd, band);
-            if let Some(grid) = self.walls {
-                list_tiles_at_walls_first(band, grid, wall_masks);
+            if has_special_tiles && !special.list_first(band, self.walls, self.max_tiles) {
+                // Zero steps would mean that nothing is awake.
+                return (done, steps + band.queue.len() as u64);
             }
             let stepped = band.queue.len();
             band.queue.push(NOWHERE);
@@ -45,10 +47,10 @@ impl Job for Passes<'_> {
                 band.changes.resize(stepped, ChangeSummary::NONE);
             }
             for _ in 1..passes {
-                pass(simd, formula, band, wall_masks, next_reach, 0);
+                pass(simd, formula, band, special, next_reach, 0);
                 std::mem::swap(&mut band.cells, &mut band.next);
             }
-            pass(simd, formula, band, wall_masks, next_reach, stepped);
+            pass(simd, formula, band, special, next_reach, stepped);
             let (stepped, changed) = (stepped as u64, wake(band, next_reach));
             band.tuner.record(stepped, changed, self.cost);
             steps += passes * stepped;
@@ -80,17 +82,49 @@ fn list_awake<S: Simd>(simd: S, band: &mut Band) {
     }
 }
 
-/// Moves the tiles whose windows cross a wall to the front of the queue, and sets `masks` to the
-/// cells of each that lie in the grid.
-#[inline(never)]
-fn list_tiles_at_walls_first(band: &mut Band, grid: Rect, masks: &mut Vec<Bitmap>) {
-    masks.clear();
-    for position in 0..band.queue.len() {
-        let (columns, rows) = band.keys[band.queue[position] as usize].overlap(grid);
-        if columns & rows != u32::MAX {
-            band.queue.swap(position, masks.len());
-            masks.push(Bitmap::crossing(columns, rows));
+/// The tiles at the front of the queue, which need more than [`step_tiles`] does: those whose
+/// windows cross a wall, and all others too if the band has a log.
+#[derive(Default)]
+struct SpecialTiles {
+    count: usize,
+    /// For each tile at a wall, the cells that lie in the grid. These tiles come first.
+    masks: Vec<Bitmap>,
+}
+
+impl SpecialTiles {
+    /// Moves the special tiles to the front of the queue.
+    ///
+    /// Logged flips cannot be taken back, so a band that has a log must not start a burst whose
+    /// growth might exceed `max_tiles`. This then leaves the queued tiles awake, and returns false.
+    #[inline(never)]
+    fn list_first(&mut self, band: &mut Band, walls: Option<Rect>, max_tiles: usize) -> bool {
+        self.masks.clear();
+        if let Some(grid) = walls {
+            for position in 0..band.queue.len() {
+                let (columns, rows) = band.keys[band.queue[position] as usize].overlap(grid);
+                if columns & rows != u32::MAX {
+                    band.queue.swap(position, self.masks.len());
+                    self.masks.push(Bitmap::crossing(columns, rows));
+                }
+            }
         }
+        self.count = self.masks.len();
+        let max_growth = band.open_sides.min(6 * band.queue.len());
+        let fits = band.len() + max_growth <= max_tiles;
+        match &mut band.log {
+            None => {}
+            Some(log) if fits => {
+                log.expect(&band.queue, band.cells.len());
+                self.count = band.queue.len();
+            }
+            Some(_) => {
+                for &tile in &band.queue {
+                    band.awake[tile as usize] = 1;
+                }
+                return false;
+            }
+        }
+        true
     }
 }
 
@@ -101,27 +135,26 @@ fn pass<S: Simd>(
     simd: S,
     formula: &impl Formula,
     band: &mut Band,
-    wall_masks: &[Bitmap],
+    special: &SpecialTiles,
     reach: &Reach,
     summaries: usize,
 ) {
-    let (at_walls, inside) = band.queue.split_at(wall_masks.len());
-    let (changes_at_walls, changes) =
-        band.changes[..summaries].split_at_mut(summaries.min(at_walls.len()));
+    let (special_tiles, inside) = band.queue.split_at(special.count);
+    let (special_changes, changes) =
+        band.changes[..summaries].split_at_mut(summaries.min(special.count));
     let (links, cells) = (&band.links, &band.cells[..]);
-    if !at_walls.is_empty() {
-        step_at_walls(
+    if !special_tiles.is_empty() {
+        step_special_tiles(
             simd,
             formula,
             links.with_items(cells),
-            at_walls,
-            wall_masks,
+            special_tiles,
+            &special.masks,
             &mut band.next,
+            reach,
+            special_changes,
+            band.log.as_mut().map_or(&mut [], |log| &mut log.cells),
         );
-        for (&tile, changes) in at_walls.iter().zip(changes_at_walls) {
-            let (before, after) = (&band.cells[tile as usize], &band.next[tile as usize]);
-            *changes = reach.summarise(before.load(simd) ^ after.load(simd));
-        }
     }
     step_tiles(
         simd,
@@ -208,24 +241,37 @@ fn step_tiles<S: Simd>(
     );
 }
 
-/// Steps tiles that cross a wall, and kills the cells outside each one's mask after both
-/// generations.
+/// Steps [`SpecialTiles`]. It kills the cells outside a tile's mask, if it has one, after both
+/// generations, and adds the cells that flip to `flips`, unless that is empty.
 #[inline(never)]
-fn step_at_walls<S: Simd>(
+#[expect(clippy::too_many_arguments, reason = "as for `step_tiles`")]
+fn step_special_tiles<S: Simd>(
     simd: S,
     formula: &impl Formula,
     before: Linked<Bitmap>,
     tiles: &[u32],
     masks: &[Bitmap],
     next: &mut [Bitmap],
+    reach: &Reach,
+    changes: &mut [ChangeSummary],
+    flips: &mut [Bitmap],
 ) {
+    static NO_MASK: Bitmap = Bitmap::crossing(u32::MAX, u32::MAX);
     simd.vectorize(
         #[inline(always)]
         move || {
-            for (&tile, mask) in tiles.iter().zip(masks) {
-                let (window, mask) = (window(simd, &before, tile as usize), mask.load(simd));
-                let after = formula.step(formula.step(window) & mask) & mask;
-                next[tile as usize] = (after & CORE.load(simd)).store();
+            for (position, &tile) in tiles.iter().enumerate() {
+                let (tile, mask) = (tile as usize, masks.get(position).unwrap_or(&NO_MASK));
+                let between = formula.step(window(simd, &before, tile)) & mask.load(simd);
+                let after = formula.step(between) & mask.load(simd) & CORE.load(simd);
+                next[tile] = after.store();
+                let changed = after ^ before.item(tile).load(simd);
+                if let Some(flips) = flips.get_mut(tile) {
+                    *flips = (flips.load(simd) | changed | (between ^ after)).store();
+                }
+                if let Some(changes) = changes.get_mut(position) {
+                    *changes = reach.summarise(changed);
+                }
             }
         },
     );

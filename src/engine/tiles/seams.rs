@@ -4,6 +4,7 @@
 //! is removed. A reflected or rotated copy evolves like the grid only if the rule has that
 //! symmetry. Otherwise the border is made afresh for each generation.
 
+use super::record::Recording;
 use super::state::Tiles;
 use crate::Rect;
 use crate::base::budget::{Budget, Halt};
@@ -18,6 +19,7 @@ impl Tiles {
     pub(super) fn advance_over_seams(
         &mut self,
         generations: u64,
+        recording: Option<&mut Recording>,
         budget: &mut Budget,
     ) -> Result<Stride, Halt> {
         let border = match generations {
@@ -27,7 +29,7 @@ impl Tiles {
         for block in self.border_blocks(border as u32) {
             self.apply(Edit::Add, &block);
         }
-        let stride = self.advance_plane(border, budget);
+        let stride = self.advance_plane(border, recording, budget);
         self.pay_owed_generation();
         self.crop(self.topology.grid().unwrap_or(Rect::PLANE));
         stride

@@ -64,7 +64,7 @@ impl Tiles {
     }
 
     /// The bytes that `count` tiles take.
-    pub fn memory_for(count: usize) -> usize {
+    pub const fn memory_for(count: usize) -> usize {
         count.saturating_mul(BYTES_PER_TILE)
     }
 

@@ -1,5 +1,6 @@
 //! The tiles as a [`Stepper`], and as a source and a sink of cells.
 
+use super::record::Recording;
 use super::state::Tiles;
 use crate::base::budget::{Budget, Halt};
 use crate::base::geometry::Run;
@@ -11,6 +12,33 @@ use crate::{Cell, Rect, Result, Rule};
 
 /// A block lies across at most three rows of three tiles.
 const MAX_TILES_PER_BLOCK: usize = 9;
+
+impl Tiles {
+    /// Advances as [`Stepper::advance`] does, and keeps `recording` up to date. The budget's memory
+    /// covers both.
+    pub fn advance_recorded(
+        &mut self,
+        max_generations: u64,
+        recording: &mut Recording,
+        budget: &mut Budget,
+    ) -> Result<Stride, Halt> {
+        let memory = recording.begin(self, budget)?;
+        let budget = &mut budget.part().with_memory(memory);
+        self.advance_grid(max_generations, Some(recording), budget)
+    }
+
+    fn advance_grid(
+        &mut self,
+        max_generations: u64,
+        recording: Option<&mut Recording>,
+        budget: &mut Budget,
+    ) -> Result<Stride, Halt> {
+        match self.topology.has_seams() {
+            true => self.advance_over_seams(max_generations, recording, budget),
+            false => self.advance_plane(max_generations, recording, budget),
+        }
+    }
+}
 
 impl Stepper for Tiles {
     fn cells(&self) -> &dyn Cells {
@@ -27,10 +55,7 @@ impl Stepper for Tiles {
     }
 
     fn advance(&mut self, max_generations: u64, budget: &mut Budget) -> Result<Stride, Halt> {
-        match self.topology.has_seams() {
-            true => self.advance_over_seams(max_generations, budget),
-            false => self.advance_plane(max_generations, budget),
-        }
+        self.advance_grid(max_generations, None, budget)
     }
 
     fn flip(&mut self, cell: Cell) {
