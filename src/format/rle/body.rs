@@ -9,11 +9,11 @@ use crate::{Cell, Error, ErrorKind, Result};
 /// Multi-state RLE writes states 1 to 24 as `A` to `X`, the next 24 as `pA` to `pX`, and so on.
 const STATES_PER_PREFIX: u64 = 24;
 
-/// Maps `b` to 0, `o` to 1 and any other byte to `None`. A table avoids the branch of a `match`.
-const LETTER_BITS: [Option<u8>; 256] = {
-    let mut bits = [None; 256];
-    (bits[b'b' as usize], bits[b'o' as usize]) = (Some(0), Some(1));
-    bits
+/// Maps `b` to no bits, `o` to all bits and any other byte to `None`. A table avoids the branch of a `match`.
+const LETTER_MASKS: [Option<i8>; 256] = {
+    let mut masks = [None; 256];
+    (masks[b'b' as usize], masks[b'o' as usize]) = (Some(0), Some(!0));
+    masks
 };
 
 pub(super) struct Body {
@@ -185,29 +185,30 @@ struct ShortItems {
 }
 
 impl ShortItems {
-    /// The greatest width at which one more item, of up to 9 cells, is sure to fit in the mask.
-    const MAX_EXTENSIBLE_WIDTH: u32 = 64 - 9;
+    /// The greatest width at which one more item, of up to 9 cells, is sure to end below bit 64.
+    const MAX_EXTENSIBLE_WIDTH: u32 = 63 - 9;
 
     /// The loop avoids branching on the kind of item, which in a soup is unpredictable.
     fn at_start_of(text: &[u8]) -> ShortItems {
-        let (mut bits, mut width, mut length) = (0, 0, 0);
-        while let Some(&[first, second]) = text[length..].first_chunk()
-            && width <= ShortItems::MAX_EXTENSIBLE_WIDTH
+        // `next` has one bit set: that of the first cell after the items so far.
+        let (mut bits, mut next, mut rest) = (0, 1_u64, text);
+        while let &[first, second, ..] = rest
+            && next <= 1 << ShortItems::MAX_EXTENSIBLE_WIDTH
         {
             let has_count = matches!(first, b'1'..=b'9');
             let (count, letter) =
-                select_unpredictable(has_count, (first.wrapping_sub(b'0'), second), (1, first));
-            let Some(alive) = LETTER_BITS[usize::from(letter)] else {
+                select_unpredictable(has_count, (first & 0xf, second), (1, first));
+            let Some(mask) = LETTER_MASKS[usize::from(letter)] else {
                 break;
             };
-            bits |= ((u64::from(alive) << count) - u64::from(alive)) << width;
-            width += u32::from(count);
-            length += 1 + usize::from(has_count);
+            let end = next << count;
+            bits |= (end - next) & mask as u64;
+            (next, rest) = (end, &rest[1 + usize::from(has_count)..]);
         }
         ShortItems {
             bits,
-            width,
-            length,
+            width: next.trailing_zeros(),
+            length: text.len() - rest.len(),
         }
     }
 }
