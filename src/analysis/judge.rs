@@ -4,6 +4,7 @@
 //! whether it settles or grows. Both stop at a *horizon*, a number of generations that is raised
 //! after each turn, so that a quick answer of either kind is found quickly.
 
+use super::give_up::{Attempt, if_possible};
 use super::objects::ash::groups_within;
 use super::objects::catalogue::Catalogue;
 use super::objects::census::Census;
@@ -94,7 +95,7 @@ impl Classifier<'_, '_> {
                 ..Motion::MAX_PERIOD => self.limit.min(horizon * HORIZON_GROWTH),
                 _ => self.limit,
             };
-            if let Some(motion) = find_period(self.runner, self.pattern, horizon)? {
+            if let Some(motion) = if_possible(find_period(self.runner, self.pattern, horizon))? {
                 drop(settling);
                 return self.periodic(motion);
             }
@@ -108,10 +109,16 @@ impl Classifier<'_, '_> {
         if is_large && self.runner.space.rule.grid().is_none() {
             let horizon = light_cones::MAX_PERIOD.min(self.limit);
             let pattern = self.runner.copy(self.pattern)?;
-            Ok((horizon, find_short_period(self.runner, &pattern, horizon)?))
+            Ok((
+                horizon,
+                if_possible(find_short_period(self.runner, &pattern, horizon))?,
+            ))
         } else {
             let horizon = FIRST_HORIZON.min(self.limit);
-            Ok((horizon, find_period(self.runner, self.pattern, horizon)?))
+            Ok((
+                horizon,
+                if_possible(find_period(self.runner, self.pattern, horizon))?,
+            ))
         }
     }
 
@@ -126,14 +133,18 @@ impl Classifier<'_, '_> {
             moves_as_one &= object.velocity() == objects[0].velocity();
         }
         if lifespan > 0 || !moves_as_one {
-            let earlier = self.objects_earlier(objects, end - lifespan)?;
+            let earlier = if_possible(self.objects_earlier(objects, end - lifespan))?;
             self.details.objects = earlier.and_then(|objects| self.at_original_position(objects));
             let census = Census::of(objects);
             return Ok(Verdict::Settles { lifespan, census });
         }
         // The objects existed from the start and move together, so the whole pattern is periodic.
         // Its period is just longer than the horizon was.
-        match find_period(self.runner, self.pattern, period.min(self.limit))? {
+        match if_possible(find_period(
+            self.runner,
+            self.pattern,
+            period.min(self.limit),
+        ))? {
             Some(motion) => self.periodic(motion),
             None => Ok(Verdict::Unknown { outgrown_at: None }),
         }
@@ -144,16 +155,20 @@ impl Classifier<'_, '_> {
     fn periodic(&mut self, motion: Motion) -> Result<Verdict> {
         let (mut apgcode, mut census) = (None, None);
         if species::is_describable(self.pattern.population(), motion.period)
-            && let Some(cells) = self.runner.list(self.pattern)?
+            && let Some(cells) = if_possible(self.runner.list(self.pattern))?
         {
             let runner = &mut *self.runner;
             apgcode = species::apgcode(runner, &cells, motion)?;
-            let statistics = Statistics::observe(runner, &cells, motion, self.offset)?;
+            let statistics = if_possible(Statistics::observe(runner, &cells, motion, self.offset))?;
             self.details.statistics = statistics.map(Box::new);
-            let seen = SeenNeighbourhoods::observe(runner, self.pattern, motion.period)?;
+            let seen = if_possible(SeenNeighbourhoods::observe(
+                runner,
+                self.pattern,
+                motion.period,
+            ))?;
             let range = seen.and_then(|seen| seen.rule_range(runner.space.rule));
             self.details.rule_range = range.map(Box::new);
-            if let Some(objects) = self.objects_in(cells, motion.period)? {
+            if let Some(objects) = if_possible(self.objects_in(cells, motion.period))? {
                 census = Some(Census::of(&objects));
                 self.details.objects = self.at_original_position(objects);
             }
@@ -165,27 +180,21 @@ impl Classifier<'_, '_> {
         })
     }
 
-    /// The objects in `cells`, which repeat after `period`, or `None` if any cannot be identified.
-    fn objects_in(&mut self, cells: Vec<Cell>, period: u64) -> Result<Option<Vec<Object>>> {
+    /// The objects in `cells`, which repeat after `period`.
+    fn objects_in(&mut self, cells: Vec<Cell>, period: u64) -> Attempt<Vec<Object>> {
         let mut objects = Vec::new();
         // Groups this far apart cannot affect each other within a period, so each repeats by
         // itself.
         let groups = groups_within(self.runner.space, cells, RANGE * period);
         for (index, group) in groups.iter().enumerate() {
             self.runner.poll_at(index)?;
-            if !(self.catalogue).identify(self.runner, group, period, &mut objects)? {
-                return Ok(None);
-            }
+            (self.catalogue).identify(self.runner, group, period, &mut objects)?;
         }
-        Ok(Some(objects))
+        Ok(objects)
     }
 
     /// `objects` as they were `generations` earlier.
-    fn objects_earlier(
-        &mut self,
-        objects: &[Object],
-        generations: u64,
-    ) -> Result<Option<Vec<Object>>> {
+    fn objects_earlier(&mut self, objects: &[Object], generations: u64) -> Attempt<Vec<Object>> {
         let (mut phases, mut earlier) = (PhaseCache::default(), Vec::with_capacity(objects.len()));
         for (index, object) in objects.iter().enumerate() {
             self.runner.poll_at(index)?;
@@ -194,11 +203,9 @@ impl Classifier<'_, '_> {
             for cell in phase.flatten() {
                 cells.push(cell);
             }
-            if !(self.catalogue).identify(self.runner, &cells, object.period(), &mut earlier)? {
-                return Ok(None);
-            }
+            (self.catalogue).identify(self.runner, &cells, object.period(), &mut earlier)?;
         }
-        Ok(Some(earlier))
+        Ok(earlier)
     }
 
     /// Moves `objects` by the offset and sorts them in row order. Returns `None` if there are none,

@@ -22,7 +22,8 @@
 
 // The modules, from the lowest layer to the highest:
 //
-// - `space`, `runner`, `kind`: facts about the rule, the shared budget, and the kinds of verdict
+// - `space`, `give_up`, `runner`, `kind`: facts about the rule, how a proof fails, the shared budget,
+//   and the kinds of verdict
 // - `period/`: whether one pattern repeats
 // - `objects/`: splitting a pattern into objects, and the proof that it has settled
 // - `growth/`: the proof that a pattern grows for ever
@@ -31,6 +32,7 @@
 // - `search/`: the census of many soups
 
 mod analyzer;
+mod give_up;
 mod growth;
 mod judge;
 mod kind;

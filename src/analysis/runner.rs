@@ -4,6 +4,7 @@
 //! tables of cells may also take a third. That is safe because a pattern small enough to be listed
 //! takes far less than its share as tiles.
 
+use super::give_up::{Attempt, GiveUp};
 use super::space::Space;
 use crate::base::budget::{Budget, Halt};
 use crate::cells::block::Edit;
@@ -27,8 +28,6 @@ pub(crate) struct Runner<'a> {
     pub budget: Budget<'a>,
     /// The analysis gives up on a pattern that has more cells than this.
     pub max_population: u64,
-    /// Set when any work is skipped because it would not fit under the memory cap.
-    pub hit_memory_cap: bool,
     /// This runner's part of [`SPARE_MEMORY`], which the threads of one job must share.
     pub spare_memory: usize,
 }
@@ -39,7 +38,6 @@ impl<'a> Runner<'a> {
             space,
             budget,
             max_population,
-            hit_memory_cap: false,
             spare_memory: SPARE_MEMORY,
         }
     }
@@ -118,35 +116,31 @@ impl<'a> Runner<'a> {
         self.budget.memory / MEMORY_SHARES
     }
 
-    /// Whether a table of `bytes` fits under the memory cap. If not, this sets
-    /// [`hit_memory_cap`](Self::hit_memory_cap).
-    pub fn check_memory(&mut self, bytes: u128) -> bool {
+    /// Gives up unless a table of `bytes` fits under the memory cap.
+    pub fn check_memory(&self, bytes: u128) -> Attempt<()> {
         let small = (self.budget.memory / 2 + self.spare_memory).min(MAX_SMALL_LIST_MEMORY);
-        let available = self.list_memory().max(small);
-        self.hit_memory_cap |= bytes > available as u128;
-        bytes <= available as u128
+        match bytes <= self.list_memory().max(small) as u128 {
+            true => Ok(()),
+            false => Err(GiveUp::NoRoom),
+        }
     }
 
-    /// The cells of `pattern`, or `None` if a proof on that many cells would not fit under the
-    /// memory cap.
+    /// The cells of `pattern`, if there is room for a proof on that many.
     #[inline(never)]
-    pub fn list(&mut self, pattern: &dyn Cells) -> Result<Option<Vec<Cell>>> {
+    pub fn list(&mut self, pattern: &dyn Cells) -> Attempt<Vec<Cell>> {
         let population = pattern.population();
-        if !self.check_memory(population.saturating_mul(BYTES_PER_LISTED_CELL as u128)) {
-            return Ok(None);
-        }
+        self.check_memory(population.saturating_mul(BYTES_PER_LISTED_CELL as u128))?;
         let mut cells = Vec::with_capacity(population as usize);
         for (index, cell) in pattern.cells_in(Rect::PLANE).enumerate() {
             self.poll_at(index)?;
             cells.push(cell);
         }
-        Ok(Some(cells))
+        Ok(cells)
     }
 
-    /// The cells that `cells` become after `generations`, or `None` if they are too many to
-    /// [`list`](Self::list).
+    /// The cells that `cells` become after `generations`, if there is room to [`list`](Self::list) them.
     #[inline(never)]
-    pub fn list_after(&mut self, cells: &[Cell], generations: u64) -> Result<Option<Vec<Cell>>> {
+    pub fn list_after(&mut self, cells: &[Cell], generations: u64) -> Attempt<Vec<Cell>> {
         let mut simulation = self.start_large(cells)?;
         self.advance_to(&mut simulation, generations)?;
         self.list(simulation.cells())

@@ -4,6 +4,7 @@
 //! samples suggest that it will succeed, and at a few scheduled generations. Samples never decide a
 //! verdict themselves.
 
+use super::give_up::{Attempt, GiveUp, if_possible};
 use super::growth::{Growth, prove_growth};
 use super::objects::ash::prove_settled;
 use super::objects::catalogue::Catalogue;
@@ -50,6 +51,8 @@ pub(super) struct Settling {
     /// The limit on period × population when looking for a gun, rake or puffer. A failed attempt
     /// takes time in proportion to that product.
     pub max_source_effort: u128,
+    /// Whether any attempt gave up for lack of room, and so might have succeeded under a higher cap.
+    pub has_lacked_room: bool,
     /// The generation and the population of each sample.
     samples: Vec<(u64, u128)>,
     next_thorough_attempt: u64,
@@ -64,6 +67,7 @@ impl Settling {
             simulation,
             limit,
             max_source_effort: u128::MAX,
+            has_lacked_room: false,
             next_thorough_attempt: FIRST_THOROUGH_ATTEMPT,
             next_growth_attempt: FIRST_GROWTH_ATTEMPT,
         }
@@ -85,17 +89,20 @@ impl Settling {
             if runner.is_outgrown_by(&self.simulation) {
                 return Ok(SettlingOutcome::Outgrown);
             }
-            if let Some(max_period) = self.schedule_growth_attempt()
-                && let Some(growth) = prove_growth(runner, catalogue, &self.simulation, max_period)?
-            {
-                return Ok(SettlingOutcome::Grows(growth));
+            if let Some(max_period) = self.schedule_growth_attempt() {
+                let attempt = prove_growth(runner, catalogue, &self.simulation, max_period);
+                if let Some(growth) = self.result_of(attempt)? {
+                    return Ok(SettlingOutcome::Grows(growth));
+                }
             }
             if let Some(max_period) = self.schedule_settling_attempt() {
-                if let Some(cells) = runner.list(self.simulation.cells())? {
-                    if let Some(objects) = prove_settled(runner, catalogue, cells, max_period)? {
-                        return Ok(SettlingOutcome::Settled(objects));
-                    }
-                } else if self.generation() == self.limit {
+                let attempt = (runner.list(self.simulation.cells()))
+                    .and_then(|cells| prove_settled(runner, catalogue, cells, max_period));
+                let is_outgrown =
+                    matches!(attempt, Err(GiveUp::NoRoom)) && self.generation() == self.limit;
+                if let Some(objects) = self.result_of(attempt)? {
+                    return Ok(SettlingOutcome::Settled(objects));
+                } else if is_outgrown {
                     return Ok(SettlingOutcome::Outgrown);
                 }
             }
@@ -103,6 +110,12 @@ impl Settling {
                 return Ok(SettlingOutcome::Unsettled);
             }
         }
+    }
+
+    /// The result of `attempt`, if it has one. A lack of room is recorded.
+    fn result_of<T>(&mut self, attempt: Attempt<T>) -> Result<Option<T>> {
+        self.has_lacked_room |= matches!(attempt, Err(GiveUp::NoRoom));
+        if_possible(attempt)
     }
 
     /// Advances by one interval, and records the population.

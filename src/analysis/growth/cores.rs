@@ -5,6 +5,7 @@ use std::cmp::Reverse;
 use std::ops::ControlFlow;
 
 use super::groups::Group;
+use crate::analysis::give_up::{Attempt, GiveUp, require};
 use crate::analysis::objects::zones::{RANGE, Zone, ZoneTree};
 use crate::analysis::period::motion::Motion;
 use crate::analysis::runner::Runner;
@@ -32,7 +33,7 @@ pub(super) fn find_sites(
     groups: &[Group],
     later: &FxHashSet<Cell>,
     period: u64,
-) -> Result<Option<Vec<Site>>> {
+) -> Attempt<Vec<Site>> {
     let mut active = Vec::new();
     for group in groups {
         if group.is_active() {
@@ -72,9 +73,7 @@ pub(super) fn find_sites(
                 best = best.max(Some((found, Reverse(distance), shift)));
             }
         }
-        let Some((_, _, displacement)) = best else {
-            return Ok(None);
-        };
+        let (_, _, displacement) = best.ok_or(GiveUp::Unproven)?;
         for cells in std::mem::take(&mut unplaced) {
             if is_found(&cells, displacement, later) {
                 let zone = Zone::around(runner.space.extent(&cells), 0);
@@ -84,7 +83,7 @@ pub(super) fn find_sites(
             }
         }
     }
-    Ok(Some(sites))
+    Ok(sites)
 }
 
 /// Whether all `cells`, moved by `(dx, dy)`, are in `later`.
@@ -184,36 +183,29 @@ pub(super) fn cut_cores(
 }
 
 impl Core {
-    /// Runs the core alone for one period, and returns the cells that it adds, or `None` if it does
-    /// not repeat.
+    /// Runs the core alone for one period, and returns the cells that it adds, if it repeats.
     ///
     /// The cells are moved back by the core's displacement, to where the output of the previous
     /// period should be now.
     #[inline(never)]
-    pub fn output(&self, runner: &mut Runner) -> Result<Option<Vec<Cell>>> {
-        let Some(mut cells) = runner.list_after(&self.cells, self.motion.period)? else {
-            return Ok(None);
-        };
+    pub fn output(&self, runner: &mut Runner) -> Attempt<Vec<Cell>> {
+        let mut cells = runner.list_after(&self.cells, self.motion.period)?;
         for cell in &mut cells {
             *cell = self.moved_back(*cell);
         }
         let (own, count) = (cell_set(&self.cells), cells.len());
         cells.retain(|cell| !own.contains(cell));
-        Ok((count - cells.len() == own.len()).then_some(cells))
+        require(count - cells.len() == own.len())?;
+        Ok(cells)
     }
 
     /// Runs the core among the `free` cells for one period, and returns a zone, moving with the
     /// core, outside which the core changes nothing.
     ///
-    /// Returns `None` unless the core adds the same `output` as when alone, and the free cells end
+    /// Gives up unless the core adds the same `output` as when alone, and the free cells end
     /// up as they would without the core.
     #[inline(never)]
-    pub fn zone_among(
-        &self,
-        runner: &mut Runner,
-        free: &[Cell],
-        output: &[Cell],
-    ) -> Result<Option<Zone>> {
+    pub fn zone_among(&self, runner: &mut Runner, free: &[Cell], output: &[Cell]) -> Attempt<Zone> {
         let Motion { period, .. } = self.motion;
         let mut without = runner.start_large(free)?;
         let mut with = runner.start_large(&joined(free, &self.cells))?;
@@ -224,10 +216,7 @@ impl Core {
             let generation = period.min(with.generation() + interval);
             runner.advance_to(&mut with, generation)?;
             runner.advance_to(&mut without, generation)?;
-            difference = match runner.list((&with ^ &without).cells())? {
-                Some(cells) => cells,
-                None => return Ok(None),
-            };
+            difference = runner.list((&with ^ &without).cells())?;
             if let Some(bounds) = Rect::around(difference.iter().copied()) {
                 let (dx, dy) = self.motion.travel(generation);
                 zone = zone.union(Zone::around(bounds, 1).moved((-dx, -dy)));
@@ -237,11 +226,12 @@ impl Core {
         let acts_as_when_alone = with.population() == without.population() + expected.len() as u128
             && difference.len() == expected.len()
             && (difference.iter()).all(|&cell| expected.contains(&self.moved_back(cell)));
+        require(acts_as_when_alone)?;
         // Between two measurements, the changes may spread in one direction while the zone moves in
         // the other.
         let (dx, dy) = self.motion.travel(interval);
         let unmeasured_spread = interval + dx.unsigned_abs().max(dy.unsigned_abs());
-        Ok(acts_as_when_alone.then(|| zone.grown(unmeasured_spread + RANGE / 2)))
+        Ok(zone.grown(unmeasured_spread + RANGE / 2))
     }
 
     fn moved_back(&self, (x, y): Cell) -> Cell {

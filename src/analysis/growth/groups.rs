@@ -1,11 +1,12 @@
 //! Sorts a pattern's cells into groups that repeat by themselves, and *active* ones that do not.
 
+use crate::analysis::give_up::{Attempt, if_proven};
 use crate::analysis::objects::ash::{PERIOD_PER_REACH, groups_within, join_surroundings};
 use crate::analysis::objects::catalogue::Catalogue;
 use crate::analysis::objects::object::Object;
 use crate::analysis::objects::zones::RANGE;
 use crate::analysis::runner::Runner;
-use crate::{Cell, Rect, Result};
+use crate::{Cell, Rect};
 
 /// The distances within which an active group is merged with its neighbours, tried in turn. The
 /// last is enough to join the pieces of a Cordership.
@@ -31,13 +32,11 @@ impl Group {
         catalogue: &mut Catalogue,
         cells: Vec<Cell>,
         reach: u64,
-    ) -> Result<Group> {
+    ) -> Attempt<Group> {
         let max_period = MAX_FREE_PERIOD.min(reach * PERIOD_PER_REACH);
         let mut objects = Vec::new();
         runner.poll()?;
-        if !catalogue.identify(runner, &cells, max_period, &mut objects)? {
-            objects.clear();
-        }
+        if_proven(catalogue.identify(runner, &cells, max_period, &mut objects))?;
         let bounds = runner.space.extent(&cells);
         Ok(Group {
             cells,
@@ -57,7 +56,7 @@ pub(super) fn sort_into_groups(
     runner: &mut Runner,
     catalogue: &mut Catalogue,
     cells: Vec<Cell>,
-) -> Result<Vec<Group>> {
+) -> Attempt<Vec<Group>> {
     let mut groups = Vec::new();
     for cells in groups_within(runner.space, cells, RANGE) {
         groups.push(Group::new(runner, catalogue, cells, RANGE)?);

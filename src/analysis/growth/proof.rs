@@ -10,12 +10,13 @@ use super::groups::{Group, MAX_FREE_PERIOD, sort_into_groups};
 use super::source::{Growth, split_into_sources};
 use super::trails::{Emitter, FreeObjects, debris_if_clear};
 use super::wick::prove_wick;
+use crate::analysis::give_up::{Attempt, GiveUp, if_proven, require};
 use crate::analysis::objects::ash::prove_undisturbed;
 use crate::analysis::objects::catalogue::Catalogue;
 use crate::analysis::period::motion::{Motion, common_period};
 use crate::analysis::runner::Runner;
 use crate::base::sort::sort_by_key;
-use crate::{Cell, FxHashSet, Rect, Result, Simulation};
+use crate::{Cell, FxHashSet, Rect, Simulation};
 
 /// The period of a source may be up to this many periods of its population, since the source may go
 /// through mirrored or rotated forms of itself.
@@ -40,21 +41,15 @@ pub(in crate::analysis) fn prove_growth(
     catalogue: &mut Catalogue,
     simulation: &Simulation,
     max_period: u64,
-) -> Result<Option<Growth>> {
+) -> Attempt<Growth> {
     let safe_bounds = Rect::new(
         (-MAX_COORDINATE, -MAX_COORDINATE),
         (MAX_COORDINATE, MAX_COORDINATE),
     );
     let fits = |bounds: Rect| safe_bounds.encloses(bounds);
-    if runner.space.rule.grid().is_some() || !simulation.bounds().is_some_and(fits) {
-        return Ok(None);
-    }
-    let Some(cells) = runner.list(simulation.cells())? else {
-        return Ok(None);
-    };
-    let Some(guess) = population_period(runner, &cells, max_period)? else {
-        return Ok(None);
-    };
+    require(runner.space.rule.grid().is_none() && simulation.bounds().is_some_and(fits))?;
+    let cells = runner.list(simulation.cells())?;
+    let guess = population_period(runner, &cells, max_period)?;
     let mut attempt = GrowthAttempt {
         simulation,
         groups: sort_into_groups(runner, catalogue, cells)?,
@@ -63,28 +58,23 @@ pub(in crate::analysis) fn prove_growth(
     };
     for count in 1..=MAX_POPULATION_PERIODS {
         let period = count * guess;
-        if period > max_period {
-            break;
-        }
-        let Some(later) = attempt.cells_after(period)? else {
-            break;
-        };
-        let sites = find_sites(attempt.runner, &attempt.groups, &later, period)?;
+        require(period <= max_period)?;
+        let later = attempt.cells_after(period)?;
+        let sites = if_proven(find_sites(attempt.runner, &attempt.groups, &later, period))?;
         drop(later);
         // If every site is found again, this is the period, and its multiples need not be tried.
         let is_period = sites.is_some();
-        let mut growth = match sites {
-            Some(sites) => attempt.prove_with_sites(sites, period, max_period)?,
-            None => None,
-        };
-        if growth.is_none() {
-            growth = prove_wick(attempt.runner, attempt.catalogue, &attempt.groups, period)?;
-        }
-        if growth.is_some() || is_period {
+        if let Some(sites) = sites
+            && let Some(growth) = if_proven(attempt.prove_with_sites(sites, period, max_period))?
+        {
             return Ok(growth);
         }
+        match prove_wick(attempt.runner, attempt.catalogue, &attempt.groups, period) {
+            Err(GiveUp::Unproven) if !is_period => {}
+            outcome => return outcome,
+        }
     }
-    Ok(None)
+    Err(GiveUp::Unproven)
 }
 
 /// The state of one attempt to prove growth.
@@ -97,10 +87,10 @@ struct GrowthAttempt<'a, 'b> {
 
 impl GrowthAttempt<'_, '_> {
     #[inline(never)]
-    fn cells_after(&mut self, generations: u64) -> Result<Option<FxHashSet<Cell>>> {
+    fn cells_after(&mut self, generations: u64) -> Attempt<FxHashSet<Cell>> {
         let mut later = self.runner.copy(self.simulation.cells())?;
         self.runner.advance_to(&mut later, generations)?;
-        Ok(self.runner.list(later.cells())?.as_deref().map(cell_set))
+        Ok(cell_set(&self.runner.list(later.cells())?))
     }
 
     /// Cuts ever larger cores around `sites`, which repeat after `site_period`, and tries the proof
@@ -111,33 +101,27 @@ impl GrowthAttempt<'_, '_> {
         mut sites: Vec<Site>,
         site_period: u64,
         max_period: u64,
-    ) -> Result<Option<Growth>> {
+    ) -> Attempt<Growth> {
         let period = self.period_with_companions(&sites, site_period);
-        if period > max_period || sites.is_empty() {
-            return Ok(None);
-        }
+        require(period <= max_period && !sites.is_empty())?;
         for site in &mut sites {
             let (dx, dy) = site.displacement;
             let periods = (period / site_period) as i64;
             site.displacement = (dx * periods, dy * periods);
         }
-        let Some(later) = self.cells_after(period)? else {
-            return Ok(None);
-        };
+        let later = self.cells_after(period)?;
         let (mut margin, mut last_counts) = (2, None);
         loop {
             let (cores, free) = cut_cores(self.runner, &self.groups, &sites, period, margin)?;
             // A core that does not repeat holds something that does not move with it, so a larger
             // margin cannot help.
             let comes_back = |core: &Core| is_found(&core.cells, core.motion.displacement, &later);
-            if free.is_empty() || !cores.iter().all(comes_back) {
-                return Ok(None);
-            }
+            require(!free.is_empty() && cores.iter().all(comes_back))?;
             // Skip the proof if the numbers of cores and of free groups are the same as with the
             // previous margin.
             let is_new = last_counts.replace((cores.len(), free.len())) != last_counts;
-            if is_new && let Some(growth) = self.prove_with_cores(&cores, free)? {
-                return Ok(Some(growth));
+            if is_new && let Some(growth) = if_proven(self.prove_with_cores(&cores, free))? {
+                return Ok(growth);
             }
             margin += margin / 2;
         }
@@ -171,7 +155,7 @@ impl GrowthAttempt<'_, '_> {
     /// Tries the proof for these `cores` and `free` groups. The cheapest conditions are checked
     /// first.
     #[inline(never)]
-    fn prove_with_cores(&mut self, cores: &[Core], free: Vec<Vec<Cell>>) -> Result<Option<Growth>> {
+    fn prove_with_cores(&mut self, cores: &[Core], free: Vec<Vec<Cell>>) -> Attempt<Growth> {
         let GrowthAttempt {
             runner, catalogue, ..
         } = self;
@@ -179,50 +163,45 @@ impl GrowthAttempt<'_, '_> {
         let is_free = cell_set(&free_cells);
         let mut outputs = Vec::new();
         for core in cores {
-            match core.output(runner)? {
-                Some(cells) if is_found(&cells, (0, 0), &is_free) => outputs.push(cells),
-                _ => return Ok(None),
-            }
+            let cells = core.output(runner)?;
+            require(is_found(&cells, (0, 0), &is_free))?;
+            outputs.push(cells);
         }
         drop(is_free);
-        let Some(objects) = prove_undisturbed(runner, catalogue, free, MAX_FREE_PERIOD)? else {
-            return Ok(None);
-        };
+        let objects = prove_undisturbed(runner, catalogue, free, MAX_FREE_PERIOD)?;
         let free = FreeObjects::new(runner, objects)?;
 
         let mut emitters = Vec::new();
         for (index, core) in cores.iter().enumerate() {
             let cells = &outputs[index];
-            let Some(output) = free.indices_covering(cells) else {
-                return Ok(None);
-            };
-            let Some(zone) = core.zone_among(runner, &free_cells, cells)? else {
-                return Ok(None);
-            };
+            let output = free.indices_covering(cells)?;
+            let zone = core.zone_among(runner, &free_cells, cells)?;
             emitters.push(Emitter { core, zone, output });
         }
-        let Some(mut debris) = debris_if_clear(runner, &emitters, &free)? else {
-            return Ok(None);
-        };
+        let mut debris = debris_if_clear(runner, &emitters, &free)?;
 
         let mut sources = Vec::new();
         for core in cores {
-            match split_into_sources(runner, catalogue, core, &free, &mut debris)? {
-                Some(mut parts) => sources.append(&mut parts),
-                None => return Ok(None),
-            }
+            sources.append(&mut split_into_sources(
+                runner,
+                catalogue,
+                core,
+                &free,
+                &mut debris,
+            )?);
         }
         sort_by_key(&mut sources, |source| {
             (source.motion.period, source.motion.displacement)
         });
-        Ok((!sources.is_empty()).then_some(Growth { sources, debris }))
+        require(!sources.is_empty())?;
+        Ok(Growth { sources, debris })
     }
 }
 
 /// The least even period, up to about `max_period`, over which the population of `cells` always
 /// gains the same amount.
 #[inline(never)]
-fn population_period(runner: &mut Runner, cells: &[Cell], max_period: u64) -> Result<Option<u64>> {
+fn population_period(runner: &mut Runner, cells: &[Cell], max_period: u64) -> Attempt<u64> {
     let mut simulation = runner.start_large(cells)?;
     let mut populations = vec![simulation.population()];
     let (mut counted, mut next_test) = (0, MIN_SAMPLES);
@@ -238,7 +217,7 @@ fn population_period(runner: &mut Runner, cells: &[Cell], max_period: u64) -> Re
             next_test += next_test / 2;
             let lag = (1..populations.len() / 3 + 1).find(|&lag| gains_steadily(&populations, lag));
             if is_last || lag.is_some() || population > runner.max_population.into() {
-                return Ok(lag.map(|lag| lag as u64 * SAMPLE_INTERVAL));
+                return Ok(lag.ok_or(GiveUp::Unproven)? as u64 * SAMPLE_INTERVAL);
             }
         }
     }

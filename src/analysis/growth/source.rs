@@ -2,6 +2,8 @@
 
 use super::cores::{Core, cell_set, is_found};
 use super::trails::FreeObjects;
+use crate::Cell;
+use crate::analysis::give_up::Attempt;
 use crate::analysis::kind::Kind;
 use crate::analysis::objects::catalogue::Catalogue;
 use crate::analysis::objects::census::Census;
@@ -11,7 +13,6 @@ use crate::analysis::objects::separation::separate;
 use crate::analysis::period::motion::{Motion, Velocity};
 use crate::analysis::runner::Runner;
 use crate::board::algebra::Partition;
-use crate::{Cell, Result};
 
 /// The proven structure of a pattern that grows for ever.
 pub(in crate::analysis) struct Growth {
@@ -102,7 +103,7 @@ impl Source {
 }
 
 /// Splits `core` into sources that do not need each other, and adds the parts that emit nothing to
-/// `debris`. Returns `None` if a part is neither a source nor periodic.
+/// `debris`. Gives up if a part is neither a source nor periodic.
 #[inline(never)]
 pub(super) fn split_into_sources(
     runner: &mut Runner,
@@ -110,24 +111,19 @@ pub(super) fn split_into_sources(
     core: &Core,
     free: &FreeObjects,
     debris: &mut Vec<Object>,
-) -> Result<Option<Vec<Source>>> {
+) -> Attempt<Vec<Source>> {
     let motion = least_motion(runner, &core.cells, core.motion)?;
-    let Some(parts) = separate(runner, &core.cells, motion)? else {
-        return Ok(None);
-    };
+    let parts = separate(runner, &core.cells, motion)?;
     // The cells and the output of each part that emits something.
     let mut emitters = Vec::new();
     for cells in parts {
         let part = Core { cells, ..*core };
-        let output = part.output(runner)?;
-        let Some(indices) = output.and_then(|cells| free.indices_covering(&cells)) else {
-            return Ok(None);
-        };
+        let indices = free.indices_covering(&part.output(runner)?)?;
         if !indices.is_empty() {
             let objects = free.select(&indices);
             emitters.push((part.cells, objects));
-        } else if !catalogue.identify(runner, &part.cells, motion.period, debris)? {
-            return Ok(None);
+        } else {
+            catalogue.identify(runner, &part.cells, motion.period, debris)?;
         }
     }
 
@@ -152,7 +148,7 @@ pub(super) fn split_into_sources(
         let motion = least_motion(runner, &cells, motion)?;
         sources.push(Source::new(motion, &objects, core.motion.period));
     }
-    Ok(Some(sources))
+    Ok(sources)
 }
 
 /// Whether two objects, emitted again and again by a source with the velocity `source`, form
@@ -166,7 +162,7 @@ fn share_a_lane(one: &Object, other: &Object, source: Velocity) -> bool {
 /// The motion of least period with which `cells` and their output repeat, given that they repeat
 /// with `motion`. It tries to divide the period by each of its prime factors.
 #[inline(never)]
-fn least_motion(runner: &mut Runner, cells: &[Cell], mut motion: Motion) -> Result<Motion> {
+fn least_motion(runner: &mut Runner, cells: &[Cell], mut motion: Motion) -> Attempt<Motion> {
     let (mut untried, mut factor) = (motion.period, 2);
     while untried > 1 {
         if untried % factor != 0 {
@@ -194,11 +190,11 @@ fn keeps_repeating(
     cells: &[Cell],
     motion: Motion,
     periods: u64,
-) -> Result<bool> {
+) -> Attempt<bool> {
     let (mut simulation, mut earlier) = (runner.start_large(cells)?, cells.to_vec());
     for count in 1..=periods {
         runner.advance_to(&mut simulation, count * motion.period)?;
-        let later = runner.list(simulation.cells())?.unwrap_or_default();
+        let later = runner.list(simulation.cells())?;
         let set = cell_set(&later);
         if !is_found(&earlier, motion.displacement, &set) {
             return Ok(false);

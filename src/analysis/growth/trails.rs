@@ -4,6 +4,7 @@
 use std::ops::ControlFlow;
 
 use super::cores::Core;
+use crate::analysis::give_up::{Attempt, GiveUp, if_proven, require};
 use crate::analysis::objects::encounters::{Course, Fleet, may_meet};
 use crate::analysis::objects::object::{Object, PhaseCache};
 use crate::analysis::objects::zones::{Zone, ZoneTree};
@@ -32,10 +33,10 @@ impl FreeObjects {
 
     /// The indices of the objects whose cells together are exactly `cells`, if such objects exist.
     #[inline(never)]
-    pub fn indices_covering(&self, cells: &[Cell]) -> Option<Vec<usize>> {
+    pub fn indices_covering(&self, cells: &[Cell]) -> Attempt<Vec<usize>> {
         let mut indices = Vec::new();
         for cell in cells {
-            indices.push(*self.owners.get(cell)?);
+            indices.push(*self.owners.get(cell).ok_or(GiveUp::Unproven)?);
         }
         sort_by_key(&mut indices, |&index| index);
         indices.dedup();
@@ -43,7 +44,8 @@ impl FreeObjects {
         for &index in &indices {
             population += self.objects[index].cells().len();
         }
-        (population == cells.len()).then_some(indices)
+        require(population == cells.len())?;
+        Ok(indices)
     }
 
     /// Copies of the objects with these `indices`.
@@ -73,13 +75,11 @@ pub(super) fn debris_if_clear(
     runner: &mut Runner,
     emitters: &[Emitter],
     free: &FreeObjects,
-) -> Result<Option<Vec<Object>>> {
+) -> Attempt<Vec<Object>> {
     let mut is_debris = vec![true; free.objects.len()];
     let mut groups = Vec::new();
     for (owner, emitter) in emitters.iter().enumerate() {
-        let Some(trail) = follow_trail(runner, emitter, free)? else {
-            return Ok(None);
-        };
+        let trail = follow_trail(runner, emitter, free)?;
         for &index in &trail {
             is_debris[index] = false;
         }
@@ -118,12 +118,10 @@ pub(super) fn debris_if_clear(
             let may_meet = |one, other| may_meet((one, ours.course), (other, theirs.course));
             let stop = &mut |_, _| ControlFlow::Break(());
             let search = ours.zones.search(runner, &theirs.zones, &may_meet, stop)?;
-            if search.is_break() {
-                return Ok(None);
-            }
+            require(search.is_continue())?;
         }
     }
-    Ok(Some(free.select(&debris)))
+    Ok(free.select(&debris))
 }
 
 /// Adds a group for each velocity among the free objects with these `indices`.
@@ -161,14 +159,10 @@ fn add_zone_groups(
 
 /// The indices of the free objects that `emitter` emitted in all earlier periods.
 ///
-/// Returns `None` if the trail is too short: that is, if the first object missing from it could
+/// Gives up if the trail is too short: that is, if the first object missing from it could
 /// still touch the core or newer output.
 #[inline(never)]
-fn follow_trail(
-    runner: &mut Runner,
-    emitter: &Emitter,
-    free: &FreeObjects,
-) -> Result<Option<Vec<usize>>> {
+fn follow_trail(runner: &mut Runner, emitter: &Emitter, free: &FreeObjects) -> Attempt<Vec<usize>> {
     let motion = emitter.core.motion;
     // For each velocity, the zone around all of one period's output that has that velocity.
     let mut hulls: Vec<(Velocity, Zone)> = Vec::new();
@@ -185,11 +179,11 @@ fn follow_trail(
     for &index in &emitter.output {
         let object = &free.objects[index];
         let (own, source) = (object.species.motion.velocity(), motion.velocity());
-        if own == source {
-            return Ok(None);
-        }
+        require(own != source)?;
         let mut age = motion.period;
-        while let Some(indices) = find_older(runner, &mut phases, free, object, motion, age)? {
+        while let Some(indices) =
+            if_proven(find_older(runner, &mut phases, free, object, motion, age))?
+        {
             runner.poll_at(trail.len())?;
             trail.extend_from_slice(&indices);
             age += motion.period;
@@ -200,13 +194,10 @@ fn follow_trail(
         let meets_output = |&(velocity, hull): &(Velocity, Zone)| {
             velocity == own && may_meet(first_missing, (hull, Course { own, source }))
         };
-        if may_meet(first_missing, (emitter.zone, Course::of(source)))
-            || hulls.iter().any(meets_output)
-        {
-            return Ok(None);
-        }
+        require(!may_meet(first_missing, (emitter.zone, Course::of(source))))?;
+        require(!hulls.iter().any(meets_output))?;
     }
-    Ok(Some(trail))
+    Ok(trail)
 }
 
 /// The indices of the free objects that make up an older copy of `object`: the one that a core with
@@ -218,14 +209,14 @@ fn find_older(
     object: &Object,
     motion: Motion,
     age: u64,
-) -> Result<Option<Vec<usize>>> {
+) -> Attempt<Vec<usize>> {
     let (dx, dy) = motion.travel(age);
     let mut cells = Vec::new();
     for cell in phases.cells_after(runner, object, age.into())? {
-        let Some((x, y)) = cell else { return Ok(None) };
+        let (x, y) = cell.ok_or(GiveUp::Unproven)?;
         cells.push((x - dx, y - dy));
     }
-    Ok(free.indices_covering(&cells))
+    free.indices_covering(&cells)
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]

@@ -13,6 +13,7 @@ use std::ops::RangeInclusive;
 
 use super::groups::{Group, MAX_FREE_PERIOD};
 use super::source::{Growth, Source};
+use crate::analysis::give_up::{Attempt, GiveUp, require};
 use crate::analysis::objects::ash::prove_undisturbed;
 use crate::analysis::objects::catalogue::Catalogue;
 use crate::analysis::objects::encounters::{Course, may_meet};
@@ -20,7 +21,7 @@ use crate::analysis::objects::zones::{RANGE, Zone};
 use crate::analysis::period::motion::{Motion, Velocity};
 use crate::analysis::runner::Runner;
 use crate::base::sort::sort_in_row_order;
-use crate::{Cell, Rect, Result};
+use crate::{Cell, Rect};
 
 /// The widest gap between a front and its wick, which is just beyond the range of interaction.
 const MAX_GAP: u64 = RANGE + 1;
@@ -33,10 +34,8 @@ pub(super) fn prove_wick(
     catalogue: &mut Catalogue,
     groups: &[Group],
     period: u64,
-) -> Result<Option<Growth>> {
-    let Some(active) = hull_of(groups, &Group::is_active) else {
-        return Ok(None);
-    };
+) -> Attempt<Growth> {
+    let active = hull_of(groups, &Group::is_active).ok_or(GiveUp::Unproven)?;
     // The wick may be stable by itself, and so not active. Include the groups next to the active
     // ones.
     let in_wick =
@@ -56,9 +55,7 @@ pub(super) fn prove_wick(
         }
     }
 
-    let Some(later) = runner.list_after(&cells, period)? else {
-        return Ok(None);
-    };
+    let later = runner.list_after(&cells, period)?;
     let mut found = None;
     for &cut in &Cut::across(hull, period) {
         if let Some(displacement) = cut.front_displacement(&cells, &later)
@@ -69,17 +66,13 @@ pub(super) fn prove_wick(
             break;
         }
     }
-    let Some((cut, displacement)) = found else {
-        return Ok(None);
-    };
+    let (cut, displacement) = found.ok_or(GiveUp::Unproven)?;
     let motion = Motion {
         period,
         displacement,
     };
 
-    let Some(mut debris) = prove_undisturbed(runner, catalogue, ships, MAX_FREE_PERIOD)? else {
-        return Ok(None);
-    };
+    let mut debris = prove_undisturbed(runner, catalogue, ships, MAX_FREE_PERIOD)?;
     let zone = Zone::around(runner.space.extent(&cells), 2 * period + RANGE / 2);
     let course = Course {
         source: motion.velocity(),
@@ -87,9 +80,7 @@ pub(super) fn prove_wick(
     };
     for ship in &debris {
         let ship_course = Course::of(ship.species.motion.velocity());
-        if may_meet((ship.zone(), ship_course), (zone, course)) {
-            return Ok(None);
-        }
+        require(!may_meet((ship.zone(), ship_course), (zone, course)))?;
     }
     // Separate objects beside the middle of the wick are regular output. If there are any, the
     // objects further back cannot be told from debris, so none of them is counted.
@@ -116,14 +107,14 @@ pub(super) fn prove_wick(
         let Some(shorter) = motion.with_period(divisor) else {
             continue;
         };
-        let later = runner.list_after(&cells, divisor)?.unwrap_or_default();
+        let later = runner.list_after(&cells, divisor)?;
         if cut.front_displacement(&cells, &later) == Some(shorter.displacement) {
             least = shorter;
             break;
         }
     }
     let sources = vec![Source::of_wick(least)];
-    Ok(Some(Growth { sources, debris }))
+    Ok(Growth { sources, debris })
 }
 
 /// The rectangle around the `groups` that are `wanted`.

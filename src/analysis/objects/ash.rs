@@ -13,6 +13,7 @@ use super::catalogue::Catalogue;
 use super::encounters::{Fleet, for_each_crossing};
 use super::object::Object;
 use super::zones::{RANGE, Zone, ZoneTree};
+use crate::analysis::give_up::{Attempt, if_proven, require};
 use crate::analysis::runner::Runner;
 use crate::analysis::space::Space;
 use crate::base::sort::{row_order, sort_by_key, sort_in_row_order};
@@ -32,7 +33,7 @@ pub(crate) fn prove_settled(
     catalogue: &mut Catalogue,
     cells: Vec<Cell>,
     max_period: u64,
-) -> Result<Option<Vec<Object>>> {
+) -> Attempt<Vec<Object>> {
     let space = runner.space;
     let mut groups = groups_within(space, cells, RANGE);
     let mut reach = FIRST_REACH;
@@ -40,18 +41,15 @@ pub(crate) fn prove_settled(
         let period_limit = max_period.min(reach * PERIOD_PER_REACH);
         let survey = GroupSurvey::take(runner, catalogue, &groups, period_limit)?;
         let merged = if survey.repeats.contains(&false) {
-            if reach > FIRST_REACH.max(max_period / PERIOD_PER_REACH) {
-                return Ok(None);
-            }
+            require(reach <= FIRST_REACH.max(max_period / PERIOD_PER_REACH))?;
             let bounds = |index: usize| space.extent(&groups[index]);
             let merged = join_surroundings(runner, &bounds, &survey.repeats, reach)?;
             reach *= 4;
             merged
         } else {
             match survey.encounters(runner, max_period)? {
-                Encounters::None => return Ok(Some(survey.objects)),
-                Encounters::Soon(merged) => merged,
-                Encounters::Late => return Ok(None),
+                None => return Ok(survey.objects),
+                Some(merged) => merged,
             }
         };
         groups = concatenated(merged, groups);
@@ -66,16 +64,13 @@ pub(crate) fn prove_undisturbed(
     catalogue: &mut Catalogue,
     mut groups: Vec<Vec<Cell>>,
     max_period: u64,
-) -> Result<Option<Vec<Object>>> {
+) -> Attempt<Vec<Object>> {
     loop {
         let survey = GroupSurvey::take(runner, catalogue, &groups, max_period)?;
-        if survey.repeats.contains(&false) {
-            return Ok(None);
-        }
+        require(!survey.repeats.contains(&false))?;
         match survey.encounters(runner, 0)? {
-            Encounters::None => return Ok(Some(survey.objects)),
-            Encounters::Soon(merged) => groups = concatenated(merged, groups),
-            Encounters::Late => return Ok(None),
+            None => return Ok(survey.objects),
+            Some(merged) => groups = concatenated(merged, groups),
         }
     }
 }
@@ -129,15 +124,6 @@ fn concatenated(merged: Partition, groups: Vec<Vec<Cell>>) -> Vec<Vec<Cell>> {
     joined
 }
 
-/// Whether any of the periodic groups will meet.
-enum Encounters {
-    None,
-    /// The groups joined in this partition meet so soon that they may be pieces of one object.
-    Soon(Partition),
-    /// Two groups meet later than that, so the pattern has not settled.
-    Late,
-}
-
 /// What each group does when it is run alone.
 #[derive(Default)]
 struct GroupSurvey {
@@ -155,21 +141,21 @@ impl GroupSurvey {
         catalogue: &mut Catalogue,
         groups: &[Vec<Cell>],
         max_period: u64,
-    ) -> Result<GroupSurvey> {
+    ) -> Attempt<GroupSurvey> {
         let mut survey = GroupSurvey::default();
         for (index, group) in groups.iter().enumerate() {
             runner.poll_at(index)?;
-            let repeats = catalogue.identify(runner, group, max_period, &mut survey.objects)?;
-            survey.repeats.push(repeats);
+            let attempt = catalogue.identify(runner, group, max_period, &mut survey.objects);
+            survey.repeats.push(if_proven(attempt)?.is_some());
             survey.owners.resize(survey.objects.len(), index);
         }
         Ok(survey)
     }
 
-    /// Finds the groups that will meet. The pieces of one object meet in every period, so only a
-    /// meeting within `soon` generations can be of that kind.
+    /// Joins the groups that meet within `soon` generations, if any do. They may be pieces of one
+    /// object, which meet in every period. A later meeting shows that the pattern has not settled.
     #[inline(never)]
-    fn encounters(&self, runner: &mut Runner, soon: u64) -> Result<Encounters> {
+    fn encounters(&self, runner: &mut Runner, soon: u64) -> Attempt<Option<Partition>> {
         let mut merged = None;
         let mut join = |one: usize, other: usize| {
             let (one, other) = (self.owners[one], self.owners[other]);
@@ -186,12 +172,10 @@ impl GroupSurvey {
             join(one, other);
             ControlFlow::Continue(())
         })?;
-        if flow.is_break() {
-            return Ok(Encounters::Late);
-        }
+        require(flow.is_continue())?;
         for fleet in &fleets {
             fleet.for_each_contact(runner, &self.objects, &mut join)?;
         }
-        Ok(merged.map_or(Encounters::None, Encounters::Soon))
+        Ok(merged)
     }
 }

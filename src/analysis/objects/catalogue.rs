@@ -6,10 +6,11 @@ use std::sync::Arc;
 use super::object::Object;
 use super::separation::separate;
 use super::species::Species;
+use crate::analysis::give_up::{Attempt, GiveUp};
 use crate::analysis::period::recurrence::find_period;
 use crate::analysis::runner::Runner;
 use crate::base::sort::sort_in_row_order;
-use crate::{Cell, FxHashMap, Result};
+use crate::{Cell, FxHashMap};
 
 /// The catalogue is emptied when its shapes hold more cells than this, or exceed their share of
 /// memory.
@@ -32,15 +33,15 @@ pub(crate) struct Catalogue {
 }
 
 impl Catalogue {
-    /// Adds the objects in `cells` to `found`, or returns false if the cells, left to themselves, do
-    /// not repeat within `max_period`.
+    /// Adds the objects in `cells` to `found`, if the cells, left to themselves, repeat within
+    /// `max_period`. Otherwise `found` is unchanged.
     pub fn identify(
         &mut self,
         runner: &mut Runner,
         cells: &[Cell],
         max_period: u64,
         found: &mut Vec<Object>,
-    ) -> Result<bool> {
+    ) -> Attempt<()> {
         let (left, top) = runner.space.extent(cells).min();
         let mut shape = cells.to_vec();
         for (x, y) in &mut shape {
@@ -48,15 +49,15 @@ impl Catalogue {
         }
         sort_in_row_order(&mut shape);
         let entry = match self.entries.get(&shape) {
-            Some(entry) if entry.period > max_period => return Ok(false),
+            Some(entry) if entry.period > max_period => return Err(GiveUp::Unproven),
             Some(entry) => entry,
-            None => match self.identify_new(runner, &shape, max_period)? {
-                Some(entry) => self.insert(runner, shape, entry),
-                None => return Ok(false),
-            },
+            None => {
+                let entry = self.identify_new(runner, &shape, max_period)?;
+                self.insert(runner, shape, entry)
+            }
         };
         Object::add_moved(&entry.objects, (left, top), found);
-        Ok(true)
+        Ok(())
     }
 
     /// Finds the period and the objects of a `shape` that is not in the cache.
@@ -66,16 +67,12 @@ impl Catalogue {
         runner: &mut Runner,
         shape: &[Cell],
         max_period: u64,
-    ) -> Result<Option<CatalogueEntry>> {
+    ) -> Attempt<CatalogueEntry> {
         let pattern = runner.start_large(shape)?;
-        let Some(motion) = find_period(runner, pattern.cells(), max_period)? else {
-            return Ok(None);
-        };
+        let motion = find_period(runner, pattern.cells(), max_period)?;
         drop(pattern);
         let (period, mut objects) = (motion.period, Vec::new());
-        let Some(parts) = separate(runner, shape, motion)? else {
-            return Ok(None);
-        };
+        let parts = separate(runner, shape, motion)?;
         if parts.len() == 1 {
             let species = Arc::new(Species::observe(runner, shape.to_vec(), motion)?);
             objects.push(Object {
@@ -84,12 +81,10 @@ impl Catalogue {
             });
         } else {
             for part in parts {
-                if !self.identify(runner, &part, period, &mut objects)? {
-                    return Ok(None);
-                }
+                self.identify(runner, &part, period, &mut objects)?;
             }
         }
-        Ok(Some(CatalogueEntry { period, objects }))
+        Ok(CatalogueEntry { period, objects })
     }
 
     fn insert(

@@ -8,6 +8,7 @@
 //! groups is recorded as *contested*. If one of those groups alone would give birth there, it is
 //! joined to another group that prevents the birth.
 
+use crate::analysis::give_up::{Attempt, GiveUp, require};
 use crate::analysis::period::motion::Motion;
 use crate::analysis::runner::Runner;
 use crate::base::bits::set_bits;
@@ -19,13 +20,12 @@ use crate::{Cell, FxHashSet, Rect, Result};
 /// Splits `cells` into parts that each repeat by themselves. `cells` must repeat with `motion`, but
 /// may also emit other cells, as a gun does.
 ///
-/// Returns `None` if `cells` do not repeat, or if a phase exceeds the population limit or the
-/// memory cap.
+/// Gives up if `cells` do not repeat, or if a phase exceeds the population limit.
 pub(crate) fn separate(
     runner: &mut Runner,
     cells: &[Cell],
     motion: Motion,
-) -> Result<Option<Vec<Vec<Cell>>>> {
+) -> Attempt<Vec<Vec<Cell>>> {
     let table = runner.space.rule.table();
     let mut groups = Partition::new(cells.len());
     let mut living: Vec<Labelled> = Vec::with_capacity(cells.len());
@@ -37,9 +37,8 @@ pub(crate) fn separate(
     for _ in 0..motion.period {
         runner.poll()?;
         let bytes = 3 * size_of_val(&living[..]) + 3 * contested.allocation_size();
-        if living.len() as u64 > runner.max_population || !runner.check_memory(bytes as u128) {
-            return Ok(None);
-        }
+        require(living.len() as u64 <= runner.max_population)?;
+        runner.check_memory(bytes as u128)?;
         let mut next = Vec::with_capacity(living.len());
         for_each_neighbourhood(runner, living, |cell, view| {
             let around = view.neighbourhood();
@@ -64,13 +63,13 @@ pub(crate) fn separate(
         runner.poll_at(index)?;
         match living.binary_search_by_key(&(y + dy, x + dx), |&(cell, _)| row_order(cell)) {
             Ok(later) => groups.join(index, living[later].1 as usize),
-            Err(_) => return Ok(None),
+            Err(_) => return Err(GiveUp::Unproven),
         }
     }
     // Make the forced joins first, since they often remove the need to choose between partners.
     let mut join = |may_choose| prevent_births(table, &contested, &mut groups, may_choose);
     while join(false) || join(true) {}
-    Ok(Some(groups.split(cells.iter().copied())))
+    Ok(groups.split(cells.iter().copied()))
 }
 
 /// Joins each group that would by itself give birth at a contested cell to another group next to

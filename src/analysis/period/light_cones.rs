@@ -10,6 +10,7 @@
 
 use super::motion::Motion;
 use super::recurrence::first_difference;
+use crate::analysis::give_up::{Attempt, GiveUp};
 use crate::analysis::runner::Runner;
 use crate::{Cell, FxHashSet, Rect, Result, Simulation};
 
@@ -25,13 +26,9 @@ pub(crate) fn find_short_period(
     runner: &mut Runner,
     pattern: &Simulation,
     max_period: u64,
-) -> Result<Option<Motion>> {
-    let Some(bounds) = pattern.bounds() else {
-        return Ok(None);
-    };
-    let Some(first) = first_cell(pattern, bounds) else {
-        return Ok(None);
-    };
+) -> Attempt<Motion> {
+    let bounds = pattern.bounds().ok_or(GiveUp::Unproven)?;
+    let first = first_cell(pattern, bounds).ok_or(GiveUp::Unproven)?;
     let mut region = Region::cut(pattern, first, max_period);
     let mut candidates = Vec::new();
     for period in 1..=max_period {
@@ -67,11 +64,11 @@ pub(crate) fn find_short_period(
         runner.advance_to(&mut later, motion.period)?;
         match first_difference(runner, pattern.cells(), &later, motion.displacement)? {
             Some(cell) => witnesses.push(cell),
-            None => return Ok(Some(motion)),
+            None => return Ok(motion),
         }
         candidates.remove(0);
     }
-    Ok(None)
+    Err(GiveUp::Unproven)
 }
 
 /// Keeps the `candidates`, which are sorted by period, with which the region around `centre`

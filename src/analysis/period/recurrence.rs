@@ -11,6 +11,7 @@ use std::hash::BuildHasher;
 use rustc_hash::FxBuildHasher;
 
 use super::motion::Motion;
+use crate::analysis::give_up::{Attempt, GiveUp, require};
 use crate::analysis::runner::Runner;
 use crate::base::hash::order_free_hash;
 use crate::cells::Cells;
@@ -30,15 +31,11 @@ pub(crate) fn find_period(
     runner: &mut Runner,
     pattern: &dyn Cells,
     max_period: u64,
-) -> Result<Option<Motion>> {
+) -> Attempt<Motion> {
     let max_period = max_period.min(Motion::MAX_PERIOD);
     let giant_step = (max_period.isqrt().next_power_of_two()).max(MIN_GIANT_STEP);
-    let Some(mut original) = Original::new(runner, pattern) else {
-        return Ok(None);
-    };
-    let is_dead_or_too_large = |runner: &Runner, later: &Phase| {
-        !(1..=runner.max_population.into()).contains(&later.population)
-    };
+    let mut original = Original::new(runner, pattern).ok_or(GiveUp::Unproven)?;
+    let allowed_populations = 1..=runner.max_population.into();
 
     let mut baby = runner.copy(pattern)?;
     let mut early = Fingerprints::default();
@@ -46,11 +43,9 @@ pub(crate) fn find_period(
         runner.advance_to(&mut baby, generation)?;
         let phase = Phase::of(&baby);
         if generation > 0 {
-            if is_dead_or_too_large(runner, &phase) {
-                return Ok(None);
-            }
+            require(allowed_populations.contains(&phase.population))?;
             if let Some(motion) = original.motion_to(runner, &phase)? {
-                return Ok(Some(motion));
+                return Ok(motion);
             }
         }
         if generation < giant_step && max_period > giant_step {
@@ -58,27 +53,23 @@ pub(crate) fn find_period(
         }
     }
 
-    if max_period <= giant_step {
-        return Ok(None);
-    }
+    require(max_period > giant_step)?;
     let mut giant = baby.clone();
     for start in (giant_step..max_period).step_by(giant_step as usize) {
         let end = max_period.min(start + giant_step);
         runner.advance_to(&mut giant, end)?;
         let phase = Phase::of(&giant);
-        if is_dead_or_too_large(runner, &phase) {
-            return Ok(None);
-        }
+        require(allowed_populations.contains(&phase.population))?;
         if early.may_include(&phase) {
             for generation in start + 1..=end {
                 runner.advance_to(&mut baby, generation)?;
                 if let Some(motion) = original.motion_to(runner, &Phase::of(&baby))? {
-                    return Ok(Some(motion));
+                    return Ok(motion);
                 }
             }
         }
     }
-    Ok(None)
+    Err(GiveUp::Unproven)
 }
 
 /// Compares `pattern` with `later` moved back by `(dx, dy)`, and returns a cell at which they
@@ -200,28 +191,39 @@ impl<'a> Original<'a> {
     /// The motion from generation 0 to `later`, if `later` has exactly the same shape.
     #[inline(never)]
     fn motion_to(&mut self, runner: &mut Runner, later: &Phase) -> Result<Option<Motion>> {
-        let Some((dx, dy)) = self.shift_to(runner, later) else {
-            return Ok(None);
-        };
-        let later = later.simulation;
+        Ok(match self.shift_to(runner, later) {
+            Some(displacement) if self.equals(runner, later.simulation, displacement)? => {
+                Some(Motion {
+                    period: later.simulation.generation(),
+                    displacement,
+                })
+            }
+            _ => None,
+        })
+    }
+
+    /// Whether `later`, which has the same population, is the original moved by `(dx, dy)`.
+    fn equals(
+        &mut self,
+        runner: &mut Runner,
+        later: &Simulation,
+        (dx, dy): (i64, i64),
+    ) -> Result<bool> {
         let differs =
             |&((x, y), is_alive): &(Cell, _)| later.contains((x + dx, y + dy)) != is_alive;
         if let Some(index) = self.samples.iter().position(differs) {
             let differing = self.samples[index];
             self.samples.copy_within(..index, 1);
             self.samples[0] = differing;
-            return Ok(None);
+            return Ok(false);
         }
         if self.population > MAX_SAMPLED_CELLS as u128
             && let Some(cell) = first_difference(runner, self.pattern, later, (dx, dy))?
         {
             self.samples.insert(0, (cell, self.pattern.contains(cell)));
-            return Ok(None);
+            return Ok(false);
         }
-        Ok(Some(Motion {
-            period: later.generation(),
-            displacement: (dx, dy),
-        }))
+        Ok(true)
     }
 
     /// How far `later` has moved, if it has the same population and size.

@@ -1,5 +1,6 @@
 //! The isotropic rules in which a pattern runs the same.
 
+use crate::analysis::give_up::{Attempt, if_possible};
 use crate::analysis::runner::Runner;
 use crate::analysis::space::Space;
 use crate::base::budget::Budget;
@@ -68,7 +69,7 @@ fn rule_range_within(
 ) -> Result<Option<RuleRange>> {
     let space = Space::new(rule);
     let runner = &mut Runner::new(&space, Budget::new(limits), u64::MAX);
-    match SeenNeighbourhoods::observe(runner, pattern, generations)? {
+    match if_possible(SeenNeighbourhoods::observe(runner, pattern, generations))? {
         Some(seen) => Ok(seen.rule_range(rule)),
         None => Err(runner.budget.out_of_memory().into()),
     }
@@ -78,12 +79,12 @@ fn rule_range_within(
 pub(crate) struct SeenNeighbourhoods([bool; 512]);
 
 impl SeenNeighbourhoods {
-    /// Runs `pattern` for `generations`. Returns `None` if that does not fit under the memory cap.
+    /// Runs `pattern` for `generations`.
     pub fn observe(
         runner: &mut Runner,
         pattern: &dyn Cells,
         generations: u64,
-    ) -> Result<Option<SeenNeighbourhoods>> {
+    ) -> Attempt<SeenNeighbourhoods> {
         let topology = runner.space.rule.topology();
         let mut simulation = runner.copy(pattern)?;
         let mut tallies = FxHashMap::<Cell, Neighbourhood>::default();
@@ -93,9 +94,7 @@ impl SeenNeighbourhoods {
             for (index, cell) in simulation.iter().enumerate() {
                 runner.poll_at(index)?;
                 // A table that grows holds its old allocation and one of twice the size.
-                if !runner.check_memory(3 * tallies.allocation_size() as u128) {
-                    return Ok(None);
-                }
+                runner.check_memory(3 * tallies.allocation_size() as u128)?;
                 topology.tally(cell, &mut tallies);
             }
             if tallies.is_empty() {
@@ -107,7 +106,7 @@ impl SeenNeighbourhoods {
             tallies.clear();
             runner.advance_to(&mut simulation, generation)?;
         }
-        Ok(Some(SeenNeighbourhoods(is_seen)))
+        Ok(SeenNeighbourhoods(is_seen))
     }
 
     /// The isotropic rules that agree with `rule` on every neighbourhood seen, if there are any.

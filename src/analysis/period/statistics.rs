@@ -1,6 +1,7 @@
 //! The heat, populations, rotor and stator of a periodic pattern.
 
 use super::motion::Motion;
+use crate::analysis::give_up::Attempt;
 use crate::analysis::runner::Runner;
 use crate::{Board, Cell, FxHashMap, Result};
 
@@ -57,14 +58,13 @@ impl Statistics {
         Some(rotor.population() as f64 / (rotor.population() + stator.population()) as f64)
     }
 
-    /// Runs `cells` for one period and measures them. Returns `None` if that does not fit under the
-    /// memory cap. The rotor and the stator are moved by `offset`.
+    /// Runs `cells` for one period and measures them. The rotor and the stator are moved by `offset`.
     pub(crate) fn observe(
         runner: &mut Runner,
         cells: &[Cell],
         motion: Motion,
         offset: Cell,
-    ) -> Result<Option<Statistics>> {
+    ) -> Attempt<Statistics> {
         let mut simulation = runner.start_large(cells)?;
         let mut histories = FxHashMap::<Cell, CellHistory>::default();
         let (mut births, mut least, mut most) = (0, u64::MAX, 0);
@@ -76,9 +76,7 @@ impl Statistics {
             for (index, cell) in simulation.iter().enumerate() {
                 runner.poll_at(index)?;
                 // A table that grows holds its old allocation and one of twice the size.
-                if !runner.check_memory(3 * histories.allocation_size() as u128) {
-                    return Ok(None);
-                }
+                runner.check_memory(3 * histories.allocation_size() as u128)?;
                 let history = histories.entry(cell).or_default();
                 births += u64::from(history.ended < generation);
                 (history.ended, history.generations) = (generation + 1, history.generations + 1);
@@ -103,13 +101,13 @@ impl Statistics {
         if let Some([rotor, stator]) = parts {
             rotor_and_stator = Some([board_of(runner, rotor)?, board_of(runner, stator)?]);
         }
-        Ok(Some(Statistics {
+        Ok(Statistics {
             // Over a period, as many cells die as are born.
             heat: 2.0 * births as f64 / motion.period as f64,
             min_population: least,
             max_population: most,
             rotor_and_stator,
-        }))
+        })
     }
 }
 

@@ -112,7 +112,6 @@ impl<'a> SearchWorker<'a> {
         let limit = self.settings.generations();
         let mut settling = Settling::new(simulation, limit);
         settling.max_source_effort = MAX_SOURCE_EFFORT;
-        runner.hit_memory_cap = false;
         match settling.run_until(runner, &mut self.catalogue, limit)? {
             SettlingOutcome::Settled(objects) => self.objects = objects,
             SettlingOutcome::Grows(Growth { sources, debris }) => {
@@ -126,7 +125,7 @@ impl<'a> SearchWorker<'a> {
             }
             // The soup might have settled with more memory. The cap must not change results, so
             // this is an error.
-            _ if runner.hit_memory_cap => return Err(runner.budget.out_of_memory().into()),
+            _ if settling.has_lacked_room => return Err(runner.budget.out_of_memory().into()),
             SettlingOutcome::Unsettled | SettlingOutcome::Outgrown => {
                 self.tally.unsettled.insert(seed..seed + 1)
             }

@@ -1,6 +1,7 @@
 //! Identifies the objects in the arena from rows of bits, so that known shapes are never listed
 //! cell by cell.
 
+use crate::analysis::give_up::if_possible;
 use crate::analysis::objects::catalogue::Catalogue;
 use crate::analysis::objects::object::Object;
 use crate::analysis::runner::Runner;
@@ -61,7 +62,7 @@ impl ShapeCache {
             }
         }
         let mut objects = Vec::new();
-        catalogue.identify(runner, &cells, MAX_PERIOD, &mut objects)?;
+        if_possible(catalogue.identify(runner, &cells, MAX_PERIOD, &mut objects))?;
         if self.known.len() >= self.capacity {
             self.known.clear();
         }
