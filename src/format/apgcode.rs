@@ -88,6 +88,14 @@ impl Apgcode {
         Apgcode(format!("ys{period}_{long}_{short}_{hash:08x}").into())
     }
 
+    /// The period that the code states, if it spells out an object.
+    pub(crate) fn period(&self) -> Option<u64> {
+        match split(&self.0)?.0 {
+            Prefix::StillLife { .. } => Some(1),
+            Prefix::Oscillator { period } | Prefix::Spaceship { period } => Some(period),
+        }
+    }
+
     pub(crate) fn is_of_source(&self) -> bool {
         is_of_source(&self.0)
     }

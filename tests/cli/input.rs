@@ -34,13 +34,26 @@ fn a_file_comes_before_a_name_but_a_folder_does_not() {
     }
 }
 
+#[cfg(unix)]
+#[test]
+fn a_name_does_not_stand_in_for_a_broken_link() {
+    let folder = tempdir().unwrap();
+    std::os::unix::fs::symlink("gone.rle", folder.path().join("snake")).unwrap();
+    outputs(sparse_life("run snake").current_dir(&folder), 1);
+}
+
 #[test]
 fn a_refusal_says_what_to_try() {
     for (words, advice) in [
         ("gosper-glidr-gun", "did you mean gosper-glider-gun?"),
         ("gun", "did you mean gosper-glider-gun?"),
         ("elsewhere/pulsar.rle", "did you mean pulsar?"),
+        ("Eater_1.rle", "did you mean eater-1?"),
+        ("hershel", "did you mean herschel?"),
+        ("galaxy", "did you mean koks-galaxy?"),
         ("zzz.rle", "sparse-life list"),
+        ("pattern.rle", "sparse-life list"),
+        ("input.rle", "sparse-life list"),
         ("xq4_15Z", "apgcode"),
         ("patterns", "this is a folder"),
         ("glider --rule B3/S23/4", "error: --rule: unsupported rule"),

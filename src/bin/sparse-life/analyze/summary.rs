@@ -65,10 +65,10 @@ impl AnalysisSummary<'_> {
         let Some(census) = census else {
             return Ok(());
         };
-        write!(f, "\n\n{title:>9}  {:<26}apgcode", "name")?;
+        write!(f, "\n\n{title:>9}  {:<24}  apgcode", "name")?;
         census.iter().try_for_each(|(apgcode, count)| {
             let name = apgcode.name(self.findings.rule).unwrap_or("-");
-            write!(f, "\n{:>9}  {name:<26}{apgcode}", grouped(count))
+            write!(f, "\n{:>9}  {name:<24}  {apgcode}", grouped(count))
         })
     }
 

@@ -103,7 +103,7 @@ impl fmt::Display for CensusSummary<'_> {
         if !census.is_empty() {
             write!(
                 f,
-                "\n\n{:>13}  {:>11}  {:<32}apgcode",
+                "\n\n{:>13}  {:>11}  {:<30}  apgcode",
                 "count", "sample seed", "name"
             )?;
         }
@@ -112,7 +112,7 @@ impl fmt::Display for CensusSummary<'_> {
             let seed = report.samples[apgcode.as_str()];
             write!(
                 f,
-                "\n{:>13}  {seed:>11}  {name:<32}{apgcode}",
+                "\n{:>13}  {seed:>11}  {name:<30}  {apgcode}",
                 grouped(count)
             )?;
         }

@@ -14,8 +14,9 @@ use super::output;
 pub const FILE_HELP: &str = "A pattern file, gzipped or not; - for standard input; a name from \
                              `sparse-life list`; or an apgcode such as xq4_153";
 
-/// The Jaro-Winkler similarity needed to suggest a name. It allows one typo in five letters.
-const MIN_SIMILARITY: f64 = 0.8;
+/// The share of letters that must be right for a name to be suggested: one typo in four is allowed.
+/// With hundreds of names, a looser measure finds one for nearly any missing file.
+const MIN_SIMILARITY: f64 = 0.75;
 
 /// The argument `FILE` and how to read it, to `#[command(flatten)]` into a subcommand's own.
 #[derive(clap::Args)]
@@ -188,7 +189,10 @@ fn open(file: &Path) -> CliResult<Box<dyn Read>> {
     }
     let is_folder = file.is_dir();
     // A long apgcode exceeds the limit on file names, which gives `InvalidFilename`.
-    let is_missing = |kind| matches!(kind, ErrorKind::NotFound | ErrorKind::InvalidFilename);
+    // A broken link is the user's own file, and no built-in pattern may stand in for it.
+    let is_missing = |kind| {
+        matches!(kind, ErrorKind::NotFound | ErrorKind::InvalidFilename) && !file.is_symlink()
+    };
     match File::open(file) {
         _ if is_folder => {}
         Ok(opened) => return Ok(Box::new(opened)),
@@ -216,14 +220,21 @@ fn looks_like_apgcode(text: &str) -> bool {
     })
 }
 
-/// The built-in name that is most like the name of `file`, or else one that contains that name as
-/// a whole word.
+/// The built-in name that `file` most likely means. That is its own name, if only the folder or the
+/// extension is wrong; or else the first name that contains it as a whole word; or else the most
+/// similar one.
 fn nearest_name(file: &Path) -> Option<&'static str> {
     let typed = file.file_stem()?.to_string_lossy().to_lowercase();
-    let scores = patterns::names().map(|name| (strsim::jaro_winkler(&typed, name), name));
-    let best = scores.max_by(|a, b| a.0.total_cmp(&b.0));
-    (best.and_then(|(score, name)| (score >= MIN_SIMILARITY).then_some(name)))
-        .or_else(|| patterns::names().find(|name| name.split('-').any(|word| word == typed)))
+    let meant = patterns::rle(&typed).ok();
+    let same = patterns::names().find(|name| meant.is_some() && patterns::rle(name).ok() == meant);
+    let containing = || patterns::names().find(|name| name.split('-').any(|word| word == typed));
+    same.or_else(containing).or_else(|| {
+        let similarity = |name| strsim::normalized_damerau_levenshtein(&typed, name);
+        // Of equally similar names, the earlier is the better known.
+        let scores = patterns::names().map(|name| (similarity(name), name));
+        let (score, name) = scores.min_by(|a, b| b.0.total_cmp(&a.0))?;
+        (score >= MIN_SIMILARITY).then_some(name)
+    })
 }
 
 /// A reader that feeds its bytes to `digest`, if there is one. A pipe cannot be read a second time
