@@ -11,6 +11,8 @@ use super::topology::Topology;
 pub(super) enum Notation {
     BirthSurvival(Shape),
     Map(Shape),
+    /// Whichever of those is shortest. It is worked out only when the rule is printed.
+    Shortest,
 }
 
 /// A two-state rule, and the grid that it runs on. The default is Conway's Life, `B3/S23`.

@@ -3,12 +3,10 @@
 
 use std::fmt;
 use std::str::FromStr;
-use std::sync::LazyLock;
 
 use super::neighbourhood::Neighbourhood;
 use super::table::Table;
 use super::topology::Topology;
-use super::transform::Transform;
 use crate::{Error, ErrorKind, Result, Rule};
 
 /// The bits of the eight cells around the centre.
@@ -48,18 +46,72 @@ pub(super) fn letters(count: u32) -> impl Iterator<Item = (char, Neighbourhood)>
     arrangements.map(move |&(letter, cells)| (letter, Neighbourhood(cells ^ flip)))
 }
 
-/// The letter of the cells around the centre. Counts of 0 and 8 have none.
-fn letter(around: Neighbourhood) -> Option<char> {
-    let ring = Neighbourhood(around.0 & RING);
-    for &turn in &Transform::ALL {
-        let image = ring.transformed(turn);
-        for (letter, cells) in letters(around.count()) {
-            if cells == image {
-                return Some(letter);
-            }
+/// The number of births. There are as many survivals, which come after them.
+const BIRTHS: usize = Transition::COUNT / 2;
+
+/// Everything about the transitions, worked out from [`ARRANGEMENTS`] at compile time.
+struct TransitionTables {
+    /// The transition of each neighbourhood, indexed by its bits.
+    of: [Transition; 512],
+    /// The neighbourhoods of each transition.
+    members: [Table; Transition::COUNT],
+    /// The count and the letter of each birth, and so of each survival.
+    names: [(u8, Option<char>); BIRTHS],
+}
+
+static TABLES: TransitionTables = {
+    let mut tables = TransitionTables {
+        of: [Transition(0); 512],
+        members: [Table::EMPTY; Transition::COUNT],
+        names: [(0, None); BIRTHS],
+    };
+    let (mut index, mut count, mut place) = (0, 0, 0);
+    while index < BIRTHS {
+        let arrangements = ARRANGEMENTS[if count > 4 { 8 - count } else { count }];
+        let (letter, cells) = match arrangements {
+            [] => (None, 0),
+            _ => (Some(arrangements[place].0), arrangements[place].1),
+        };
+        let ring = if count > 4 { cells ^ RING } else { cells };
+        tables.names[index] = (count as u8, letter);
+        tables.add(index, ring);
+        tables.add(BIRTHS + index, ring | Neighbourhood::bit(0, 0));
+        (index, place) = (index + 1, place + 1);
+        if place >= arrangements.len() {
+            (count, place) = (count + 1, 0);
         }
     }
-    None
+    tables
+};
+
+impl TransitionTables {
+    /// Gives the neighbourhood with these `bits`, in all eight orientations, to transition `index`.
+    const fn add(&mut self, index: usize, mut bits: u16) {
+        // Reflecting in the vertical axis and in the diagonal by turns reaches every orientation.
+        let mut turn = 0;
+        while turn < 8 {
+            self.of[bits as usize] = Transition(index as u8);
+            self.members[index].insert(Neighbourhood(bits));
+            bits = match turn % 2 {
+                0 => swap_bits(bits, 0b001_001_001, 2),
+                _ => swap_bits(swap_bits(bits, 0b000_100_010, 2), 0b000_000_100, 4),
+            };
+            turn += 1;
+        }
+    }
+}
+
+/// Swaps each of the `bits` in `mask` with the one that is `distance` places higher.
+const fn swap_bits(bits: u16, mask: u16, distance: u32) -> u16 {
+    let differing = (bits ^ bits >> distance) & mask;
+    bits ^ differing ^ differing << distance
+}
+
+impl Table {
+    /// Whether the rule is the same in all eight orientations.
+    pub(crate) fn is_isotropic(&self) -> bool {
+        (TABLES.members.iter()).all(|members| self.common_state(members).is_some())
+    }
 }
 
 /// One of the 102 conditions that an isotropic rule is made of, such as `B3a` or `S2i`: a dead or
@@ -78,32 +130,14 @@ fn letter(around: Neighbourhood) -> Option<char> {
 /// # Ok::<(), sparse_life::Error>(())
 /// ```
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct Transition {
-    is_survival: bool,
-    neighbours: u8,
-    letter: Option<char>,
-}
-
-/// The transition of each neighbourhood, indexed by its bits.
-static TRANSITIONS: LazyLock<Vec<Transition>> = LazyLock::new(|| {
-    let mut transitions = Vec::new();
-    for around in Neighbourhood::all() {
-        transitions.push(Transition {
-            is_survival: around.centre_is_alive(),
-            neighbours: around.count() as u8,
-            letter: letter(around),
-        });
-    }
-    transitions
-});
+pub struct Transition(u8);
 
 impl Transition {
-    /// The limit of [`Transition::index`].
-    pub(crate) const INDICES: usize = 9 * 2 * 32;
+    pub(crate) const COUNT: usize = 102;
 
     /// All 102 in order, from `B0` to `S8`. See [`Transition`] for an example.
     pub fn all() -> impl Iterator<Item = Transition> {
-        sorted(&|_| true).into_iter()
+        (0..Transition::COUNT as u8).map(Transition)
     }
 
     /// The transition that decides the centre of `square[y][x]`. See [`Transition`] for an example.
@@ -112,43 +146,33 @@ impl Transition {
     }
 
     pub(crate) fn around(around: Neighbourhood) -> Transition {
-        TRANSITIONS[usize::from(around.0)]
+        TABLES.of[usize::from(around.0)]
     }
 
-    /// A number below [`Transition::INDICES`] that no other transition has.
+    /// Its place in the order of [`all`](Self::all).
     pub(crate) fn index(self) -> usize {
-        let letter = self.letter.map_or(0, |letter| letter as usize % 32);
-        (self.neighbours() * 2 + usize::from(self.is_survival)) * 32 + letter
+        self.0.into()
+    }
+
+    /// The neighbourhoods that it decides.
+    fn members(self) -> &'static Table {
+        &TABLES.members[self.index()]
     }
 
     /// Whether the cell is dead beforehand. If not, this is a survival.
     pub fn is_birth(self) -> bool {
-        !self.is_survival
+        self.index() < BIRTHS
     }
 
     /// How many of the eight neighbours are alive.
     pub fn neighbours(self) -> usize {
-        self.neighbours.into()
+        TABLES.names[self.index() % BIRTHS].0.into()
     }
 
     /// Hensel's letter for their arrangement. Counts of 0 and 8 have none.
     pub fn letter(self) -> Option<char> {
-        self.letter
+        TABLES.names[self.index() % BIRTHS].1
     }
-}
-
-/// The distinct transitions of the neighbourhoods that are included, sorted.
-fn sorted(is_included: &dyn Fn(Neighbourhood) -> bool) -> Vec<Transition> {
-    let mut transitions = Vec::new();
-    for around in Neighbourhood::all() {
-        let transition = Transition::around(around);
-        if is_included(around)
-            && let Err(place) = transitions.binary_search(&transition)
-        {
-            transitions.insert(place, transition);
-        }
-    }
-    transitions
 }
 
 impl fmt::Display for Transition {
@@ -156,9 +180,9 @@ impl fmt::Display for Transition {
         let mut text = format!(
             "{}{}",
             if self.is_birth() { 'B' } else { 'S' },
-            self.neighbours
+            self.neighbours()
         );
-        if let Some(letter) = self.letter {
+        if let Some(letter) = self.letter() {
             text.push(letter);
         }
         f.pad(&text)
@@ -176,9 +200,8 @@ impl FromStr for Transition {
 
     #[inline] // Only the crates that call it compile it.
     fn from_str(text: &str) -> Result<Transition> {
-        let is_meant = |known: &&Transition| known.to_string().eq_ignore_ascii_case(text.trim());
-        let all = sorted(&|_| true);
-        all.iter().find(is_meant).copied().ok_or_else(|| {
+        let is_meant = |known: &Transition| known.to_string().eq_ignore_ascii_case(text.trim());
+        Transition::all().find(is_meant).ok_or_else(|| {
             let cause = format!("expected one transition, such as B3a, S2i or S8, not {text:?}");
             Error::new(ErrorKind::Parse, cause)
         })
@@ -203,8 +226,11 @@ impl Rule {
     /// # Errors
     /// If `B0` is among them.
     pub fn from_transitions(transitions: impl IntoIterator<Item = Transition>) -> Result<Rule> {
-        let transitions: Vec<Transition> = transitions.into_iter().collect();
-        Rule::from_table(table_of(&transitions), Topology::Infinite)
+        let mut table = Table::EMPTY;
+        for transition in transitions {
+            table.insert_all(transition.members());
+        }
+        Rule::from_table(table, Topology::Infinite)
     }
 
     /// The births and survivals in order, or `None` if the rule tells directions apart.
@@ -212,8 +238,13 @@ impl Rule {
     /// See [`from_transitions`](Rule::from_transitions) for an example.
     #[inline] // Only the crates that call it compile it.
     pub fn transitions(&self) -> Option<Vec<Transition>> {
-        let transitions = sorted(&|around| self.table.lives(around));
-        (table_of(&transitions) == self.table).then_some(transitions)
+        let mut transitions = Vec::new();
+        for transition in Transition::all() {
+            if self.table.common_state(transition.members())? {
+                transitions.push(transition);
+            }
+        }
+        Some(transitions)
     }
 
     /// The rule under which the centre of `square[y][x]` is alive next if `lives(square)`, on the
@@ -245,8 +276,4 @@ impl Rule {
     pub fn next_state(&self, square: [[bool; 3]; 3]) -> bool {
         self.table.lives(Neighbourhood::from_square(square))
     }
-}
-
-fn table_of(transitions: &[Transition]) -> Table {
-    Table::from_fn(|around| transitions.contains(&Transition::around(around)))
 }

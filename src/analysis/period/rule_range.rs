@@ -112,7 +112,7 @@ impl SeenNeighbourhoods {
     /// The isotropic rules that agree with `rule` on every neighbourhood seen, if there are any.
     pub fn rule_range(&self, rule: Rule) -> Option<RuleRange> {
         // For each transition that was seen, whether the cell must live.
-        let mut required = [None; Transition::INDICES];
+        let mut required = [None; Transition::COUNT];
         let index = |around| Transition::around(around).index();
         for around in Neighbourhood::all() {
             let lives = rule.table().lives(around);

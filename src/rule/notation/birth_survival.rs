@@ -155,7 +155,10 @@ fn check_no_state_count(mut cursor: Cursor) -> Result<()> {
 
 /// Whether printing the table for `shape` loses nothing.
 pub(super) fn can_express(table: &Table, shape: Shape) -> bool {
-    parse(&mut Cursor::new(&print(table, shape))).is_ok_and(|(read, _)| read == *table)
+    match shape {
+        Shape::Moore => table.is_isotropic(),
+        _ => parse(&mut Cursor::new(&print(table, shape))).is_ok_and(|(read, _)| read == *table),
+    }
 }
 
 pub(super) fn print(table: &Table, shape: Shape) -> String {

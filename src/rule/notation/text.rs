@@ -37,7 +37,9 @@ impl Rule {
             Topology::Infinite
         };
         cursor.finish()?;
-        check_no_b0(&table, cursor)?;
+        if has_b0(&table) {
+            return Err(b0_error(cursor));
+        }
         Ok((
             Rule {
                 table,
@@ -50,13 +52,14 @@ impl Rule {
 
     /// The rule of `table` on a grid, in the shortest notation. Refuses B0.
     pub(crate) fn from_table(table: Table, topology: Topology) -> Result<Rule> {
-        let notation = Notation::shortest(&table);
         let rule = Rule {
             table,
             topology,
-            notation,
+            notation: Notation::Shortest,
         };
-        check_no_b0(&table, Cursor::new(&rule.to_string()))?;
+        if has_b0(&table) {
+            return Err(b0_error(Cursor::new(&rule.to_string())));
+        }
         Ok(rule)
     }
 
@@ -75,7 +78,7 @@ impl Rule {
     #[must_use]
     pub fn simplified(&self) -> Rule {
         Rule {
-            notation: Notation::shortest(&self.table),
+            notation: Notation::Shortest,
             ..*self
         }
     }
@@ -96,45 +99,36 @@ fn transitions(mut cursor: Cursor, states: States) -> Result<(Table, Notation)> 
     cursor.finish().map(|()| read)
 }
 
-fn check_no_b0(table: &Table, text: Cursor) -> Result<()> {
-    if table.lives(Neighbourhood::default()) {
-        return Err(text.unsupported("a B0 rule, which fills empty space with live cells"));
-    }
-    Ok(())
+fn has_b0(table: &Table) -> bool {
+    table.lives(Neighbourhood::default())
+}
+
+fn b0_error(text: Cursor) -> Error {
+    text.unsupported("a B0 rule, which fills empty space with live cells")
 }
 
 impl Notation {
-    /// The notation that prints `table` exactly and in the fewest characters. B/S wins a tie with
-    /// `MAP`.
-    fn shortest(table: &Table) -> Notation {
-        let (mut shortest, mut min_length) = (Notation::Map(Shape::Moore), usize::MAX);
-        for family in [Notation::BirthSurvival, Notation::Map] {
-            for &shape in &Shape::ALL {
-                let notation = family(shape);
-                if notation.can_express(table) {
-                    let length = notation.print(table).len();
-                    if length < min_length {
-                        (shortest, min_length) = (notation, length);
-                    }
-                }
-            }
-        }
-        shortest
-    }
-
-    fn can_express(self, table: &Table) -> bool {
-        match self {
-            Notation::BirthSurvival(shape) => birth_survival::can_express(table, shape),
-            Notation::Map(shape) => map::can_express(table, shape),
-        }
-    }
-
     fn print(self, table: &Table) -> String {
         match self {
             Notation::BirthSurvival(shape) => birth_survival::print(table, shape),
             Notation::Map(shape) => map::print(table, shape),
+            Notation::Shortest => print_shortest(table),
         }
     }
+}
+
+/// The text that gives `table` exactly and in the fewest characters. B/S wins a tie with `MAP`.
+fn print_shortest(table: &Table) -> String {
+    let (mut texts, mut maps) = (Vec::new(), Vec::new());
+    for &shape in &Shape::ALL {
+        if map::can_express(table, shape) {
+            maps.push(map::print(table, shape));
+            if birth_survival::can_express(table, shape) {
+                texts.push(birth_survival::print(table, shape));
+            }
+        }
+    }
+    (texts.into_iter().chain(maps).min_by_key(String::len)).unwrap_or_default()
 }
 
 impl FromStr for Rule {
