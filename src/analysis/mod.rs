@@ -1,6 +1,7 @@
 //! What a pattern is, and what soups leave behind.
 //!
 //! [`Board::analyze`](crate::Board::analyze) is the short form, and an [`Analyzer`] takes options.
+//! A [`Classifier`] is the same for many patterns, and remembers the objects that it has met.
 //! A [`Search`] tallies the objects that many random soups settle into.
 //!
 //! ```
@@ -27,11 +28,18 @@
 // - `period/`: whether one pattern repeats
 // - `objects/`: splitting a pattern into objects, and the proof that it has settled
 // - `growth/`: the proof that a pattern grows for ever
-// - `settling`: runs a pattern, and decides when to try those two proofs
-// - `verdict`, `judge`, `analyzer`: the analysis of one pattern
+// - `schedule`, `settling`: when to try those two proofs, and running a pattern in the general engines
+// - `arena/`: running a small pattern in the arena
+// - `workspace`: the caches, and the way through the arena to the general engines
+// - `details`, `verdict`, `judge`: the analysis of one pattern
+// - `analyzer`, `classifier`, `analyze`: the options, the one path, and the public ways onto it
 // - `search/`: the census of many soups
 
+mod analyze;
 mod analyzer;
+mod arena;
+mod classifier;
+mod details;
 mod give_up;
 mod growth;
 mod judge;
@@ -39,12 +47,15 @@ mod kind;
 mod objects;
 mod period;
 mod runner;
+mod schedule;
 mod search;
 mod settling;
 mod space;
 mod verdict;
+mod workspace;
 
 pub use analyzer::Analyzer;
+pub use classifier::Classifier;
 pub use growth::Source;
 pub use kind::Kind;
 pub use objects::census::Census;

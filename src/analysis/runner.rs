@@ -125,11 +125,16 @@ impl<'a> Runner<'a> {
         }
     }
 
+    /// Gives up unless there is room for a proof on `population` cells.
+    pub fn check_room_for(&self, population: u128) -> Attempt<()> {
+        self.check_memory(population.saturating_mul(BYTES_PER_LISTED_CELL as u128))
+    }
+
     /// The cells of `pattern`, if there is room for a proof on that many.
     #[inline(never)]
     pub fn list(&mut self, pattern: &dyn Cells) -> Attempt<Vec<Cell>> {
         let population = pattern.population();
-        self.check_memory(population.saturating_mul(BYTES_PER_LISTED_CELL as u128))?;
+        self.check_room_for(population)?;
         let mut cells = Vec::with_capacity(population as usize);
         for (index, cell) in pattern.cells_in(Rect::PLANE).enumerate() {
             self.poll_at(index)?;

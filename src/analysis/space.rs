@@ -1,12 +1,14 @@
 //! The facts about a rule that the analysis needs: its symmetries, its neighbourhood, and the axes
 //! along which patterns can travel.
 
-use crate::rule::{Neighbourhood, Table};
+use crate::rule::{Counts, Neighbourhood, Table};
 use crate::{Cell, Rect, Rule, Transform};
 
 /// A rule, with the properties that are derived from it.
 pub(crate) struct Space {
     pub rule: Rule,
+    /// The birth and survival counts, if the rule depends on nothing else.
+    pub counts: Option<Counts>,
     /// The transforms under which the rule stays the same.
     pub symmetries: Vec<Transform>,
     /// The offsets of the cells that can affect the centre's next state. (0, 0) is always included.
@@ -18,8 +20,9 @@ impl Space {
     pub fn new(rule: Rule) -> Space {
         let table = rule.table();
         let (mut symmetries, mut neighbours) = (Vec::with_capacity(8), Vec::with_capacity(9));
+        let is_isotropic = table.is_isotropic();
         for &transform in &Transform::ALL {
-            if table.is_symmetric(transform) {
+            if is_isotropic || table.is_symmetric(transform) {
                 symmetries.push(transform);
             }
         }
@@ -30,6 +33,7 @@ impl Space {
         }
         Space {
             rule,
+            counts: table.counts(),
             symmetries,
             neighbours,
         }
@@ -40,12 +44,8 @@ impl Space {
     /// Nothing can escape along a bounded axis, and positions on it are not equivalent, because of
     /// its walls or seams. The analysis therefore translates shapes and measures distances only
     /// along unbounded axes, by using these *flattened* cells.
-    pub fn flatten(&self, (x, y): Cell) -> Cell {
-        let (width, height) = self.rule.topology().sides();
-        (
-            if width == 0 { x } else { 0 },
-            if height == 0 { y } else { 0 },
-        )
+    pub fn flatten(&self, cell: Cell) -> Cell {
+        flatten_under(&self.rule, cell)
     }
 
     /// The bounding box of the flattened `cells`, or the single cell (0, 0) if there are none.
@@ -63,25 +63,29 @@ impl Space {
     /// The flattened centre of `bounds`. Moving it to (0, 0) puts `bounds` as far as possible from
     /// the edges of the `i64` plane.
     pub fn centre(&self, bounds: Rect) -> Cell {
-        // Rounding up keeps both halves of a full-width pattern on the plane.
-        let middle = |min: i64, max: i64| min.wrapping_add_unsigned(max.abs_diff(min).div_ceil(2));
-        let (min, max) = (bounds.min(), bounds.max());
-        self.flatten((middle(min.0, max.0), middle(min.1, max.1)))
-    }
-
-    /// `cells`, moved so that their [`centre`](Self::centre) is at (0, 0).
-    pub fn centred(&self, mut cells: Vec<Cell>) -> Vec<Cell> {
-        let (left, top) = self.centre(self.extent(&cells));
-        for (x, y) in &mut cells {
-            (*x, *y) = (*x - left, *y - top);
-        }
-        cells
+        centre_under(&self.rule, bounds)
     }
 
     /// Moves the `cells` of an object that lies across a seam, so that the object is in one piece.
     pub fn unroll(&self, cells: &mut [Cell]) {
         self.rule.topology().unroll(cells);
     }
+}
+
+/// [`Space::centre`], for a caller that has only the rule.
+pub(crate) fn centre_under(rule: &Rule, bounds: Rect) -> Cell {
+    // Rounding up keeps both halves of a full-width pattern on the plane.
+    let middle = |min: i64, max: i64| min.wrapping_add_unsigned(max.abs_diff(min).div_ceil(2));
+    let (min, max) = (bounds.min(), bounds.max());
+    flatten_under(rule, (middle(min.0, max.0), middle(min.1, max.1)))
+}
+
+fn flatten_under(rule: &Rule, (x, y): Cell) -> Cell {
+    let (width, height) = rule.topology().sides();
+    (
+        if width == 0 { x } else { 0 },
+        if height == 0 { y } else { 0 },
+    )
 }
 
 fn affects_centre(table: &Table, (dx, dy): (i64, i64)) -> bool {

@@ -1,7 +1,9 @@
 //! What an analysis found.
 
 use std::fmt;
+use std::sync::Arc;
 
+use super::details::Details;
 use super::growth::Source;
 use super::kind::Kind;
 use super::objects::census::Census;
@@ -14,7 +16,8 @@ use crate::format::apgcode::Apgcode;
 /// What a pattern is. Generations count from the pattern that was analysed, whatever its own number.
 ///
 /// It prints as one line. Analyses are equal when their verdicts are: the [`objects`](Self::objects),
-/// [`statistics`](Self::statistics) and [`rule_range`](Self::rule_range) do not count.
+/// [`statistics`](Self::statistics) and [`rule_range`](Self::rule_range) do not count. Those three
+/// are worked out when they are first asked for, and are `None` if that does not fit under the memory cap.
 ///
 /// ```
 /// use sparse_life::analysis::Kind;
@@ -38,8 +41,9 @@ use crate::format::apgcode::Apgcode;
 /// ```
 #[derive(Clone, Debug)]
 pub struct Analysis {
-    pub(super) verdict: Verdict,
-    pub(super) details: AnalysisDetails,
+    verdict: Verdict,
+    /// The results that depend on the pattern's position or on the available memory.
+    details: Option<Arc<Details>>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -60,15 +64,6 @@ pub(super) enum Verdict {
     Unknown {
         outgrown_at: Option<u64>,
     },
-}
-
-/// The results that depend on the pattern's position or on the available memory. They are ignored
-/// when analyses are compared.
-#[derive(Clone, Debug, Default)]
-pub(super) struct AnalysisDetails {
-    pub objects: Option<Vec<Object>>,
-    pub statistics: Option<Box<Statistics>>,
-    pub rule_range: Option<Box<RuleRange>>,
 }
 
 /// See [`Analysis`] for an example of each method that has none of its own.
@@ -137,19 +132,19 @@ impl Analysis {
     /// They are shown at the [`lifespan`](Self::lifespan), or at generation 0 of a pattern that
     /// repeats. There are none if one lies off the plane by then. See [`Object`] for an example.
     pub fn objects(&self) -> Option<&[Object]> {
-        self.details.objects.as_deref()
+        self.details.as_ref()?.objects()
     }
 
     /// The heat and other figures of a still life, oscillator or spaceship that is small enough to
     /// have a [`census`](Self::census). See [`Statistics`] for an example.
     pub fn statistics(&self) -> Option<&Statistics> {
-        self.details.statistics.as_deref()
+        self.details.as_ref()?.statistics()
     }
 
     /// The isotropic rules in which such a pattern runs the same. For any other pattern there is
     /// [`Board::rule_range`](crate::Board::rule_range). See [`RuleRange`] for an example.
     pub fn rule_range(&self) -> Option<RuleRange> {
-        self.details.rule_range.as_deref().copied()
+        self.details.as_ref()?.rule_range()
     }
 
     /// The guns, rakes and puffers of a pattern that grows for ever, the shortest period first.
@@ -182,6 +177,15 @@ impl Analysis {
             Verdict::Unknown { outgrown_at } => outgrown_at,
             _ => None,
         }
+    }
+
+    pub(super) fn new(verdict: Verdict, details: Option<Details>) -> Analysis {
+        let details = details.map(Arc::new);
+        Analysis { verdict, details }
+    }
+
+    pub(super) fn unknown(outgrown_at: Option<u64>) -> Analysis {
+        Analysis::new(Verdict::Unknown { outgrown_at }, None)
     }
 
     fn sole_source(&self) -> Option<&Source> {

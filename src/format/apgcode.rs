@@ -96,6 +96,10 @@ impl Apgcode {
         }
     }
 
+    pub(crate) fn is_oversized(&self) -> bool {
+        is_oversized(&self.0)
+    }
+
     pub(crate) fn is_of_source(&self) -> bool {
         is_of_source(&self.0)
     }

@@ -6,6 +6,7 @@ mod common;
 mod algebra;
 mod apgcodes;
 mod census;
+mod classifier;
 mod details;
 mod endings;
 mod growth;

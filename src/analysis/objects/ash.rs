@@ -20,6 +20,8 @@ use crate::base::sort::{row_order, sort_by_key, sort_in_row_order};
 use crate::board::algebra::{Partition, clusters};
 use crate::{Cell, Rect, Result};
 
+/// The longest period that a routine attempt looks for. Nearly all natural objects have at most this.
+pub(crate) const MAX_ROUTINE_PERIOD: u64 = 64;
 /// The reach of the first retry. It is enough to join the pieces of a pulsar.
 const FIRST_REACH: u64 = 4;
 /// The longest period tried is this times the reach, since larger objects tend to have longer

@@ -4,10 +4,11 @@
 use std::sync::Arc;
 
 use super::object::Object;
-use super::separation::separate;
+use super::separation::{Walk, walk_period};
 use super::species::Species;
 use crate::analysis::give_up::{Attempt, GiveUp};
-use crate::analysis::period::recurrence::find_period;
+use crate::analysis::period::motion::Motion;
+use crate::analysis::period::recurrence::find_period_of_list;
 use crate::analysis::runner::Runner;
 use crate::base::sort::sort_in_row_order;
 use crate::{Cell, FxHashMap};
@@ -42,6 +43,28 @@ impl Catalogue {
         max_period: u64,
         found: &mut Vec<Object>,
     ) -> Attempt<()> {
+        self.look_up(runner, cells, max_period, None, found)
+    }
+
+    /// Like [`identify`](Self::identify), for `cells` whose least period and displacement are known.
+    pub fn identify_with_motion(
+        &mut self,
+        runner: &mut Runner,
+        cells: &[Cell],
+        motion: Motion,
+        found: &mut Vec<Object>,
+    ) -> Attempt<()> {
+        self.look_up(runner, cells, motion.period, Some(motion), found)
+    }
+
+    fn look_up(
+        &mut self,
+        runner: &mut Runner,
+        cells: &[Cell],
+        max_period: u64,
+        motion: Option<Motion>,
+        found: &mut Vec<Object>,
+    ) -> Attempt<()> {
         let (left, top) = runner.space.extent(cells).min();
         let mut shape = cells.to_vec();
         for (x, y) in &mut shape {
@@ -52,7 +75,11 @@ impl Catalogue {
             Some(entry) if entry.period > max_period => return Err(GiveUp::Unproven),
             Some(entry) => entry,
             None => {
-                let entry = self.identify_new(runner, &shape, max_period)?;
+                let motion = match motion {
+                    Some(motion) => motion,
+                    None => find_period_of_list(runner, &shape, max_period)?,
+                };
+                let entry = self.identify_new(runner, &shape, motion)?;
                 self.insert(runner, shape, entry)
             }
         };
@@ -60,26 +87,28 @@ impl Catalogue {
         Ok(())
     }
 
-    /// Finds the period and the objects of a `shape` that is not in the cache.
+    /// Finds the objects of a `shape` that repeats with `motion` and is not in the cache.
     #[inline(never)]
     fn identify_new(
         &mut self,
         runner: &mut Runner,
         shape: &[Cell],
-        max_period: u64,
+        motion: Motion,
     ) -> Attempt<CatalogueEntry> {
-        let pattern = runner.start_large(shape)?;
-        let motion = find_period(runner, pattern.cells(), max_period)?;
-        drop(pattern);
         let (period, mut objects) = (motion.period, Vec::new());
-        let parts = separate(runner, shape, motion)?;
+        let Walk {
+            mut parts,
+            later_phases,
+        } = walk_period(runner, shape, motion)?;
         if parts.len() == 1 {
-            let species = Arc::new(Species::observe(runner, shape.to_vec(), motion)?);
+            let cells = parts.swap_remove(0);
+            let species = Arc::new(Species::observe(runner, cells, later_phases, motion)?);
             objects.push(Object {
                 species,
                 origin: (0, 0),
             });
         } else {
+            drop(later_phases);
             for part in parts {
                 self.identify(runner, &part, period, &mut objects)?;
             }

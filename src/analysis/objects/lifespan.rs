@@ -10,20 +10,28 @@ use super::encounters::{Fleet, for_each_crossing};
 use super::object::{Object, PhaseCache};
 use crate::analysis::runner::Runner;
 use crate::base::sort::sort_by_key;
+use crate::cells::Cells;
 use crate::{FxHashSet, Result, Simulation};
 
-/// The lifespan of `simulation`, which is at generation 0 and consists only of `objects` from
-/// generation `end` on.
+/// The lifespan of `pattern`, which consists only of `objects` from generation `end` on.
+///
+/// `head_start` is the pattern at a later generation. If it has not settled by then, the search
+/// starts there.
 pub(crate) fn lifespan(
     runner: &mut Runner,
-    mut simulation: Simulation,
+    pattern: &dyn Cells,
+    head_start: Option<Simulation>,
     objects: &[Object],
     end: u64,
 ) -> Result<u64> {
     let prediction = FinalObjects { objects, end };
+    let mut simulation = match head_start {
+        Some(later) if !prediction.matches(runner, &later)? => later,
+        _ => runner.copy(pattern)?,
+    };
     // Bisect for a generation at which the prediction turns from wrong to right.
     let mut lifespan = 0;
-    if !prediction.matches(runner, &simulation)? {
+    if simulation.generation() > 0 || !prediction.matches(runner, &simulation)? {
         lifespan = end;
         while lifespan - simulation.generation() > 1 {
             let mut probe = simulation.clone();

@@ -97,7 +97,7 @@ impl fmt::Debug for Object {
     }
 }
 
-/// A cache of the cells of each species in each phase. Species are keyed by address, so the cache
+/// A cache of the phases that species do not keep themselves. Species are keyed by address, so the cache
 /// must not outlive them.
 #[derive(Default)]
 pub(crate) struct PhaseCache(FxHashMap<(*const Species, u64), Vec<Cell>>);
@@ -106,23 +106,26 @@ impl PhaseCache {
     /// The cells of `object` after it has run alone for `generations`, which may be negative. A
     /// cell that would lie off the plane is `None`.
     #[inline(never)]
-    pub fn cells_after(
-        &mut self,
+    pub fn cells_after<'a>(
+        &'a mut self,
         runner: &mut Runner,
-        object: &Object,
+        object: &'a Object,
         generations: i128,
-    ) -> Result<impl ExactSizeIterator<Item = Option<Cell>> + use<'_>> {
+    ) -> Result<impl ExactSizeIterator<Item = Option<Cell>> + use<'a>> {
         let Object { species, origin } = object;
         let (period, (dx, dy)) = (species.motion.period, species.motion.displacement);
         let periods = generations.div_euclid(period.into());
         let phase = generations.rem_euclid(period.into()) as u64;
-        let cells = match self.0.entry((Arc::as_ptr(species), phase)) {
-            Entry::Occupied(known) => known.into_mut(),
-            Entry::Vacant(unknown) => {
-                let mut simulation = runner.start_large(&species.cells)?;
-                runner.advance_to(&mut simulation, phase)?;
-                unknown.insert(simulation.iter().collect())
-            }
+        let cells = match species.kept_phase(phase) {
+            Some(cells) => cells,
+            None => match self.0.entry((Arc::as_ptr(species), phase)) {
+                Entry::Occupied(known) => known.into_mut(),
+                Entry::Vacant(unknown) => {
+                    let mut simulation = runner.start_large(&species.cells)?;
+                    runner.advance_to(&mut simulation, phase)?;
+                    unknown.insert(simulation.iter().collect())
+                }
+            },
         };
         let left = i128::from(origin.0) + periods * i128::from(dx);
         let top = i128::from(origin.1) + periods * i128::from(dy);

@@ -17,6 +17,20 @@ use crate::board::algebra::Partition;
 use crate::rule::{Neighbourhood, Table, in_plane};
 use crate::{Cell, FxHashSet, Rect, Result};
 
+/// The most cells of later phases that a walk records, which take 16 MiB.
+const MAX_RECORDED_CELLS: usize = 1 << 20;
+/// The record may take an eighth of the memory for lists.
+const LIST_BYTES_PER_RECORDED_CELL: usize = 8 * size_of::<Cell>();
+
+/// What one walk through a period finds.
+pub(crate) struct Walk {
+    /// The parts that each repeat by themselves.
+    pub parts: Vec<Vec<Cell>>,
+    /// The cells at generations 1, 2 and so on, in row order. The list stops before the period ends,
+    /// or earlier if it would grow too large.
+    pub later_phases: Vec<Vec<Cell>>,
+}
+
 /// Splits `cells` into parts that each repeat by themselves. `cells` must repeat with `motion`, but
 /// may also emit other cells, as a gun does.
 ///
@@ -26,6 +40,11 @@ pub(crate) fn separate(
     cells: &[Cell],
     motion: Motion,
 ) -> Attempt<Vec<Vec<Cell>>> {
+    Ok(walk_period(runner, cells, motion)?.parts)
+}
+
+/// Like [`separate`], but also returns the phases, so that they need not be stepped again.
+pub(crate) fn walk_period(runner: &mut Runner, cells: &[Cell], motion: Motion) -> Attempt<Walk> {
     let table = runner.space.rule.table();
     let mut groups = Partition::new(cells.len());
     let mut living: Vec<Labelled> = Vec::with_capacity(cells.len());
@@ -34,7 +53,9 @@ pub(crate) fn separate(
     }
     sort_labelled(&mut living);
     let mut contested = FxHashSet::default();
-    for _ in 0..motion.period {
+    let capacity = MAX_RECORDED_CELLS.min(runner.list_memory() / LIST_BYTES_PER_RECORDED_CELL);
+    let (mut later_phases, mut recorded) = (Vec::new(), 0_usize);
+    for generation in 1..=motion.period {
         runner.poll()?;
         let bytes = 3 * size_of_val(&living[..]) + 3 * contested.allocation_size();
         require(living.len() as u64 <= runner.max_population)?;
@@ -55,6 +76,11 @@ pub(crate) fn separate(
             }
         })?;
         living = next;
+        // A list takes as much memory as two more cells.
+        recorded = recorded.saturating_add(living.len() + 2);
+        if generation < motion.period && recorded <= capacity {
+            later_phases.push(living.iter().map(|&(cell, _)| cell).collect());
+        }
     }
 
     // Each cell belongs to the same object as the cell that takes its place one period later.
@@ -69,7 +95,11 @@ pub(crate) fn separate(
     // Make the forced joins first, since they often remove the need to choose between partners.
     let mut join = |may_choose| prevent_births(table, &contested, &mut groups, may_choose);
     while join(false) || join(true) {}
-    Ok(groups.split(cells.iter().copied()))
+    let parts = groups.split(cells.iter().copied());
+    Ok(Walk {
+        parts,
+        later_phases,
+    })
 }
 
 /// Joins each group that would by itself give birth at a contested cell to another group next to

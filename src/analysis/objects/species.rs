@@ -12,10 +12,14 @@ const MAX_ENCODED_CELLS: u128 = 1 << 22;
 /// The memory for one cell of an envelope. It takes 17 bytes in a hash set, which may be less than
 /// half full.
 const BYTES_PER_ENVELOPE_CELL: usize = 40;
+/// A species keeps its later phases if they have at most this many cells, as the pulsar's do.
+const MAX_KEPT_CELLS: usize = 128;
 
 /// An object in one phase and orientation, with the top-left corner of its bounds at (0, 0).
 pub(crate) struct Species {
     pub cells: Vec<Cell>,
+    /// The cells at generations 1, 2 and so on. Only a small object keeps them.
+    pub later_phases: Vec<Vec<Cell>>,
     pub motion: Motion,
     pub apgcode: Apgcode,
     /// The fewest generations from the phase that `apgcode` encodes to the phase in `cells`.
@@ -28,32 +32,60 @@ pub(crate) struct Species {
 }
 
 impl Species {
-    /// Runs `cells`, which repeat with `motion`, for one period, and describes them.
-    pub fn observe(runner: &mut Runner, cells: Vec<Cell>, motion: Motion) -> Result<Species> {
+    /// Describes `cells`, which repeat with `motion`, and whose first `later_phases` are known.
+    pub fn observe(
+        runner: &mut Runner,
+        cells: Vec<Cell>,
+        mut later_phases: Vec<Vec<Cell>>,
+        motion: Motion,
+    ) -> Result<Species> {
         let space = runner.space;
         let mut sweep = space.extent(&cells);
         let mut envelope = motion.is_stationary().then(FxHashSet::default);
         let envelope_capacity = runner.list_memory() / 4 / BYTES_PER_ENVELOPE_CELL;
         let mut speller = Speller::new(space, motion);
-        for_each_phase(runner, &cells, motion, &mut |runner, generation, phase| {
-            sweep = sweep.union(moved_back(space.extent(&phase), motion, generation));
-            envelope.take_if(|envelope| envelope.len() + phase.len() > envelope_capacity);
-            if let Some(envelope) = &mut envelope {
-                for (index, &cell) in phase.iter().enumerate() {
-                    runner.poll_at(index)?;
-                    envelope.insert(space.flatten(cell));
+        for_each_phase(
+            runner,
+            &cells,
+            &later_phases,
+            motion,
+            &mut |runner, generation, phase| {
+                sweep = sweep.union(moved_back(space.extent(phase), motion, generation));
+                envelope.take_if(|envelope| envelope.len() + phase.len() > envelope_capacity);
+                if let Some(envelope) = &mut envelope {
+                    for (index, &cell) in phase.iter().enumerate() {
+                        runner.poll_at(index)?;
+                        envelope.insert(space.flatten(cell));
+                    }
                 }
-            }
-            speller.consider(runner, generation, phase)
-        })?;
+                speller.consider(runner, generation, phase)
+            },
+        )?;
+        if later_phases.iter().map(Vec::len).sum::<usize>() > MAX_KEPT_CELLS {
+            later_phases = Vec::new();
+        }
         Ok(Species {
             phase: speller.best.as_ref().map_or(0, |best| best.phase),
             apgcode: speller.finish(&cells),
             cells,
+            later_phases,
             motion,
             sweep,
             envelope,
         })
+    }
+
+    /// The cells at a generation within the first period, if they are kept.
+    pub fn kept_phase(&self, generation: u64) -> Option<&[Cell]> {
+        match generation.checked_sub(1) {
+            None => Some(&self.cells),
+            Some(index) => self.later_phases.get(index as usize).map(Vec::as_slice),
+        }
+    }
+
+    /// The apgcode, unless the object is too large to spell out.
+    pub fn spelt_apgcode(&self) -> Option<Apgcode> {
+        (!self.apgcode.is_oversized()).then(|| self.apgcode.clone())
     }
 }
 
@@ -69,26 +101,40 @@ pub(crate) fn apgcode(
     motion: Motion,
 ) -> Result<Option<Apgcode>> {
     let mut speller = Speller::new(runner.space, motion);
-    for_each_phase(runner, cells, motion, &mut |runner, generation, phase| {
-        speller.consider(runner, generation, phase)
-    })?;
+    for_each_phase(
+        runner,
+        cells,
+        &[],
+        motion,
+        &mut |runner, generation, phase| speller.consider(runner, generation, phase),
+    )?;
     Ok(speller.best.is_some().then(|| speller.finish(cells)))
 }
 
 /// Receives the generation and the cells of one phase.
-type PhaseVisitor<'a> = &'a mut dyn FnMut(&mut Runner, u64, Vec<Cell>) -> Result<()>;
+type PhaseVisitor<'a> = &'a mut dyn FnMut(&mut Runner, u64, &[Cell]) -> Result<()>;
 
+/// Visits `cells` and the `later_phases` that are known, and runs the rest of the period.
 #[inline(never)]
 fn for_each_phase(
     runner: &mut Runner,
     cells: &[Cell],
+    later_phases: &[Vec<Cell>],
     motion: Motion,
     visit: PhaseVisitor,
 ) -> Result<()> {
-    let mut simulation = runner.start(cells);
-    for generation in 0..motion.period {
-        runner.advance_to(&mut simulation, generation)?;
-        visit(runner, generation, simulation.iter().collect())?;
+    visit(runner, 0, cells)?;
+    for (generation, phase) in (1..).zip(later_phases) {
+        visit(runner, generation, phase)?;
+    }
+    let known = later_phases.len() as u64;
+    if known + 1 < motion.period {
+        let mut simulation = runner.start(later_phases.last().map_or(cells, Vec::as_slice));
+        simulation.set_generation(known);
+        for generation in known + 1..motion.period {
+            runner.advance_to(&mut simulation, generation)?;
+            visit(runner, generation, &Vec::from_iter(simulation.iter()))?;
+        }
     }
     Ok(())
 }
@@ -132,18 +178,14 @@ impl Speller {
 
     /// Tries every orientation of `cells`, which are the phase at `generation`.
     #[inline(never)]
-    fn consider(
-        &mut self,
-        runner: &mut Runner,
-        generation: u64,
-        mut cells: Vec<Cell>,
-    ) -> Result<()> {
+    fn consider(&mut self, runner: &mut Runner, generation: u64, cells: &[Cell]) -> Result<()> {
         self.cells_seen += cells.len() as u128;
         if self.cells_seen > MAX_ENCODED_CELLS {
             self.best = None;
             return Ok(());
         }
         let space = runner.space;
+        let mut cells = cells.to_vec();
         space.unroll(&mut cells);
         let phase = (self.motion.period - generation) % self.motion.period;
         for &transform in &space.symmetries {

@@ -72,6 +72,16 @@ pub(crate) fn find_period(
     Err(GiveUp::Unproven)
 }
 
+/// Like [`find_period`], for a list of cells.
+pub(crate) fn find_period_of_list(
+    runner: &mut Runner,
+    cells: &[Cell],
+    max_period: u64,
+) -> Attempt<Motion> {
+    let pattern = runner.start_large(cells)?;
+    find_period(runner, pattern.cells(), max_period)
+}
+
 /// Compares `pattern` with `later` moved back by `(dx, dy)`, and returns a cell at which they
 /// differ.
 pub(crate) fn first_difference(

@@ -69,7 +69,8 @@ fn rule_range_within(
 ) -> Result<Option<RuleRange>> {
     let space = Space::new(rule);
     let runner = &mut Runner::new(&space, Budget::new(limits), u64::MAX);
-    match if_possible(SeenNeighbourhoods::observe(runner, pattern, generations))? {
+    let simulation = runner.copy(pattern)?;
+    match if_possible(SeenNeighbourhoods::observe(runner, simulation, generations))? {
         Some(seen) => Ok(seen.rule_range(rule)),
         None => Err(runner.budget.out_of_memory().into()),
     }
@@ -79,14 +80,13 @@ fn rule_range_within(
 pub(crate) struct SeenNeighbourhoods([bool; 512]);
 
 impl SeenNeighbourhoods {
-    /// Runs `pattern` for `generations`.
+    /// Runs `simulation`, which is at generation 0, for `generations`.
     pub fn observe(
         runner: &mut Runner,
-        pattern: &dyn Cells,
+        mut simulation: Simulation,
         generations: u64,
     ) -> Attempt<SeenNeighbourhoods> {
         let topology = runner.space.rule.topology();
-        let mut simulation = runner.copy(pattern)?;
         let mut tallies = FxHashMap::<Cell, Neighbourhood>::default();
         let mut is_seen = [false; 512];
         is_seen[0] = true;

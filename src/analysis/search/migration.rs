@@ -5,7 +5,7 @@
 
 use super::tally::SearchTally;
 use crate::analysis::objects::species::{self, HexagonalSymmetry};
-use crate::analysis::period::recurrence::find_period;
+use crate::analysis::period::recurrence::find_period_of_list;
 use crate::analysis::runner::Runner;
 use crate::analysis::space::Space;
 use crate::base::budget::Budget;
@@ -52,7 +52,7 @@ fn current_code(space: &Space, old: &Apgcode) -> Option<Apgcode> {
     // within its period.
     let max_population = 1000 + 100 * cells.len() as u64;
     let runner = &mut Runner::new(space, Budget::new(Limits::default()), max_population);
-    let motion = find_period(runner, runner.start(&cells).cells(), period).ok()?;
+    let motion = find_period_of_list(runner, &cells, period).ok()?;
     let new = species::apgcode(runner, &cells, motion).ok()??;
     // A ship on a torus keeps the prefix of an oscillator.
     let (_, spelling) = new.as_str().split_once('_')?;

@@ -4,8 +4,7 @@
 //! |---|---|
 //! | `settings`, `catagolue` | Which soup each seed stands for |
 //! | `tally` | The results of a set of seeds |
-//! | `soup_runner/` | The fast path for one soup, in the arena |
-//! | `worker` | One thread's soups, with the general engines as the fallback |
+//! | `worker` | Puts one thread's soups through a classifier, and counts their objects |
 //! | `sharing` | Distributes seeds among threads |
 //! | `state` | The public `Search` |
 //! | `file`, `migration` | Saving and loading |
@@ -15,7 +14,6 @@ mod file;
 mod migration;
 mod settings;
 mod sharing;
-mod soup_runner;
 mod state;
 mod tally;
 mod worker;

@@ -1,6 +1,9 @@
 //! Everything that determines a search's results, apart from its seeds.
 
 use super::catagolue::CatagolueSoup;
+use crate::analysis::runner::Runner;
+use crate::analysis::space::centre_under;
+use crate::analysis::workspace::Specimen;
 use crate::base::budget::{Budget, Halt};
 use crate::cells::block::Edit;
 use crate::cells::{CellSink, CellSource, Gatherer};
@@ -163,7 +166,7 @@ impl SearchSettings {
     }
 
     /// Appends the live cells of the soup for `seed` to `cells`.
-    pub(super) fn add_cells(&self, seed: u64, cells: &mut Vec<Cell>) {
+    fn add_cells(&self, seed: u64, cells: &mut Vec<Cell>) {
         match &self.soups {
             Soups::Own(soup) => soup.cells(seed).for_each(|cell| cells.push(cell)),
             Soups::Catagolue(soup) => soup.add_cells(seed, cells),
@@ -233,9 +236,42 @@ impl SearchSettings {
 /// The soup for `seed`, moved so that the cell at `origin` is at (0, 0). Its cells are drawn as they
 /// are sent, so a large soup is never held as a list.
 pub(super) struct SoupSource<'a> {
-    pub settings: &'a SearchSettings,
-    pub seed: u64,
-    pub origin: Cell,
+    settings: &'a SearchSettings,
+    seed: u64,
+    origin: Cell,
+}
+
+impl SoupSource<'_> {
+    /// The soup for `seed`, as far as possible from the edge of the plane.
+    pub fn centred(settings: &SearchSettings, seed: u64) -> SoupSource<'_> {
+        SoupSource {
+            settings,
+            seed,
+            origin: centre_under(&settings.rule, settings.area()),
+        }
+    }
+
+    fn moved(&self, (x, y): Cell) -> Cell {
+        (x - self.origin.0, y - self.origin.1)
+    }
+}
+
+impl Specimen for SoupSource<'_> {
+    fn area(&self) -> Rect {
+        let area = self.settings.area();
+        Rect::new(self.moved(area.min()), self.moved(area.max()))
+    }
+
+    fn list(&self, cells: &mut Vec<Cell>) {
+        self.settings.add_cells(self.seed, cells);
+        for cell in cells {
+            *cell = self.moved(*cell);
+        }
+    }
+
+    fn load(&self, runner: &mut Runner) -> Result<Simulation> {
+        runner.load(self, self.settings.area().area())
+    }
 }
 
 impl CellSource for SoupSource<'_> {
@@ -246,20 +282,19 @@ impl CellSource for SoupSource<'_> {
         budget: &mut Budget,
     ) -> Result<(), Halt> {
         let mut gatherer = Gatherer::new(sink, edit, budget);
-        let moved = |(x, y): Cell| (x - self.origin.0, y - self.origin.1);
         if let Soups::Own(soup) = &self.settings.soups {
             for word in 0..soup.word_count() {
                 // A soup of low density may draw for a long time without adding a cell.
                 gatherer.poll_at(word as usize)?;
                 for cell in soup.cells_in_word(self.seed, word) {
-                    gatherer.add_bits(moved(cell), 1)?;
+                    gatherer.add_bits(self.moved(cell), 1)?;
                 }
             }
         } else {
             let mut cells = Vec::new();
-            self.settings.add_cells(self.seed, &mut cells);
+            self.list(&mut cells);
             for cell in cells {
-                gatherer.add_bits(moved(cell), 1)?;
+                gatherer.add_bits(cell, 1)?;
             }
         }
         gatherer.finish()

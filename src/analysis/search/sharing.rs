@@ -7,8 +7,7 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 use super::settings::SearchSettings;
 use super::tally::{SearchTally, Seeds};
 use super::worker::SearchWorker;
-use crate::analysis::runner::Runner;
-use crate::analysis::space::Space;
+use crate::analysis::workspace::SHAPE_CACHE_DIVISOR;
 use crate::base::budget::{Budget, Watch};
 use crate::{ErrorKind, Limits, Progress, Result, Threads};
 
@@ -32,7 +31,6 @@ pub(super) fn run(
     let total = pending.len();
     let job = SearchJob {
         settings,
-        space: Space::new(settings.rule()),
         done: AtomicU64::new(0),
         shared: Mutex::new(SharedState {
             pending,
@@ -72,7 +70,6 @@ pub(super) fn run(
 
 struct SearchJob<'a> {
     settings: &'a SearchSettings,
-    space: Space,
     /// How many soups are finished.
     done: AtomicU64,
     shared: Mutex<SharedState<'a>>,
@@ -114,16 +111,13 @@ impl<'a> SearchJob<'a> {
         if self.shared().pending.len() == 0 {
             return Ok(());
         }
-        let shapes_memory = budget.memory / 8;
-        budget.memory -= shapes_memory;
-        let mut worker = SearchWorker::new(self.settings, shapes_memory);
-        let max_population = self.settings.max_population();
-        let runner = &mut Runner::new(&self.space, budget.part(), max_population);
-        runner.spare_memory /= threads as usize;
+        // Leave room for the classifier's cache of shapes, which a long search fills.
+        budget.memory -= budget.memory / SHAPE_CACHE_DIVISOR;
+        let mut worker = SearchWorker::new(self.settings, threads as usize);
         while let Some(batch) = self.take_batch(threads) {
             let mut next = batch.start;
             let outcome = batch.clone().try_for_each(|seed| -> Result<()> {
-                worker.run(runner, seed)?;
+                worker.run(budget, seed)?;
                 next += 1;
                 self.done.fetch_add(1, Relaxed);
                 Ok(())

@@ -1,7 +1,8 @@
 //! The arena's cells, and which of its chunks are awake.
 
 use super::chunks::{
-    ChunkMap, ChunkPosition, ChunkRect, ChunkSet, SIDE_IN_CHUNKS, span, with_neighbours,
+    ChunkMap, ChunkPosition, ChunkRect, ChunkSet, SIDE_IN_CHUNKS, nonzero_bytes, span,
+    with_neighbours,
 };
 use super::window::{ArenaStrip, ArenaStrips, Window, WindowKernel};
 use crate::base::bits::set_bits;
@@ -160,6 +161,16 @@ impl Arena {
             *row = (part(strip) >> shift | part(strip + 1) << 1 << (63 - shift)) & mask;
         }
         rows
+    }
+
+    /// Calls `visit` with each band of 64×8 cells that is not empty: its top-left cell, and its rows.
+    pub fn for_each_band(&self, mut visit: impl FnMut(Cell, [u64; 8])) {
+        for y in span(self.active_lines().1) {
+            for strip in set_bits(nonzero_bytes(self.occupied[y])) {
+                let rows = std::array::from_fn(|row| self.strips[strip].0[row][y]);
+                visit((64 * strip as i64, 8 * y as i64), rows);
+            }
+        }
     }
 
     /// Kills the cells in `rect`, without waking any chunk.

@@ -1,9 +1,10 @@
-//! The arena: a fixed bitmap of 512×512 cells, in which a soup search runs its soups.
+//! The arena: a fixed bitmap of 512×512 cells, in which the analysis runs soups and other small
+//! patterns.
 //!
 //! A soup is small, short-lived and one of millions. Its cost is dominated by what the general
 //! engines can neglect: starting up, noticing that nothing changes any more, and listing the cells.
 //! The arena makes these cheap by having a fixed size and running only B/S rules. It is not a
-//! `Stepper`: the search drives it directly, and hands a soup that outgrows it to a `Simulation`.
+//! `Stepper`: the analysis drives it directly, and hands a soup that outgrows it to a `Simulation`.
 //!
 //! The bitmap is divided into *chunks* of 8×8 cells, and advances by *bursts* of eight generations.
 //! If a cell and all cells within two of it are as they were two generations ago, the cell will be

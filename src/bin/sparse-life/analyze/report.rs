@@ -57,7 +57,7 @@ impl<'a> AnalysisReport<'a> {
             ..
         } = findings;
         let sources = analysis.sources().iter().map(BehaviourReport::of_source);
-        let objects = analysis.objects().filter(|_| shows_objects);
+        let objects = shows_objects.then(|| analysis.objects()).flatten();
         let object_report = |object| ObjectReport::new(object, rule);
         AnalysisReport {
             file: file.map(Path::to_string_lossy),

@@ -48,10 +48,12 @@ impl Display for AnalysisSummary<'_> {
             self.write_census(f, "output", source.output())?;
         }
         self.write_census(f, "debris", analysis.debris())?;
-        match analysis.objects() {
-            Some(objects) if self.findings.shows_objects => self.write_objects(f, objects),
-            _ => Ok(()),
+        if self.findings.shows_objects
+            && let Some(objects) = analysis.objects()
+        {
+            self.write_objects(f, objects)?;
         }
+        Ok(())
     }
 }
 

@@ -1,6 +1,6 @@
-//! The soup runner against `Board::step`, at every SIMD level that this processor has.
+//! The arena runner against `Board::step`, at every SIMD level that this processor has.
 
-use super::run::{SoupEnding, SoupRunner};
+use super::run::{ArenaEnding, ArenaRunner};
 use crate::analysis::objects::catalogue::Catalogue;
 use crate::analysis::runner::Runner;
 use crate::analysis::space::Space;
@@ -21,18 +21,18 @@ enum Observed {
 /// Runs `soups` one after another in one runner.
 fn run_all(level: Level, soups: &[Board], limit: u64) -> Vec<Observed> {
     let (rule, area) = (soups[0].rule(), Rect::new((-128, -128), (127, 127)));
-    let mut soup_runner = SoupRunner::new(level, rule, area, 1 << 16).unwrap();
+    let mut arena = ArenaRunner::new(level, rule.table().counts().unwrap(), 1 << 16);
     let (space, catalogue) = (Space::new(rule), &mut Catalogue::default());
     let runner = &mut Runner::new(&space, Budget::new(Limits::default()), 1 << 20);
     let run = |soup: &Board| {
-        let (cells, mut objects): (Vec<Cell>, _) = (soup.iter().collect(), Vec::new());
-        let ending = soup_runner.run(runner, catalogue, (&cells, area), limit, &mut objects);
+        let cells: Vec<Cell> = soup.iter().collect();
+        let ending = arena.run(runner, catalogue, (&cells, area), limit, None);
         match ending.unwrap() {
-            SoupEnding::Settled => {
+            ArenaEnding::Settled { objects, .. } => {
                 Observed::Settled(objects.iter().map(|one| one.cells().collect()).collect())
             }
-            SoupEnding::HandedOver { cells, generation } => {
-                assert!(generation <= limit && objects.is_empty());
+            ArenaEnding::HandedOver { cells, generation } => {
+                assert!(generation <= limit);
                 Observed::HandedOver(cells, generation)
             }
         }
@@ -42,10 +42,9 @@ fn run_all(level: Level, soups: &[Board], limit: u64) -> Vec<Observed> {
 
 /// Checks that `soup` really ends as `observed`.
 fn check(soup: &Board, observed: &Observed, limit: u64) {
-    // The runner moves (0, 0) to the centre of the arena.
     let board = |cells: &[Cell]| {
         let mut board = Board::with_rule(soup.rule());
-        board.extend(cells.iter().map(|&(x, y)| (x - 256, y - 256)));
+        board.extend(cells);
         board
     };
     let later = |mut board: Board, generations| {

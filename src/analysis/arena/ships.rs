@@ -86,6 +86,10 @@ impl Ships {
         self.ships.len()
     }
 
+    pub fn iter(&self) -> impl Iterator<Item = &Object> {
+        self.ships.iter().map(|ship| &ship.object)
+    }
+
     /// Moves the ships on by a burst.
     pub fn advance(&mut self) {
         for ship in &mut self.ships {
@@ -195,7 +199,7 @@ impl Ships {
         arena.bounds().is_none_or(is_past)
     }
 
-    /// Removes and returns all ships, and resets the state for the next soup.
+    /// Removes and returns all ships, and resets the state for the next pattern.
     pub fn drain(&mut self) -> impl Iterator<Item = Object> + '_ {
         self.shape_hashes.iter_mut().for_each(Vec::clear);
         self.ships.drain(..).map(|ship| ship.object)
