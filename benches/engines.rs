@@ -5,7 +5,7 @@ mod common;
 use std::hint::black_box;
 
 use criterion::{Criterion, criterion_group, criterion_main};
-use sparse_life::{Board, Engine, Rect, Simulation, Threads, patterns};
+use sparse_life::{Board, Engine, History, Rect, Simulation, Threads, patterns};
 
 use common::{acorn, bench_changing, soup, under};
 
@@ -53,6 +53,28 @@ fn advance(c: &mut Criterion) {
                 s.advance(generations).unwrap()
             });
         }
+    }
+}
+
+/// Gathering the envelope, beside the same run without it.
+fn history(c: &mut Criterion) {
+    let gun = patterns::get("gosper-glider-gun").unwrap();
+    let torus = under("B3/S23:T256,256", &soup(256));
+    for (name, board, generations) in [
+        ("acorn to 5206", acorn(), 5206),
+        ("soup 1024 to 1000", soup(1024), 1000),
+        ("gun to 10000", gun, 10_000),
+        ("torus 256 to 1000", torus, 1000),
+    ] {
+        let mut group = c.benchmark_group(format!("history of {name}"));
+        let start = || Some(simulation(&board, Engine::Tiles, Threads::ONE));
+        bench_changing(&mut group, "without", start, |s| {
+            s.take().unwrap().advance(generations).unwrap()
+        });
+        bench_changing(&mut group, "with", start, |s| {
+            let mut history = History::from(s.take().unwrap());
+            history.advance(generations).unwrap()
+        });
     }
 }
 
@@ -145,5 +167,5 @@ fn comparisons(c: &mut Criterion) {
     }
 }
 
-criterion_group!(name = benches; config = common::brief(); targets = advance, threads, short_calls, comparisons, extend, near_the_edge);
+criterion_group!(name = benches; config = common::brief(); targets = advance, history, threads, short_calls, comparisons, extend, near_the_edge);
 criterion_main!(benches);

@@ -8,7 +8,7 @@ mod common;
 use std::path::Path;
 use std::process::Command;
 
-use sparse_life::{Board, Engine, Simulation};
+use sparse_life::{Board, Engine, History, HistoryState, Simulation};
 use tempfile::tempdir;
 
 const ENGINES: [Engine; 4] = [
@@ -18,9 +18,13 @@ const ENGINES: [Engine; 4] = [
     Engine::HashLife,
 ];
 
+/// Where Debian's package keeps `LifeHistory.rule`.
+const RULES_FOLDER: &str = "/usr/share/golly/Rules/";
+
 /// Has Golly take `input` to `generation` and save it as `output`. Returns its count of cells.
 fn golly(algorithm: &str, input: &Path, generation: u64, step: u64, output: &Path) -> u128 {
     let run = Command::new("bgolly")
+        .args(["-s", RULES_FOLDER])
         .args([
             "-a",
             algorithm,
@@ -183,4 +187,45 @@ fn a_checkpoint_passes_to_golly_and_back() {
         (returned.generation(), returned),
         (1 << 41, simulation.to_board().unwrap())
     );
+}
+
+/// A history of `width` by `height` cells around the origin, each in a random state from 0 to 5.
+fn six_state_soup(rule: &str, (width, height): (i64, i64), seed: u64) -> History {
+    use HistoryState::{Alive, Empty, Envelope, MarkedAlive, MarkedDead, Start};
+    let states = [Empty, Alive, Envelope, MarkedAlive, MarkedDead, Start];
+    let mut history = History::from(Board::with_rule(rule.parse().unwrap()));
+    for (index, random) in (0..width * height).zip(common::splitmix64(seed)) {
+        let cell = (index % width - width / 2, index / width - height / 2);
+        history.set_state(cell, states[(random % 6) as usize]);
+    }
+    history
+}
+
+#[test]
+#[ignore = "needs bgolly"]
+fn histories_run_as_in_golly_state_for_state() {
+    // Golly's RLE has no position, so the texts are compared from their headers on.
+    let from_header = |text: String| text[text.find("x = ").unwrap()..].replace('\n', "");
+    let folder = tempdir().unwrap();
+    let [input, output] = ["in.rle", "out.rle"].map(|name| folder.path().join(name));
+    for (rule, size) in [
+        ("B3/S23", (16, 16)),
+        ("B3/S23", (70, 45)),
+        ("B3/S23:T40,31", (40, 31)),
+        ("B3/S23:T150,140", (20, 20)),
+        ("B3/S23:P33,60", (33, 60)),
+        ("B3/S23:K30*,21", (30, 21)),
+    ] {
+        for (seed, generations) in (0..).zip([1, 2, 3, 8, 57, 300, 2001]) {
+            let mut ours = six_state_soup(rule, size, seed);
+            ours.save(&input).unwrap();
+            golly("RuleLoader", &input, generations, generations, &output);
+            ours.advance(generations).unwrap();
+            assert_eq!(
+                from_header(ours.to_rle().unwrap()),
+                from_header(std::fs::read_to_string(&output).unwrap()),
+                "{rule} at {generations}"
+            );
+        }
+    }
 }

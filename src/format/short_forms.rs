@@ -1,4 +1,4 @@
-//! `load`, `save` and `parse` on `Board` and `Simulation`: reading and writing with default options.
+//! `load`, `save` and `parse` on each kind of pattern: reading and writing with default options.
 
 use std::path::Path;
 use std::str::FromStr;
@@ -6,7 +6,7 @@ use std::str::FromStr;
 use super::read::loaded::Loaded;
 use super::read::options::ReadOptions;
 use super::write::options::WriteOptions;
-use crate::{Board, Error, Result, Simulation};
+use crate::{Board, Error, History, Result, Simulation};
 
 impl Board {
     /// Reads the cells, rule and generation of a file in any [`Format`](super::Format), gzipped or not.
@@ -96,6 +96,45 @@ impl Simulation {
     }
 }
 
+impl History {
+    /// As [`Simulation::load`], and keeps the states 0 to 5 of RLE under a rule such as `LifeHistory`.
+    /// The history of any other file starts with its live cells. [`to_rle`](Self::to_rle) has an
+    /// example of the text.
+    ///
+    /// # Errors
+    /// As [`ReadOptions::load`].
+    pub fn load(path: impl AsRef<Path>) -> Result<History> {
+        ReadOptions::new().load(path).map(Loaded::into_pattern)
+    }
+
+    /// As [`Simulation::save`]. An `.rle` file holds what [`to_rle`](Self::to_rle) gives, and the
+    /// other formats only the live cells.
+    ///
+    /// # Errors
+    /// As [`WriteOptions::save`].
+    pub fn save(&self, path: impl AsRef<Path>) -> Result<()> {
+        WriteOptions::new().save(self, path).map(drop)
+    }
+
+    /// Every cell's state as Golly's RLE, under the rule with the suffix `History`.
+    ///
+    /// ```
+    /// use sparse_life::History;
+    ///
+    /// let mut blinker: History = "x = 3, y = 2, rule = LifeHistory\n$AEC!".parse()?;
+    /// blinker.step()?;
+    /// let text = "#CXRLE Pos=0,0 Gen=1\nx = 3, y = 3, rule = LifeHistory\n.A$BED$.A!\n";
+    /// assert_eq!(blinker.to_rle()?, text);
+    /// # Ok::<(), sparse_life::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// As [`WriteOptions::to_text`].
+    pub fn to_rle(&self) -> Result<String> {
+        WriteOptions::new().to_text(self)
+    }
+}
+
 /// Reads the text of a pattern in any [`Format`](super::Format).
 ///
 /// ```
@@ -118,6 +157,15 @@ impl FromStr for Simulation {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Simulation> {
+        ReadOptions::new().parse(text).map(Loaded::into_pattern)
+    }
+}
+
+/// Reads the text of a pattern, as [`History::load`] reads a file.
+impl FromStr for History {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<History> {
         ReadOptions::new().parse(text).map(Loaded::into_pattern)
     }
 }

@@ -22,7 +22,8 @@ pub enum WarningKind {
     CellsLost,
     /// The file is right, but Golly would wrap its coordinates at 32 bits.
     BeyondGolly,
-    /// The input has marks, such as those of LifeHistory, and only its live cells were kept.
+    /// There were marks or an envelope, such as those of LifeHistory, and only the live cells were
+    /// read or written.
     MarksLost,
 }
 

@@ -19,6 +19,11 @@ pub(super) struct Canvas<'a> {
 }
 
 impl Canvas<'_> {
+    /// A canvas of the same pixels on another buffer, which must be as long.
+    pub fn with_shades<'a>(&self, shades: &'a mut [u8]) -> Canvas<'a> {
+        Canvas { shades, ..*self }
+    }
+
     /// The cells that are visible on the canvas.
     pub fn visible(&self) -> Rect {
         self.visible

@@ -1,15 +1,16 @@
-//! Drawing a board or a simulation. The picture is drawn in strips of rows, which bounds the
+//! Drawing a pattern. The picture is drawn in strips of rows, which bounds the
 //! scratch memory and the time between two polls.
 
 use std::ops::ControlFlow;
 
-use super::canvas::{self, Canvas};
+use super::canvas::{self, Canvas, zeros};
 use super::counts::PixelCounts;
 use super::tree;
 use super::view::View;
 use crate::base::budget::Budget;
 use crate::cells::Cells;
-use crate::{Board, Error, ErrorKind, Limits, Progress, Result, Simulation};
+use crate::simulation::Storage;
+use crate::{Board, Error, ErrorKind, History, HistoryState, Limits, Progress, Result, Simulation};
 
 /// The pattern itself may fill the memory cap, so drawing may add only the cap divided by this.
 const CAP_DIVISOR: usize = 16;
@@ -26,7 +27,7 @@ impl Board {
     /// If `shades` does not have [`View::pixel_count`] items, or there is no memory to work in. It
     /// is then unchanged.
     pub fn draw(&self, view: View, shades: &mut [u8]) -> Result<()> {
-        draw(self, view, shades, Budget::new(Limits::default()))
+        draw(self, None, view, shades, Budget::new(Limits::default()))
     }
 }
 
@@ -36,7 +37,7 @@ impl Simulation {
     /// # Errors
     /// As [`Board::draw`].
     pub fn draw(&self, view: View, shades: &mut [u8]) -> Result<()> {
-        draw(self.cells(), view, shades, Budget::new(self.limits()))
+        draw(self.cells(), None, view, shades, Budget::new(self.limits()))
     }
 
     /// Draws like [`draw`](Self::draw), and often shows `watch` how many rows are finished.
@@ -63,11 +64,45 @@ impl Simulation {
         mut watch: impl FnMut(Progress) -> ControlFlow<()>,
     ) -> Result<()> {
         let budget = Budget::new(self.limits()).with_watch(&mut watch);
-        draw(self.cells(), view, shades, budget)
+        draw(self.cells(), None, view, shades, budget)
     }
 }
 
-fn draw(cells: &dyn Cells, view: View, shades: &mut [u8], mut budget: Budget) -> Result<()> {
+impl History {
+    /// Draws the live cells as [`Simulation::draw`] does, and the other states in shades that it
+    /// leaves unused: a cell that is in the envelope or marked has its [`HistoryState`]'s number,
+    /// from 2 to 5. So one palette colours them all.
+    ///
+    /// A pixel of many cells counts as alive if any of them is, and likewise as marked or as once
+    /// alive. For the density of one layer, draw the [`envelope`](Self::envelope) or the
+    /// [`marks`](Self::marks) themselves.
+    ///
+    /// ```
+    /// use sparse_life::History;
+    /// use sparse_life::render::{View, Zoom};
+    ///
+    /// let history: History = "x = 6, y = 1, rule = LifeHistory\nA.BCDE!".parse()?;
+    /// let mut shades = [0; 6];
+    /// history.draw(View::of(history.bounds().unwrap(), Zoom::ONE)?, &mut shades)?;
+    /// assert_eq!(shades, [255, 0, 2, 3, 4, 5]);
+    /// # Ok::<(), sparse_life::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// As [`Board::draw`].
+    pub fn draw(&self, view: View, shades: &mut [u8]) -> Result<()> {
+        let budget = Budget::new(self.limits());
+        draw(self.cells(), self.layers(), view, shades, budget)
+    }
+}
+
+fn draw(
+    cells: &dyn Cells,
+    layers: Option<[&dyn Cells; 3]>,
+    view: View,
+    shades: &mut [u8],
+    mut budget: Budget,
+) -> Result<()> {
     let (width, height) = view.size();
     if shades.len() != view.pixel_count() {
         let length = shades.len();
@@ -78,9 +113,10 @@ fn draw(cells: &dyn Cells, view: View, shades: &mut [u8], mut budget: Budget) ->
         return Ok(());
     }
     budget.memory = (budget.memory / CAP_DIVISOR).max(MIN_MEMORY);
-    let bytes_per_pixel = match cells.as_tree() {
-        Some(_) => 1,
-        None => PixelCounts::bytes_per_pixel(view.zoom().shift),
+    let bytes_per_pixel = match (cells.as_tree(), layers) {
+        (Some(_), None) => 1,
+        (None, None) => PixelCounts::bytes_per_pixel(view.zoom().shift),
+        (_, Some(_)) => PixelCounts::bytes_per_pixel(view.zoom().shift) + 2,
     };
     let strip_height = ((budget.memory / bytes_per_pixel).min(MAX_STRIP_PIXELS) / width).max(1);
     budget.progress.total = height as u64;
@@ -90,7 +126,35 @@ fn draw(cells: &dyn Cells, view: View, shades: &mut [u8], mut budget: Budget) ->
     {
         budget.progress.done = top.into();
         budget.poll()?;
-        canvas::draw(view, top, strip, |canvas| paint(cells, canvas, &mut budget))?;
+        canvas::draw(view, top, strip, |canvas| match layers {
+            Some(layers) => paint_history(cells, layers, canvas, &mut budget),
+            None => paint(cells, canvas, &mut budget),
+        })?;
+    }
+    Ok(())
+}
+
+fn paint_history(
+    live: &dyn Cells,
+    layers: [&dyn Cells; 3],
+    canvas: Canvas,
+    budget: &mut Budget,
+) -> Result<()> {
+    // For each pixel, a bit for each layer that it has a cell of.
+    let mut bits: Vec<u8> = zeros(canvas.shades.len())?;
+    let mut shades = zeros(canvas.shades.len())?;
+    for (bit, layer) in layers.into_iter().enumerate() {
+        paint(layer, canvas.with_shades(&mut shades), budget)?;
+        for (bits, &shade) in bits.iter_mut().zip(&shades) {
+            *bits |= u8::from(shade != 0) << bit;
+        }
+    }
+    paint(live, canvas.with_shades(&mut shades), budget)?;
+    for ((pixel, &shade), bits) in canvas.shades.iter_mut().zip(&shades).zip(bits) {
+        *pixel = match HistoryState::of([shade != 0, bits & 1 != 0, bits & 2 != 0, bits & 4 != 0]) {
+            HistoryState::Alive => shade,
+            state => state as u8,
+        };
     }
     Ok(())
 }

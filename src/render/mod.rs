@@ -21,7 +21,8 @@
 //! A pixel is 0 if it has no live cell, and 255 if it has no dead one. In between, it rises from 64
 //! with the square root of the density, so that a lone cell shows at any zoom and thin ash has some
 //! contrast. Shades serve as grey levels, or as indices into a palette. They depend only on the
-//! cells and the view, never on the engine.
+//! cells and the view, never on the engine. [`History::draw`] uses the shades 2 to 5 for an
+//! envelope and marks.
 //!
 //! # Time and memory
 //! Drawing a pattern that HashLife holds takes time in proportion to the number of pixels, however
@@ -40,4 +41,4 @@ pub use view::{Pixel, View};
 pub use zoom::Zoom;
 
 #[cfg(doc)]
-use crate::{Board, Simulation};
+use crate::{Board, History, Simulation};

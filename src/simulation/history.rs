@@ -5,55 +5,16 @@ use std::ops::ControlFlow;
 
 use super::engine::Algorithm;
 use super::form::{Form, Forms};
+use super::history_state::HistoryState;
+use super::pattern::{Pattern, Storage};
 use super::snapshot::Snapshot;
 use super::state::Simulation;
 use crate::base::budget::{Budget, Halt, Watch};
+use crate::cells::block::Edit;
+use crate::cells::quadtree::Quadtree;
+use crate::cells::{CellSource, Cells};
 use crate::engine::{Recorder, Recording, Tiles};
-use crate::{Board, Cell, Progress, Rect, Result, Rule};
-
-/// The state of a cell in a [`History`]. Each has its number in Golly's LifeHistory, where the odd
-/// ones are alive.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-#[repr(u8)]
-pub enum HistoryState {
-    /// Never alive, and not marked.
-    #[default]
-    Empty = 0,
-    /// Alive, and not marked.
-    Alive = 1,
-    /// Once alive, now dead, and not marked.
-    Envelope = 2,
-    /// Marked and alive.
-    MarkedAlive = 3,
-    /// Marked and dead.
-    MarkedDead = 4,
-    /// Marked, and alive ever since it was given this state. Once it has died, it is like any other
-    /// marked cell.
-    Start = 5,
-}
-
-impl HistoryState {
-    /// The state of a cell, from whether it is among the live cells, the envelope, the marks and
-    /// the start cells.
-    pub(crate) fn of([is_alive, is_in_envelope, is_marked, is_start]: [bool; 4]) -> HistoryState {
-        match (is_alive, is_marked) {
-            _ if is_start => HistoryState::Start,
-            (true, true) => HistoryState::MarkedAlive,
-            (false, true) => HistoryState::MarkedDead,
-            (true, false) => HistoryState::Alive,
-            (false, false) if is_in_envelope => HistoryState::Envelope,
-            (false, false) => HistoryState::Empty,
-        }
-    }
-
-    /// The reverse of [`HistoryState::of`]. A dead marked cell is taken never to have been alive.
-    pub(crate) fn sets(self) -> [bool; 4] {
-        let number = self as u8;
-        let is_alive = number % 2 == 1;
-        [is_alive, is_alive || number == 2, number >= 3, number == 5]
-    }
-}
+use crate::{Board, Cell, Limits, Progress, Rect, Result, Rule};
 
 /// A [`Simulation`] that remembers its *envelope*, which is every cell that has been alive, and
 /// keeps *marks* on cells of your choice. This is Golly's LifeHistory, for any rule and grid.
@@ -75,10 +36,14 @@ impl HistoryState {
 /// since HashLife does not visit every generation. Whole periods are skipped once the entire pattern
 /// repeats in place. A spaceship's trail grows for ever, so a long enough run ends at the memory cap,
 /// which covers the envelope and the marks too.
+///
+/// [`load`](Self::load) and [`save`](Self::save) keep every state in RLE, and
+/// [`draw`](Self::draw) shows them.
 #[derive(Clone)]
 pub struct History {
     simulation: Simulation,
-    /// It includes the live cells. Like the next two sets, it is never advanced.
+    /// It includes the live cells. This set and the next two are the *layers*, which are never
+    /// advanced.
     envelope: Simulation,
     marks: Simulation,
     /// The cells in the state [`HistoryState::Start`], which are all alive and marked.
@@ -268,7 +233,7 @@ impl History {
     }
 
     /// The live cells, the envelope, the marks and the start cells.
-    pub(crate) fn sets(&self) -> [&Simulation; 4] {
+    fn sets(&self) -> [&Simulation; 4] {
         [
             &self.simulation,
             &self.envelope,
@@ -288,16 +253,22 @@ impl History {
         ]
     }
 
-    /// Brings the other sets into line with the simulation's rule, limits and live cells.
+    /// Starts the history of a pattern that has been read, if its envelope fits the budget too.
+    fn within(simulation: Simulation, budget: &Budget) -> Result<History> {
+        budget.check_memory(simulation.forms.active().memory().saturating_mul(2))?;
+        Ok(simulation.into())
+    }
+
+    /// Brings the layers into line with the simulation's rule, limits and live cells.
     fn follow_simulation(&mut self) {
         let live = &self.simulation;
-        for set in [&mut self.envelope, &mut self.marks, &mut self.start_cells] {
-            let grid = live.rule.grid().unwrap_or(Rect::PLANE);
-            if set.rule != live.rule || set.bounds().is_some_and(|own| !grid.encloses(own)) {
-                let form = Form::part(set.cells(), grid, live.rule);
-                *set = Simulation::with_form(form, live.rule, live.limits);
+        for layer in [&mut self.envelope, &mut self.marks, &mut self.start_cells] {
+            // The rule is refused only if a cell lies outside its grid.
+            if let (Err(_), Some(grid)) = (layer.set_rule(live.rule), live.rule.grid()) {
+                let form = Form::part(layer.cells(), grid, live.rule);
+                *layer = Simulation::with_form(form, live.rule, live.limits);
             }
-            set.limits = live.limits;
+            layer.limits = live.limits;
         }
         self.envelope |= live;
         self.start_cells &= live;
@@ -314,6 +285,67 @@ fn tiles_within<'a>(
     let tiles = forms.convert_to_tiles(rule, &mut budget.part().with_memory(*free))?;
     *free = free.saturating_sub(tiles.memory());
     Ok(tiles)
+}
+
+impl Pattern for History {}
+
+impl Storage for History {
+    const HAS_LAYERS: bool = true;
+
+    fn from_source(
+        source: &dyn CellSource,
+        count: u128,
+        limits: Limits,
+        budget: &mut Budget,
+    ) -> Result<History> {
+        History::within(
+            Simulation::from_source(source, count, limits, budget)?,
+            budget,
+        )
+    }
+
+    fn from_tree(tree: Quadtree, limits: Limits, budget: &mut Budget) -> Result<History> {
+        History::within(Simulation::from_tree(tree, limits, budget)?, budget)
+    }
+
+    fn set_rule_and_generation(&mut self, rule: Rule, generation: u64) -> Result<()> {
+        self.simulation.set_generation(generation);
+        self.sets_mut()
+            .into_iter()
+            .try_for_each(|set| set.set_rule(rule))
+    }
+
+    fn add_layers(&mut self, sources: [&dyn CellSource; 3], budget: &mut Budget) -> Result<()> {
+        let [live, layers @ ..] = self.sets_mut();
+        let mut free = budget.memory.saturating_sub(live.forms.active().memory());
+        for (layer, source) in layers.into_iter().zip(sources) {
+            let engine = layer.forms.active_mut();
+            source.send_to(engine, Edit::Add, &mut budget.part().with_memory(free))?;
+            free = free.saturating_sub(engine.memory());
+        }
+        Ok(())
+    }
+
+    fn cells(&self) -> &dyn Cells {
+        self.simulation.cells()
+    }
+
+    fn layers(&self) -> Option<[&dyn Cells; 3]> {
+        let [_, layers @ ..] = self.sets();
+        Some(layers.map(Simulation::cells))
+    }
+
+    fn rule(&self) -> Rule {
+        self.simulation.rule
+    }
+
+    fn generation(&self) -> u64 {
+        self.simulation.generation
+    }
+
+    fn limits(&self) -> Limits {
+        self.simulation.limits
+    }
 }
 
 /// Starts a history at the simulation's present generation, with no marks.

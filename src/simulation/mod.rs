@@ -12,13 +12,15 @@ mod edit;
 mod engine;
 mod form;
 mod history;
+mod history_state;
 mod pattern;
 mod snapshot;
 mod state;
 mod tube;
 
 pub use engine::Engine;
-pub use history::{History, HistoryState};
+pub use history::History;
+pub use history_state::HistoryState;
 pub use pattern::Pattern;
 pub(crate) use pattern::Storage;
 pub use snapshot::Snapshot;

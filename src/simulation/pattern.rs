@@ -9,8 +9,8 @@ use crate::cells::quadtree::Quadtree;
 use crate::cells::{CellSource, Cells};
 use crate::{Board, Error, ErrorKind, Limits, Result, Rule};
 
-/// A [`Board`] or a [`Simulation`]: what a file can be read into and written from, and what a
-/// simulation can be combined with.
+/// A [`Board`], a [`Simulation`] or a [`History`](crate::History): what a file can be read into and
+/// written from, and whose live cells a simulation can be combined with.
 #[expect(private_bounds, reason = "this seals the trait, and hides its methods")]
 pub trait Pattern: Storage {}
 
@@ -19,6 +19,9 @@ impl Pattern for Simulation {}
 
 /// What reading and writing files need from a [`Pattern`].
 pub(crate) trait Storage: Sized {
+    /// Whether it keeps *layers* beside its live cells: an envelope, marks and start cells.
+    const HAS_LAYERS: bool = false;
+
     /// The pattern of the cells that `source` sends, of which there are at most `count`. `source`
     /// may be asked to send them more than once.
     fn from_source(
@@ -32,6 +35,15 @@ pub(crate) trait Storage: Sized {
 
     /// Fails if a live cell lies outside the rule's grid.
     fn set_rule_and_generation(&mut self, rule: Rule, generation: u64) -> Result<()>;
+
+    /// Adds cells, all on the rule's grid, to each of the layers, if it has them.
+    fn add_layers(&mut self, _: [&dyn CellSource; 3], _: &mut Budget) -> Result<()> {
+        Ok(())
+    }
+
+    fn layers(&self) -> Option<[&dyn Cells; 3]> {
+        None
+    }
 
     fn cells(&self) -> &dyn Cells;
     fn rule(&self) -> Rule;

@@ -8,6 +8,7 @@ mod doubts;
 mod forms;
 mod grids;
 mod headerless;
+mod history;
 mod limits;
 mod macrocell;
 mod older;

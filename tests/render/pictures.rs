@@ -4,7 +4,9 @@ use std::ops::ControlFlow;
 
 use proptest::prelude::*;
 use sparse_life::render::{View, Zoom};
-use sparse_life::{Board, ByteSize, Engine, ErrorKind, Limits, Rect, Simulation, Soup};
+use sparse_life::{
+    Board, ByteSize, Engine, ErrorKind, History, HistoryState, Limits, Rect, Simulation, Soup,
+};
 
 use crate::common::{cells, config, picture, positions};
 use crate::zooms;
@@ -189,5 +191,42 @@ fn drawing_stops_in_the_middle_of_a_band() {
             ErrorKind::Cancelled,
             "{engine}"
         );
+    }
+}
+
+proptest! {
+    #![proptest_config(config(100))]
+
+    #[test]
+    fn a_history_shows_each_state_that_its_pixels_hold(
+        live in cells(9, 150),
+        marks in cells(12, 30),
+        zoom in zooms(),
+        generations in 0..4_u64,
+    ) {
+        let mut history = History::from(Board::from_iter(live));
+        for (index, cell) in marks.into_iter().enumerate() {
+            history.set_state(cell, [HistoryState::MarkedDead, HistoryState::Start][index % 2]);
+        }
+        history.advance(generations).unwrap();
+        let mut view = View::new(30, 20);
+        view.set_zoom(zoom);
+        let is_start = |&cell: &_| history.state(cell) == HistoryState::Start;
+        let start = reference(&history.marks().iter().filter(is_start).collect(), view);
+        let [live, envelope, marks] = [history.simulation(), history.envelope(), history.marks()]
+            .map(|layer| reference(&layer.to_board().unwrap(), view));
+
+        let mut shades = vec![7; view.pixel_count()];
+        history.draw(view, &mut shades).unwrap();
+        for (pixel, shade) in shades.into_iter().enumerate() {
+            let expected = match (start[pixel], marks[pixel], live[pixel], envelope[pixel]) {
+                (1.., ..) => 5,
+                (_, 1.., 1.., _) => 3,
+                (_, 1.., ..) => 4,
+                (_, _, 0, 1..) => 2,
+                (_, _, shade, _) => shade,
+            };
+            prop_assert_eq!(shade, expected);
+        }
     }
 }

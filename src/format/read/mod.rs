@@ -4,6 +4,7 @@
 //! cells wait there as [`packed_runs`] until the whole input has passed every check. Only then is
 //! the pattern built, and returned as a [`loaded::Loaded`].
 
+pub mod layers;
 pub mod loaded;
 pub mod options;
 pub mod packed_runs;

@@ -6,6 +6,7 @@ use std::io::Read;
 use std::ops::ControlFlow;
 use std::path::Path;
 
+use super::layers::PackedLayers;
 use super::loaded::Loaded;
 use super::packed_runs::PackedRuns;
 use super::parsed::{MEMORY_ALLOWANCE, Parsed};
@@ -23,7 +24,8 @@ use crate::format::{life105, life106, macrocell, mcell, raster, rle};
 use crate::simulation::Pattern;
 use crate::{Limits, Progress, Result, Rule};
 
-/// How to read a pattern into a [`Board`](crate::Board) or a [`Simulation`](crate::Simulation).
+/// How to read a pattern into a [`Board`](crate::Board), a [`Simulation`](crate::Simulation) or a
+/// [`History`](crate::History).
 ///
 /// The format, the compression and the encoding are recognised by content.
 ///
@@ -52,6 +54,7 @@ pub struct ReadOptions {
 /// A pattern that has passed every check, and is still to be built.
 struct Checked {
     runs: PackedRuns,
+    layers: Option<PackedLayers>,
     tree: Option<Quadtree>,
     rule: Rule,
     generation: u64,
@@ -212,7 +215,7 @@ impl ReadOptions {
     ) -> Result<Loaded<P>> {
         let path = path.as_ref();
         let budget = &mut Budget::new(self.limits).with_watch(&mut watch);
-        let checked = self.check_file(path, budget);
+        let checked = self.check_file(path, P::HAS_LAYERS, budget);
         self.build(checked, budget)
             .map_err(|error| error.in_file(path))
     }
@@ -233,7 +236,7 @@ impl ReadOptions {
     /// one of the limits, or a live cell lies outside the plane or the rule's grid.
     pub fn read<P: Pattern>(&self, mut input: impl Read) -> Result<Loaded<P>> {
         let budget = &mut Budget::new(self.limits);
-        self.build(self.check(&mut input, budget), budget)
+        self.build(self.check(&mut input, P::HAS_LAYERS, budget), budget)
     }
 
     /// As [`read`](Self::read), but calls `watch` every few milliseconds with the bytes read so far,
@@ -262,7 +265,7 @@ impl ReadOptions {
         mut watch: impl FnMut(Progress) -> ControlFlow<()>,
     ) -> Result<Loaded<P>> {
         let budget = &mut Budget::new(self.limits).with_watch(&mut watch);
-        self.build(self.check(&mut input, budget), budget)
+        self.build(self.check(&mut input, P::HAS_LAYERS, budget), budget)
     }
 
     /// Builds the pattern. This is the only step of reading that depends on the pattern's type.
@@ -277,18 +280,31 @@ impl ReadOptions {
             None => P::from_source(&checked.runs, checked.runs.count(), self.limits, budget)?,
         };
         pattern.set_rule_and_generation(checked.rule, checked.generation)?;
+        if let Some(layers) = &checked.layers {
+            pattern.add_layers(layers.sources(), budget)?;
+        }
         Ok(loaded.with_pattern(pattern))
     }
 
-    fn check_file(&self, path: &Path, budget: &mut Budget) -> Result<(Checked, Loaded<()>)> {
+    fn check_file(
+        &self,
+        path: &Path,
+        has_layers: bool,
+        budget: &mut Budget,
+    ) -> Result<(Checked, Loaded<()>)> {
         let mut file = File::open(path)?;
         budget.progress.total = file.metadata().map_or(0, |metadata| metadata.len());
-        self.check(&mut file, budget)
+        self.check(&mut file, has_layers, budget)
     }
 
     /// Parses the whole input and applies the options. Leaves in `budget` the memory that remains
     /// for building the pattern.
-    fn check(&self, input: &mut dyn Read, budget: &mut Budget) -> Result<(Checked, Loaded<()>)> {
+    fn check(
+        &self,
+        input: &mut dyn Read,
+        has_layers: bool,
+        budget: &mut Budget,
+    ) -> Result<(Checked, Loaded<()>)> {
         // Both the input and the parser poll, so they share the budget.
         let budget = RefCell::new(budget);
         let poll = |bytes: usize| {
@@ -298,6 +314,7 @@ impl ReadOptions {
         };
         let mut parsed = Parsed::new(self.limits, self.rule, &poll);
         (parsed.is_strict, parsed.has_walls) = (self.is_strict, self.has_walls);
+        parsed.layers = has_layers.then(PackedLayers::default);
         let format = self.parse_input(Input::new(input, &poll), &mut parsed)?;
         parsed.warn_of_losses(format);
         if let Some(warning) = parsed.warnings.first().filter(|_| self.is_strict) {
@@ -321,12 +338,14 @@ impl ReadOptions {
             }
         }
         // The packed runs stay in memory while the pattern is built from them.
-        let held = parsed.runs.memory().saturating_sub(MEMORY_ALLOWANCE);
+        let of_layers = parsed.layers.as_ref().map_or(0, PackedLayers::memory);
+        let held = (parsed.runs.memory() + of_layers).saturating_sub(MEMORY_ALLOWANCE);
         let mut budget = budget.borrow_mut();
         budget.memory = budget.memory.saturating_sub(held);
 
         let checked = Checked {
             runs: parsed.runs,
+            layers: parsed.layers,
             tree: parsed.tree,
             rule,
             generation: parsed.generation,

@@ -15,7 +15,8 @@ use crate::base::budget::{Budget, Halt};
 use crate::base::geometry::Run;
 use crate::cells::block::Edit;
 use crate::cells::{CellSink, CellSource, Gatherer};
-use crate::{Cell, Rect};
+use crate::rule::Topology;
+use crate::{Cell, Rect, Result};
 
 /// Some live cells of one row.
 #[derive(Clone, Copy)]
@@ -126,6 +127,14 @@ impl PackedRuns {
             budget.poll_at(index)?;
         }
         Ok(cropped)
+    }
+
+    /// Fails if a cell lies outside the grid of `topology`.
+    pub fn check_grid(&self, topology: Topology) -> Result<()> {
+        self.segments().try_for_each(|segment| {
+            let Run { y, first, last } = segment.span();
+            topology.check_cells([(first, y), (last, y)])
+        })
     }
 
     pub fn for_each_cell(&self, visit: &mut dyn FnMut(Cell)) {

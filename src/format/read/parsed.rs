@@ -2,6 +2,7 @@
 //!
 //! Parsers add to it as they go, and it enforces the limits on live cells and memory.
 
+use super::layers::{PackedLayers, outside_grid};
 use super::packed_runs::{PackedRuns, RowSegment};
 use crate::base::budget::{Budget, Halt};
 use crate::base::geometry::Run;
@@ -17,7 +18,7 @@ use crate::format::kind::Format;
 use crate::format::metadata::Metadata;
 use crate::format::warning::{Warning, WarningKind};
 use crate::rule::{Isometry, States, widen};
-use crate::{Cell, Error, ErrorKind, Limits, Rect, Result, Rule};
+use crate::{Cell, Error, ErrorKind, HistoryState, Limits, Rect, Result, Rule};
 
 /// The bytes that reading or writing may use beyond the memory cap, so that an ordinary file works
 /// under any cap.
@@ -33,6 +34,8 @@ pub const ITEMS_BETWEEN_POLLS: u64 = 1 << 16;
 
 pub struct Parsed<'a> {
     pub runs: PackedRuns,
+    /// The rest of a history, if the caller reads one.
+    pub layers: Option<PackedLayers>,
     /// The cells of a macrocell file, which leaves `runs` empty.
     pub tree: Option<Quadtree>,
     /// The rectangle that a header states or a raster covers. Live cells may lie outside a stated one.
@@ -69,6 +72,7 @@ impl<'a> Parsed<'a> {
     pub fn new(limits: Limits, chosen_rule: Option<Rule>, poll: Poll<'a>) -> Parsed<'a> {
         Parsed {
             runs: PackedRuns::default(),
+            layers: None,
             tree: None,
             rect: None,
             generation: 0,
@@ -208,7 +212,12 @@ impl<'a> Parsed<'a> {
             }
         }
         if self.has_marks {
-            let cause = "the marks and the history in this file's extra states are dropped; only its live cells are kept";
+            let mut cause = String::from(
+                "the marks and the history in this file's extra states are dropped; only its live cells are kept",
+            );
+            if format == Format::Rle && self.states == States::History {
+                cause += "; read it as a history to keep them";
+            }
             self.warnings
                 .push(Warning::new(WarningKind::MarksLost, cause));
         }
@@ -227,6 +236,25 @@ impl<'a> Parsed<'a> {
             x + i128::from(length) - 1,
             y,
         )?))
+    }
+
+    /// As [`add_run`](Self::add_run), for cells in any `state` of the file's rule but 0.
+    pub fn add_run_in_state(&mut self, x: i128, y: i128, length: u64, state: u64) -> Result<()> {
+        let known = HistoryState::ALL.get(state as usize);
+        let is_alive = match (&mut self.layers, self.states, known) {
+            (Some(layers), States::History, Some(&state)) => {
+                let run = run_on_plane(x, x + i128::from(length) - 1, y)?;
+                let bytes = layers.add(run, state, self.limits)?;
+                self.reserve_memory(bytes);
+                self.check_memory(self.runs.memory())?;
+                state.sets()[0]
+            }
+            _ => self.is_alive(state)?,
+        };
+        if is_alive {
+            self.add_run(x, y, length)?;
+        }
+        Ok(())
     }
 
     /// Adds the cell `(x + n, y)` for each bit n that is set.
@@ -380,19 +408,29 @@ impl Parsed<'_> {
             } else {
                 (start(grid_width.into()), start(grid_height.into()))
             };
-            self.runs.translate(corner);
+            self.translate_runs(corner);
         }
         self.set_size(corner, size);
     }
 
-    /// The bounding box of the live cells.
+    fn translate_runs(&mut self, shift: (i64, i64)) {
+        self.runs.translate(shift);
+        if let Some(layers) = &mut self.layers {
+            layers.translate(shift);
+        }
+    }
+
+    /// The bounding box of the live cells, and of any layers.
     pub fn bounds(&self) -> Option<Rect> {
-        (self.tree.as_ref()).map_or(self.runs.bounds(), |tree| tree.bounds())
+        let live = (self.tree.as_ref()).map_or(self.runs.bounds(), |tree| tree.bounds());
+        (self.layers.as_ref()).map_or(live, |layers| layers.bounds_with(live))
     }
 
     /// Widens the file's rectangle to any cells that overflow it.
     pub fn enclose_cells(&mut self) {
-        if let (Some(rect), Some(bounds)) = (self.rect, self.runs.bounds()) {
+        if let Some(rect) = self.rect
+            && let Some(bounds) = self.bounds()
+        {
             self.rect = Some(rect.union(bounds));
         }
     }
@@ -422,7 +460,7 @@ impl Parsed<'_> {
         self.rect = walled.grid();
         let (from, to) = (widen(rect.min()), widen(self.rect.unwrap_or(rect).min()));
         let shift = (to.0 - from.0, to.1 - from.1);
-        self.runs.translate((shift.0 as i64, shift.1 as i64));
+        self.translate_runs((shift.0 as i64, shift.1 as i64));
         if let Some(tree) = &mut self.tree {
             *tree = tree.moved(Isometry::translation(shift));
         }
@@ -436,20 +474,22 @@ impl Parsed<'_> {
             Some(tree) => *tree = tree.cropped(grid),
             None => self.runs = self.runs.cropped(grid, budget)?,
         }
+        if let Some(layers) = &mut self.layers {
+            layers.clip(grid, budget)?;
+        }
         Ok(())
     }
 
-    /// Refuses a live cell outside the grid of `rule`.
+    /// Refuses a cell outside the grid of `rule`.
     pub fn check_grid(&self, rule: Rule) -> Result<()> {
         let topology = rule.topology();
-        let check_ends = |run: Run| topology.check_cells([(run.first, run.y), (run.last, run.y)]);
-        let checked = match &self.tree {
+        let mut checked = match &self.tree {
             Some(tree) => (tree as &dyn Cells).check_grid(topology),
-            None => self
-                .runs
-                .segments()
-                .try_for_each(|segment| check_ends(segment.span())),
+            None => self.runs.check_grid(topology),
         };
+        if let (Ok(()), Some(layers)) = (&checked, &self.layers) {
+            checked = layers.check_grid(topology).map_err(outside_grid);
+        }
         checked.map_err(|error| match error.cell() {
             Some(cell) => {
                 Error::new(error.kind(), format!("{error}; clipping would drop it")).at_cell(cell)

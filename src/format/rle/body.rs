@@ -135,7 +135,9 @@ impl Body {
                 let group = self.prefix.take().map_or(0, |prefix| prefix - b'o');
                 let state =
                     u64::from(group) * STATES_PER_PREFIX + u64::from(character as u8 - b'A') + 1;
-                self.add_cells(parsed.is_alive(state)?, parsed)?;
+                let length = self.take_count()?;
+                parsed.add_run_in_state(self.x, self.y, length, state)?;
+                self.x += i128::from(length);
             }
             '$' => {
                 self.y += i128::from(self.take_count()?);

@@ -5,6 +5,7 @@
 mod body;
 mod header;
 mod read;
+mod state_runs;
 mod write;
 
 pub(super) use read::{Section, has_marks, has_runs, read};

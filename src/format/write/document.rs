@@ -9,10 +9,12 @@ use crate::{Rect, Result, Rule};
 /// of a comment for cells.
 pub const GOLLY_MAX_LINE_BYTES: usize = 19_990;
 
-/// A pattern to be written, whether it comes from a `Board` or a `Simulation`.
+/// A pattern to be written, whichever type it comes from.
 #[derive(Clone, Copy)]
 pub struct Document<'a> {
     pub cells: &'a dyn Cells,
+    /// The envelope, the marks and the start cells of a history. Only RLE holds them.
+    pub layers: Option<[&'a dyn Cells; 3]>,
     /// What the file covers: the bounding box, or the rectangle that was chosen for a raster.
     pub rect: Option<Rect>,
     pub rule: Rule,

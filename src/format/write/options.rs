@@ -6,19 +6,22 @@ use std::path::Path;
 
 use super::document::Document;
 use crate::base::budget::{Budget, Watch};
+use crate::cells::Cells;
 use crate::cells::block::Edit;
 use crate::cells::quadtree::Quadtree;
 use crate::format::io::output::Output;
 use crate::format::io::{atomic, gzip};
 use crate::format::kind::Format;
 use crate::format::metadata::Metadata;
+use crate::format::read::layers::{check_count, outside_grid};
 use crate::format::read::parsed::MEMORY_ALLOWANCE;
 use crate::format::warning::{Warning, WarningKind, refused_as_strict};
 use crate::format::{life106, macrocell, raster, rle};
 use crate::simulation::Pattern;
 use crate::{Error, ErrorKind, Limits, Progress, Rect, Result, Rule};
 
-/// How to write a [`Board`](crate::Board) or a [`Simulation`](crate::Simulation).
+/// How to write a [`Board`](crate::Board), a [`Simulation`](crate::Simulation) or a
+/// [`History`](crate::History).
 ///
 /// ```
 /// use sparse_life::Board;
@@ -95,7 +98,7 @@ impl WriteOptions {
     }
 
     /// Refuses, with [`ErrorKind::Unsupported`] and before a byte is written, to drop the rule, the
-    /// position, the generation or a live cell.
+    /// position, the generation, a live cell or a history.
     ///
     /// ```
     /// use sparse_life::Board;
@@ -206,6 +209,7 @@ impl WriteOptions {
     fn document<'a>(&'a self, pattern: &'a impl Pattern) -> Document<'a> {
         Document {
             cells: pattern.cells(),
+            layers: pattern.layers(),
             rect: pattern.cells().bounds(),
             rule: pattern.rule(),
             generation: pattern.generation(),
@@ -266,6 +270,12 @@ impl WriteOptions {
             warnings.push(Warning::new(WarningKind::CellsLost, cause));
         }
         check_population(format, &document, limits)?;
+        if let Some(layers) = whole.layers {
+            match format {
+                Format::Rle => document.rect = check_layers(layers, &whole, limits)?,
+                _ => warnings.extend(loss_of_layers(format, layers, &whole)),
+            }
+        }
         if self.is_strict {
             check_nothing_is_lost(format, &document, &warnings)?;
         }
@@ -349,6 +359,35 @@ fn check_population(format: Format, document: &Document, limits: Limits) -> Resu
         document.cells.population()
     );
     Err(Error::new(ErrorKind::LimitExceeded, cause))
+}
+
+/// Refuses the layers of a history that could not be read back. Returns the rectangle around them.
+fn check_layers(
+    [envelope, marks, _]: [&dyn Cells; 3],
+    document: &Document,
+    limits: Limits,
+) -> Result<Option<Rect>> {
+    for layer in [envelope, marks] {
+        check_count(layer.population(), limits)?;
+        (layer.check_grid(document.rule.topology())).map_err(outside_grid)?;
+    }
+    let both = envelope.bounds().into_iter().chain(marks.bounds());
+    Ok(both.reduce(Rect::union))
+}
+
+/// A warning if the layers of a history say more than its live cells do.
+fn loss_of_layers(
+    format: Format,
+    [envelope, marks, _]: [&dyn Cells; 3],
+    document: &Document,
+) -> Option<Warning> {
+    let is_lost = marks.population() > 0 || envelope.population() > document.cells.population();
+    is_lost.then(|| {
+        let cause = format!(
+            "{format} is written with only the live cells; RLE (.rle) holds the envelope and the marks"
+        );
+        Warning::new(WarningKind::MarksLost, cause)
+    })
 }
 
 fn check_nothing_is_lost(format: Format, document: &Document, losses: &[Warning]) -> Result<()> {

@@ -78,9 +78,9 @@ pub(super) fn is_complete(name: &str) -> bool {
     cursor.eat("MAP") && shape_of(cursor.rest()).is_some()
 }
 
-pub(super) fn print(table: &Table, shape: Shape) -> String {
+pub(super) fn print(table: &Table, shape: Shape, states: States) -> String {
     let mut text = String::from("MAP");
-    for views in views_in_order(shape, States::Two).chunks(BITS_PER_DIGIT) {
+    for views in views_in_order(shape, states).chunks(BITS_PER_DIGIT) {
         let mut value = 0;
         for (index, &view) in views.iter().enumerate() {
             value |= usize::from(table.lives(view)) << (BITS_PER_DIGIT - 1 - index);

@@ -50,6 +50,15 @@ impl Rule {
         ))
     }
 
+    /// Golly's name for this rule with the states of a history, such as `LifeHistory:T8,8`.
+    pub(crate) fn name_with_history(&self) -> String {
+        let stem = match self.notation {
+            _ if self.table == Rule::LIFE.table => "Life".into(),
+            notation => notation.print(&self.table, States::History),
+        };
+        stem + "History" + &grid::print(self.topology)
+    }
+
     /// The rule of `table` on a grid, in the shortest notation. Refuses B0.
     pub(crate) fn from_table(table: Table, topology: Topology) -> Result<Rule> {
         let rule = Rule {
@@ -108,21 +117,21 @@ fn b0_error(text: Cursor) -> Error {
 }
 
 impl Notation {
-    fn print(self, table: &Table) -> String {
+    fn print(self, table: &Table, states: States) -> String {
         match self {
             Notation::BirthSurvival(shape) => birth_survival::print(table, shape),
-            Notation::Map(shape) => map::print(table, shape),
-            Notation::Shortest => print_shortest(table),
+            Notation::Map(shape) => map::print(table, shape, states),
+            Notation::Shortest => print_shortest(table, states),
         }
     }
 }
 
 /// The text that gives `table` exactly and in the fewest characters. B/S wins a tie with `MAP`.
-fn print_shortest(table: &Table) -> String {
+fn print_shortest(table: &Table, states: States) -> String {
     let (mut texts, mut maps) = (Vec::new(), Vec::new());
     for &shape in &Shape::ALL {
         if map::can_express(table, shape) {
-            maps.push(map::print(table, shape));
+            maps.push(map::print(table, shape, states));
             if birth_survival::can_express(table, shape) {
                 texts.push(birth_survival::print(table, shape));
             }
@@ -142,7 +151,7 @@ impl FromStr for Rule {
 /// Prints the rule as Golly does.
 impl fmt::Display for Rule {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(&(self.notation.print(&self.table) + &grid::print(self.topology)))
+        f.pad(&(self.notation.print(&self.table, States::Two) + &grid::print(self.topology)))
     }
 }
 
