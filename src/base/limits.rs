@@ -3,6 +3,7 @@
 use std::fmt;
 use std::str::FromStr;
 
+use crate::base::plural::counted;
 use crate::{Error, ErrorKind, Result};
 
 /// Caps on what an input or a run may cost. The defaults are above what real files need.
@@ -106,8 +107,10 @@ impl Limits {
             return Ok(());
         }
         let cause = format!(
-            "{population} live cells are more than the limit of {} for listing them one by one; \
+            "{} {} more than the limit of {} for listing them one by one; \
              only a macrocell (.mc) file or a Simulation holds more",
+            counted(population, "live cell"),
+            if population == 1 { "is" } else { "are" },
             self.live_cells
         );
         Err(Error::new(ErrorKind::LimitExceeded, cause))
@@ -168,7 +171,7 @@ impl fmt::Display for ByteSize {
             .find(|(_, shift)| self.0 != 0 && self.0.trailing_zeros() >= *shift)
         {
             Some((unit, shift)) => write!(f, "{} {unit}iB", self.0 >> shift),
-            None => write!(f, "{} bytes", self.0),
+            None => f.write_str(&counted(self.0.into(), "byte")),
         }
     }
 }
@@ -180,7 +183,7 @@ impl FromStr for ByteSize {
         let upper = text.trim().to_ascii_uppercase();
         let number = upper.trim_end_matches(|c: char| c.is_ascii_alphabetic());
         let shift = match &upper[number.len()..] {
-            "" | "B" | "BYTES" => Some(0),
+            "" | "B" | "BYTE" | "BYTES" => Some(0),
             suffix => UNITS.iter().find_map(|&(unit, shift)| {
                 matches!(suffix.strip_prefix(unit)?, "" | "B" | "IB").then_some(shift)
             }),

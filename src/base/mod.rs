@@ -8,6 +8,7 @@ pub(crate) mod geometry;
 pub(crate) mod hash;
 pub(crate) mod limits;
 pub(crate) mod memory;
+pub(crate) mod plural;
 pub(crate) mod progress;
 pub(crate) mod sort;
 pub(crate) mod threads;

@@ -11,6 +11,7 @@ use std::sync::Arc;
 use super::io::text::Text;
 use super::life105::read_hash_line;
 use super::read::parsed::{Parsed, no_pattern};
+use crate::base::plural::counted;
 use crate::base::sort::sort_in_row_order;
 use crate::{Board, Cell, Error, ErrorKind, Limits, Rect, Result, Transform};
 
@@ -242,7 +243,8 @@ pub(crate) fn decode(text: &str, limits: &Limits) -> Result<Board> {
     limits.check_live_cells(u128::from(count))?;
     let contradiction = match prefix {
         Prefix::StillLife { population } if population != count => {
-            format!("the apgcode promises {population} live cells but spells out {count}")
+            let promised = counted(population.into(), "live cell");
+            format!("the apgcode promises {promised} but spells out {count}")
         }
         Prefix::Oscillator { period: 0 } | Prefix::Spaceship { period: 0 } => {
             "an apgcode's period cannot be 0".into()

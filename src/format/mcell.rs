@@ -1,9 +1,9 @@
 //! MCell, the format of Mirek's Cellebration: `#KEY value` lines, of which the `#L` lines are RLE.
 
 use super::io::text::{Line, Text};
-use super::read::parsed::{ITEMS_BETWEEN_POLLS, Parsed, no_pattern, with_grid};
+use super::read::parsed::{ITEMS_BETWEEN_POLLS, Parsed, no_pattern};
 use super::warning::WarningKind;
-use crate::rule::States;
+use crate::rule::{States, Topology};
 use crate::{Error, ErrorKind, Rect, Result, Rule};
 
 /// What the lines other than `#L` have said so far.
@@ -50,8 +50,12 @@ pub(super) fn read(text: &mut Text<'_>, parsed: &mut Parsed) -> Result<()> {
         return Err(Error::new(ErrorKind::Parse, cause).at(last_line, 1));
     }
     if let (Some(size), None) = (header.board, parsed.file_rule.grid()) {
-        let letter = if header.wraps { 'T' } else { 'P' };
-        parsed.file_rule = with_grid(parsed.file_rule, letter, size)?;
+        let kind = if header.wraps {
+            Topology::torus
+        } else {
+            Topology::plane
+        };
+        parsed.file_rule = parsed.file_rule.with_grid(kind, size)?;
     }
     if let (Some(grid), Some(bounds)) = (parsed.rule().grid(), parsed.bounds()) {
         parsed.runs.translate(centring(bounds, grid));

@@ -1,6 +1,7 @@
 //! Conversions between arrays and the plane.
 
 use super::array::{Value, check_value, check_width, is_alive};
+use crate::base::plural::counted;
 use crate::{Board, Cell, Error, ErrorKind, Limits, Rect, Result, Simulation};
 
 impl Board {
@@ -51,8 +52,8 @@ impl Board {
     pub fn from_flat<T: Value>(cells: &[T], width: usize, origin: Cell) -> Result<Board> {
         if !cells.len().is_multiple_of(width) {
             let cause = format!(
-                "{} cells are not a whole number of rows of {width}",
-                cells.len()
+                "a buffer of {} is not a whole number of rows of {width}",
+                counted(cells.len() as u128, "cell")
             );
             return Err(Error::new(ErrorKind::InvalidArray, cause));
         }
@@ -186,8 +187,9 @@ impl ArrayShape {
         let limit = limits.array_cells().min(isize::MAX as u64);
         if rect.area() > u128::from(limit) {
             let cause = format!(
-                "a window of {width}×{height} is more than the limit of {limit} cells for an array; \
-                 ask for a smaller one, or raise the Limits of a Simulation"
+                "a window of {width}×{height} is more than the limit of {} for an array; \
+                 ask for a smaller one, or raise the Limits of a Simulation",
+                counted(limit.into(), "cell")
             );
             return Err(Error::new(ErrorKind::LimitExceeded, cause));
         }

@@ -8,6 +8,7 @@ use super::counts::PixelCounts;
 use super::tree;
 use super::view::View;
 use crate::base::budget::Budget;
+use crate::base::plural::counted;
 use crate::cells::Cells;
 use crate::simulation::Storage;
 use crate::{Board, Error, ErrorKind, History, HistoryState, Limits, Progress, Result, Simulation};
@@ -105,8 +106,8 @@ fn draw(
 ) -> Result<()> {
     let (width, height) = view.size();
     if shades.len() != view.pixel_count() {
-        let length = shades.len();
-        let cause = format!("a buffer of {length} shades does not fit a view of {width}×{height}");
+        let length = counted(shades.len() as u128, "shade");
+        let cause = format!("a buffer of {length} does not fit a view of {width}×{height}");
         return Err(Error::new(ErrorKind::InvalidArray, cause));
     }
     if shades.is_empty() {

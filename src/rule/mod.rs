@@ -1,5 +1,6 @@
 //! Two-state rules: one table over the 3×3 neighbourhood, and the shape of the grid.
 
+mod bounded;
 mod definition;
 mod hensel;
 mod neighbourhood;

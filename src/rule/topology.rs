@@ -10,6 +10,9 @@ use super::transform::{Isometry, Position, Transform, in_plane, nearest_cell, wi
 use crate::base::sort::sort_in_row_order;
 use crate::{Cell, Error, ErrorKind, FxHashMap, Rect, Result};
 
+/// The longest side of a grid, which is also Golly's limit.
+pub(super) const MAX_SIDE: u32 = 2_000_000_000;
+
 /// The shape of a grid. One side of a plane or a plain torus may be 0, which is unbounded.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Topology {
@@ -94,6 +97,14 @@ pub(crate) struct GridPiece {
 }
 
 impl Topology {
+    pub fn plane(width: u32, height: u32) -> Topology {
+        Topology::Plane { width, height }
+    }
+
+    pub fn torus(width: u32, height: u32) -> Topology {
+        Topology::Torus { width, height }
+    }
+
     /// The width and the height, with 0 for an unbounded side.
     pub fn sides(self) -> (u32, u32) {
         match self {

@@ -4,7 +4,7 @@ use std::collections::{BTreeSet, HashMap};
 
 use proptest::prelude::*;
 use sparse_life::analysis::{Kind, Search, SearchSettings};
-use sparse_life::{Board, Cell, Engine, Rect, Rule, Simulation, Transform, patterns};
+use sparse_life::{Board, Cell, Engine, ErrorKind, Rect, Rule, Simulation, Transform, patterns};
 
 use crate::common::{cells, config, positions, splitmix64, unbounded_rules};
 
@@ -223,5 +223,61 @@ fn a_search_counts_what_each_soup_leaves_by_itself() {
             .map(|(code, count)| (code.to_string(), count));
         assert_eq!(HashMap::from_iter(counted), expected, "{grid}");
         assert!(expected["xs4_33"] > 0);
+    }
+}
+
+#[test]
+fn wrapping_follows_the_diagrams() {
+    for (grid, diagram) in DIAGRAMS {
+        let rule = under(&format!("B3/S23:{grid}")).rule();
+        for (position, cell) in shown(diagram, rule.grid().unwrap()) {
+            assert_eq!(rule.wrap(position), Some(cell), "{grid} at {position:?}");
+        }
+        // Each of these grids repeats after 72 cells, in both directions.
+        let far = i64::MAX / 72 * 72 - 72;
+        for cell in rule.grid().unwrap().cells() {
+            assert_eq!(
+                rule.wrap((cell.0 + far, cell.1 - far)),
+                Some(cell),
+                "{grid}"
+            );
+        }
+    }
+}
+
+#[test]
+fn wrapping_stops_at_walls_and_leaves_unbounded_sides_alone() {
+    let corner = (i64::MIN, i64::MAX);
+    for (grid, cell, expected) in [
+        ("", corner, Some(corner)),
+        (":T0,10", corner, Some((i64::MIN, -3))),
+        (":T10,10", corner, Some((2, -3))),
+        (":P0,10", (i64::MIN, 4), Some((i64::MIN, 4))),
+        (":P0,10", (0, 5), None),
+        (":P3,3", (-1, 1), Some((-1, 1))),
+        (":P3,3", (-2, 1), None),
+    ] {
+        let rule = under(&format!("B3/S23{grid}")).rule();
+        assert_eq!(rule.wrap(cell), expected, "{grid}");
+    }
+}
+
+#[test]
+fn a_grid_of_a_given_size_is_that_of_the_notation() {
+    let rule: Rule = "B2/S34H:K9,9".parse().unwrap();
+    for (width, height) in [(30, 20), (1, 1), (0, 7), (0, 0), (2_000_000_000, 3)] {
+        for (letter, made) in [
+            ('T', rule.with_torus(width, height)),
+            ('P', rule.with_walls(width, height)),
+        ] {
+            let parsed = under(&format!("B2/S34H:{letter}{width},{height}")).rule();
+            assert_eq!(made.unwrap().to_string(), parsed.to_string());
+        }
+    }
+    for refused in [
+        rule.with_torus(2_000_000_001, 1),
+        rule.with_walls(1, usize::MAX),
+    ] {
+        assert_eq!(refused.unwrap_err().kind(), ErrorKind::LimitExceeded);
     }
 }

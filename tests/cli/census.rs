@@ -64,7 +64,8 @@ fn senseless_settings_are_wrong_usage() {
         "--size 4x5 --symmetry C4",
         "--symmetry C3",
         "--first-seed 2^64-1",
-        "--symmetry D8_1",
+        "--symmetry D8_1 --size 8",
+        "--symmetry D8_1 --density 0.3",
         "--seed-root k --symmetry D8",
         "--seed-root k --size 8",
         "--resume",
@@ -74,6 +75,13 @@ fn senseless_settings_are_wrong_usage() {
     ] {
         outputs(&mut sparse_life(&format!("census {flags}")), 2);
     }
+}
+
+#[test]
+fn catagolues_symmetries_need_no_seed_root() {
+    let report = json(&mut sparse_life("census --symmetry D8_1 -n 3"));
+    let with_root = "census --symmetry D8_1 -n 3 --seed-root soup_";
+    assert_eq!(report, json(&mut sparse_life(with_root)));
 }
 
 #[test]

@@ -9,15 +9,19 @@ use tempfile::tempdir;
 use crate::{json, outputs, sparse_life};
 
 #[test]
-fn a_name_or_an_apgcode_stands_for_a_file() {
+fn a_name_an_apgcode_or_rle_stands_for_a_file() {
     let long_code = format!("xs400_{}", ["33"; 100].join("w"));
+    let long_rle = "o$".repeat(400) + "!";
     for (file, population) in [
         ("Gosper_Glider_Gun", 36),
         ("lwss", 9),
         ("xq4_153", 5),
         (&long_code, 400),
+        ("bo$2bo$3o!", 5),
+        ("x = 3, y = 1, rule = B36/S23\n3o!", 3),
+        (&long_rle, 400),
     ] {
-        let report = json(&mut sparse_life(&format!("run {file}")));
+        let report = json(sparse_life("run").arg(file));
         assert_eq!(report["population"], population, "{file}");
     }
     assert_eq!(json(&mut sparse_life("analyze pulsar"))["period"], 3);
@@ -54,12 +58,43 @@ fn a_refusal_says_what_to_try() {
         ("zzz.rle", "sparse-life list"),
         ("pattern.rle", "sparse-life list"),
         ("input.rle", "sparse-life list"),
+        ("boo", "no such file"),
         ("xq4_15Z", "apgcode"),
         ("patterns", "this is a folder"),
         ("glider --rule B3/S23/4", "error: --rule: unsupported rule"),
     ] {
         let (_, notes) = outputs(&mut sparse_life(&format!("run {words}")), 1);
         assert!(notes.contains(advice), "{notes}");
+    }
+}
+
+#[test]
+fn a_picture_as_the_output_of_run_points_to_render() {
+    for (name, is_picture) in [("a.png", true), ("a.GIF", true), ("a.zip", false)] {
+        let (_, notes) = outputs(sparse_life("run glider -o").arg(name), 2);
+        assert_eq!(notes.contains("sparse-life render"), is_picture, "{notes}");
+    }
+}
+
+#[test]
+fn only_play_does_without_a_file() {
+    for words in ["run", "render -o a.png"] {
+        assert!(outputs(&mut sparse_life(words), 2).1.contains("<FILE>"));
+    }
+}
+
+#[test]
+fn a_count_of_one_is_in_the_singular() {
+    for (words, status, text) in [
+        ("analyze blinker", 0, "1 cell\n"),
+        ("analyze blinker", 0, "4 cells\n"),
+        ("analyze acorn -g 1", 0, "within 1 generation\n"),
+        ("census -n 1 --size 2 --density 1", 0, "1 of 1 kind\n"),
+        ("render glider -g 1 --step 0 -o a.gif", 2, "1 generation\n"),
+        ("run xs1_33", 1, "promises 1 live cell but"),
+    ] {
+        let (results, notes) = outputs(&mut sparse_life(words), status);
+        assert!((results + &notes).contains(text), "{words}");
     }
 }
 

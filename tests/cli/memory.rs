@@ -57,6 +57,8 @@ const ROWS: &[(u64, i32, &str)] = &[
     (8, 0, "render gosper-glider-gun --size 6000x6000 --grid --output out.png"),
     (8, 0, "render gosper-glider-gun --size 6000x6000 --zoom 1/16 -o out.svg"),
     (8, 0, "render soup.rle --zoom 1 -o out.svg --threads 2"),
+    (8, 0, "render soup.rle --bulk -o out.png"),
+    (8, 0, "render gosper-glider-gun -g 2^40 --bulk -o out.png"),
     (8, 0, "render soup.rle --skip 2 --generations 4 --step 2 --window 0,0,299,299 --bounded -o out.gif"),
     (8, 1, "render soup.rle --rule B3/S23:T3000,3000 --clip -g 1 --engine sparse -o out.png"),
     (8, 1, "render gosper-glider-gun --size 6000x6000 -o out.gif"),

@@ -145,8 +145,12 @@ mod in_a_terminal {
 
     /// What `keys` make of a paused glider, each of whose cells takes two columns and one line.
     fn glider_after(keys: &str) -> Board {
+        saved_after("glider --paused", keys)
+    }
+
+    fn saved_after(words: &str, keys: &str) -> Board {
         let folder = tempfile::tempdir().unwrap();
-        let mut player = Player::start_with("play glider --paused -o out.rle", |command| {
+        let mut player = Player::start_with(&format!("play {words} -o out.rle"), |command| {
             command.current_dir(&folder);
         });
         player.expect("gen 0");
@@ -186,6 +190,47 @@ mod in_a_terminal {
             assert_eq!(played, expected, "{keys:?}");
             assert_eq!(played.generation(), expected.generation(), "{keys:?}");
         }
+    }
+
+    #[test]
+    fn without_a_file_it_starts_paused_on_an_empty_board() {
+        let drawn = saved_after("", DRAG);
+        assert_eq!(drawn, Board::from([(0, 0), (1, 0), (2, 0)]));
+        assert_eq!(drawn.generation(), 0);
+    }
+
+    #[test]
+    fn the_brush_crosses_a_seam_but_not_a_wall() {
+        let cells = |grid| saved_after(&format!("--rule B3/S23:{grid}"), DRAG);
+        // These grids end at x = 1.
+        assert_eq!(
+            Board::from_iter(&cells("T4,4")),
+            Board::from([(0, 0), (1, 0), (-2, 0)])
+        );
+        assert_eq!(
+            Board::from_iter(&cells("P4,4")),
+            Board::from([(0, 0), (1, 0)])
+        );
+    }
+
+    #[test]
+    fn a_small_grid_is_shown_inside_its_edge() {
+        for (grid, line) in [("P20,20", "─"), ("T20,20", "╌")] {
+            let mut player = Player::start(&format!("play glider --rule B3/S23:{grid}"));
+            player.expect(&format!("┌{}┐", line.repeat(40)));
+            player.expect(&format!("└{}┘", line.repeat(40)));
+        }
+    }
+
+    #[test]
+    fn escape_closes_the_help_before_it_quits() {
+        let mut player = paused_glider();
+        player.press("?");
+        player.expect("arrows pan");
+        player.press("\x1b");
+        player.expect("space pause");
+        player.press("\x1b");
+        player.expect_end(0);
     }
 
     #[test]

@@ -135,6 +135,70 @@ fn grid_lines_run_between_the_cells() {
 }
 
 #[test]
+fn a_small_grid_is_shown_whole_with_solid_walls_or_dashed_seams() {
+    assert_eq!(
+        png("block --rule B3/S23:P6,4 --zoom 1"),
+        "++++++++ +......+ +......+ +...OO.+ +...OO.+ ++++++++"
+    );
+    let torus = "+++....+ +......+ +......+ ....OO.. ....OO.. +++....+";
+    assert_eq!(png("block --rule B3/S23:T6,4 --zoom 1"), torus);
+    assert_eq!(gif("block --rule B3/S23:T6,4 --zoom 1 -g 1")[0].0, torus);
+    // A tube is shown whole only across its bounded side.
+    assert_eq!(
+        png("block --rule B3/S23:P0,4 --zoom 1"),
+        "++++ .... .... .OO. .OO. ++++"
+    );
+}
+
+#[test]
+fn a_grid_that_does_not_fit_is_cut_to_the_cells() {
+    for (grid, options) in [
+        ("T600,600", ""),
+        ("T300,300", "--grid"),
+        ("P99,99", "--zoom 50"),
+    ] {
+        let on_grid = png(&format!("glider --rule B3/S23:{grid} {options}"));
+        assert!(on_grid == png(&format!("glider {options}")), "{grid}");
+    }
+}
+
+#[test]
+fn the_edge_hides_no_cell_of_a_shrunk_picture() {
+    let words = "gosper-glider-gun -g 300 --size 50x50 --window -120,-120,120,120";
+    let (plain, walled) = (png(words), png(&format!("{words} --rule B3/S23:P200,200")));
+    let rows = walled.split(' ').filter(|row| row.contains('+'));
+    assert!((42..=46).contains(&rows.count()), "{walled}");
+    assert!(
+        (plain.chars().zip(walled.chars())).all(|(plain, walled)| plain == '.' || plain == walled)
+    );
+}
+
+#[test]
+fn the_bulk_leaves_out_the_escaped_gliders() {
+    // The acorn leaves 633 cells, among them 13 gliders.
+    let ash = png("acorn -g 5206 --bulk --zoom 1");
+    assert_eq!(ash.matches('O').count(), 633 - 13 * 5);
+    for engine in ["sparse", "hashlife"] {
+        let generations = if engine == "sparse" { "5206" } else { "2^50" };
+        let words = format!("acorn -g {generations} --engine {engine} --bulk --zoom 1");
+        assert!(png(&words) == ash, "{engine}");
+    }
+    assert_eq!(gif("acorn --skip 5206 -g 1 --bulk --zoom 1")[0].0, ash);
+    // Without outliers, the bulk is the whole.
+    for pattern in [
+        "glider",
+        "o!",
+        "diehard -g 130",
+        "gosper-glider-gun -g 2^40",
+    ] {
+        assert!(
+            png(&format!("{pattern} --bulk")) == png(pattern),
+            "{pattern}"
+        );
+    }
+}
+
+#[test]
 fn a_sparse_pattern_fills_its_picture_and_is_bright() {
     // At a power of two, its 4,200 cells would take 66 of the 128 pixels.
     let words = "gosper-glider-gun -g 16700 --size 128x128";

@@ -12,6 +12,7 @@ use super::migration::{has_new_codes, recode};
 use super::settings::{SearchSettings, unquote};
 use super::state::Search;
 use super::tally::SearchTally;
+use crate::base::plural::counted;
 use crate::format::apgcode::Apgcode;
 use crate::format::atomic;
 use crate::{Error, ErrorKind, Rect, Result, Soup};
@@ -202,7 +203,8 @@ impl<'a> SearchReader<'a> {
         }
         if values.len() != count {
             return Err(parse_error(format_args!(
-                "expected \"{key}\" and {count} value(s)"
+                "expected \"{key}\" and {}",
+                counted(count as u128, "value")
             )));
         }
         Ok(values[0])

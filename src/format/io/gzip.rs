@@ -15,6 +15,7 @@ mod enabled {
     use flate2::{Compression, write::GzEncoder};
 
     use super::MAGIC;
+    use crate::base::plural::counted;
     use crate::format::io::input::{CHUNK_BYTES, Input};
     use crate::format::read::parsed::Parsed;
     use crate::format::warning::{Warning, WarningKind};
@@ -56,7 +57,11 @@ mod enabled {
             .iter()
             .any(|&byte| byte != 0 && !byte.is_ascii_whitespace())
         {
-            let cause = format!("the {} bytes after the gzip data were ignored", rest.len());
+            let (bytes, verb) = (
+                counted(rest.len() as u128, "byte"),
+                if rest.len() == 1 { "was" } else { "were" },
+            );
+            let cause = format!("the {bytes} after the gzip data {verb} ignored");
             parsed.add_warning(Warning::new(WarningKind::SkippedText, cause));
         }
         compressed.truncate(end);

@@ -17,7 +17,7 @@ use crate::format::io::text::{Line, is_directive, outside_plane, split_tag};
 use crate::format::kind::Format;
 use crate::format::metadata::Metadata;
 use crate::format::warning::{Warning, WarningKind};
-use crate::rule::{Isometry, States, widen};
+use crate::rule::{Isometry, States, Topology, widen};
 use crate::{Cell, Error, ErrorKind, HistoryState, Limits, Rect, Result, Rule};
 
 /// The bytes that reading or writing may use beyond the memory cap, so that an ordinary file works
@@ -456,7 +456,7 @@ impl Parsed<'_> {
         else {
             return Ok(rule);
         };
-        let walled = with_grid(rule, 'P', (rect.width(), rect.height()))?;
+        let walled = rule.with_grid(Topology::plane, (rect.width(), rect.height()))?;
         self.rect = walled.grid();
         let (from, to) = (widen(rect.min()), widen(self.rect.unwrap_or(rect).min()));
         let shift = (to.0 - from.0, to.1 - from.1);
@@ -497,17 +497,6 @@ impl Parsed<'_> {
             None => error,
         })
     }
-}
-
-/// Gives an unbounded `rule` a grid of this size. `letter` is the kind of grid in Golly's notation:
-/// `P` for a plane or `T` for a torus.
-pub fn with_grid(rule: Rule, letter: char, (width, height): (u128, u128)) -> Result<Rule> {
-    format!("{rule}:{letter}{width},{height}")
-        .parse()
-        .map_err(|_| {
-            let cause = format!("{width}×{height} cells are too many for a bounded grid");
-            Error::new(ErrorKind::LimitExceeded, cause)
-        })
 }
 
 fn run_on_plane(first: i128, last: i128, y: i128) -> Result<Run> {

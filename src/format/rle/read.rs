@@ -2,6 +2,7 @@
 
 use super::body::{Body, end_of_part};
 use super::header::Header;
+use crate::base::plural::counted;
 use crate::format::io::text::{Line, Text, split_tag};
 use crate::format::read::parsed::{Parsed, no_pattern};
 use crate::format::warning::WarningKind;
@@ -40,7 +41,7 @@ pub fn read(text: &mut Text<'_>, parsed: &mut Parsed) -> Result<()> {
     let (rows, height) = (body.rows(), header.size.map_or(0, |(_, height)| height));
     if !body.is_closed() && (rows < height || parsed.is_strict) {
         let after = if rows < height {
-            format!(" after {rows} of its {height} rows")
+            format!(" after {rows} of its {}", counted(height.into(), "row"))
         } else {
             String::new()
         };

@@ -353,10 +353,11 @@ fn check_population(format: Format, document: &Document, limits: Limits) -> Resu
     if format == Format::Macrocell || document.cells.population() <= limit.into() {
         return Ok(());
     }
+    let population = document.cells.population();
+    let verb = if population == 1 { "is" } else { "are" };
     let cause = format!(
-        "{format} lists every live cell, and {} are more than the limit of {limit}; macrocell (.mc) \
-         holds any number",
-        document.cells.population()
+        "{format} lists every live cell, and {population} {verb} more than the limit of {limit}; \
+         macrocell (.mc) holds any number"
     );
     Err(Error::new(ErrorKind::LimitExceeded, cause))
 }

@@ -2,10 +2,7 @@
 
 use super::cursor::Cursor;
 use crate::Result;
-use crate::rule::topology::{Edges, Shift, Topology};
-
-/// The longest side of a grid, which is also Golly's limit.
-const MAX_SIDE: u32 = 2_000_000_000;
+use crate::rule::topology::{Edges, MAX_SIDE, Shift, Topology};
 
 /// A width or a height, with the twist and the shift of the two edges that have that length.
 #[derive(Clone, Copy)]

@@ -6,7 +6,7 @@ use std::path::Path;
 use sparse_life::analysis::{Census, Kind, Object, Statistics};
 
 use super::report::Findings;
-use crate::shared::count::grouped;
+use crate::shared::count::{counted, grouped};
 use crate::shared::output::printable;
 
 pub struct AnalysisSummary<'a> {
@@ -101,8 +101,8 @@ impl AnalysisSummary<'_> {
                 grouped(generation)
             ),
             None => format!(
-                "no period, ending or steady growth showed within {} generations",
-                grouped(*limit)
+                "no period, ending or steady growth showed within {}",
+                counted(*limit, "generation")
             ),
         })
     }
@@ -118,8 +118,7 @@ fn write_statistics(f: &mut Formatter<'_>, statistics: &Statistics, kind: Kind) 
     if kind == Kind::StillLife {
         return Ok(());
     }
-    let cells =
-        |board: &sparse_life::Board| format!("{} cells", grouped(board.population() as u64));
+    let cells = |board: &sparse_life::Board| counted(board.population() as u64, "cell");
     let volatility = statistics.volatility();
     write_field(f, "heat", Some(format!("{:.2}", statistics.heat())))?;
     write_field(

@@ -16,7 +16,7 @@ use sparse_life::format::{Metadata, WriteOptions};
 use sparse_life::{Limits, Threads};
 
 use crate::shared::checkpoint::{self, Checkpoint, CheckpointOptions};
-use crate::shared::count::{self, grouped};
+use crate::shared::count::{self, counted};
 use crate::shared::failure::{CliResult, Failure};
 use crate::shared::memory::MemoryOption;
 use crate::shared::output::printable;
@@ -96,8 +96,8 @@ pub fn main(args: CensusArgs) -> CliResult {
     let ending = run(&mut search, seeds, &mut checkpoint);
     match ending {
         Err(Failure::Interrupted) => output::note(format_args!(
-            "interrupted after {} soups",
-            grouped(search.soup_count())
+            "interrupted after {}",
+            counted(search.soup_count(), "soup")
         )),
         Err(_) if search.soup_count() == 0 => return ending,
         _ => {}

@@ -7,7 +7,7 @@ use serde::Serialize;
 use sparse_life::analysis::Search;
 
 use crate::analyze::CensusCounts;
-use crate::shared::count::grouped;
+use crate::shared::count::{counted, grouped};
 use crate::shared::output::printable;
 
 /// The keys of `--json`, which outside programs rely on.
@@ -91,9 +91,9 @@ impl fmt::Display for CensusSummary<'_> {
         writeln!(f, "seeds      {}", list(seeds))?;
         writeln!(
             f,
-            "objects    {} of {} kinds",
+            "objects    {} of {}",
             grouped(census.total()),
-            grouped(census.len() as u64)
+            counted(census.len() as u64, "kind")
         )?;
         write!(
             f,

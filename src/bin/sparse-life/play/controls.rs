@@ -5,9 +5,10 @@ use std::time::Duration;
 
 use crossterm::event::{Event, KeyCode, MouseButton, MouseEvent, MouseEventKind};
 use sparse_life::render::{Pixel, View, Zoom};
-use sparse_life::{Cell, Simulation};
+use sparse_life::{Cell, Rect, Simulation};
 
 use crate::shared::count::grouped;
+use crate::shared::grid::ShortSides;
 use crate::shared::output;
 
 /// The two lines of key hints that `?` switches between. Each fits in 80 columns.
@@ -18,6 +19,9 @@ pub const KEYS: [&str; 2] = [
 
 /// Fitting the view zooms in no further than this, so that a small pattern has space to move.
 const MAX_FITTED_PIXELS_PER_CELL: u32 = 2;
+
+/// The pixels across and down that a grid's edge takes: a character on every side.
+const EDGE_PIXELS: (u32, u32) = (2, 4);
 
 /// When the view is next fitted to the pattern.
 #[derive(Clone, Copy, PartialEq)]
@@ -98,6 +102,7 @@ impl Controls {
     fn handle_key(&mut self, key: KeyCode) -> Option<Request> {
         self.notice = None;
         match key {
+            KeyCode::Esc if self.shows_more_keys => self.shows_more_keys = false,
             KeyCode::Char('q') | KeyCode::Esc => return Some(Request::Quit),
             KeyCode::Char('b' | ',') => return Some(Request::StepBack),
             KeyCode::Char('r') => return Some(Request::Restart),
@@ -156,23 +161,19 @@ impl Controls {
     /// Resizes the view to this many pixels, fits it to `simulation` if that is due, and returns it.
     pub fn update_view(&mut self, (width, height): (u32, u32), simulation: &Simulation) -> View {
         self.view.resize(width, height);
-        if self.fit != Fit::Never
-            && let Some(bounds) = simulation.bounds()
-        {
-            let shown = self
-                .view
+        let is_shown = |bounds| {
+            self.view
                 .window()
-                .and_then(|window| window.intersection(bounds));
-            if self.fit == Fit::Once || shown != Some(bounds) {
-                self.view.fit(bounds);
-                if self.view.zoom().pixels_per_cell() > MAX_FITTED_PIXELS_PER_CELL {
-                    self.view
-                        .set_zoom(Zoom::magnified(MAX_FITTED_PIXELS_PER_CELL).unwrap_or(Zoom::ONE));
-                }
+                .and_then(|window| window.intersection(bounds))
+                == Some(bounds)
+        };
+        match self.fit {
+            Fit::Once => {
+                self.fit_view(simulation);
+                self.fit = Fit::Never;
             }
-        }
-        if self.fit == Fit::Once {
-            self.fit = Fit::Never;
+            Fit::Follow if !simulation.bounds().is_none_or(is_shown) => self.fit_view(simulation),
+            Fit::Follow | Fit::Never => {}
         }
         // Align cells with characters, so that a cell two pixels high does not span two text rows.
         let corner = self.view.pixel_of(self.view.centre());
@@ -182,6 +183,26 @@ impl Controls {
             self.view.pan(0, -1);
         }
         self.view
+    }
+
+    /// Fits the live cells. A grid that fits without zooming out is shown whole, inside its edge.
+    fn fit_view(&mut self, simulation: &Simulation) {
+        let (width, height) = (self.view.width(), self.view.height());
+        let mut cells = simulation.bounds().unwrap_or(Rect::new((0, 0), (0, 0)));
+        if let Some(grid) = simulation.rule().grid() {
+            let inside = (
+                width.saturating_sub(EDGE_PIXELS.0),
+                height.saturating_sub(EDGE_PIXELS.1),
+            );
+            cells = ShortSides::new(grid, inside, Zoom::ONE).stretch(cells);
+            self.view.resize(inside.0, inside.1);
+        }
+        self.view.fit(cells);
+        self.view.resize(width, height);
+        if self.view.zoom().pixels_per_cell() > MAX_FITTED_PIXELS_PER_CELL {
+            self.view
+                .set_zoom(Zoom::magnified(MAX_FITTED_PIXELS_PER_CELL).unwrap_or(Zoom::ONE));
+        }
     }
 
     /// The settings, for the status line.

@@ -5,8 +5,9 @@ use sparse_life::Simulation;
 use sparse_life::render::View;
 
 use super::frame::{Frame, Glyph, ScreenRow, ScreenSize};
-use crate::shared::colour::brightness;
+use crate::shared::colour::{EDGE_SHADE, brightness};
 use crate::shared::count::grouped;
+use crate::shared::grid::GridArea;
 
 const TEXT_LINES: u16 = 2;
 
@@ -19,6 +20,7 @@ pub struct Display {
     status: String,
     shades: Vec<u8>,
     width: usize,
+    grid: Option<GridArea>,
 }
 
 impl Display {
@@ -42,6 +44,7 @@ impl Display {
             grouped(population)
         );
         self.width = view.width() as usize;
+        self.grid = GridArea::new(simulation.rule(), view);
         self.shades.resize(view.pixel_count(), 0);
         simulation.draw(view, &mut self.shades)
     }
@@ -51,10 +54,14 @@ impl Display {
         let (columns, height) = (usize::from(size.0), usize::from(size.1));
         let mut pixel_rows = self.shades.chunks(self.width.max(1));
         let mut rows = Vec::with_capacity(height);
-        for _ in 0..size.1.saturating_sub(TEXT_LINES) {
+        for row in 0..size.1.saturating_sub(TEXT_LINES) {
             let [upper, lower] = [(); 2].map(|()| pixel_rows.next().unwrap_or_default());
             let pairs = upper.iter().zip(lower).take(columns);
-            let glyphs = pairs.map(|(&upper, &lower)| glyph(upper, lower));
+            let glyphs = (0..).zip(pairs).map(|(column, (&upper, &lower))| {
+                let edge =
+                    (self.grid.as_ref()).and_then(|grid| edge_glyph(grid, column, row.into()));
+                edge.unwrap_or_else(|| glyph(upper, lower))
+            });
             rows.push(ScreenRow::Picture(glyphs.collect()));
         }
         if size.1 >= TEXT_LINES {
@@ -82,6 +89,29 @@ fn glyph(upper: u8, lower: u8) -> Glyph {
         foreground: grey(foreground),
         background: grey(background),
     }
+}
+
+/// The piece of the edge at this character, if it is one of those that surround `grid`.
+fn edge_glyph(grid: &GridArea, column: u32, row: u32) -> Option<Glyph> {
+    // The index into `symbols` along one axis: just before the grid, level with it, or just after it.
+    let side = |at: u32, start: u32, end: u32| match at {
+        _ if at + 1 == start => Some(0),
+        _ if at == end => Some(2),
+        _ => (start..end).contains(&at).then_some(1),
+    };
+    let (across, down) = if grid.has_seams {
+        ('╌', '╎')
+    } else {
+        ('─', '│')
+    };
+    let symbols = [['┌', across, '┐'], [down, ' ', down], ['└', across, '┘']];
+    let x = side(column, grid.columns.start, grid.columns.end)?;
+    let y = side(row, grid.rows.start / 2, grid.rows.end.div_ceil(2))?;
+    ((x, y) != (1, 1)).then(|| Glyph {
+        symbol: symbols[y][x],
+        foreground: grey(EDGE_SHADE),
+        background: grey(0),
+    })
 }
 
 /// The index of the nearest grey in the 256-colour palette: 16 is black, 231 is white, and the greys

@@ -13,8 +13,9 @@ use std::time::{Duration, Instant};
 
 use sparse_life::{Cell, ErrorKind, Simulation};
 
-use crate::shared::count::{self, grouped};
+use crate::shared::count::{self, counted, grouped};
 use crate::shared::failure::{CliResult, Failure};
+use crate::shared::input::FILE_HELP;
 use crate::shared::interrupt;
 use crate::shared::simulation::StartArgs;
 use controls::{Controls, Request, Speed};
@@ -32,6 +33,7 @@ const MIN_UNINTERRUPTED_TIME: Duration = Duration::from_millis(50);
 
 #[derive(clap::Args)]
 #[command(after_help = format!("Keys:\n  {}", controls::KEYS.join("\n  ").replace("  ? more", "")))]
+#[command(mut_arg("file", |file| file.required(false).help(format!("{FILE_HELP} [default: an empty board]"))))]
 pub struct PlayArgs {
     /// Generations a second, rounded up to a power of two
     #[arg(long, value_name = "N", default_value = "16", value_parser = count::parse)]
@@ -53,12 +55,19 @@ pub fn main(args: PlayArgs) -> CliResult {
     Screen::check()?;
     args.output.as_deref().map_or(Ok(()), Saver::check)?;
     let opened = args.start.open()?;
+    let mut controls = Controls::new(Speed::at_least(args.speed), args.paused);
+    if !args.start.has_file() {
+        controls.pause();
+        controls.set_notice(
+            "click or drag to draw cells, then press space to run them  ? keys  q quit",
+        );
+    }
     let mut player = Player {
         history: UndoHistory::new(&opened.pattern),
         saver: Saver::new(args.output, opened.write_options()),
         simulation: opened.pattern,
         paints_alive: true,
-        controls: Controls::new(Speed::at_least(args.speed), args.paused),
+        controls,
         display: Display::default(),
         screen: Screen::open()?,
         last_frame: Instant::now(),
@@ -97,7 +106,9 @@ impl Player {
                     }
                     Some(Request::Save) => self.save()?,
                     Some(Request::Toggle(cell)) => {
-                        self.paints_alive = !self.simulation.contains(cell);
+                        let wrapped = self.simulation.rule().wrap(cell);
+                        self.paints_alive =
+                            !wrapped.is_some_and(|cell| self.simulation.contains(cell));
                         self.paint(cell);
                     }
                     Some(Request::Paint(cell)) => self.paint(cell),
@@ -138,10 +149,12 @@ impl Player {
     fn paint(&mut self, cell: Cell) {
         self.controls.pause();
         let rule = self.simulation.rule();
-        if rule.grid().is_some_and(|grid| !grid.contains(cell)) {
+        let Some(cell) = rule.wrap(cell) else {
             self.controls
                 .set_notice(format_args!("{cell:?} is outside the grid of {rule}"));
-        } else if self.simulation.contains(cell) != self.paints_alive {
+            return;
+        };
+        if self.simulation.contains(cell) != self.paints_alive {
             self.simulation.toggle(cell);
             self.history.record_edit();
         }
@@ -194,8 +207,11 @@ impl Player {
             .simulation
             .advance_with(self.controls.pending_generations, |progress| {
                 if shown.elapsed() >= REFRESH_INTERVAL {
-                    let (done, total) = (grouped(progress.done()), grouped(progress.total()));
-                    self.display.notice = Some(format!("working: {done} of {total} generations"));
+                    let (done, total) = (
+                        grouped(progress.done()),
+                        counted(progress.total(), "generation"),
+                    );
+                    self.display.notice = Some(format!("working: {done} of {total}"));
                     shown = Instant::now();
                     // Drawing the next frame will fail in the same way and report the error.
                     if self.screen.draw(&self.display).is_err() {

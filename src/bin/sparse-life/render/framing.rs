@@ -1,11 +1,13 @@
 //! Which cells a picture shows, and how large.
 
-use sparse_life::Rect;
 use sparse_life::render::{View, Zoom};
+use sparse_life::{Rect, Rule, Simulation};
 
+use super::bulk::{self, grown};
 use super::shot::{Shot, Size};
 use crate::shared::count;
 use crate::shared::failure::{CliResult, Failure};
+use crate::shared::grid::ShortSides;
 
 /// With no `--size` or `--zoom`, the limits in pixels on the side of a picture and of a cell.
 const DEFAULT_MAX_SIDE: u32 = 1024;
@@ -18,6 +20,14 @@ const MAX_PIXELS: u64 = 1 << 28;
 /// With `--grid`, a cell of fewer pixels than this would be mostly line.
 const MIN_PIXELS_PER_CELL_WITH_LINES: u32 = 4;
 
+/// A rule's grid is shown whole only if a cell then gets this many pixels, or those of `--zoom`.
+const MIN_PIXELS_PER_CELL_OF_WHOLE_GRID: u32 = 2;
+/// With `--zoom` and no `--size`, the limit in pixels on the side of a grid that is shown whole.
+const MAX_SIDE_OF_WHOLE_GRID: u32 = 4096;
+
+/// Finds the rectangle around the cells of one generation that are to be shown.
+pub type Extent = fn(&Simulation) -> Option<Rect>;
+
 #[derive(clap::Args)]
 pub struct Framing {
     /// The size in pixels, such as 1920x1080 [default: cut to the pattern, and at most 1024x1024
@@ -25,9 +35,13 @@ pub struct Framing {
     #[arg(long, value_name = "WxH", value_parser = parse_size)]
     size: Option<Size>,
 
-    /// The cells to show, by two corners [default: all the live ones]
+    /// The cells to show, by two corners [default: all the live ones, or all of a small grid]
     #[arg(long, value_name = "X,Y,X,Y", value_parser = parse_window, allow_hyphen_values = true)]
     window: Option<Rect>,
+
+    /// Show the bulk of the pattern, and leave out far outliers such as escaped gliders
+    #[arg(long, conflicts_with = "window")]
+    bulk: bool,
 
     /// Pixels to a cell, such as 8, or 1/16 to zoom out by a power of two [default: what fits]
     #[arg(long, value_parser = parse_zoom)]
@@ -39,16 +53,29 @@ pub struct Framing {
 }
 
 impl Framing {
-    /// Uses `window` if `--window` was not given.
+    /// Uses `window` if neither `--window` nor `--bulk` was given.
     pub fn set_default_window(&mut self, window: Option<Rect>) {
-        self.window = self.window.or(window);
+        self.window = self.window.or(window.filter(|_| !self.bulk));
     }
 
-    /// The picture that the options ask for. `bounds` is called only if there is no `--window`.
-    pub fn shot(&self, bounds: impl FnOnce() -> CliResult<Option<Rect>>) -> CliResult<Shot> {
-        let window = match self.window {
+    /// The picture that the options ask for. `bounds` gives the rectangle around an extent of every
+    /// frame, and is called only if the window depends on the cells.
+    pub fn shot(
+        &self,
+        rule: Rule,
+        bounds: impl FnOnce(Extent) -> CliResult<Option<Rect>>,
+    ) -> CliResult<Shot> {
+        let sides = self.short_sides(rule)?;
+        let window = match self.window.or(sides.whole()) {
             Some(window) => window,
-            None => with_margin(bounds()?.unwrap_or(Rect::new((0, 0), (0, 0)))),
+            None => {
+                let bounds = bounds(if self.bulk {
+                    bulk::bounds
+                } else {
+                    Simulation::bounds
+                })?;
+                sides.stretch(grown(bounds.unwrap_or(Rect::new((0, 0), (0, 0))), 1))
+            }
         };
         let (width, height) = self.size_or((DEFAULT_MAX_SIDE, DEFAULT_MAX_SIDE))?;
         let mut view = View::new(width, height);
@@ -82,6 +109,30 @@ impl Framing {
         })
     }
 
+    /// The sides of the rule's grid that the picture shows whole, with a margin for the edge.
+    fn short_sides(&self, rule: Rule) -> CliResult<ShortSides> {
+        let Some(grid) = rule.grid().filter(|_| !self.bulk) else {
+            return Ok(ShortSides::default());
+        };
+        let (zoom, max_side) = match (self.zoom, self.grid) {
+            (Some(zoom), _) => (zoom, MAX_SIDE_OF_WHOLE_GRID),
+            (None, true) => (
+                Zoom::magnified(MIN_PIXELS_PER_CELL_WITH_LINES)?,
+                DEFAULT_MAX_SIDE,
+            ),
+            (None, false) => (
+                Zoom::magnified(MIN_PIXELS_PER_CELL_OF_WHOLE_GRID)?,
+                DEFAULT_MAX_SIDE,
+            ),
+        };
+        let size = self.size.unwrap_or((max_side, max_side));
+        Ok(ShortSides::new(
+            grown(grid, zoom.cells_per_pixel()),
+            size,
+            zoom,
+        ))
+    }
+
     pub fn size_or(&self, default: Size) -> CliResult<Size> {
         check_size(self.size.unwrap_or(default))
     }
@@ -112,11 +163,6 @@ fn check_size((width, height): Size) -> CliResult<Size> {
         )));
     }
     Ok((width, height))
-}
-
-fn with_margin(rect: Rect) -> Rect {
-    let moved = |(x, y): (i64, i64), by| (x.saturating_add(by), y.saturating_add(by));
-    Rect::new(moved(rect.min(), -1), moved(rect.max(), 1))
 }
 
 fn centre(rect: Rect) -> (i64, i64) {

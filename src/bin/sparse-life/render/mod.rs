@@ -1,5 +1,7 @@
 //! `sparse-life render`: draws a pattern, animates it, or plots its population.
 
+mod bulk;
+mod edge;
 mod framing;
 mod plot;
 mod png_gif;
@@ -40,7 +42,7 @@ pub struct RenderArgs {
     generations: Option<u64>,
 
     /// Plot the population over time, as .png or .svg
-    #[arg(long, conflicts_with_all = ["window", "zoom", "grid"])]
+    #[arg(long, conflicts_with_all = ["window", "bulk", "zoom", "grid"])]
     plot: bool,
 
     /// Generations between frames or points [default: at most 300 frames, or a plot of each
@@ -134,7 +136,7 @@ impl RenderArgs {
         let mut watcher = Watcher::start("generations");
         simulation.advance_with(generations, |progress| watcher.watch(progress))?;
         drop(watcher);
-        let shot = self.framing.shot(|| Ok(simulation.bounds()))?;
+        let shot = (self.framing).shot(simulation.rule(), |extent| Ok(extent(&simulation)))?;
         let palette = Palette::new(self.theme, colour::brightness);
         self.save(|out| match format {
             ImageFormat::Png => {
@@ -166,7 +168,9 @@ impl RenderArgs {
 
     fn animation(&self, mut simulation: Simulation, generations: u64) -> CliResult {
         let timeline = Timeline::of_frames(generations, self.step, &mut simulation)?;
-        let shot = self.framing.shot(|| timeline.bounds(&mut simulation))?;
+        let shot = (self.framing).shot(simulation.rule(), |extent| {
+            timeline.bounds(&mut simulation, extent)
+        })?;
         check_buffer_size(shot.size, Animation::BYTES_PER_PIXEL, &simulation)?;
         let palette = Palette::new(self.theme, colour::brightness);
         self.save(|out| {

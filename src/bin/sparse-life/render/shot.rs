@@ -5,6 +5,7 @@ use std::ops::Range;
 use sparse_life::Simulation;
 use sparse_life::render::View;
 
+use super::edge::Edge;
 use super::shrink::Shrinker;
 use crate::shared::failure::CliResult;
 
@@ -31,6 +32,19 @@ pub struct Shot {
 
 impl Shot {
     pub fn draw(self, simulation: &Simulation, sink: RowSink) -> CliResult {
+        let Some(edge) = Edge::new(simulation.rule(), self.view, self.size) else {
+            return self.draw_cells(simulation, sink);
+        };
+        let (mut y, mut with_edge) = (0, Vec::new());
+        self.draw_cells(simulation, &mut |row| {
+            row.clone_into(&mut with_edge);
+            edge.paint(y, &mut with_edge);
+            y += 1;
+            sink(&with_edge)
+        })
+    }
+
+    fn draw_cells(self, simulation: &Simulation, sink: RowSink) -> CliResult {
         let full_size = (self.view.width(), self.view.height());
         if self.size != full_size {
             let mut shrinker = Shrinker::new(full_size, self.size);

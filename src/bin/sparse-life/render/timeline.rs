@@ -7,6 +7,8 @@ use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 
 use sparse_life::{Rect, Simulation};
 
+use super::framing::Extent;
+use crate::shared::count::counted;
 use crate::shared::failure::{CliResult, Failure};
 use crate::shared::progress::Watcher;
 
@@ -37,8 +39,8 @@ impl Timeline {
     pub fn check(generations: u64, step: Option<u64>) -> CliResult {
         let min_step = generations.div_ceil(MAX_STEPS).max(1);
         if step.is_some_and(|step| step < min_step) {
-            let reason =
-                format!("--step must be at least {min_step} for {generations} generations");
+            let generations = counted(generations, "generation");
+            let reason = format!("--step must be at least {min_step} for {generations}");
             return Err(Failure::Usage(reason));
         }
         Ok(())
@@ -105,12 +107,12 @@ impl Timeline {
         Ok(())
     }
 
-    /// The rectangle around the live cells of every sampled generation.
-    pub fn bounds(self, simulation: &mut Simulation) -> CliResult<Option<Rect>> {
+    /// The rectangle around the `extent` of every sampled generation.
+    pub fn bounds(self, simulation: &mut Simulation, extent: Extent) -> CliResult<Option<Rect>> {
         let mut bounds = None;
         look_ahead(simulation, |simulation| {
             self.follow(simulation, &mut |simulation| {
-                bounds = (bounds.into_iter().chain(simulation.bounds())).reduce(Rect::union);
+                bounds = (bounds.into_iter().chain(extent(simulation))).reduce(Rect::union);
                 Ok(())
             })
         })?;

@@ -222,7 +222,7 @@ impl RunArgs {
             .destination
             .file()
             .and_then(|output| output.canonicalize().ok());
-        output.is_some() && output == self.input.path().canonicalize().ok()
+        output.is_some() && output == self.input.path().and_then(|path| path.canonicalize().ok())
     }
 
     fn limit(&self) -> u64 {

@@ -7,9 +7,16 @@ pub const MIN_LIVE_SHADE: u8 = 64;
 /// are hard to see.
 const MIN_LIVE_BRIGHTNESS: u32 = 160;
 
-/// How bright to show `shade`, from 0 to 255. Shades below `MIN_LIVE_SHADE`, such as those of
-/// grid lines, are unchanged.
+/// The shade of the line around a bounded rule's grid, and the brightness at which it is shown.
+pub const EDGE_SHADE: u8 = MIN_LIVE_SHADE - 1;
+const EDGE_BRIGHTNESS: u8 = 128;
+
+/// How bright to show `shade`, from 0 to 255. Shades below `EDGE_SHADE`, such as those of the lines
+/// between cells, are unchanged.
 pub fn brightness(shade: u8) -> u8 {
+    if shade == EDGE_SHADE {
+        return EDGE_BRIGHTNESS;
+    }
     shade.checked_sub(MIN_LIVE_SHADE).map_or(shade, |above| {
         (MIN_LIVE_BRIGHTNESS
             + u32::from(above) * (255 - MIN_LIVE_BRIGHTNESS) / u32::from(255 - MIN_LIVE_SHADE))

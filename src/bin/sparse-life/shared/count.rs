@@ -24,6 +24,14 @@ pub fn grouped(count: impl Into<u128>) -> String {
     }
 }
 
+/// A count and its noun, as in `1 cell` and `1,234 cells`. The noun must form its plural with an `s`.
+pub fn counted(count: impl Into<u128>, noun: &str) -> String {
+    match count.into() {
+        1 => format!("1 {noun}"),
+        count => format!("{} {noun}s", grouped(count)),
+    }
+}
+
 /// Evaluates one term, or the sum or difference of two.
 fn sum(text: &str) -> Option<u128> {
     let text = text

@@ -1,4 +1,5 @@
-//! The pattern that a subcommand works on: a file, standard input, a built-in name or an apgcode.
+//! The pattern that a subcommand works on: a file, standard input, a built-in name, an apgcode or
+//! the text of an RLE.
 
 use std::fs::File;
 use std::io::{self, ErrorKind, Read};
@@ -12,7 +13,11 @@ use super::failure::{CliResult, Failure};
 use super::output;
 
 pub const FILE_HELP: &str = "A pattern file, gzipped or not; - for standard input; a name from \
-                             `sparse-life list`; or an apgcode such as xq4_153";
+                             `sparse-life list`; an apgcode such as xq4_153; or RLE such as \
+                             'bo$2bo$3o!'";
+
+/// What is read if no `FILE` is given.
+const EMPTY_PATTERN: &str = "x = 0, y = 0\n!";
 
 /// The share of letters that must be right for a name to be suggested: one typo in four is allowed.
 /// With hundreds of names, a looser measure finds one for nearly any missing file.
@@ -21,26 +26,27 @@ const MIN_SIMILARITY: f64 = 0.75;
 /// The argument `FILE` and how to read it, to `#[command(flatten)]` into a subcommand's own.
 #[derive(clap::Args)]
 pub struct InputArgs {
-    #[arg(help = FILE_HELP)]
-    file: PathBuf,
+    // Only `play` lifts the requirement.
+    #[arg(help = FILE_HELP, required = true)]
+    file: Option<PathBuf>,
 
     #[command(flatten)]
     options: InputOptions,
 }
 
 impl InputArgs {
-    pub fn path(&self) -> &Path {
-        &self.file
+    pub fn path(&self) -> Option<&Path> {
+        self.file.as_deref()
     }
 
     pub fn load(&self, limits: Limits) -> CliResult<Opened> {
-        self.options.load(&self.file, limits)
+        self.options.read(self.path(), limits, None)
     }
 
     /// As [`load`](Self::load), with the SHA-256 of the input's bytes followed by its format's name.
     pub fn load_with_digest(&self, limits: Limits) -> CliResult<(Opened, String)> {
         let mut digest = Sha256::new();
-        let opened = self.options.read(&self.file, limits, Some(&mut digest))?;
+        let opened = self.options.read(self.path(), limits, Some(&mut digest))?;
         Ok((opened, format!("{:x}", digest.finalize())))
     }
 }
@@ -101,14 +107,20 @@ impl InputOptions {
 
     /// Reads the pattern that `file` names, and prints any warnings.
     pub fn load(&self, file: &Path, limits: Limits) -> CliResult<Opened> {
-        self.read(file, limits, None)
+        self.read(Some(file), limits, None)
     }
 
-    fn read(&self, file: &Path, limits: Limits, digest: Option<&mut Sha256>) -> CliResult<Opened> {
+    fn read(
+        &self,
+        file: Option<&Path>,
+        limits: Limits,
+        digest: Option<&mut Sha256>,
+    ) -> CliResult<Opened> {
         let options = self.read_options()?.with_limits(limits);
-        let name = match file.to_str() {
-            Some("-") => "standard input".into(),
-            _ => file.to_string_lossy(),
+        let name = match file {
+            Some(file) if file.as_os_str() == "-" => "standard input".into(),
+            Some(file) => file.to_string_lossy(),
+            None => "the empty board".into(),
         };
         let mut source = HashingReader {
             source: open(file).map_err(|failure| failure.about(&name))?,
@@ -182,13 +194,16 @@ pub fn parse_rule(text: &str) -> CliResult<Rule> {
 }
 
 /// Opens `FILE`. A real file takes precedence over a built-in pattern of the same name.
-fn open(file: &Path) -> CliResult<Box<dyn Read>> {
+fn open(file: Option<&Path>) -> CliResult<Box<dyn Read>> {
+    let Some(file) = file else {
+        return Ok(Box::new(EMPTY_PATTERN.as_bytes()));
+    };
     let text = file.to_string_lossy();
     if text == "-" {
         return Ok(Box::new(io::stdin().lock()));
     }
     let is_folder = file.is_dir();
-    // A long apgcode exceeds the limit on file names, which gives `InvalidFilename`.
+    // A long apgcode or RLE exceeds the limit on file names, which gives `InvalidFilename`.
     // A broken link is the user's own file, and no built-in pattern may stand in for it.
     let is_missing = |kind| {
         matches!(kind, ErrorKind::NotFound | ErrorKind::InvalidFilename) && !file.is_symlink()
@@ -202,7 +217,9 @@ fn open(file: &Path) -> CliResult<Box<dyn Read>> {
     match patterns::rle(&text) {
         Ok(rle) => Ok(Box::new(rle.as_bytes())),
         Err(_) if is_folder => Err(Failure::Refused("this is a folder".into())),
-        Err(_) if looks_like_apgcode(&text) => Ok(Box::new(io::Cursor::new(text.into_owned()))),
+        Err(_) if looks_like_apgcode(&text) || looks_like_rle(&text) => {
+            Ok(Box::new(io::Cursor::new(text.into_owned())))
+        }
         Err(_) => Err(Failure::Refused(match nearest_name(file) {
             Some(name) => format!("no such file or built-in pattern; did you mean {name}?"),
             None => "no such file or built-in pattern; `sparse-life list` shows those".into(),
@@ -218,6 +235,14 @@ fn looks_like_apgcode(text: &str) -> bool {
             && kind != prefix
             && cells.chars().all(|c| c.is_ascii_alphanumeric() || c == '_')
     })
+}
+
+/// Whether `text` has the shape of RLE: either bare runs such as `bo$2bo$3o!`, or a header such as
+/// `x = 3, y = 3` and a final `!`. The library does the full check.
+fn looks_like_rle(text: &str) -> bool {
+    let is_bare =
+        (text.chars()).all(|c| c.is_ascii_digit() || c.is_whitespace() || "bo$!".contains(c));
+    (is_bare && text.contains(['$', '!'])) || (text.contains('=') && text.trim_end().ends_with('!'))
 }
 
 /// The built-in name that `file` most likely means. That is its own name, if only the folder or the

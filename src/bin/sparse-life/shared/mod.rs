@@ -4,6 +4,7 @@ pub mod checkpoint;
 pub mod colour;
 pub mod count;
 pub mod failure;
+pub mod grid;
 pub mod input;
 pub mod interrupt;
 pub mod memory;

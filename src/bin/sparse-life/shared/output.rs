@@ -152,8 +152,13 @@ pub fn writable_formats(prefix: &str, conjunction: &str) -> String {
 /// The format that the extension of `path` names.
 pub fn pattern_format(path: &Path) -> CliResult<Format> {
     Format::from_path(path).ok_or_else(|| {
+        let ending = path.extension().unwrap_or_default().to_ascii_lowercase();
+        let hint = match ending.to_str() {
+            Some("png" | "svg" | "gif") => "; to draw a picture, use `sparse-life render`",
+            _ => "",
+        };
         Failure::Usage(format!(
-            "{}: the ending must be {}, perhaps with .gz",
+            "{}: the ending must be {}, perhaps with .gz{hint}",
             path.display(),
             writable_formats(".", "or")
         ))

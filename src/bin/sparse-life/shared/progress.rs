@@ -51,7 +51,7 @@ impl Watcher {
     }
 
     fn new_bar(&self, done: u64, total: u64) -> ProgressBar {
-        let template = "{wide_bar} {percent:>3}%  {human_pos} {msg}  {elapsed}";
+        let template = "{wide_bar} {percent:>3}%  {msg}: {human_pos}  {elapsed}";
         let style =
             ProgressStyle::with_template(template).unwrap_or_else(|_| ProgressStyle::default_bar());
         ProgressBar::new(total)

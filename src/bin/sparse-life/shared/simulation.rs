@@ -57,6 +57,10 @@ pub struct StartArgs {
 }
 
 impl StartArgs {
+    pub fn has_file(&self) -> bool {
+        self.input.path().is_some()
+    }
+
     pub fn open(&self) -> CliResult<Opened> {
         let mut opened = self.input.load(self.engine.limits())?;
         let simulation = &mut opened.pattern;
