@@ -110,6 +110,21 @@ fn short_calls(c: &mut Criterion) {
     );
 }
 
+/// A game that redraws only what changed. The plain step is its limit.
+fn changes(c: &mut Criterion) {
+    for side in [200, 1000] {
+        let mut group = c.benchmark_group(format!("1000 frames of torus {side}"));
+        let board = under(&format!("B3/S23:T{side},{side}"), &soup(side));
+        let start = || simulation(&board, Engine::Auto, Threads::ONE);
+        bench_changing(&mut group, "step", start, |s| {
+            (0..1000).for_each(|_| s.step().unwrap())
+        });
+        bench_changing(&mut group, "step_with_changes", start, |s| {
+            (0..1000).for_each(|_| _ = black_box(s.step_with_changes().unwrap()))
+        });
+    }
+}
+
 /// The cost should follow the cells, whatever their order.
 fn extend(c: &mut Criterion) {
     for side in [1414, 4472] {
@@ -167,5 +182,5 @@ fn comparisons(c: &mut Criterion) {
     }
 }
 
-criterion_group!(name = benches; config = common::brief(); targets = advance, history, threads, short_calls, comparisons, extend, near_the_edge);
+criterion_group!(name = benches; config = common::brief(); targets = advance, history, threads, short_calls, changes, comparisons, extend, near_the_edge);
 criterion_main!(benches);

@@ -22,7 +22,7 @@
 //! | Learn from whole programs: arrays, a game loop, a search | [`guide`] |
 //! | Step a bounded array, or convert one | [`grid`], [`Board::from_grid`], [`Board::to_grid`] |
 //! | Read and write RLE, macrocell and other files | [`Board::load`], [`Board::save`], [`mod@format`] |
-//! | Run another rule, or on a torus | [`Rule`] |
+//! | Run another rule, or on a torus | [`Rule`], [`Rule::with_torus`], [`Board::from_whole_grid`] |
 //! | Cap memory, watch a run or stop it | [`Limits`], [`Simulation::advance_with`], [`Canceller`] |
 //! | Build a pattern from parts | [`patterns`], [`Transform`], [`Soup`], the operators of [`Board`] and [`Simulation`] |
 //! | See every cell that was ever alive, and keep LifeHistory's marks | [`History`] |

@@ -6,11 +6,13 @@
 //! queries of [`Cells`].
 
 pub(crate) mod block;
+mod changes;
 mod compare;
 mod gather;
 mod holders;
 pub(crate) mod quadtree;
 mod transfer;
 
+pub(crate) use changes::Baseline;
 pub(crate) use gather::{Gatherer, send_cells};
 pub(crate) use transfer::{CellSink, CellSource, Cells, Lazy, send_blocks};

@@ -18,8 +18,12 @@
 //! assert_eq!((rows, origin), (vec![vec![1]; 3], (1, -1)));
 //! # Ok::<(), sparse_life::Error>(())
 //! ```
+//!
+//! To run an array on a torus, or under another rule, see
+//! [`Board::from_whole_grid`](crate::Board::from_whole_grid).
 
 mod array;
 pub(crate) mod convert;
+mod whole;
 
 pub use array::{Integer, Value, step};

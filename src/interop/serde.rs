@@ -1,9 +1,10 @@
-//! `serde` for rules, rectangles and boards. The layouts are fixed, so that saved data stays
-//! readable.
+//! `serde` for rules, rectangles, boards and simulations. The layouts are fixed, so that saved
+//! data stays readable.
 
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de, ser};
 
-use crate::{Board, Cell, Rect, Rule};
+use crate::format::{Format, Loaded, ReadOptions, WriteOptions};
+use crate::{Board, Cell, Rect, Rule, Simulation};
 
 /// A rule is its canonical text, such as `"B3/S23"`.
 impl Serialize for Rule {
@@ -87,5 +88,65 @@ impl<'de> Deserialize<'de> for Board {
         board.set_rule(layout.rule).map_err(de::Error::custom)?;
         board.set_generation(layout.generation);
         Ok(board)
+    }
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(rename = "Simulation", expecting = "a simulation", deny_unknown_fields)]
+struct SimulationLayout {
+    /// It comes first, so that a later layout is refused for its version and not for its fields.
+    #[serde(deserialize_with = "known_version")]
+    version: u32,
+    macrocell: String,
+}
+
+const SIMULATION_VERSION: u32 = 1;
+
+fn known_version<'de, D: Deserializer<'de>>(deserializer: D) -> Result<u32, D::Error> {
+    match u32::deserialize(deserializer)? {
+        SIMULATION_VERSION => Ok(SIMULATION_VERSION),
+        version => Err(de::Error::custom(format_args!(
+            "this simulation's layout has version {version}, but only {SIMULATION_VERSION} is known"
+        ))),
+    }
+}
+
+/// A simulation is `{"version": 1, "macrocell": "[M2] ..."}`. The text is that of a `.mc` file, which
+/// holds the rule, the generation and any number of cells. The engine, the limits and the threads
+/// are not saved, since they suit a machine and never change the cells.
+///
+/// A live cell outside a bounded rule's grid is an error, since it could not be read back.
+///
+/// ```
+/// use sparse_life::{Simulation, patterns};
+///
+/// let gun = Simulation::from(patterns::get("gosper-glider-gun")?).advanced(1 << 40)?;
+/// let saved = serde_json::to_string(&gun)?;
+/// let loaded: Simulation = serde_json::from_str(&saved)?;
+/// assert_eq!((loaded.population(), loaded.generation()), (183_251_938_004, 1 << 40));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+impl Serialize for Simulation {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let options = WriteOptions::new().with_format(Format::Macrocell);
+        SimulationLayout {
+            version: SIMULATION_VERSION,
+            macrocell: options.to_text(self).map_err(ser::Error::custom)?,
+        }
+        .serialize(serializer)
+    }
+}
+
+/// Reads under the default [`Limits`](crate::Limits), and gives the default settings. Refuses a text
+/// that a file would get a warning for.
+impl<'de> Deserialize<'de> for Simulation {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Simulation, D::Error> {
+        let layout = SimulationLayout::deserialize(deserializer)?;
+        let options = ReadOptions::new()
+            .with_format(Format::Macrocell)
+            .with_strict(true);
+        (options.parse(&layout.macrocell))
+            .map(Loaded::into_pattern)
+            .map_err(|error| de::Error::custom(format_args!("in the macrocell text, {error}")))
     }
 }

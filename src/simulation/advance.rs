@@ -10,6 +10,7 @@ use super::form::Forms;
 use super::state::Simulation;
 use crate::base::budget::{Budget, Halt, Watch, latched};
 use crate::base::error::later_generation;
+use crate::cells::Baseline;
 use crate::{Board, Canceller, Changes, Error, ErrorKind, Progress, Rect, Result};
 
 /// Makes a stride, in place of the simulation's own engine, and records its history. It advances by
@@ -93,22 +94,10 @@ impl Simulation {
     /// As [`advance`](Self::advance), or before the step if `rect` holds more live cells than
     /// [`Limits::live_cells`](crate::Limits::live_cells).
     pub fn step_with_changes_in(&mut self, rect: Rect) -> Result<Changes> {
-        let mut changed = self.cropped(rect);
-        self.limits.check_live_cells(changed.population())?;
+        let before = Baseline::new(self.cells(), rect);
+        self.limits.check_live_cells(before.population())?;
         self.step()?;
-        changed ^= self.cropped(rect);
-        let (mut births, mut deaths) = (Vec::new(), Vec::new());
-        for run in changed.cells().runs() {
-            for x in run.first..=run.last {
-                let list = if self.contains((x, run.y)) {
-                    &mut births
-                } else {
-                    &mut deaths
-                };
-                list.push((x, run.y));
-            }
-        }
-        Ok(Changes::new(births, deaths))
+        Ok(before.changes_to(self.cells()))
     }
 
     /// A copy that is `generations` later, with the same settings. It starts without the results

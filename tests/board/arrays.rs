@@ -5,7 +5,7 @@ use std::fmt::Debug;
 
 use proptest::collection::vec;
 use proptest::prelude::*;
-use sparse_life::{Board, Cell, Error, ErrorKind, Limits, Rect, Simulation, grid};
+use sparse_life::{Board, Cell, Error, ErrorKind, Limits, Rect, Rule, Simulation, grid};
 
 use crate::common::{Grid, config, dense_step, life, picture, positions};
 
@@ -196,5 +196,74 @@ fn the_caller_sets_the_limit() {
         simulation.to_grid::<u8>(five),
         ErrorKind::LimitExceeded,
         "limit of 4",
+    );
+}
+
+/// One generation of Life on an array whose opposite edges are joined.
+fn step_on_torus(rows: &[Vec<u8>]) -> Vec<Vec<u8>> {
+    let (width, height) = (rows[0].len(), rows.len());
+    let next = |x: usize, y: usize| {
+        let at =
+            |i: usize| rows[(y + height + i / 3 - 1) % height][(x + width + i % 3 - 1) % width];
+        let neighbours = (0..9).map(at).sum::<u8>() - rows[y][x];
+        u8::from(neighbours == 3 || neighbours == 2 && rows[y][x] == 1)
+    };
+    Vec::from_iter((0..height).map(|y| Vec::from_iter((0..width).map(|x| next(x, y)))))
+}
+
+proptest! {
+    #![proptest_config(config(100))]
+
+    #[test]
+    fn an_array_runs_as_a_whole_grid(rows in arrays()) {
+        let (width, height) = (rows[0].len(), rows.len());
+        let mut walled = rows.clone();
+        grid::step(&mut walled).unwrap();
+        for (rule, expected) in [
+            (Rule::LIFE.with_walls(width, height).unwrap(), walled),
+            (Rule::LIFE.with_torus(width, height).unwrap(), step_on_torus(&rows)),
+        ] {
+            let mut board = Board::from_whole_grid(&rows, rule).unwrap();
+            let mut simulation = Simulation::from_whole_grid(&rows, rule).unwrap();
+            board.step().unwrap();
+            simulation.step().unwrap();
+            prop_assert_eq!(&board.to_whole_grid::<u8>().unwrap(), &expected);
+            prop_assert_eq!(&simulation.to_whole_grid::<u8>().unwrap(), &expected);
+        }
+    }
+}
+
+#[test]
+fn a_whole_grid_must_match_its_array() {
+    let (rows, rule) = ([[0, 1, 0]; 2], |text: &str| text.parse::<Rule>().unwrap());
+    for text in ["B3/S23", "B3/S23:T0,2", "B3/S23:P3,0"] {
+        let kind = ErrorKind::InvalidArgument;
+        assert_error(Board::from_whole_grid(&rows, rule(text)), kind, "unbounded");
+        assert_error(
+            Board::with_rule(rule(text)).to_whole_grid::<u8>(),
+            kind,
+            text,
+        );
+    }
+    let transposed = Board::from_whole_grid(&rows, rule("B3/S23:T2,3"));
+    assert_error(
+        transposed,
+        ErrorKind::InvalidArray,
+        "3 wide and 2 tall, but",
+    );
+
+    let mut board = Board::from_whole_grid(&rows, rule("B3/S23:K3*,2")).unwrap();
+    assert_eq!(board.to_whole_grid::<u8>().unwrap(), rows);
+    board.insert((2, 0));
+    assert_error(
+        board.to_whole_grid::<u8>(),
+        ErrorKind::OutsideGrid,
+        "(2, 0)",
+    );
+    let simulation = Simulation::from(board);
+    assert_error(
+        simulation.to_whole_grid::<u8>(),
+        ErrorKind::OutsideGrid,
+        "(2, 0)",
     );
 }

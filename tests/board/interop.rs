@@ -4,7 +4,7 @@
 mod serde {
     use proptest::prelude::*;
     use serde_json::{from_str, to_string};
-    use sparse_life::{Board, Rect, Rule};
+    use sparse_life::{Board, Engine, Rect, Rule, Simulation, patterns};
 
     use crate::common::{config, positions, rules};
 
@@ -56,8 +56,73 @@ mod serde {
         );
     }
 
+    /// The one live cell is (2, -3).
+    const SAVED: &str = r#"{"version":1,"macrocell":"[M2] (sparse-life)\n#R B36/S23:T8,6\n#G 7\n$$$$..*$\n4 0 0 1 0\n5 0 2 0 0\n"}"#;
+
+    #[test]
+    fn a_simulations_first_layout_stays_readable() {
+        let read: Simulation = from_str(SAVED).unwrap();
+        assert_eq!(Vec::from_iter(&read), [(2, -3)]);
+        assert_eq!(read.rule().to_string(), "B36/S23:T8,6");
+        assert_eq!(read.generation(), 7);
+        assert_eq!(to_string(&read).unwrap(), SAVED);
+    }
+
+    #[test]
+    fn damaged_simulations_are_refused() {
+        for (from, to, words) in [
+            (r#""version":1"#, r#""version":2,"more":0"#, "version 2"),
+            (r#""version":1,"#, "", "missing field `version`"),
+            ("T8,6", "T2,2", "(2, -3)"),
+            ("4 0 0 1 0", "4 0 0 9 0", "line 5"),
+            ("4 0 0 1 0", "4 0 0 0 0", "cut short"),
+        ] {
+            let read = from_str::<Simulation>(&SAVED.replace(from, to));
+            let message = read.unwrap_err().to_string();
+            assert!(message.contains(words), "{message}");
+        }
+        assert!(from_str::<Simulation>(r#"{"version":1,"macrocell":""}"#).is_err());
+        let later = bincode::serialize(&(2_u32, 0_u8)).unwrap();
+        let error = bincode::deserialize::<Simulation>(&later).unwrap_err();
+        assert!(error.to_string().contains("version 2"), "{error}");
+
+        let mut outside = Simulation::with_rule(Rule::LIFE.with_walls(2, 2).unwrap());
+        outside.insert((1, 0));
+        let error = to_string(&outside).unwrap_err();
+        assert!(error.to_string().contains("(1, 0)"), "{error}");
+    }
+
+    #[test]
+    fn a_simulation_of_any_population_is_saved_and_runs_on() {
+        let mut gun = Simulation::from(patterns::get("gosper-glider-gun").unwrap());
+        gun.advance(1 << 39).unwrap();
+        let saved = bincode::serialize(&("before", &gun, "after")).unwrap();
+        let (_, mut read, after): (&str, Simulation, &str) = bincode::deserialize(&saved).unwrap();
+        assert_eq!((&read, after), (&gun, "after"));
+        read.advance(1 << 39).unwrap();
+        assert_eq!(read.population(), 183_251_938_004);
+    }
+
     proptest! {
         #![proptest_config(config(100))]
+
+        #[test]
+        fn simulations_round_trip(rule in rules(), cells in prop::collection::vec(positions(12), 0..20), generation in 0..u64::MAX - 1) {
+            let mut board = rule.board(cells);
+            board.set_generation(generation);
+            let mut on_tiles = Simulation::from(board.clone());
+            on_tiles.set_engine(Engine::Tiles);
+            on_tiles.step().unwrap();
+            let mut stepped = board.clone();
+            stepped.step().unwrap();
+            for (simulation, board) in [(Simulation::from(board.clone()), board), (on_tiles, stepped)] {
+                let from_json: Simulation = from_str(&to_string(&simulation).unwrap()).unwrap();
+                let from_bytes = bincode::deserialize(&bincode::serialize(&simulation).unwrap()).unwrap();
+                for read in [from_json, from_bytes] {
+                    prop_assert_eq!((read.generation(), &read.to_board().unwrap()), (board.generation(), &board));
+                }
+            }
+        }
 
         #[test]
         fn boards_round_trip(rule in rules(), cells in prop::collection::vec(positions(12), 0..20), generation: u64) {

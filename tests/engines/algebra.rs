@@ -177,6 +177,74 @@ proptest! {
             assert_same(&simulation, &board);
         }
     }
+
+    #[test]
+    fn changes_are_the_boards_anywhere_and_across_a_change_of_engine(
+        forms in common::positions(25).prop_flat_map(soup_around),
+    ) {
+        check_changes(&forms);
+    }
+}
+
+/// Steps each form on each engine.
+fn check_changes(Forms(board, simulations): &Forms) {
+    let expected = board.clone().step_with_changes().unwrap();
+    for (simulation, engine) in simulations
+        .iter()
+        .flat_map(|s| FORMS.map(|engine| (s, engine)))
+    {
+        let mut simulation = simulation.clone();
+        simulation.set_engine(engine);
+        assert_eq!(simulation.step_with_changes().unwrap(), expected);
+    }
+}
+
+#[test]
+fn changes_cross_seams_and_include_escaped_gliders() {
+    check_changes(&Forms::after(&gun(), 1500));
+    check_changes(&Forms::after(&gun(), 1501));
+    for grid in ["T100,70", "K100*,70", "P100,70"] {
+        let mut board = Board::with_rule(format!("B3/S23:{grid}").parse().unwrap());
+        board.stamp(&common::soup(70), (-50, -35)).unwrap();
+        let mut simulation = Simulation::from(board.clone());
+        for _ in 0..20 {
+            let expected = board.step_with_changes().unwrap();
+            assert_eq!(simulation.step_with_changes().unwrap(), expected, "{grid}");
+        }
+    }
+}
+
+#[test]
+fn the_changes_of_a_tree_cost_nothing_for_its_still_cells() {
+    let mut field = on(Engine::HashLife, &patterns::get("block").unwrap());
+    field.step().unwrap();
+    for power in 2..22 {
+        field |= field.translated((1 << power, 0)).unwrap();
+        field |= field.translated((0, 1 << power)).unwrap();
+    }
+    field.extend([(-9, 0), (-8, 0), (-7, 0)]);
+    let refused = field.step_with_changes().unwrap_err();
+    assert_eq!(
+        (refused.kind(), field.generation()),
+        (ErrorKind::LimitExceeded, 1)
+    );
+    field.set_limits(field.limits().with_live_cells(u64::MAX));
+    let changes = field.step_with_changes().unwrap();
+    assert_eq!(changes.births(), [(-8, -1), (-8, 1)]);
+    assert_eq!(changes.deaths(), [(-9, 0), (-7, 0)]);
+}
+
+#[test]
+fn changes_are_refused_only_above_the_limit_on_live_cells() {
+    let Forms(board, simulations) = Forms::after(&gun(), 3);
+    for mut simulation in simulations {
+        for (spare, is_allowed) in [(0, false), (1, true)] {
+            let limit = board.population() as u64 - 1 + spare;
+            simulation.set_limits(simulation.limits().with_live_cells(limit));
+            assert_eq!(simulation.step_with_changes().is_ok(), is_allowed);
+        }
+        assert_eq!(simulation.generation(), 4);
+    }
 }
 
 #[test]
