@@ -74,11 +74,11 @@ def bgolly(algorithm, workload, *options):
     ]
 
 
-def golly(name, algorithm):
+def golly(name, algorithm, *options):
     """One step of the whole length, by Golly's own timestamps. With no generations, the loading."""
 
     def run(workload, patience=PATIENCE):
-        command = bgolly(algorithm, workload, "-b", "-i", max(workload.generations, 1))
+        command = bgolly(algorithm, workload, *options, "-b", "-i", max(workload.generations, 1))
         output, *costs = execute(command, patience)
         # Each generation shown has two stamps: when it was reached, and when it had been counted.
         stamps = [
@@ -117,6 +117,9 @@ QUICKLIFE = golly("QuickLife", "QuickLife")
 QUICKLIFE_BY_ONES = Contestant("QuickLife", run_quicklife_by_ones)
 QUICKLIFE_COUNTING = Contestant("QuickLife", run_quicklife_counting)
 GOLLY_HASHLIFE = golly("Golly's HashLife", "HashLife")
+GOLLY_HISTORY = golly(
+    "Golly's LifeHistory", "RuleLoader", "-s", "/usr/share/golly/Rules/", "-r", "LifeHistory"
+)
 LIFELIB_TILES = driver("lifelib's tiles", install.lifelib, "tiles")
 LIFELIB_HASHLIFE = driver("lifelib's HashLife", install.lifelib, "hashlife")
 LIFE_BACKEND = driver("life-backend", install.rivals, "life-backend")

@@ -239,6 +239,13 @@ SECTIONS = {
         c.QUICKLIFE_COUNTING,
         1,
     ),
+    "history": floor_on_each(
+        "The envelope against Golly's LifeHistory",
+        [w.Workload("acorn", 5_206), w.Workload("soup-1024", 1_000)],
+        c.ours("ours", "--job", "history"),
+        c.GOLLY_HISTORY,
+        20,
+    ),
     "algebra": algebra,
     "scaling": scaling,
     "loading": loading,

@@ -52,6 +52,20 @@ fn a_resumed_run_ends_with_the_file_of_an_unbroken_one() {
 }
 
 #[test]
+fn a_history_resumes_with_its_envelope_and_only_as_a_history() {
+    let folder = cut_short("--history", Signal::TERM);
+    in_folder(folder.path(), &format!("{JOB} --resume"), 1);
+    let (_, notes) = in_folder(folder.path(), &format!("{JOB} --history --resume"), 0);
+    assert!(notes.contains("resuming at"), "{notes}");
+    let unbroken = in_folder(folder.path(), "run in.rle -g 30000 --history -o -", 0).0;
+    assert!(fs::read_to_string(folder.path().join("out.rle")).unwrap() == unbroken);
+
+    let folder = cut_short("--threads 1", Signal::TERM);
+    let (_, notes) = in_folder(folder.path(), &format!("{JOB} --history --resume"), 1);
+    assert!(notes.contains("other settings"), "{notes}");
+}
+
+#[test]
 fn a_resumed_run_does_not_start_again() {
     let folder = cut_short("--threads 1", Signal::TERM);
     let (rows, _) = in_folder(folder.path(), &format!("{JOB} --resume --every 30000"), 0);

@@ -6,6 +6,7 @@ mod analyze;
 mod census;
 #[cfg(target_os = "linux")]
 mod checkpoints;
+mod history;
 mod input;
 mod manual;
 #[cfg(target_os = "linux")]

@@ -33,6 +33,9 @@ const ROWS: &[(u64, i32, &str)] = &[
     (64, 0, "run edge-glider.lif -g 2^40"),
     (128, 1, "run lone-cells.lif"),
     (4, 1, "run acorn --rule B2/S -g 1e6"),
+    (8, 0, "run soup.rle -g 10 --history -o out.rle"),
+    (64, 1, "run glider -g 2^40 --history"),
+    (16, 1, "run acorn --rule B2/S -g 1e6 --history"),
 
     (8, 0, "analyze soup.rle --generations 60 --max-population 1e9"),
     (4, 0, "analyze 10000-blocks.rle.gz --objects --json"),
@@ -57,6 +60,7 @@ const ROWS: &[(u64, i32, &str)] = &[
     (8, 0, "render gosper-glider-gun --size 6000x6000 --grid --output out.png"),
     (8, 0, "render gosper-glider-gun --size 6000x6000 --zoom 1/16 -o out.svg"),
     (8, 0, "render soup.rle --zoom 1 -o out.svg --threads 2"),
+    (8, 0, "render soup.rle -g 4 --history --size 1000x1000 -o out.png"),
     (8, 0, "render soup.rle --bulk -o out.png"),
     (8, 0, "render gosper-glider-gun -g 2^40 --bulk -o out.png"),
     (8, 0, "render soup.rle --skip 2 --generations 4 --step 2 --window 0,0,299,299 --bounded -o out.gif"),
@@ -66,6 +70,7 @@ const ROWS: &[(u64, i32, &str)] = &[
 
     (8, 0, "play soup.rle --skip 2 --speed 64 --bounded --engine tiles --threads 2 --output out.rle"),
     (8, 0, "play soup.rle --rule B3/S23:T1000,1000 --clip -o out.mc"),
+    (8, 0, "play soup.rle --history -o out.rle"),
 
     // These take no cap, so they have only the 16 MiB.
     (0, 0, "list --json"),

@@ -31,14 +31,14 @@ pub fn open_terminal() -> (std::fs::File, std::fs::File) {
 
 #[cfg(target_os = "linux")]
 mod in_a_terminal {
-    use std::fs::File;
+    use std::fs::{self, File};
     use std::io::{BufReader, Bytes, Read, Write};
     use std::process::{Child, Command};
 
     use rustix::process::{Pid, Signal, kill_process};
     use rustix::termios::{self, LocalModes};
 
-    use sparse_life::{Board, patterns};
+    use sparse_life::{Board, History, patterns};
 
     use crate::BINARY;
 
@@ -149,14 +149,24 @@ mod in_a_terminal {
     }
 
     fn saved_after(words: &str, keys: &str) -> Board {
+        text_saved_after(words, keys).parse().unwrap()
+    }
+
+    /// `words` may name `blinker.rle`, which has marks.
+    fn text_saved_after(words: &str, keys: &str) -> String {
         let folder = tempfile::tempdir().unwrap();
+        fs::write(
+            folder.path().join("blinker.rle"),
+            crate::history::MARKED_BLINKER,
+        )
+        .unwrap();
         let mut player = Player::start_with(&format!("play {words} -o out.rle"), |command| {
             command.current_dir(&folder);
         });
         player.expect("gen 0");
         player.press(&format!("{keys}sq"));
         player.expect_end(0);
-        Board::load(folder.path().join("out.rle")).unwrap()
+        fs::read_to_string(folder.path().join("out.rle")).unwrap()
     }
 
     /// A glider, run for each number of generations and then with those cells toggled.
@@ -220,6 +230,46 @@ mod in_a_terminal {
             player.expect(&format!("┌{}┐", line.repeat(40)));
             player.expect(&format!("└{}┘", line.repeat(40)));
         }
+    }
+
+    #[test]
+    fn the_envelope_starts_where_its_key_was_pressed() {
+        let union = |generations: std::ops::RangeInclusive<u64>| {
+            let boards = generations.map(|generation| glider_with(&[(generation, &[])]));
+            Some(boards.fold(Board::new(), |all, board| all | board))
+        };
+        for (keys, expected) in [
+            ("nnennnn", union(2..=6)),
+            ("nnennnnb", union(2..=5)),
+            ("nnennrn", union(0..=1)),
+            ("nnennrnnb", union(0..=1)),
+            ("enneenn", union(2..=4)),
+            ("enne", None),
+            ("nnenbb", None),
+        ] {
+            let text = text_saved_after("glider --paused", keys);
+            let envelope = text.parse::<History>().unwrap().envelope().to_board();
+            let found = text.contains("LifeHistory").then(|| envelope.unwrap());
+            assert_eq!(found, expected, "{keys}");
+        }
+    }
+
+    #[test]
+    fn marks_outlast_the_brush_and_a_switch_of_the_history() {
+        let mut player = Player::start("play glider --history --paused");
+        player.expect("pop 5  env 5");
+        player.press("n");
+        player.expect("48;5;18m");
+
+        let rows = |keys: &str| {
+            let text = text_saved_after("blinker.rle --history --paused", keys);
+            text.lines().last().unwrap().to_owned()
+        };
+        assert_eq!(rows("enne"), "2.D$AEC!");
+        assert_eq!(rows("nnnr"), "2.D$AEC!");
+        // The centre of the screen shows (1, 1).
+        assert_eq!(rows(CLICK), "2.D$ADC!");
+        assert_eq!(rows(&CLICK.repeat(2)), "2.D$A2C!");
     }
 
     #[test]

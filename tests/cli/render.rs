@@ -22,10 +22,12 @@ fn svg(words: &str) -> String {
     String::from_utf8(rendered(words, "svg")).unwrap()
 }
 
-/// Rows of `.` for dead, `O` for alive and `+` for in between, with blanks between them.
+/// Rows of `.` for dead, `O` for alive, a digit for a history's state and `+` for any other shade,
+/// with blanks between them.
 fn as_text(shades: &[u8], width: usize) -> String {
     let symbol = |&shade: &u8| match shade {
         0 => '.',
+        2..=5 => char::from(b'0' + shade),
         255 => 'O',
         _ => '+',
     };
@@ -138,15 +140,15 @@ fn grid_lines_run_between_the_cells() {
 fn a_small_grid_is_shown_whole_with_solid_walls_or_dashed_seams() {
     assert_eq!(
         png("block --rule B3/S23:P6,4 --zoom 1"),
-        "++++++++ +......+ +......+ +...OO.+ +...OO.+ ++++++++"
+        "++++++++ +......+ +..OO..+ +..OO..+ +......+ ++++++++"
     );
-    let torus = "+++....+ +......+ +......+ ....OO.. ....OO.. +++....+";
+    let torus = "+++....+ +......+ +..OO..+ ...OO... ........ +++....+";
     assert_eq!(png("block --rule B3/S23:T6,4 --zoom 1"), torus);
     assert_eq!(gif("block --rule B3/S23:T6,4 --zoom 1 -g 1")[0].0, torus);
     // A tube is shown whole only across its bounded side.
     assert_eq!(
         png("block --rule B3/S23:P0,4 --zoom 1"),
-        "++++ .... .... .OO. .OO. ++++"
+        "++++ .... .OO. .OO. .... ++++"
     );
 }
 
@@ -165,7 +167,9 @@ fn a_grid_that_does_not_fit_is_cut_to_the_cells() {
 #[test]
 fn the_edge_hides_no_cell_of_a_shrunk_picture() {
     let words = "gosper-glider-gun -g 300 --size 50x50 --window -120,-120,120,120";
-    let (plain, walled) = (png(words), png(&format!("{words} --rule B3/S23:P200,200")));
+    // The larger grid's edge is outside the window.
+    let [plain, walled] =
+        ["P900,900", "P200,200"].map(|grid| png(&format!("{words} --rule B3/S23:{grid}")));
     let rows = walled.split(' ').filter(|row| row.contains('+'));
     assert!((42..=46).contains(&rows.count()), "{walled}");
     assert!(
@@ -173,17 +177,69 @@ fn the_edge_hides_no_cell_of_a_shrunk_picture() {
     );
 }
 
+/// The arguments that draw a blinker with every kind of mark, from a file in `folder`.
+fn marked_blinker(folder: &tempfile::TempDir) -> String {
+    let path = folder.path().join("blinker.rle");
+    fs::write(&path, crate::history::MARKED_BLINKER).unwrap();
+    format!("{} --history", path.display())
+}
+
+#[test]
+fn a_history_is_framed_whole_and_each_state_has_its_own_colour() {
+    let folder = tempfile::tempdir().unwrap();
+    let blinker = marked_blinker(&folder);
+    let frames = [
+        "..... ...4. .O53. ..... .....",
+        "..... ..O4. .254. ..O.. .....",
+    ];
+    assert_eq!(png(&format!("{blinker} -g 1 --zoom 1")), frames[1]);
+    let animation = gif(&format!("{blinker} -g 2 --zoom 1"));
+    assert_eq!([&animation[0].0, &animation[1].0], frames);
+    assert_eq!(
+        png("glider --history --skip 38 -g 2 --zoom 1")
+            .split(' ')
+            .count(),
+        13 + 2
+    );
+    for theme in ["dark", "light"] {
+        let svg = svg(&format!("{blinker} -g 2 --theme {theme}"));
+        let colours: HashSet<_> = svg.split("fill=").skip(1).map(|rest| &rest[..8]).collect();
+        assert_eq!(colours.len(), 6, "{svg}");
+    }
+    outputs(
+        &mut sparse_life("render glider --history --plot -o a.png"),
+        2,
+    );
+}
+
+#[test]
+fn a_shrunk_history_keeps_its_envelope_and_marks_apart_from_the_live_cells() {
+    let words = "gosper-glider-gun -g 600 --size 50x50 --window -20,-20,170,170";
+    let history = png(&format!("{words} --history"));
+    assert!(history.contains('2'), "{history}");
+    assert_eq!(history.replace('2', "."), png(words));
+
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("marks.rle");
+    fs::write(&path, "x=1,y=1,rule=LifeHistory\nAD40.BD40.AE40.B!").unwrap();
+    let marks = png(&format!("{} --history --size 50x3", path.display()));
+    let mut states = Vec::from_iter(marks.chars().filter(|c| !". ".contains(*c)));
+    states.sort();
+    states.dedup();
+    assert!(states.ends_with(&['2', '3', '4', '5']), "{marks}");
+}
+
 #[test]
 fn the_bulk_leaves_out_the_escaped_gliders() {
-    // The acorn leaves 633 cells, among them 13 gliders.
-    let ash = png("acorn -g 5206 --bulk --zoom 1");
+    // The acorn leaves 633 cells, among them 13 gliders. The last is still near at generation 5,206.
+    let ash = png("acorn -g 6000 --bulk --zoom 1");
     assert_eq!(ash.matches('O').count(), 633 - 13 * 5);
     for engine in ["sparse", "hashlife"] {
-        let generations = if engine == "sparse" { "5206" } else { "2^50" };
+        let generations = if engine == "sparse" { "6000" } else { "2^50" };
         let words = format!("acorn -g {generations} --engine {engine} --bulk --zoom 1");
         assert!(png(&words) == ash, "{engine}");
     }
-    assert_eq!(gif("acorn --skip 5206 -g 1 --bulk --zoom 1")[0].0, ash);
+    assert_eq!(gif("acorn --skip 6000 -g 1 --bulk --zoom 1")[0].0, ash);
     // Without outliers, the bulk is the whole.
     for pattern in [
         "glider",

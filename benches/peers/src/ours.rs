@@ -8,19 +8,20 @@ use std::time::{Duration, Instant};
 
 use sparse_life::{Engine, Limits, Simulation, Threads};
 use tasks::{
-    Result, Task, advance, analyze, come_back, cut_and_paste, frames, snapshots, timed,
+    Result, Task, advance, analyze, come_back, cut_and_paste, frames, history, snapshots, timed,
     turn_and_join,
 };
 
 const USAGE: &str = "\
 usage: ours INPUT GENERATIONS [--engine NAME|step] [--threads N]
-            [--memory 64M] [--job frames|cut|turn|snapshots|analyze|return] [--repeat K]
+            [--memory 64M] [--job history|frames|cut|turn|snapshots|analyze|return] [--repeat K]
 
 INPUT is a file, or the name of one that `compare.py setup` has put in target/inputs.
 A .list file holds one pattern on each line. GENERATIONS may be written 2^30.
 --engine step times Board::step. --threads is 1 by default, and 0 means all.
 
 The job is one advance, or:
+  history    one advance that gathers the envelope, whose population is then reported
   frames     a game's loop: one generation, the population, and a picture of 640×360 cells
   cut        cut out the top left quarter, and paste it a little way off
   turn       rotate a copy, shift it, and join it to the original
@@ -59,6 +60,7 @@ impl Job {
                 ["--engine", name] => job.engine = Some(name.parse()?),
                 ["--threads", n] => job.threads = Threads::at_most(n.parse()?),
                 ["--memory", size] => job.limits = job.limits.with_memory(size.parse()?),
+                ["--job", "history"] => job.task = history,
                 ["--job", "frames"] => job.task = frames,
                 ["--job", "cut"] => job.task = cut_and_paste,
                 ["--job", "turn"] => job.task = turn_and_join,

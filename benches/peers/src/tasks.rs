@@ -5,7 +5,7 @@ use std::hint::black_box;
 use std::time::{Duration, Instant};
 
 use sparse_life::render::View;
-use sparse_life::{Rect, Simulation, Transform};
+use sparse_life::{History, Rect, Simulation, Transform};
 
 pub type Result<T> = std::result::Result<T, Box<dyn Error>>;
 pub type Task = fn(&mut Simulation, u64) -> Result<Duration>;
@@ -22,6 +22,16 @@ fn bounds(life: &Simulation) -> Result<Rect> {
 
 pub fn advance(life: &mut Simulation, generations: u64) -> Result<Duration> {
     timed(|| life.advance(generations))
+}
+
+/// Leaves the envelope in `life`, since that is what Golly counts as the population.
+pub fn history(life: &mut Simulation, generations: u64) -> Result<Duration> {
+    let start = Instant::now();
+    let mut history = History::from(std::mem::take(life));
+    history.advance(generations)?;
+    let time = start.elapsed();
+    *life = history.envelope().clone();
+    Ok(time)
 }
 
 pub fn frames(life: &mut Simulation, generations: u64) -> Result<Duration> {

@@ -41,7 +41,7 @@ pub fn read(text: &mut Text<'_>, parsed: &mut Parsed) -> Result<()> {
     let (rows, height) = (body.rows(), header.size.map_or(0, |(_, height)| height));
     if !body.is_closed() && (rows < height || parsed.is_strict) {
         let after = if rows < height {
-            format!(" after {rows} of its {}", counted(height.into(), "row"))
+            format!(" after {rows} of its {}", counted(height, "row"))
         } else {
             String::new()
         };

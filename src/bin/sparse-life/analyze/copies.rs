@@ -107,7 +107,8 @@ impl CopyFinder<'_> {
                 .write_options()
                 .with_format(output::pattern_format(path)?);
             let warnings = interrupt::catching(true, || {
-                output::save_pattern(&board.into(), &options, path, &mut interrupt::poll)
+                let pattern = Simulation::from(board).into();
+                output::save_pattern(&pattern, &options, path, &mut interrupt::poll)
             })?;
             output::warn(path.display(), &warnings);
         }

@@ -5,16 +5,17 @@ use std::time::Duration;
 
 use crossterm::event::{Event, KeyCode, MouseButton, MouseEvent, MouseEventKind};
 use sparse_life::render::{Pixel, View, Zoom};
-use sparse_life::{Cell, Rect, Simulation};
+use sparse_life::{Cell, Rect};
 
 use crate::shared::count::grouped;
 use crate::shared::grid::ShortSides;
 use crate::shared::output;
+use crate::shared::pattern::AnyPattern;
 
 /// The two lines of key hints that `?` switches between. Each fits in 80 columns.
 pub const KEYS: [&str; 2] = [
     "space pause  n step  b back  r restart  [ ] speed  s save  q quit  ? more",
-    "arrows pan  - + zoom  f fit  a follow  click toggle  drag paint  ? more",
+    "arrows pan  - + zoom  f fit  a follow  e envelope  click or drag draw  ? more",
 ];
 
 /// Fitting the view zooms in no further than this, so that a small pattern has space to move.
@@ -38,6 +39,7 @@ pub enum Request {
     StepBack,
     Restart,
     Save,
+    ToggleHistory,
     Toggle(Cell),
     /// Give a cell the state that the last toggled cell was given.
     Paint(Cell),
@@ -107,6 +109,7 @@ impl Controls {
             KeyCode::Char('b' | ',') => return Some(Request::StepBack),
             KeyCode::Char('r') => return Some(Request::Restart),
             KeyCode::Char('s') => return Some(Request::Save),
+            KeyCode::Char('e') => return Some(Request::ToggleHistory),
             KeyCode::Char('?') => self.shows_more_keys ^= true,
             KeyCode::Char(' ') => (self.paused, self.pending_generations) = (!self.paused, 0),
             KeyCode::Char('n' | '.') if self.paused => self.pending_generations += 1,
@@ -158,8 +161,8 @@ impl Controls {
         Some(self.view.cells_at(pixel)?.min())
     }
 
-    /// Resizes the view to this many pixels, fits it to `simulation` if that is due, and returns it.
-    pub fn update_view(&mut self, (width, height): (u32, u32), simulation: &Simulation) -> View {
+    /// Resizes the view to this many pixels, fits it to `pattern` if that is due, and returns it.
+    pub fn update_view(&mut self, (width, height): (u32, u32), pattern: &AnyPattern) -> View {
         self.view.resize(width, height);
         let is_shown = |bounds| {
             self.view
@@ -169,10 +172,10 @@ impl Controls {
         };
         match self.fit {
             Fit::Once => {
-                self.fit_view(simulation);
+                self.fit_view(pattern);
                 self.fit = Fit::Never;
             }
-            Fit::Follow if !simulation.bounds().is_none_or(is_shown) => self.fit_view(simulation),
+            Fit::Follow if !pattern.bounds().is_none_or(is_shown) => self.fit_view(pattern),
             Fit::Follow | Fit::Never => {}
         }
         // Align cells with characters, so that a cell two pixels high does not span two text rows.
@@ -185,11 +188,11 @@ impl Controls {
         self.view
     }
 
-    /// Fits the live cells. A grid that fits without zooming out is shown whole, inside its edge.
-    fn fit_view(&mut self, simulation: &Simulation) {
+    /// Fits the pattern. A grid that fits without zooming out is shown whole, inside its edge.
+    fn fit_view(&mut self, pattern: &AnyPattern) {
         let (width, height) = (self.view.width(), self.view.height());
-        let mut cells = simulation.bounds().unwrap_or(Rect::new((0, 0), (0, 0)));
-        if let Some(grid) = simulation.rule().grid() {
+        let mut cells = pattern.bounds().unwrap_or(Rect::new((0, 0), (0, 0)));
+        if let Some(grid) = pattern.simulation().rule().grid() {
             let inside = (
                 width.saturating_sub(EDGE_PIXELS.0),
                 height.saturating_sub(EDGE_PIXELS.1),

@@ -1,13 +1,14 @@
 //! The layout of the screen: the picture, with two pixels to a character, above two lines of text.
 
 use crossterm::style::Attribute;
-use sparse_life::Simulation;
+use sparse_life::HistoryState;
 use sparse_life::render::View;
 
 use super::frame::{Frame, Glyph, ScreenRow, ScreenSize};
-use crate::shared::colour::{EDGE_SHADE, brightness};
+use crate::shared::colour::{EDGE_SHADE, brightness, history_state};
 use crate::shared::count::grouped;
 use crate::shared::grid::GridArea;
+use crate::shared::pattern::AnyPattern;
 
 const TEXT_LINES: u16 = 2;
 
@@ -30,23 +31,27 @@ impl Display {
         (columns.into(), 2 * u32::from(picture_rows))
     }
 
-    /// Draws `simulation` in `view`, and builds the status line, which ends with `settings`.
+    /// Draws `pattern` in `view`, and builds the status line, which ends with `settings`.
     pub fn update(
         &mut self,
-        simulation: &Simulation,
+        pattern: &AnyPattern,
         view: View,
         settings: String,
     ) -> sparse_life::Result<()> {
+        let simulation = pattern.simulation();
+        let envelope = pattern.history().map_or(String::new(), |history| {
+            format!("env {}  ", grouped(history.envelope().population()))
+        });
         let (generation, population) = (simulation.generation(), simulation.population());
         self.status = format!(
-            "gen {}  pop {}  {settings}",
+            "gen {}  pop {}  {envelope}{settings}",
             grouped(generation),
             grouped(population)
         );
         self.width = view.width() as usize;
         self.grid = GridArea::new(simulation.rule(), view);
         self.shades.resize(view.pixel_count(), 0);
-        simulation.draw(view, &mut self.shades)
+        pattern.draw(view, &mut self.shades)
     }
 
     /// Lays the display out on a screen, whose size may have changed since the last `update`.
@@ -75,19 +80,19 @@ impl Display {
     }
 }
 
-/// The character for two pixels, one above the other. Its shape alone tells dead pixels from live
-/// ones, for terminals without colour.
+/// The character for two pixels, one above the other. Without a history, its shape alone tells dead
+/// pixels from live ones, for terminals without colour.
 fn glyph(upper: u8, lower: u8) -> Glyph {
     let (symbol, foreground, background) = match (upper, lower) {
-        (0, 0) => (' ', 0, 0),
-        (0, _) => ('▄', lower, 0),
-        _ if upper == lower => ('█', upper, 0),
+        _ if upper == lower && is_alive(upper) => ('█', upper, 0),
+        _ if upper == lower => (' ', 0, upper),
+        _ if upper == 0 || is_alive(lower) && !is_alive(upper) => ('▄', lower, upper),
         _ => ('▀', upper, lower),
     };
     Glyph {
         symbol,
-        foreground: grey(foreground),
-        background: grey(background),
+        foreground: colour(foreground),
+        background: colour(background),
     }
 }
 
@@ -109,17 +114,30 @@ fn edge_glyph(grid: &GridArea, column: u32, row: u32) -> Option<Glyph> {
     let y = side(row, grid.rows.start / 2, grid.rows.end.div_ceil(2))?;
     ((x, y) != (1, 1)).then(|| Glyph {
         symbol: symbols[y][x],
-        foreground: grey(EDGE_SHADE),
-        background: grey(0),
+        foreground: colour(EDGE_SHADE),
+        background: colour(0),
     })
 }
 
-/// The index of the nearest grey in the 256-colour palette: 16 is black, 231 is white, and the greys
-/// between them start at 232.
-fn grey(shade: u8) -> u8 {
-    match shade {
-        0 => 16,
-        255 => 231,
-        _ => 232 + brightness(shade) / 11,
+fn is_alive(shade: u8) -> bool {
+    let state = history_state(shade);
+    shade != 0
+        && !matches!(
+            state,
+            Some(HistoryState::Envelope | HistoryState::MarkedDead)
+        )
+}
+
+/// The index in the 256-colour palette, where 16 is black, 231 is white, and the greys between them
+/// start at 232. A history's states have about the colours of `render`'s dark theme.
+fn colour(shade: u8) -> u8 {
+    match (shade, history_state(shade)) {
+        (_, Some(HistoryState::Envelope)) => 18,
+        (_, Some(HistoryState::MarkedDead)) => 124,
+        (_, Some(HistoryState::MarkedAlive)) => 211,
+        (_, Some(_)) => 220,
+        (0, None) => 16,
+        (255, None) => 231,
+        (_, None) => 232 + brightness(shade) / 11,
     }
 }

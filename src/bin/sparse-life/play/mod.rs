@@ -3,15 +3,16 @@
 mod controls;
 mod display;
 mod frame;
-mod history;
 mod saving;
 mod screen;
+mod session;
+mod undo;
 
 use std::ops::ControlFlow;
 use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
-use sparse_life::{Cell, ErrorKind, Simulation};
+use sparse_life::{Cell, ErrorKind};
 
 use crate::shared::count::{self, counted, grouped};
 use crate::shared::failure::{CliResult, Failure};
@@ -20,9 +21,9 @@ use crate::shared::interrupt;
 use crate::shared::simulation::StartArgs;
 use controls::{Controls, Request, Speed};
 use display::Display;
-use history::UndoHistory;
 use saving::Saver;
 use screen::Screen;
+use session::Session;
 
 /// How often the screen is refreshed while nothing happens, or while a slow step runs.
 const REFRESH_INTERVAL: Duration = Duration::from_millis(200);
@@ -63,9 +64,8 @@ pub fn main(args: PlayArgs) -> CliResult {
         );
     }
     let mut player = Player {
-        history: UndoHistory::new(&opened.pattern),
         saver: Saver::new(args.output, opened.write_options()),
-        simulation: opened.pattern,
+        session: Session::new(opened.pattern),
         paints_alive: true,
         controls,
         display: Display::default(),
@@ -80,8 +80,7 @@ pub fn main(args: PlayArgs) -> CliResult {
 }
 
 struct Player {
-    simulation: Simulation,
-    history: UndoHistory,
+    session: Session,
     saver: Saver,
     /// Whether dragging the mouse makes cells alive, or dead.
     paints_alive: bool,
@@ -102,13 +101,14 @@ impl Player {
                     Some(Request::StepBack) => self.step_back(),
                     Some(Request::Restart) => {
                         self.controls.pause();
-                        self.history.restart(&mut self.simulation);
+                        self.session.restart();
                     }
                     Some(Request::Save) => self.save()?,
+                    Some(Request::ToggleHistory) => self.session.toggle_history(),
                     Some(Request::Toggle(cell)) => {
-                        let wrapped = self.simulation.rule().wrap(cell);
-                        self.paints_alive =
-                            !wrapped.is_some_and(|cell| self.simulation.contains(cell));
+                        let simulation = self.session.pattern.simulation();
+                        let wrapped = simulation.rule().wrap(cell);
+                        self.paints_alive = !wrapped.is_some_and(|cell| simulation.contains(cell));
                         self.paint(cell);
                     }
                     Some(Request::Paint(cell)) => self.paint(cell),
@@ -135,12 +135,13 @@ impl Player {
             self.controls.pending_generations
         };
         let target = self
-            .simulation
+            .session
+            .pattern
             .generation()
             .saturating_add(ahead)
             .checked_sub(1);
         self.controls.pause();
-        match target.and_then(|target| self.history.rewind(&mut self.simulation, target)) {
+        match target.and_then(|target| self.session.rewind(target)) {
             Some(pending_generations) => self.controls.pending_generations = pending_generations,
             None => self.controls.set_notice("no earlier generation is kept"),
         }
@@ -148,16 +149,13 @@ impl Player {
 
     fn paint(&mut self, cell: Cell) {
         self.controls.pause();
-        let rule = self.simulation.rule();
+        let rule = self.session.pattern.simulation().rule();
         let Some(cell) = rule.wrap(cell) else {
             self.controls
                 .set_notice(format_args!("{cell:?} is outside the grid of {rule}"));
             return;
         };
-        if self.simulation.contains(cell) != self.paints_alive {
-            self.simulation.toggle(cell);
-            self.history.record_edit();
-        }
+        self.session.paint(cell, self.paints_alive);
     }
 
     fn save(&mut self) -> CliResult {
@@ -165,7 +163,7 @@ impl Player {
         self.screen.draw(&self.display)?;
         let saved = self
             .saver
-            .save(&self.simulation, &mut || self.screen.poll_interrupt());
+            .save(&self.session.pattern, &mut || self.screen.poll_interrupt());
         self.controls
             .set_notice(saved.unwrap_or_else(|failure| format!("not saved: {failure}")));
         Ok(())
@@ -187,9 +185,9 @@ impl Player {
 
     fn show(&mut self) -> CliResult {
         let size = Display::pixels_in(self.screen.size()?);
-        let view = self.controls.update_view(size, &self.simulation);
+        let view = self.controls.update_view(size, &self.session.pattern);
         self.display
-            .update(&self.simulation, view, self.controls.summary())?;
+            .update(&self.session.pattern, view, self.controls.summary())?;
         self.display.notice = self.controls.notice.clone();
         self.display.keys = self.controls.keys();
         Ok(self.screen.draw(&self.display)?)
@@ -200,31 +198,32 @@ impl Player {
         if self.controls.pending_generations == 0 {
             return;
         }
-        self.history.prepare_to_advance(&self.simulation);
-        let (first, start) = (self.simulation.generation(), Instant::now());
+        self.session.undo.prepare_to_advance(&self.session.pattern);
+        let (first, start) = (self.session.pattern.generation(), Instant::now());
         let mut shown = start;
-        let outcome = self
-            .simulation
-            .advance_with(self.controls.pending_generations, |progress| {
-                if shown.elapsed() >= REFRESH_INTERVAL {
-                    let (done, total) = (
-                        grouped(progress.done()),
-                        counted(progress.total(), "generation"),
-                    );
-                    self.display.notice = Some(format!("working: {done} of {total}"));
-                    shown = Instant::now();
-                    // Drawing the next frame will fail in the same way and report the error.
-                    if self.screen.draw(&self.display).is_err() {
-                        return ControlFlow::Break(());
+        let outcome =
+            self.session
+                .pattern
+                .advance_with(self.controls.pending_generations, &mut |progress| {
+                    if shown.elapsed() >= REFRESH_INTERVAL {
+                        let (done, total) = (
+                            grouped(progress.done()),
+                            counted(progress.total(), "generation"),
+                        );
+                        self.display.notice = Some(format!("working: {done} of {total}"));
+                        shown = Instant::now();
+                        // Drawing the next frame will fail in the same way and report the error.
+                        if self.screen.draw(&self.display).is_err() {
+                            return ControlFlow::Break(());
+                        }
                     }
-                }
-                // Let a short step finish, so that keys typed ahead take effect in order.
-                interrupt::break_if(
-                    start.elapsed() >= MIN_UNINTERRUPTED_TIME && self.screen.poll_input(),
-                )
-            });
-        self.history.record_work(start.elapsed());
-        self.controls.pending_generations -= self.simulation.generation() - first;
+                    // Let a short step finish, so that keys typed ahead take effect in order.
+                    interrupt::break_if(
+                        start.elapsed() >= MIN_UNINTERRUPTED_TIME && self.screen.poll_input(),
+                    )
+                });
+        self.session.undo.record_work(start.elapsed());
+        self.controls.pending_generations -= self.session.pattern.generation() - first;
         match outcome {
             Err(error) if error.kind() != ErrorKind::Cancelled => {
                 self.controls.pause();

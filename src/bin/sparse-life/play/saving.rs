@@ -3,13 +3,14 @@
 use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
 
-use sparse_life::Simulation;
 use sparse_life::format::WriteOptions;
 
 use crate::shared::failure::CliResult;
 use crate::shared::output;
+use crate::shared::pattern::AnyPattern;
 
-/// More live cells than this make megabytes of RLE, so they are saved as macrocell.
+/// More live cells than this make megabytes of RLE, so they are saved as macrocell, unless
+/// there is a history, which only RLE holds.
 const MAX_RLE_POPULATION: u128 = 1 << 22;
 
 pub struct Saver {
@@ -32,12 +33,12 @@ impl Saver {
     /// Saves the pattern unless `poll` cancels, and returns a message for the user.
     pub fn save(
         &self,
-        simulation: &Simulation,
+        pattern: &AnyPattern,
         poll: &mut dyn FnMut() -> ControlFlow<()>,
     ) -> CliResult<String> {
-        let path = self.path.clone().unwrap_or_else(|| unused_name(simulation));
+        let path = self.path.clone().unwrap_or_else(|| unused_name(pattern));
         let options = (self.options.clone()).with_format(output::pattern_format(&path)?);
-        let warnings = output::save_pattern(simulation, &options, &path, poll)?;
+        let warnings = output::save_pattern(pattern, &options, &path, poll)?;
         let warning_text: String = warnings
             .iter()
             .map(|warning| format!("; {warning}"))
@@ -47,13 +48,14 @@ impl Saver {
 }
 
 /// A file name for the current generation that is not in use yet.
-fn unused_name(simulation: &Simulation) -> PathBuf {
-    let ending = if simulation.population() > MAX_RLE_POPULATION {
+fn unused_name(pattern: &AnyPattern) -> PathBuf {
+    let is_large = pattern.simulation().population() > MAX_RLE_POPULATION;
+    let ending = if is_large && pattern.history().is_none() {
         "mc"
     } else {
         "rle"
     };
-    let stem = format!("generation-{}", simulation.generation());
+    let stem = format!("generation-{}", pattern.generation());
     let (mut path, mut copy) = (PathBuf::from(format!("{stem}.{ending}")), 1);
     while path.symlink_metadata().is_ok() {
         copy += 1;

@@ -5,12 +5,20 @@
 
 use sparse_life::{Cell, Engine, Rect, Simulation};
 
+use crate::shared::pattern::AnyPattern;
+
 /// The distance to the fences, in longer sides of the middle rectangle. It is Tukey's factor for
 /// values that are "far out".
 const FENCE_FACTOR: u128 = 3;
 
-/// The smallest rectangle around the bulk, or `None` if there are no live cells.
-pub fn bounds(simulation: &Simulation) -> Option<Rect> {
+/// The smallest rectangle around the bulk, or `None` if there is nothing to show.
+///
+/// A history is framed by its live cells, since most of an envelope may be the trails of gliders.
+pub fn bounds(pattern: &AnyPattern) -> Option<Rect> {
+    bounds_of_live_cells(pattern.simulation()).or_else(|| pattern.bounds())
+}
+
+fn bounds_of_live_cells(simulation: &Simulation) -> Option<Rect> {
     let (all, population) = (simulation.bounds()?, simulation.population());
     let cell_of_rank = |rank| {
         let axes: [Axis; 2] = [|cell| &mut cell.0, |cell| &mut cell.1];

@@ -1,13 +1,14 @@
 //! Which cells a picture shows, and how large.
 
 use sparse_life::render::{View, Zoom};
-use sparse_life::{Rect, Rule, Simulation};
+use sparse_life::{Rect, Rule};
 
 use super::bulk::{self, grown};
 use super::shot::{Shot, Size};
 use crate::shared::count;
 use crate::shared::failure::{CliResult, Failure};
 use crate::shared::grid::ShortSides;
+use crate::shared::pattern::AnyPattern;
 
 /// With no `--size` or `--zoom`, the limits in pixels on the side of a picture and of a cell.
 const DEFAULT_MAX_SIDE: u32 = 1024;
@@ -26,7 +27,7 @@ const MIN_PIXELS_PER_CELL_OF_WHOLE_GRID: u32 = 2;
 const MAX_SIDE_OF_WHOLE_GRID: u32 = 4096;
 
 /// Finds the rectangle around the cells of one generation that are to be shown.
-pub type Extent = fn(&Simulation) -> Option<Rect>;
+pub type Extent = fn(&AnyPattern) -> Option<Rect>;
 
 #[derive(clap::Args)]
 pub struct Framing {
@@ -35,7 +36,7 @@ pub struct Framing {
     #[arg(long, value_name = "WxH", value_parser = parse_size)]
     size: Option<Size>,
 
-    /// The cells to show, by two corners [default: all the live ones, or all of a small grid]
+    /// The cells to show, by two corners [default: the whole pattern, or all of a small grid]
     #[arg(long, value_name = "X,Y,X,Y", value_parser = parse_window, allow_hyphen_values = true)]
     window: Option<Rect>,
 
@@ -72,7 +73,7 @@ impl Framing {
                 let bounds = bounds(if self.bulk {
                     bulk::bounds
                 } else {
-                    Simulation::bounds
+                    AnyPattern::bounds
                 })?;
                 sides.stretch(grown(bounds.unwrap_or(Rect::new((0, 0), (0, 0))), 1))
             }

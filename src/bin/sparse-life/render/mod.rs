@@ -15,8 +15,9 @@ use std::path::PathBuf;
 
 use sparse_life::{ByteSize, Simulation};
 
-use crate::shared::colour::{self, Palette, Theme};
+use crate::shared::colour::{Palette, Theme};
 use crate::shared::failure::{CliResult, Failure};
+use crate::shared::pattern::AnyPattern;
 use crate::shared::progress::Watcher;
 use crate::shared::simulation::StartArgs;
 use crate::shared::{count, output};
@@ -42,7 +43,7 @@ pub struct RenderArgs {
     generations: Option<u64>,
 
     /// Plot the population over time, as .png or .svg
-    #[arg(long, conflicts_with_all = ["window", "bulk", "zoom", "grid"])]
+    #[arg(long, conflicts_with_all = ["window", "bulk", "zoom", "grid", "history"])]
     plot: bool,
 
     /// Generations between frames or points [default: at most 300 frames, or a plot of each
@@ -85,11 +86,11 @@ pub fn main(mut args: RenderArgs) -> CliResult {
     output::check_destination(&args.output)?;
     let opened = args.start.open()?;
     args.framing.set_default_window(opened.walled);
-    let simulation = opened.pattern;
+    let pattern = opened.pattern;
     match output_kind {
-        OutputKind::Picture(format) => args.picture(simulation, generations, format),
-        OutputKind::Plot(format) => args.plot(simulation, generations, format),
-        OutputKind::Animation => args.animation(simulation, generations),
+        OutputKind::Picture(format) => args.picture(pattern, generations, format),
+        OutputKind::Plot(format) => args.plot(pattern, generations, format),
+        OutputKind::Animation => args.animation(pattern, generations),
     }
 }
 
@@ -127,56 +128,52 @@ impl RenderArgs {
         Timeline::check(generations, self.step).map(|()| generations)
     }
 
-    fn picture(
-        &self,
-        mut simulation: Simulation,
-        generations: u64,
-        format: ImageFormat,
-    ) -> CliResult {
+    fn picture(&self, mut pattern: AnyPattern, generations: u64, format: ImageFormat) -> CliResult {
         let mut watcher = Watcher::start("generations");
-        simulation.advance_with(generations, |progress| watcher.watch(progress))?;
+        pattern.advance_with(generations, &mut |progress| watcher.watch(progress))?;
         drop(watcher);
-        let shot = (self.framing).shot(simulation.rule(), |extent| Ok(extent(&simulation)))?;
-        let palette = Palette::new(self.theme, colour::brightness);
+        let shot =
+            (self.framing).shot(pattern.simulation().rule(), |extent| Ok(extent(&pattern)))?;
+        let palette = Palette::Cells(self.theme);
         self.save(|out| match format {
             ImageFormat::Png => {
-                png_gif::write_png(shot.size, palette, out, |sink| shot.draw(&simulation, sink))
+                png_gif::write_png(shot.size, palette, out, |sink| shot.draw(&pattern, sink))
             }
             ImageFormat::Svg => {
-                svg::write(shot.size, palette, out, |sink| shot.draw(&simulation, sink))
+                svg::write(shot.size, palette, out, |sink| shot.draw(&pattern, sink))
             }
         })
     }
 
-    fn plot(&self, mut simulation: Simulation, generations: u64, format: ImageFormat) -> CliResult {
+    fn plot(&self, mut pattern: AnyPattern, generations: u64, format: ImageFormat) -> CliResult {
         let size = self.framing.size_or(plot::DEFAULT_SIZE)?;
         Plot::check(size)?;
         if let ImageFormat::Png = format {
-            check_buffer_size(size, 1, &simulation)?;
+            check_buffer_size(size, 1, pattern.simulation())?;
         }
-        let mut plot = Plot::new(size, simulation.generation(), generations);
-        Timeline::of_plot(generations, self.step).follow(&mut simulation, &mut |simulation| {
-            plot.add(simulation.generation(), simulation.population());
+        let mut plot = Plot::new(size, pattern.generation(), generations);
+        Timeline::of_plot(generations, self.step).follow(&mut pattern, &mut |pattern| {
+            plot.add(pattern.generation(), pattern.simulation().population());
             Ok(())
         })?;
-        let palette = Palette::new(self.theme, |shade| shade);
+        let palette = Palette::Linear(self.theme);
         self.save(|out| match format {
             ImageFormat::Png => png_gif::write_png(size, palette, out, |sink| plot.draw(sink)),
             ImageFormat::Svg => plot.write_svg(palette, out),
         })
     }
 
-    fn animation(&self, mut simulation: Simulation, generations: u64) -> CliResult {
-        let timeline = Timeline::of_frames(generations, self.step, &mut simulation)?;
-        let shot = (self.framing).shot(simulation.rule(), |extent| {
-            timeline.bounds(&mut simulation, extent)
+    fn animation(&self, mut pattern: AnyPattern, generations: u64) -> CliResult {
+        let timeline = Timeline::of_frames(generations, self.step, &mut pattern)?;
+        let shot = (self.framing).shot(pattern.simulation().rule(), |extent| {
+            timeline.bounds(&mut pattern, extent)
         })?;
-        check_buffer_size(shot.size, Animation::BYTES_PER_PIXEL, &simulation)?;
-        let palette = Palette::new(self.theme, colour::brightness);
+        check_buffer_size(shot.size, Animation::BYTES_PER_PIXEL, pattern.simulation())?;
+        let palette = Palette::Cells(self.theme);
         self.save(|out| {
             let mut animation = Animation::new(shot.size, palette, self.fps, out)?;
-            timeline.follow(&mut simulation, &mut |simulation| {
-                animation.add(|sink| shot.draw(simulation, sink))
+            timeline.follow(&mut pattern, &mut |pattern| {
+                animation.add(|sink| shot.draw(pattern, sink))
             })?;
             animation.finish()
         })

@@ -2,12 +2,12 @@
 
 use std::ops::Range;
 
-use sparse_life::Simulation;
 use sparse_life::render::View;
 
 use super::edge::Edge;
 use super::shrink::Shrinker;
 use crate::shared::failure::CliResult;
+use crate::shared::pattern::AnyPattern;
 
 /// A width and a height in pixels.
 pub type Size = (u32, u32);
@@ -31,12 +31,12 @@ pub struct Shot {
 }
 
 impl Shot {
-    pub fn draw(self, simulation: &Simulation, sink: RowSink) -> CliResult {
-        let Some(edge) = Edge::new(simulation.rule(), self.view, self.size) else {
-            return self.draw_cells(simulation, sink);
+    pub fn draw(self, pattern: &AnyPattern, sink: RowSink) -> CliResult {
+        let Some(edge) = Edge::new(pattern.simulation().rule(), self.view, self.size) else {
+            return self.draw_cells(pattern, sink);
         };
         let (mut y, mut with_edge) = (0, Vec::new());
-        self.draw_cells(simulation, &mut |row| {
+        self.draw_cells(pattern, &mut |row| {
             row.clone_into(&mut with_edge);
             edge.paint(y, &mut with_edge);
             y += 1;
@@ -44,31 +44,31 @@ impl Shot {
         })
     }
 
-    fn draw_cells(self, simulation: &Simulation, sink: RowSink) -> CliResult {
+    fn draw_cells(self, pattern: &AnyPattern, sink: RowSink) -> CliResult {
         let full_size = (self.view.width(), self.view.height());
         if self.size != full_size {
             let mut shrinker = Shrinker::new(full_size, self.size);
-            draw_rows(simulation, self.view, &mut |row| {
+            draw_rows(pattern, self.view, &mut |row| {
                 shrinker.push(row).map_or(Ok(()), &mut *sink)
             })
         } else if self.has_cell_lines {
-            draw_with_cell_lines(simulation, self.view, sink)
+            draw_with_cell_lines(pattern, self.view, sink)
         } else {
-            draw_rows(simulation, self.view, sink)
+            draw_rows(pattern, self.view, sink)
         }
     }
 }
 
 /// Draws with lines between the cells. They replace the first row and the first column of each
 /// cell's pixels.
-fn draw_with_cell_lines(simulation: &Simulation, view: View, sink: RowSink) -> CliResult {
+fn draw_with_cell_lines(pattern: &AnyPattern, view: View, sink: RowSink) -> CliResult {
     let side = view.zoom().pixels_per_cell();
     // Align the lines with the last cell, because the first cell's corner may be outside the
     // picture.
     let last_cell = view.window().and_then(|window| view.pixel_of(window.max()));
     let (left, top) = last_cell.unwrap_or_default();
     let (mut y, mut with_lines) = (0, vec![0; view.width() as usize]);
-    draw_rows(simulation, view, &mut |row| {
+    draw_rows(pattern, view, &mut |row| {
         if y % side == top % side {
             with_lines.fill(CELL_LINE_SHADE);
         } else {
@@ -81,7 +81,7 @@ fn draw_with_cell_lines(simulation: &Simulation, view: View, sink: RowSink) -> C
     })
 }
 
-fn draw_rows(simulation: &Simulation, view: View, sink: RowSink) -> CliResult {
+fn draw_rows(pattern: &AnyPattern, view: View, sink: RowSink) -> CliResult {
     let (width, height) = (view.width(), view.height());
     let blank = vec![0; width as usize];
     // A view cannot be centred outside the `i64` plane, so rows beyond its edge are not drawn in
@@ -97,7 +97,7 @@ fn draw_rows(simulation: &Simulation, view: View, sink: RowSink) -> CliResult {
             i64::from(top + strip.height() / 2) - i64::from(height / 2),
         );
         shades.resize(strip.pixel_count(), 0);
-        simulation.draw(strip, &mut shades)?;
+        pattern.draw(strip, &mut shades)?;
         shades.chunks(width as usize).try_for_each(&mut *sink)?;
     }
     (rows.end..height).try_for_each(|_| sink(&blank))

@@ -4,12 +4,14 @@
 //! `--step`, the step is chosen to share no factor with likely periods.
 
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
+use std::ops::ControlFlow;
 
 use sparse_life::{Rect, Simulation};
 
 use super::framing::Extent;
 use crate::shared::count::counted;
 use crate::shared::failure::{CliResult, Failure};
+use crate::shared::pattern::AnyPattern;
 use crate::shared::progress::Watcher;
 
 const DEFAULT_MAX_FRAMES: u64 = 300;
@@ -60,15 +62,11 @@ impl Timeline {
     }
 
     /// The frames of an animation. They leave out the end, so that one period loops smoothly.
-    pub fn of_frames(
-        end: u64,
-        step: Option<u64>,
-        simulation: &mut Simulation,
-    ) -> CliResult<Timeline> {
+    pub fn of_frames(end: u64, step: Option<u64>, pattern: &mut AnyPattern) -> CliResult<Timeline> {
         let step = match (step, end.div_ceil(DEFAULT_MAX_FRAMES)) {
             (Some(step), _) => step,
             (None, 0 | 1) => 1,
-            (None, min_step) => step_that_moves(min_step, simulation)?,
+            (None, min_step) => step_that_moves(min_step, pattern)?,
         };
         Ok(Timeline {
             step,
@@ -80,16 +78,16 @@ impl Timeline {
     /// Runs to `last` with a progress bar, and calls `visit` at each sampled generation.
     pub fn follow(
         self,
-        simulation: &mut Simulation,
-        visit: &mut dyn FnMut(&Simulation) -> CliResult,
+        pattern: &mut AnyPattern,
+        visit: &mut dyn FnMut(&AnyPattern) -> CliResult,
     ) -> CliResult {
         let mut watcher = Watcher::start("generations");
         let (mut done, mut series) = (0, 1);
-        visit(simulation)?;
+        visit(pattern)?;
         while done < self.last {
             let into_step = done % self.step;
             if self.has_series && into_step == 0 {
-                let affordable = CELLS_PER_SERIES / simulation.population().max(1);
+                let affordable = CELLS_PER_SERIES / pattern.simulation().population().max(1);
                 series = affordable.clamp(MIN_SERIES, MAX_SERIES) as u64;
             }
             let stride = if into_step + 1 < series {
@@ -98,21 +96,21 @@ impl Timeline {
                 self.step - into_step
             };
             let stride = stride.min(self.last - done);
-            simulation.advance_with(stride, |progress| {
+            pattern.advance_with(stride, &mut |progress| {
                 watcher.update(done + progress.done(), self.last)
             })?;
             done += stride;
-            visit(simulation)?;
+            visit(pattern)?;
         }
         Ok(())
     }
 
     /// The rectangle around the `extent` of every sampled generation.
-    pub fn bounds(self, simulation: &mut Simulation, extent: Extent) -> CliResult<Option<Rect>> {
+    pub fn bounds(self, pattern: &mut AnyPattern, extent: Extent) -> CliResult<Option<Rect>> {
         let mut bounds = None;
-        look_ahead(simulation, |simulation| {
-            self.follow(simulation, &mut |simulation| {
-                bounds = (bounds.into_iter().chain(extent(simulation))).reduce(Rect::union);
+        look_ahead(pattern, |pattern| {
+            self.follow(pattern, &mut |pattern| {
+                bounds = (bounds.into_iter().chain(extent(pattern))).reduce(Rect::union);
                 Ok(())
             })
         })?;
@@ -120,14 +118,14 @@ impl Timeline {
     }
 }
 
-/// Calls `look`, which may advance the simulation, and then restores the simulation.
+/// Calls `look`, which may advance the pattern, and then restores the pattern.
 fn look_ahead<T>(
-    simulation: &mut Simulation,
-    look: impl FnOnce(&mut Simulation) -> CliResult<T>,
+    pattern: &mut AnyPattern,
+    look: impl FnOnce(&mut AnyPattern) -> CliResult<T>,
 ) -> CliResult<T> {
-    let before = simulation.snapshot();
-    let seen = look(simulation)?;
-    simulation.restore(&before);
+    let before = pattern.snapshot();
+    let seen = look(pattern)?;
+    pattern.restore(&before);
     Ok(seen)
 }
 
@@ -138,13 +136,13 @@ fn unaliased_steps(min_step: u64) -> impl Iterator<Item = u64> {
 }
 
 /// The first unaliased step, or the second if the first is a period of this pattern.
-fn step_that_moves(min_step: u64, simulation: &mut Simulation) -> CliResult<u64> {
+fn step_that_moves(min_step: u64, pattern: &mut AnyPattern) -> CliResult<u64> {
     let mut steps = unaliased_steps(min_step);
     let [first, second] = [(); 2].map(|()| steps.next().unwrap_or(min_step));
-    let before = fingerprint(simulation);
-    let after = look_ahead(simulation, |simulation| {
-        simulation.advance(first)?;
-        Ok(fingerprint(simulation))
+    let before = fingerprint(pattern.simulation());
+    let after = look_ahead(pattern, |pattern| {
+        pattern.advance_with(first, &mut |_| ControlFlow::Continue(()))?;
+        Ok(fingerprint(pattern.simulation()))
     })?;
     Ok(if before == after { second } else { first })
 }

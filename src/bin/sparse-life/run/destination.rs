@@ -10,6 +10,7 @@ use sparse_life::{ByteSize, ErrorKind, Limits, Simulation};
 use crate::shared::failure::CliResult;
 use crate::shared::input::Opened;
 use crate::shared::output;
+use crate::shared::pattern::AnyPattern;
 
 /// The memory for reading an old output while an interrupted run still holds its own pattern.
 const MEMORY_TO_COMPARE: ByteSize = ByteSize::mib(2);
@@ -62,7 +63,7 @@ impl Destination {
     }
 
     /// The options for writing the result of running `opened`.
-    pub fn options(&self, opened: &Opened) -> CliResult<WriteOptions> {
+    pub fn options(&self, opened: &Opened<AnyPattern>) -> CliResult<WriteOptions> {
         let options = opened.write_options().with_format(self.format()?);
         Ok(match self.is_stdout() && io::stdout().is_terminal() {
             true => options.with_metadata(escaped(&opened.metadata)),
@@ -72,15 +73,15 @@ impl Destination {
 
     pub fn save(
         &self,
-        simulation: &Simulation,
+        pattern: &AnyPattern,
         options: &WriteOptions,
         mut poll: fn() -> ControlFlow<()>,
     ) -> CliResult {
         if let Some(path) = self.file() {
-            let warnings = output::save_pattern(simulation, options, path, &mut poll)?;
+            let warnings = output::save_pattern(pattern, options, path, &mut poll)?;
             output::warn(path.display(), &warnings);
         } else if self.is_stdout() {
-            let warnings = options.write_with(simulation, output::stdout(), |_| poll())?;
+            let warnings = pattern.write_with(options, &mut output::stdout(), &mut poll)?;
             output::warn("standard output", &warnings);
         }
         Ok(())

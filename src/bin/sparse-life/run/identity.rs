@@ -8,10 +8,12 @@ use std::time::UNIX_EPOCH;
 
 use sha2::{Digest, Sha256};
 use sparse_life::format::{Format, Metadata, ReadOptions, WriteOptions};
-use sparse_life::{Engine, Limits, Simulation};
+use sparse_life::{Engine, Limits};
 
 use crate::shared::checkpoint::Checkpoint;
 use crate::shared::failure::CliResult;
+use crate::shared::input::{InputArgs, Opened};
+use crate::shared::pattern::AnyPattern;
 use crate::shared::system;
 
 /// The input and the settings that determine a run's result. The engine, the threads and the memory
@@ -29,7 +31,8 @@ impl RunIdentity {
         }
     }
 
-    pub fn write(&self, simulation: &Simulation, file: &mut dyn Write) -> sparse_life::Result<()> {
+    pub fn write(&self, pattern: &AnyPattern, file: &mut dyn Write) -> sparse_life::Result<()> {
+        let simulation = pattern.simulation();
         // Writing macrocell from the hash set or the tiles builds a quadtree, which may not fit
         // under the memory cap. They use RLE, unless it would have too many cells to load again.
         let use_macrocell = !matches!(simulation.active_engine(), Engine::Sparse | Engine::Tiles)
@@ -39,13 +42,13 @@ impl RunIdentity {
             .with_comment(&self.input)
             .with_comment(&self.settings);
         let options = WriteOptions::new()
-            .with_format(if use_macrocell {
+            .with_format(pattern.lossless_format(if use_macrocell {
                 Format::Macrocell
             } else {
                 Format::Rle
-            })
+            }))
             .with_metadata(metadata);
-        options.write(simulation, file).map(drop)
+        pattern.write(&options, file).map(drop)
     }
 
     /// Labels the file at `path` as this run's finished result in `format`, if the system can.
@@ -76,19 +79,19 @@ impl RunIdentity {
     pub fn load(
         &self,
         path: &Path,
+        input: &InputArgs,
         limits: Limits,
         checkpoint: &Checkpoint,
-    ) -> CliResult<Simulation> {
-        let loaded = ReadOptions::new()
-            .with_limits(limits)
-            .with_strict(true)
-            .load(path)?;
-        let (simulation, metadata) = loaded.into_parts();
+    ) -> CliResult<AnyPattern> {
+        let options = ReadOptions::new().with_limits(limits).with_strict(true);
+        let Opened {
+            pattern, metadata, ..
+        } = input.load_saved(path, options)?;
         // Compare without spaces, because the writer may have wrapped a long comment.
         let without_spaces = |text: &str| text.replace(' ', "");
         let comments = without_spaces(&metadata.comments().concat());
         match comments.strip_prefix(&without_spaces(&self.input)) {
-            Some(settings) if settings == without_spaces(&self.settings) => Ok(simulation),
+            Some(settings) if settings == without_spaces(&self.settings) => Ok(pattern),
             Some(_) => Err(checkpoint.refuse("other settings")),
             None => Err(checkpoint.refuse("another input")),
         }

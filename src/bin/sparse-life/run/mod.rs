@@ -10,12 +10,13 @@ use std::ops::{ControlFlow, RangeInclusive};
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
+use sparse_life::ErrorKind;
 use sparse_life::format::{Format, Metadata, ReadOptions, WriteOptions};
-use sparse_life::{ErrorKind, Simulation};
 
 use crate::shared::checkpoint::{self, Checkpoint, CheckpointOptions};
 use crate::shared::failure::{CliResult, Failure};
 use crate::shared::input::{InputArgs, Opened};
+use crate::shared::pattern::AnyPattern;
 use crate::shared::progress::Watcher;
 use crate::shared::simulation::EngineOptions;
 use crate::shared::{count, interrupt, output};
@@ -67,13 +68,13 @@ pub fn main(args: RunArgs) -> CliResult {
     let checkpoint = args.checkpoint.open(args.destination.file())?;
     let (opened, identity) = args.load(&checkpoint)?;
     let options = args.destination.options(&opened)?;
-    let mut simulation = opened.pattern;
-    let (first, limit) = (simulation.generation(), args.limit());
+    let mut pattern = opened.pattern;
+    let (first, limit) = (pattern.generation(), args.limit());
 
     let start = Instant::now();
-    args.engine.apply(&mut simulation);
+    args.engine.apply(&mut pattern);
     let (ending, generations) = match args.until_settled {
-        true => RunEnding::within(limit, &simulation).map(|(end, at)| (Some(end), at))?,
+        true => RunEnding::within(limit, pattern.simulation()).map(|(end, at)| (Some(end), at))?,
         false => (None, limit),
     };
     let last = first.checked_add(generations).ok_or_else(|| {
@@ -85,29 +86,29 @@ pub fn main(args: RunArgs) -> CliResult {
     let finished = (identity.as_ref()).and_then(|run| args.finished_output(run, format));
     if let Some(path) = finished {
         // Free the input first, so that it and the saved pattern are never in memory together.
-        drop(simulation);
+        drop(pattern);
         // This run's checkpoint is no longer needed, but another run's may be.
         if let (Some(path), Some(identity)) = (checkpoint.to_resume(), &identity)
             && identity
-                .load(path, args.engine.limits(), &checkpoint)
+                .load(path, &args.input, args.engine.limits(), &checkpoint)
                 .is_ok()
         {
             checkpoint.finish();
         }
         let options = ReadOptions::new().with_limits(args.engine.limits());
-        (simulation, _) = options.load(path)?.into_parts();
+        pattern = args.input.load_saved(path, options)?.pattern;
         output::note(format_args!("{} is already finished", path.display()));
     } else if let (Some(path), Some(identity)) = (checkpoint.to_resume(), &identity) {
-        drop(simulation);
-        simulation = identity.load(path, args.engine.limits(), &checkpoint)?;
-        args.engine.apply(&mut simulation);
-        let generation = simulation.generation();
+        drop(pattern);
+        pattern = identity.load(path, &args.input, args.engine.limits(), &checkpoint)?;
+        args.engine.apply(&mut pattern);
+        let generation = pattern.generation();
         output::note(format_args!("resuming at generation {generation}"));
     }
 
     interrupt::catch();
     let mut run = ActiveRun {
-        simulation,
+        pattern,
         generations: first..=last,
         series: (args.every).map(|every| Series::new(first, every, args.json, start)),
         checkpoint,
@@ -122,7 +123,7 @@ pub fn main(args: RunArgs) -> CliResult {
         args.save_interrupted(&run, &options)
     } else {
         let saved = advanced
-            .and_then(|()| (args.destination).save(&run.simulation, &options, interrupt::poll));
+            .and_then(|()| (args.destination).save(&run.pattern, &options, interrupt::poll));
         match saved {
             Ok(()) => {
                 if let (Some(identity), Some(path)) = (&run.identity, args.destination.file()) {
@@ -133,7 +134,7 @@ pub fn main(args: RunArgs) -> CliResult {
             Err(_) if time >= MIN_TIME_TO_KEEP => {
                 run.save_unfinished();
                 if let Some(output) = args.destination.regular_file() {
-                    save_partial_result(&run.simulation, &opened.metadata, output);
+                    save_partial_result(&run.pattern, &opened.metadata, output);
                 }
             }
             Err(_) => {}
@@ -148,24 +149,25 @@ pub fn main(args: RunArgs) -> CliResult {
         }
     });
     saved?;
-    let reported = args.report(&RunReport::new(&run.simulation, time).with_ending(ending));
+    let reported = args.report(&RunReport::new(&run.pattern, time).with_ending(ending));
     match interrupt::requested() {
         true => Err(Failure::Interrupted),
         false => reported,
     }
 }
 
-/// Saves what a failed run reached as `OUT.<generation>.mc`, unless there is such a file.
-fn save_partial_result(simulation: &Simulation, metadata: &Metadata, output: &Path) {
+/// Saves what a failed run reached as `OUT.<generation>.mc`, or `.rle` for a history, unless there is
+/// such a file.
+fn save_partial_result(pattern: &AnyPattern, metadata: &Metadata, output: &Path) {
+    let format = pattern.lossless_format(Format::Macrocell);
+    let ending = if format == Format::Rle { "rle" } else { "mc" };
     let mut path = output.as_os_str().to_owned();
-    path.push(format!(".{}.mc", simulation.generation()));
-    let (path, options) = (
-        PathBuf::from(path),
-        WriteOptions::new()
-            .with_format(Format::Macrocell)
-            .with_metadata(metadata.clone()),
-    );
-    let write = |file: &mut dyn Write| options.write(simulation, file).map(drop);
+    path.push(format!(".{}.{ending}", pattern.generation()));
+    let path = PathBuf::from(path);
+    let options = WriteOptions::new()
+        .with_format(format)
+        .with_metadata(metadata.clone());
+    let write = |file: &mut dyn Write| pattern.write(&options, file).map(drop);
     if !path.exists() && output::save(&path, write).is_ok() {
         output::note(format_args!("the pattern so far is in {}", path.display()));
     }
@@ -174,13 +176,20 @@ fn save_partial_result(simulation: &Simulation, metadata: &Metadata, output: &Pa
 impl RunArgs {
     /// Loads the input. Hashing it is costly, so there is an `RunIdentity` only if the run may read or
     /// write a checkpoint.
-    fn load(&self, checkpoint: &Checkpoint) -> CliResult<(Opened, Option<RunIdentity>)> {
+    fn load(
+        &self,
+        checkpoint: &Checkpoint,
+    ) -> CliResult<(Opened<AnyPattern>, Option<RunIdentity>)> {
         let may_write = checkpoint.has_file() && self.limit() > 0;
         if !may_write && checkpoint.to_resume().is_none() {
             return Ok((self.input.load(self.engine.limits())?, None));
         }
         let (opened, digest) = self.input.load_with_digest(self.engine.limits())?;
-        let mut settings = format!("-g {} --rule {}", self.limit(), opened.pattern.rule());
+        let rule = opened.pattern.simulation().rule();
+        let mut settings = format!("-g {} --rule {rule}", self.limit());
+        if self.input.has_history() {
+            settings += " --history";
+        }
         if self.until_settled {
             settings += " --until-settled";
         }
@@ -191,15 +200,18 @@ impl RunArgs {
     /// report is then made from that file, so its `format` must keep all that the report shows. The
     /// rows of `--every` cannot be made from it.
     fn finished_output(&self, identity: &RunIdentity, format: Format) -> Option<&Path> {
-        let may_keep =
-            self.checkpoint.resumes() && self.every.is_none() && keeps_everything(format);
+        let is_complete = match self.input.has_history() {
+            true => format == Format::Rle,
+            false => keeps_everything(format),
+        };
+        let may_keep = self.checkpoint.resumes() && self.every.is_none() && is_complete;
         (self.destination.file()).filter(|path| may_keep && identity.has_result(path, format))
     }
 
     /// Saves what an interrupted run has reached as its checkpoint, and as its output unless that
     /// would lose anything.
     fn save_interrupted(&self, run: &ActiveRun, options: &WriteOptions) -> CliResult {
-        let reached = run.simulation.generation();
+        let reached = run.pattern.generation();
         run.save_unfinished();
         output::note(format_args!("interrupted at generation {reached}"));
         if self.replaces_input() {
@@ -214,7 +226,7 @@ impl RunArgs {
             return Ok(());
         }
         // The first signal stopped the run and must not cancel this save. A second one still quits.
-        (self.destination).save(&run.simulation, options, || ControlFlow::Continue(()))
+        (self.destination).save(&run.pattern, options, || ControlFlow::Continue(()))
     }
 
     fn replaces_input(&self) -> bool {
@@ -262,9 +274,9 @@ impl RunArgs {
     }
 }
 
-/// A run in progress: the simulation, the rows that it prints and the checkpoints that it saves.
+/// A run in progress: the pattern, the rows that it prints and the checkpoints that it saves.
 struct ActiveRun {
-    simulation: Simulation,
+    pattern: AnyPattern,
     /// The input's generation, and the one to reach.
     generations: RangeInclusive<u64>,
     series: Option<Series>,
@@ -279,19 +291,19 @@ impl ActiveRun {
         let mut watcher = Watcher::start("generations");
         loop {
             self.print_row()?;
-            let now = self.simulation.generation();
+            let now = self.pattern.generation();
             if now >= last {
                 return Ok(());
             }
             let next_row = self.series.as_ref().map(|series| series.next_after(now));
             let stop = next_row.unwrap_or(last).min(last);
-            let outcome = self.simulation.advance_with(stop - now, |progress| {
+            let outcome = self.pattern.advance_with(stop - now, &mut |progress| {
                 watcher.update(now - first + progress.done(), last - first)?;
                 // Stop for a checkpoint only after some progress. Otherwise a jump that takes longer
                 // than the interval would be restarted for ever.
                 interrupt::break_if(progress.done() > 0 && self.checkpoint.is_due())
             });
-            let reached = self.simulation.generation();
+            let reached = self.pattern.generation();
             match outcome {
                 Err(error) if error.kind() != ErrorKind::Cancelled => {
                     let failure = Failure::from(error);
@@ -309,7 +321,7 @@ impl ActiveRun {
                         && self.checkpoint.is_due()
                     {
                         self.checkpoint
-                            .save(|file| identity.write(&self.simulation, file));
+                            .save(|file| identity.write(&self.pattern, file));
                     }
                 }
             }
@@ -317,7 +329,7 @@ impl ActiveRun {
     }
 
     fn print_row(&mut self) -> CliResult {
-        match (self.series.as_mut()).map(|series| series.print_if_due(&self.simulation)) {
+        match (self.series.as_mut()).map(|series| series.print_if_due(&self.pattern)) {
             // The reader of the rows has gone. Keep running, to write the output file.
             Some(Err(Failure::ClosedPipe)) if self.checkpoint.has_file() => {
                 self.series = None;
@@ -329,20 +341,22 @@ impl ActiveRun {
 
     fn save_unfinished(&self) {
         if let Some(identity) = &self.identity
-            && self.simulation.generation() > *self.generations.start()
+            && self.pattern.generation() > *self.generations.start()
         {
             self.checkpoint
-                .save_unfinished(|file| identity.write(&self.simulation, file));
+                .save_unfinished(|file| identity.write(&self.pattern, file));
         }
     }
 }
 
 #[test]
 fn a_partial_result_is_saved_but_replaces_nothing() {
+    use sparse_life::Simulation;
+
     let folder = tempfile::tempdir().unwrap();
     for text in ["3o!", "2o$2o!"] {
         save_partial_result(
-            &text.parse().unwrap(),
+            &text.parse::<Simulation>().unwrap().into(),
             &Metadata::new(),
             &folder.path().join("out.rle"),
         );

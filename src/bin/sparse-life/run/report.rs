@@ -9,6 +9,7 @@ use sparse_life::{Board, Rect, Simulation};
 
 use crate::shared::count::grouped;
 use crate::shared::failure::CliResult;
+use crate::shared::pattern::AnyPattern;
 use crate::shared::progress::Watcher;
 
 /// The largest result that the summary draws, as columns and rows.
@@ -25,12 +26,16 @@ pub struct RunReport<'a> {
     seconds: f64,
     #[serde(skip_serializing_if = "Option::is_none")]
     ending: Option<RunEnding>,
+    /// The number of cells that have been alive, with `--history`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    envelope: Option<u128>,
     #[serde(skip)]
     simulation: &'a Simulation,
 }
 
 impl RunReport<'_> {
-    pub fn new(simulation: &Simulation, time: Duration) -> RunReport<'_> {
+    pub fn new(pattern: &AnyPattern, time: Duration) -> RunReport<'_> {
+        let simulation = pattern.simulation();
         let corners = |rect: Rect| [rect.min().0, rect.min().1, rect.max().0, rect.max().1];
         RunReport {
             generation: simulation.generation(),
@@ -40,6 +45,7 @@ impl RunReport<'_> {
             engine: simulation.active_engine().to_string(),
             seconds: time.as_secs_f64(),
             ending: None,
+            envelope: (pattern.history()).map(|history| history.envelope().population()),
             simulation,
         }
     }
@@ -66,6 +72,9 @@ impl fmt::Display for RunReport<'_> {
             .map(|[left, top, right, bottom]| Rect::new((left, top), (right, bottom)));
         writeln!(f, "generation  {}", grouped(self.generation))?;
         writeln!(f, "population  {}", grouped(self.population))?;
+        if let Some(envelope) = self.envelope {
+            writeln!(f, "envelope    {}", grouped(envelope))?;
+        }
         writeln!(f, "rule        {}", self.rule)?;
         if let Some(bounds) = bounds {
             let (width, height) = (grouped(bounds.width()), grouped(bounds.height()));

@@ -2,11 +2,10 @@
 
 use std::time::Instant;
 
-use sparse_life::Simulation;
-
 use super::report::RunReport;
 use crate::shared::failure::CliResult;
 use crate::shared::output;
+use crate::shared::pattern::AnyPattern;
 
 const HEADER: &str = "generation,population,min_x,min_y,max_x,max_y";
 
@@ -35,24 +34,28 @@ impl Series {
         generation.saturating_add(self.every - self.generations_since_row(generation))
     }
 
-    pub fn print_if_due(&mut self, simulation: &Simulation) -> CliResult {
+    pub fn print_if_due(&mut self, pattern: &AnyPattern) -> CliResult {
+        let simulation = pattern.simulation();
         let generation = simulation.generation();
         if self.generations_since_row(generation) != 0 || self.last_printed == Some(generation) {
             return Ok(());
         }
         let is_first = self.last_printed.replace(generation).is_none();
         if self.is_json {
-            return output::print_json(&RunReport::new(simulation, self.start.elapsed()));
+            return output::print_json(&RunReport::new(pattern, self.start.elapsed()));
         }
+        let (heading, envelope) = pattern.history().map_or_else(Default::default, |history| {
+            (",envelope", format!(",{}", history.envelope().population()))
+        });
         if is_first {
-            output::print(HEADER)?;
+            output::print(format_args!("{HEADER}{heading}"))?;
         }
         let bounds = simulation.bounds().map_or(",,,".into(), |bounds| {
             let ((left, top), (right, bottom)) = (bounds.min(), bounds.max());
             format!("{left},{top},{right},{bottom}")
         });
         output::print(format_args!(
-            "{generation},{},{bounds}",
+            "{generation},{},{bounds}{envelope}",
             simulation.population()
         ))
     }

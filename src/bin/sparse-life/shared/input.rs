@@ -6,11 +6,12 @@ use std::io::{self, ErrorKind, Read};
 use std::path::{Path, PathBuf};
 
 use sha2::{Digest, Sha256};
-use sparse_life::format::{Format, Metadata, ReadOptions, Warning, WriteOptions};
-use sparse_life::{Limits, Rect, Rule, Simulation, patterns};
+use sparse_life::format::{Format, Loaded, Metadata, Pattern, ReadOptions, Warning, WriteOptions};
+use sparse_life::{History, Limits, Rect, Rule, Simulation, patterns};
 
 use super::failure::{CliResult, Failure};
 use super::output;
+use super::pattern::AnyPattern;
 
 pub const FILE_HELP: &str = "A pattern file, gzipped or not; - for standard input; a name from \
                              `sparse-life list`; an apgcode such as xq4_153; or RLE such as \
@@ -30,6 +31,11 @@ pub struct InputArgs {
     #[arg(help = FILE_HELP, required = true)]
     file: Option<PathBuf>,
 
+    /// Track the envelope, which is every cell that has been alive, and keep the input's marks. RLE
+    /// is then written in Golly's LifeHistory states
+    #[arg(long)]
+    history: bool,
+
     #[command(flatten)]
     options: InputOptions,
 }
@@ -39,15 +45,37 @@ impl InputArgs {
         self.file.as_deref()
     }
 
-    pub fn load(&self, limits: Limits) -> CliResult<Opened> {
-        self.options.read(self.path(), limits, None)
+    pub fn has_history(&self) -> bool {
+        self.history
+    }
+
+    pub fn load(&self, limits: Limits) -> CliResult<Opened<AnyPattern>> {
+        self.read(limits, None)
     }
 
     /// As [`load`](Self::load), with the SHA-256 of the input's bytes followed by its format's name.
-    pub fn load_with_digest(&self, limits: Limits) -> CliResult<(Opened, String)> {
+    pub fn load_with_digest(&self, limits: Limits) -> CliResult<(Opened<AnyPattern>, String)> {
         let mut digest = Sha256::new();
-        let opened = self.options.read(self.path(), limits, Some(&mut digest))?;
+        let opened = self.read(limits, Some(&mut digest))?;
         Ok((opened, format!("{:x}", digest.finalize())))
+    }
+
+    /// Loads a file that this command has saved, with a history if the input has one.
+    pub fn load_saved(&self, path: &Path, options: ReadOptions) -> CliResult<Opened<AnyPattern>> {
+        Ok(match self.history {
+            true => Opened::new::<History>(options.load(path)?, false),
+            false => Opened::new::<Simulation>(options.load(path)?, false),
+        })
+    }
+
+    fn read(&self, limits: Limits, digest: Option<&mut Sha256>) -> CliResult<Opened<AnyPattern>> {
+        let (options, file) = (&self.options, self.path());
+        Ok(match self.history {
+            true => Opened::new::<History>(options.read(file, limits, digest)?, options.bounded),
+            false => {
+                Opened::new::<Simulation>(options.read(file, limits, digest)?, options.bounded)
+            }
+        })
     }
 }
 
@@ -81,14 +109,24 @@ pub struct InputOptions {
 }
 
 /// A loaded pattern, with what is needed to save it again.
-pub struct Opened {
-    pub pattern: Simulation,
+pub struct Opened<P = Simulation> {
+    pub pattern: P,
     pub metadata: Metadata,
     /// The rectangle inside the walls of `--bounded`.
     pub walled: Option<Rect>,
 }
 
-impl Opened {
+impl<P> Opened<P> {
+    fn new<Q: Into<P>>(loaded: Loaded<Q>, is_bounded: bool) -> Opened<P> {
+        let walled = loaded.rect().filter(|_| is_bounded);
+        let (pattern, metadata) = loaded.into_parts();
+        Opened {
+            pattern: pattern.into(),
+            metadata,
+            walled,
+        }
+    }
+
     /// Options for saving that keep the input's metadata and the rectangle of `--bounded`.
     pub fn write_options(&self) -> WriteOptions {
         let options = WriteOptions::new().with_metadata(self.metadata.clone());
@@ -107,15 +145,16 @@ impl InputOptions {
 
     /// Reads the pattern that `file` names, and prints any warnings.
     pub fn load(&self, file: &Path, limits: Limits) -> CliResult<Opened> {
-        self.read(Some(file), limits, None)
+        let loaded = self.read::<Simulation>(Some(file), limits, None)?;
+        Ok(Opened::new(loaded, self.bounded))
     }
 
-    fn read(
+    fn read<P: Pattern>(
         &self,
         file: Option<&Path>,
         limits: Limits,
         digest: Option<&mut Sha256>,
-    ) -> CliResult<Opened> {
+    ) -> CliResult<Loaded<P>> {
         let options = self.read_options()?.with_limits(limits);
         let name = match file {
             Some(file) if file.as_os_str() == "-" => "standard input".into(),
@@ -131,19 +170,13 @@ impl InputOptions {
         if let Some(digest) = source.digest {
             digest.update(loaded.format().to_string());
         }
-        let walled = loaded.rect().filter(|_| self.bounded);
         for warning in loaded.warnings() {
             output::note(format_args!(
                 "warning: {name}: {}",
                 with_option_hint(warning)
             ));
         }
-        let (pattern, metadata) = loaded.into_parts();
-        Ok(Opened {
-            pattern,
-            metadata,
-            walled,
-        })
+        Ok(loaded)
     }
 
     fn read_options(&self) -> CliResult<ReadOptions> {
@@ -174,11 +207,12 @@ fn with_clip_hint(error: sparse_life::Error) -> Failure {
 
 /// The text of `warning`, and the option that does what it advises.
 fn with_option_hint(warning: &Warning) -> String {
-    const OPTIONS: [(&str, &str); 4] = [
+    const OPTIONS: [(&str, &str); 5] = [
         ("name the input format", "--input-format"),
         ("name the live symbol", "--live-symbol"),
         ("set the lines to skip", "--skip-lines"),
         ("name the rule", "--rule"),
+        ("read it as a history", "--history in run, render or play"),
     ];
     let text = warning.to_string();
     match OPTIONS.iter().find(|(advice, _)| text.contains(advice)) {

@@ -9,6 +9,7 @@ pub mod input;
 pub mod interrupt;
 pub mod memory;
 pub mod output;
+pub mod pattern;
 pub mod progress;
 pub mod simulation;
 pub mod stream;

@@ -8,10 +8,10 @@ use std::path::{self, Path};
 
 use serde::Serialize;
 use serde_json::ser::Formatter;
-use sparse_life::Simulation;
 use sparse_life::format::{AtomicFile, Format, Warning, WriteOptions};
 
 use super::failure::{CliResult, Failure};
+use super::pattern::AnyPattern;
 use super::stream::Stream;
 use super::{interrupt, system};
 
@@ -167,16 +167,14 @@ pub fn pattern_format(path: &Path) -> CliResult<Format> {
 
 /// Saves in the format of `options`, compressed if `path` ends in `.gz`, unless `poll` cancels.
 pub fn save_pattern(
-    simulation: &Simulation,
+    pattern: &AnyPattern,
     options: &WriteOptions,
     path: &Path,
     poll: &mut dyn FnMut() -> ControlFlow<()>,
 ) -> CliResult<Vec<Warning>> {
     let is_gzip = (path.extension()).is_some_and(|ending| ending.eq_ignore_ascii_case("gz"));
     let options = options.clone().with_gzip(is_gzip);
-    save(path, |file| {
-        options.write_with(simulation, file, |_| poll())
-    })
+    save(path, |file| pattern.write_with(&options, file, poll))
 }
 
 /// Makes untrusted `text` safe for a terminal, by writing control characters and line breaks as

@@ -1,12 +1,13 @@
 //! The options that set up a simulation: its engine and limits, and the generation to start from.
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
-use sparse_life::{Engine, Limits, Simulation, Threads};
+use sparse_life::{Engine, Limits, Threads};
 
 use super::count;
 use super::failure::CliResult;
 use super::input::{InputArgs, Opened};
 use super::memory::MemoryOption;
+use super::pattern::AnyPattern;
 use super::progress::Watcher;
 
 /// To `#[command(flatten)]` into a subcommand's arguments.
@@ -30,9 +31,11 @@ impl EngineOptions {
         self.memory.limits()
     }
 
-    pub fn apply(&self, simulation: &mut Simulation) {
-        simulation.set_engine(self.engine);
-        simulation.set_threads(self.threads.map_or(Threads::ALL, Threads::at_most));
+    pub fn apply(&self, pattern: &mut AnyPattern) {
+        pattern.edit(|simulation| {
+            simulation.set_engine(self.engine);
+            simulation.set_threads(self.threads.map_or(Threads::ALL, Threads::at_most));
+        });
     }
 }
 
@@ -61,12 +64,11 @@ impl StartArgs {
         self.input.path().is_some()
     }
 
-    pub fn open(&self) -> CliResult<Opened> {
+    pub fn open(&self) -> CliResult<Opened<AnyPattern>> {
         let mut opened = self.input.load(self.engine.limits())?;
-        let simulation = &mut opened.pattern;
-        self.engine.apply(simulation);
+        self.engine.apply(&mut opened.pattern);
         let mut watcher = Watcher::start("generations");
-        simulation.advance_with(self.skip, |progress| watcher.watch(progress))?;
+        (opened.pattern).advance_with(self.skip, &mut |progress| watcher.watch(progress))?;
         Ok(opened)
     }
 }
