@@ -26,6 +26,7 @@
 //! | Cap memory, watch a run or stop it | [`Limits`], [`Simulation::advance_with`], [`Canceller`] |
 //! | Build a pattern from parts | [`patterns`], [`Transform`], [`Soup`], the operators of [`Board`] and [`Simulation`] |
 //! | See every cell that was ever alive, and keep LifeHistory's marks | [`History`] |
+//! | Try small patterns by the million | [`Bitboard`], [`Glider`] |
 //! | Undo | [`Simulation::snapshot`] |
 //! | Ask what a pattern is, or search soups | [`analysis`] |
 //! | Draw a view of the plane | [`render`] |
@@ -45,6 +46,7 @@ mod cells;
 
 mod engine;
 
+mod bitboard;
 pub mod grid;
 mod simulation;
 
@@ -61,8 +63,9 @@ pub use base::geometry::{Cell, Rect};
 pub use base::limits::{ByteSize, Limits};
 pub use base::progress::{Canceller, Progress};
 pub use base::threads::Threads;
+pub use bitboard::{Bitboard, BitboardRule};
 pub use board::algebra::*;
-pub use board::{Board, Changes, IntoIter, Iter};
+pub use board::{Board, Changes, Direction, Glider, IntoIter, Iter};
 pub use rule::*;
 pub use simulation::{Engine, History, HistoryState, LiveCells, Simulation, Snapshot};
 

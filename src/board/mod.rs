@@ -2,11 +2,14 @@
 
 pub(crate) mod algebra;
 mod capacity;
+mod gliders;
 mod iter;
 mod set;
 mod step;
 mod tallies;
 
+pub(crate) use gliders::PHASES;
+pub use gliders::{Direction, Glider};
 pub use iter::{IntoIter, Iter};
 pub use set::Board;
 pub use step::Changes;

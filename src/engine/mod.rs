@@ -4,7 +4,7 @@
 pub(crate) mod arena;
 mod contract;
 mod hashlife;
-mod kernel;
+pub(crate) mod kernel;
 mod sparse;
 mod streamlife;
 #[cfg(test)]

@@ -4,6 +4,8 @@
 mod common;
 
 mod arrays;
+mod dilation;
+mod gliders;
 mod grids;
 mod interop;
 mod patterns;

@@ -6,6 +6,7 @@ mod common;
 mod agreement;
 mod algebra;
 mod allocations;
+mod bitboard;
 mod choice;
 mod comparisons;
 mod edges;

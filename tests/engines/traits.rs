@@ -23,7 +23,7 @@ fn public_types_are_debug_send_and_sync() {
         Transform, Transition, Analysis, Analyzer, Apgcode, Census, Kind, Object, Search,
         SearchSettings, Velocity, AtomicFile, Format, Loaded<Simulation>, Metadata, ReadOptions,
         Warning, WarningKind, WriteOptions, View, Zoom, RuleRange, Source, Statistics,
-        History, HistoryState,
+        History, HistoryState, Bitboard, BitboardRule, Direction, Glider,
     );
     #[cfg(feature = "catagolue")]
     shareable::<CatagolueSoup>();

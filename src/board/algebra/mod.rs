@@ -1,7 +1,8 @@
-//! Boards as values: set operators, transforms, connected components, pattern search and random
-//! soups.
+//! Boards as values: set operators, transforms, dilation, connected components, pattern search and
+//! random soups.
 
 mod components;
+mod dilation;
 mod find;
 mod moves;
 pub(crate) mod operators;

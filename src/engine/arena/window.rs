@@ -1,14 +1,15 @@
 //! Steps windows of 64×64 cells with SIMD. A window may start at any chunk of the arena.
 //!
-//! A row of cells is a `u64` with its leftmost cell in bit 0. Row `y` is word `y / 8` of vector
-//! `y % 8`. The rows above and below those of one vector are thus in the previous and the next
-//! vector, and each byte of a word lies in one chunk.
+//! A window has the layout of the kernel's [`Torus`], as a `Bitboard` does, and the same step. In
+//! that layout, each byte of a vector lies in a different chunk.
 //!
 //! A window is stepped without its surroundings. The resulting errors travel inwards by one cell in
 //! each generation, so after a burst only the interior is exact.
 
 use super::chunks::{ChunkMap, ChunkPosition, ChunkSet, INTERIOR, SIDE_IN_CHUNKS, with_neighbours};
-use crate::engine::kernel::{Gates, Level, Life, Simd, Sum, Totalistic, Vector, with_simd};
+use crate::engine::kernel::{
+    Gates, Level, Life, Simd, Torus, Totalistic, Vector, align_stack, step_torus, with_simd,
+};
 use crate::rule::Counts;
 
 /// A vertical strip of the arena, 64 cells wide. Row `y` is `self.0[y % 8][y / 8]`. The eight extra
@@ -45,7 +46,7 @@ pub(crate) const INTERIOR_CELLS: [u64; 8] = {
 #[repr(align(64))]
 pub(crate) struct Window {
     /// Row `y` is `cells[y % 8][y / 8]`.
-    pub cells: [[u64; 8]; 8],
+    pub cells: Torus,
     /// The window's top-left chunk.
     pub corner: ChunkPosition,
     /// The chunks of the interior that differ from two generations before.
@@ -114,6 +115,7 @@ fn step<S: Simd>(
     scratch: &mut Vec<Window>,
     mut next: Option<&mut ChunkMap>,
 ) -> usize {
+    align_stack();
     let (mut count, mut upcoming) = (0, chunks.take_window());
     while let Some(corner) = upcoming {
         if count == scratch.len() {
@@ -122,22 +124,22 @@ fn step<S: Simd>(
         let window = &mut scratch[count];
         (window.corner, count, upcoming) = (corner, count + 1, chunks.take_window());
         let (strip, shift, top) = locate(window.corner);
-        let mut cells = [simd.splat(0); 8];
+        let mut cells = Torus::default();
         for (i, cells) in cells.iter_mut().enumerate() {
             let left = simd.load_words(strips[strip].words(i, top));
             let right = simd.load_words(strips[strip + 1].words(i, top));
-            *cells = left.shr_words(shift) | right.shl_words(1).shl_words(63 - shift);
+            *cells = (left.shr_words(shift) | right.shl_words(1).shl_words(63 - shift)).words();
         }
         for remaining in (0..generations).rev() {
             if remaining == 1 {
-                for (cells, earlier) in cells.iter().zip(&mut window.cells) {
-                    *earlier = cells.words();
-                }
+                window.cells = cells;
             }
-            cells = next_generation(simd, rule, cells);
+            // The margin comes out wrong in any case, so its sides need not be joined.
+            step_torus::<S, false>(simd, rule, &mut cells);
         }
         let [mut changed, mut occupied] = [simd.splat(0); 2];
-        for (&cells, stored) in cells.iter().zip(&mut window.cells) {
+        for (words, stored) in cells.iter().zip(&mut window.cells) {
+            let cells = simd.load_words(words);
             changed = changed | cells ^ simd.load_words(stored);
             occupied = occupied | cells;
             *stored = cells.words();
@@ -196,35 +198,5 @@ fn locate((left, top): ChunkPosition) -> (usize, u32, usize) {
         left / 8 % 8,
         left as u32 % 8 * 8,
         top.min(SIDE_IN_CHUNKS - 8),
-    )
-}
-
-/// The top and the bottom row wrap round to each other, which affects only the window's margin.
-#[inline(always)]
-fn next_generation<S: Simd>(simd: S, rule: &impl Gates, cells: [S::Vector; 8]) -> [S::Vector; 8] {
-    let (first, last) = (sum_across(simd, cells[0]), sum_across(simd, cells[7]));
-    let (mut above, mut upper, mut next) = (last.map(Vector::previous_words), first, cells);
-    // Step two adjacent rows at a time, since they share two of their three row sums.
-    for i in [0, 2, 4, 6] {
-        let (lower, below) = match i {
-            6 => (last, first.map(Vector::next_words)),
-            _ => (
-                sum_across(simd, cells[i + 1]),
-                sum_across(simd, cells[i + 2]),
-            ),
-        };
-        next[i] = rule.next_state(simd, cells[i], [upper, lower], above);
-        next[i + 1] = rule.next_state(simd, cells[i + 1], [upper, lower], below);
-        (above, upper) = (lower, below);
-    }
-    next
-}
-
-/// For each cell, the number of live cells among itself and its left and right neighbours.
-#[inline(always)]
-fn sum_across<S: Simd>(simd: S, cells: S::Vector) -> Sum<S::Vector> {
-    simd.vectorize(
-        #[inline(always)]
-        || Sum::of(cells.shl_words(1), cells.shr_words(1), cells),
     )
 }

@@ -113,15 +113,17 @@ pub(crate) struct Totalistic([[u32; 2]; 10]);
 impl Totalistic {
     pub fn new(Counts { birth, survival }: Counts) -> Totalistic {
         // A live cell counts itself, so its totals are one higher than its numbers of neighbours.
-        let next_states = [birth, birth ^ survival << 1];
+        let mut columns = [birth, birth ^ survival << 1];
+        // A term's coefficient is the XOR of the next states for all totals whose set bits are a
+        // subset of the term's. Each turn sums over one of the four bits.
+        for (bit, totals_with_bit) in [(1, 0xAAAA), (2, 0xCCCC), (4, 0xF0F0), (8, 0xFF00)] {
+            for column in &mut columns {
+                *column ^= *column << bit & totals_with_bit;
+            }
+        }
         let mut coefficients = [[0; 2]; 10];
         for (term, masks) in coefficients.iter_mut().enumerate() {
-            // A term's coefficient is the XOR of the next states for all totals whose set bits are
-            // a subset of the term's.
-            for total in (0..10).filter(|total| total & !term == 0) {
-                masks[0] ^= u32::MAX * u32::from(next_states[0] >> total & 1);
-                masks[1] ^= u32::MAX * u32::from(next_states[1] >> total & 1);
-            }
+            *masks = columns.map(|column| u32::MAX * u32::from(column >> term & 1));
         }
         Totalistic(coefficients)
     }

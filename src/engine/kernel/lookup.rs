@@ -16,15 +16,16 @@
 use std::hint::black_box;
 
 use fearless_simd::prelude::*;
-use fearless_simd::{Level, dispatch, u8x16, u32x16};
+use fearless_simd::{Level, dispatch, u8x16, u32x16, u64x8};
 
 use super::bitmap::Bitmap;
 use super::simd::Vector;
+use super::torus::Torus;
 use crate::rule::{Neighbourhood, Table};
 
 /// The tables for the upper and the lower cell, of a square's left column and of its right column.
 #[derive(Clone, Debug)]
-pub(super) struct Lookup(Box<[[Deaths; 2]; 2]>);
+pub(crate) struct Lookup(Box<[[Deaths; 2]; 2]>);
 
 /// The table of one cell of the square. A bit is set if the cell is dead in the next generation.
 ///
@@ -79,8 +80,14 @@ impl Lookup {
 
     /// The next states of the middle two of four rows, shifted one bit up. Each turn of the loop
     /// looks up the square in bits 5 and 6 of every byte, and then shifts the next square there.
+    ///
+    /// A row is 32 cells, or in a torus 64 cells whose ends are joined.
     #[inline(always)]
-    fn middle_two<S: Simd>(&self, simd: S, mut rows: [S::u32s; 4]) -> [S::i8s; 2] {
+    fn middle_two<S: Simd, const IS_TORUS: bool>(
+        &self,
+        simd: S,
+        mut rows: [S::u32s; 4],
+    ) -> [S::i8s; 2] {
         let mut next = [S::i8s::splat(simd, 0); 2];
         for _ in 0..4 {
             // With only 16 registers, reloading the tables is faster than letting the compiler
@@ -102,6 +109,12 @@ impl Lookup {
                 }
             }
             rows = [above << 2, upper << 2, lower << 2, below << 2];
+            if IS_TORUS {
+                for (row, before) in rows.iter_mut().zip([above, upper, lower, below]) {
+                    let words: S::u64s = before.bitcast();
+                    *row = (words << 2 | words >> 62).bitcast();
+                }
+            }
         }
         next
     }
@@ -128,12 +141,43 @@ impl Lookup {
                 S::u32s::from_slice(simd, &odd.as_slice()[start..][..lanes]),
                 S::u32s::from_slice(simd, &below.as_slice()[start..][..lanes]),
             ];
-            for (next, bytes) in next.iter_mut().zip(self.middle_two(simd, rows)) {
+            for (next, bytes) in next.iter_mut().zip(self.middle_two::<S, false>(simd, rows)) {
                 let rows = bytes.bitcast::<S::u32s>() >> 1;
                 rows.store_slice(&mut next.as_mut_slice()[start..][..lanes]);
             }
         }
         Bitmap([next[0].into(), next[1].into()])
+    }
+
+    /// Replaces `torus` with its next generation.
+    pub fn step_torus(&self, level: Level, torus: &mut Torus) {
+        dispatch!(level, simd => self.step_torus_with(simd, torus));
+    }
+
+    #[inline(always)]
+    fn step_torus_with<S: Simd>(&self, simd: S, torus: &mut Torus) {
+        align_stack();
+        // The eight vectors, between the rows above the first and the rows below the last.
+        let first: u32x16<S> = u64x8::load_array_ref(simd, &torus[0]).bitcast();
+        let last: u32x16<S> = u64x8::load_array_ref(simd, &torus[7]).bitcast();
+        let mut padded = [[0; 8]; 10];
+        padded[0] = last.previous_words().words();
+        padded[1..9].copy_from_slice(torus);
+        padded[9] = first.next_words().words();
+        let words = S::u64s::LEN;
+        for i in (0..8).step_by(2) {
+            for start in (0..8).step_by(words) {
+                let mut rows = [S::u32s::splat(simd, 0); 4];
+                for (row, vector) in rows.iter_mut().zip(&padded[i..]) {
+                    *row = S::u64s::from_slice(simd, &vector[start..][..words]).bitcast();
+                }
+                let next = self.middle_two::<S, true>(simd, rows);
+                for (vector, bytes) in torus[i..].iter_mut().zip(next) {
+                    let rows: S::u64s = bytes.bitcast();
+                    (rows >> 1 | rows << 63).store_slice(&mut vector[start..][..words]);
+                }
+            }
+        }
     }
 }
 
@@ -150,7 +194,7 @@ fn has_wide_vectors<S: Simd>(_: S) -> bool {
 /// Aligns the caller's stack frame for vectors. Otherwise the compiler spills them unaligned, and a
 /// spill that crosses a page boundary stalls every step.
 #[inline(always)]
-pub(super) fn align_stack() {
+pub(crate) fn align_stack() {
     #[repr(align(64))]
     struct Aligned;
 

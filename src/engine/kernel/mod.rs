@@ -19,6 +19,8 @@
 //! **Rules.** There is a [`Formula`] for each kind of rule: Life, any B/S rule, Life with a few
 //! exceptions, and any table at all. A [`Kernel`] picks the formula and the instruction set, and
 //! runs an engine's [`Job`] with them. Formulas and jobs are written once, over the [`Simd`] trait.
+//!
+//! The same gates also step 64×64 cells, in the layout that [`torus`] describes.
 
 mod bitmap;
 mod counts;
@@ -26,10 +28,13 @@ mod dispatch;
 mod exceptions;
 mod lookup;
 mod simd;
+mod torus;
 
 pub(super) use bitmap::{Bitmap, Formula, Rows};
-pub(super) use counts::{Gates, Life, Sum, Totalistic};
+pub(crate) use counts::{Gates, Life, Totalistic};
 pub(super) use dispatch::Job;
 pub(crate) use dispatch::Kernel;
-pub(crate) use simd::Level;
-pub(super) use simd::{Backend, Simd, Vector, baseline_simd, with_simd};
+pub(crate) use lookup::{Lookup, align_stack};
+pub(super) use simd::baseline_simd;
+pub(crate) use simd::{Backend, Level, Simd, Vector, with_simd};
+pub(crate) use torus::{Torus, rotate_rows, step_torus};

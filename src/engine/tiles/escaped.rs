@@ -29,6 +29,7 @@ use std::ops::Range;
 
 use crate::base::memory::shrink;
 use crate::base::sort::{sort_by_key, sort_in_row_order};
+use crate::board::PHASES;
 use crate::cells::block::Block;
 use crate::{Cell, Rect};
 
@@ -36,21 +37,13 @@ use crate::{Cell, Rect};
 pub(super) const SAFE_LEAD: i128 = 8;
 /// How far from its front cell a glider must be alone, as in the proof.
 pub(super) const CLEAR_RADIUS: i64 = 7;
-/// The greatest error in the lead that [`Glider::rank`] predicts. It comes from the head start,
-/// from an owed generation, and from rounding.
+/// The greatest error in the lead that [`EscapedGlider::rank`] predicts. It comes from the head
+/// start, from an owed generation, and from rounding.
 const MAX_RANK_ERROR: i128 = 3;
 /// How far the front corner of a 3×3 box leads its rear corner.
 const DEPTH: i128 = 4;
 /// A list of gliders frees its spare capacity whenever this many, or 3 MiB, have been removed.
 const SHRINK_EVERY: usize = 1 << 16;
-
-/// A glider that heads south-east: the corner of its 3×3 box and its rows, in each generation.
-pub(super) const PHASES: [((i128, i128), [u32; 3]); 4] = [
-    ((0, 0), [0b010, 0b100, 0b111]),
-    ((0, 1), [0b101, 0b110, 0b010]),
-    ((0, 1), [0b100, 0b101, 0b110]),
-    ((1, 1), [0b001, 0b110, 0b011]),
-];
 
 /// The signs of a glider's motion along x and y. Multiplying coordinates by them, called
 /// mirroring, turns that motion south-east.
@@ -95,7 +88,7 @@ impl Heading {
 /// A glider, in the mirrored coordinates of its heading. It was in its first phase at `start`,
 /// `head_start` generations before the clock's zero.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Glider {
+pub(super) struct EscapedGlider {
     start: (i128, i128),
     head_start: u8,
     /// Whether it has been put back in the tiles. It then stays in its list, since removal would be
@@ -103,9 +96,9 @@ pub(super) struct Glider {
     is_gone: bool,
 }
 
-impl Glider {
+impl EscapedGlider {
     /// The glider that `cells` are at `clock`, if they are one with this heading.
-    pub fn recognise(cells: &[Cell; 5], heading: Heading, clock: i128) -> Option<Glider> {
+    pub fn recognise(cells: &[Cell; 5], heading: Heading, clock: i128) -> Option<EscapedGlider> {
         let mirror = |(x, y): Cell| heading.mirror((x.into(), y.into()));
         let (mut left, mut top) = (i128::MAX, i128::MAX);
         for &cell in cells {
@@ -121,7 +114,7 @@ impl Glider {
         let (head_start, (dx, dy)) = ((phase as i128 - clock) & 3, PHASES[phase].0);
         let flown = (clock + head_start) >> 2;
         let start = (left - dx - flown, top - dy - flown);
-        Some(Glider {
+        Some(EscapedGlider {
             start,
             head_start: head_start as u8,
             is_gone: false,
@@ -175,7 +168,7 @@ pub(super) struct Escaped {
     /// The generation of the tiles' stored cells, counted from any fixed one.
     pub clock: i128,
     /// The gliders of each heading, from the frontmost to the rearmost.
-    fleets: [Vec<Glider>; 4],
+    fleets: [Vec<EscapedGlider>; 4],
     /// How many gliders in `fleets` have been put back in the tiles.
     gone: usize,
     /// For each heading, the greatest lead of an edit since the last advance.
@@ -188,16 +181,16 @@ impl Escaped {
     }
 
     pub fn memory(&self) -> usize {
-        (self.len() + self.gone) * size_of::<Glider>()
+        (self.len() + self.gone) * size_of::<EscapedGlider>()
     }
 
     /// The gliders of one heading. [`Escaped::take_glider_in_reach`] must have returned `None`.
-    pub fn fleet(&self, fleet: usize) -> &[Glider] {
+    pub fn fleet(&self, fleet: usize) -> &[EscapedGlider] {
         &self.fleets[fleet]
     }
 
     /// Appends `gliders`, which must all be behind the fleet's own.
-    pub fn add_to_rear(&mut self, fleet: usize, gliders: &mut Vec<Glider>) {
+    pub fn add_to_rear(&mut self, fleet: usize, gliders: &mut Vec<EscapedGlider>) {
         sort_by_key(gliders, |glider| -glider.rank());
         self.fleets[fleet].append(gliders);
     }
@@ -309,10 +302,10 @@ impl Escaped {
 pub(super) struct GlidersIn<'a> {
     rect: Rect,
     clock: i128,
-    fleets: &'a [Vec<Glider>; 4],
+    fleets: &'a [Vec<EscapedGlider>; 4],
     fleets_begun: usize,
     /// The unvisited gliders of the latest fleet that may be in `rect`.
-    near: std::slice::Iter<'a, Glider>,
+    near: std::slice::Iter<'a, EscapedGlider>,
 }
 
 impl Iterator for GlidersIn<'_> {
@@ -342,7 +335,7 @@ impl Iterator for GlidersIn<'_> {
 }
 
 /// The indices of the gliders of a fleet whose leads may overlap those of `rect`.
-fn level_with(rect: Rect, fleet: &[Glider], heading: Heading, clock: i128) -> Range<usize> {
+fn level_with(rect: Rect, fleet: &[EscapedGlider], heading: Heading, clock: i128) -> Range<usize> {
     let (rear, front) = heading.leads_of(rect);
     let count_ahead = |lead| fleet.partition_point(|glider| glider.rank() + clock / 2 >= lead);
     count_ahead(front + MAX_RANK_ERROR + 1)..count_ahead(rear - DEPTH - MAX_RANK_ERROR)

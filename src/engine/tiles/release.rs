@@ -2,7 +2,7 @@
 
 use std::collections::BinaryHeap;
 
-use super::escaped::{CLEAR_RADIUS, Glider, HEADINGS, Heading, SAFE_LEAD};
+use super::escaped::{CLEAR_RADIUS, EscapedGlider, HEADINGS, Heading, SAFE_LEAD};
 use super::layout::TileKey;
 use super::state::Tiles;
 use crate::base::budget::{Budget, Halt};
@@ -105,7 +105,7 @@ impl Tiles {
         &mut self,
         fleet: usize,
         mut front: Front,
-        abreast: &mut Vec<Glider>,
+        abreast: &mut Vec<EscapedGlider>,
         budget: &mut Budget,
     ) -> Result<(), Halt> {
         let (heading, mut rear) = (front.heading, i128::MAX);
@@ -142,7 +142,7 @@ impl Tiles {
     }
 
     /// The glider that `(x, y)` is part of, if it has this heading and nothing else is near.
-    fn glider_at(&self, (x, y): Cell, heading: Heading) -> Option<(Glider, [Cell; 5])> {
+    fn glider_at(&self, (x, y): Cell, heading: Heading) -> Option<(EscapedGlider, [Cell; 5])> {
         // Most front cells belong to still lifes, and a glider's tile is awake.
         let (band, tile) = self.find(TileKey::locate((x, y)).0)?;
         if band.awake[tile] == 0 {
@@ -162,7 +162,7 @@ impl Tiles {
             }
         }
         let cells = (count == cells.len()).then_some(cells)?;
-        let glider = Glider::recognise(&cells, heading, self.escaped.clock)?;
+        let glider = EscapedGlider::recognise(&cells, heading, self.escaped.clock)?;
         Some((glider, cells))
     }
 

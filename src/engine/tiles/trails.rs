@@ -6,9 +6,10 @@
 //! a glider is followed only until it reaches the trail of the one ahead, and a gun's whole stream
 //! costs as much as its first glider.
 
-use super::escaped::{Escaped, HEADINGS, Heading, PHASES};
+use super::escaped::{Escaped, HEADINGS, Heading};
 use crate::FxHashMap;
 use crate::Transform;
+use crate::board::PHASES;
 use crate::cells::block::Block;
 use crate::rule::Isometry;
 

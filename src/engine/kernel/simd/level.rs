@@ -1,5 +1,7 @@
 //! Choosing the instruction set at run time.
 
+use std::sync::LazyLock;
+
 use fearless_simd::Level as PortableLevel;
 
 #[cfg(target_arch = "x86_64")]
@@ -36,6 +38,18 @@ impl Level {
             return Level { backend, portable };
         }
         Level::portable(portable)
+    }
+
+    /// The level for work that is too short to detect one: [`Level::best`], remembered. A test may
+    /// choose another with `Level::with_each`.
+    #[inline]
+    pub fn current() -> Level {
+        static BEST: LazyLock<Level> = LazyLock::new(Level::best);
+        #[cfg(test)]
+        if let Some(level) = UNDER_TEST.get() {
+            return level;
+        }
+        *BEST
     }
 
     /// The best that fearless_simd offers at `portable`, up to AVX2.
@@ -77,6 +91,21 @@ impl Level {
         levels.push(Level::best());
         levels
     }
+
+    /// Runs `check` with each level that this processor has as this thread's [`Level::current`].
+    #[cfg(test)]
+    pub fn with_each(mut check: impl FnMut()) {
+        for level in Level::all() {
+            UNDER_TEST.set(Some(level));
+            check();
+        }
+        UNDER_TEST.set(None);
+    }
+}
+
+#[cfg(test)]
+thread_local! {
+    static UNDER_TEST: std::cell::Cell<Option<Level>> = const { std::cell::Cell::new(None) };
 }
 
 /// The instruction set that the target always has, for short work outside a job.
