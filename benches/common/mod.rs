@@ -12,7 +12,7 @@ use criterion::measurement::WallTime;
 use criterion::{BatchSize, BenchmarkGroup, Criterion};
 use sparse_life::Board;
 
-pub use soup::{soup, soups};
+pub use soup::{soup, soups, splitmix64};
 
 /// Seven cells that settle into 633 at generation 5,206.
 pub fn acorn() -> Board {
