@@ -53,7 +53,7 @@ impl dyn Cells + '_ {
     /// Whether some live cell has this `state` in `other`.
     fn has_cell_that_is(&self, state: CellState, other: &dyn Cells) -> bool {
         if let Some(board) = self.as_board() {
-            return board.iter().any(|cell| state.is(other.contains(cell)));
+            return other.has_any_of(board, state);
         } else if let (Some(ours), Some(theirs)) = (self.as_tree(), other.as_tree()) {
             return ours.has_cell_that_is(state, theirs);
         }

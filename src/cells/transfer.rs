@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use crate::base::budget::{Budget, Halt};
 use crate::base::geometry::Run;
 use crate::cells::block::{Block, Edit};
-use crate::cells::quadtree::{Keep, Quadtree};
+use crate::cells::quadtree::{CellState, Keep, Quadtree};
 use crate::rule::Topology;
 use crate::{Board, Cell, Rect, Result, Rule};
 
@@ -60,6 +60,11 @@ pub(crate) trait Cells: CellSource + Sync {
     fn bounds(&self) -> Option<Rect>;
 
     fn contains(&self, cell: Cell) -> bool;
+
+    /// Whether some live cell of `board` has this `state` here.
+    fn has_any_of(&self, board: &Board, state: CellState) -> bool {
+        board.iter().any(|cell| state.is(self.contains(cell)))
+    }
 
     /// About how many blocks the cells make.
     fn count_blocks(&self) -> u64;

@@ -180,7 +180,12 @@ impl Simulation {
 
 impl PartialEq for Simulation {
     fn eq(&self, other: &Simulation) -> bool {
-        self.rule == other.rule && self.is_subset(other) && self.is_superset(other)
+        let by_tiles = || match (self.forms.active_form(), other.forms.active_form()) {
+            (Form::Tiles(ours), Form::Tiles(theirs)) => ours.has_same_cells(theirs),
+            _ => None,
+        };
+        self.rule == other.rule
+            && by_tiles().unwrap_or_else(|| self.is_subset(other) && self.is_superset(other))
     }
 }
 

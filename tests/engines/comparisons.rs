@@ -79,6 +79,20 @@ fn a_difference_of_one_cell_is_found_anywhere() {
     }
 }
 
+/// At an odd generation the tiles work out their cells for each query, and keep only a few of them.
+#[test]
+fn a_board_that_spans_many_tiles_is_compared_at_an_odd_generation() {
+    let (board, [_, tiles, _]) = in_every_form(&common::soup(150), 11);
+    assert!(tiles.is_superset(&board) && tiles == on(Engine::Tiles, &board));
+    for cell in board.bounds().unwrap().cells().step_by(997) {
+        let mut other = board.clone();
+        other.toggle(cell);
+        assert_eq!(tiles.is_superset(&other), board.contains(cell));
+        assert!(tiles.is_disjoint(&(&other - &board)));
+        assert!(tiles != on(Engine::Tiles, &other) && on(Engine::Tiles, &other) != tiles);
+    }
+}
+
 /// This would never finish if a comparison went through the cells of the larger side.
 #[test]
 fn a_vast_pattern_is_compared_at_the_cost_of_a_small_one_or_of_its_variety() {

@@ -36,6 +36,7 @@
 
 mod advance;
 mod band;
+mod compare;
 mod edit;
 mod epoch;
 mod escaped;

@@ -76,7 +76,12 @@ impl Tiles {
         let (key, x, y) = TileKey::locate(cell);
         self.find(key)
             .is_some_and(|(band, tile)| self.cells_of(band, tile).row(y) >> x & 1 != 0)
-            || self.gliders_in(Rect::new(cell, cell)).next().is_some()
+            || self.has_glider_on(cell)
+    }
+
+    #[inline]
+    pub(super) fn has_glider_on(&self, cell: Cell) -> bool {
+        self.escaped.len() > 0 && self.gliders_in(Rect::new(cell, cell)).next().is_some()
     }
 
     /// The live cells inside `rect`, in time proportional to its area or to the number of tiles,
@@ -148,7 +153,7 @@ impl Tiles {
     }
 
     #[inline]
-    fn cells_of(&self, band: &Band, tile: usize) -> Bitmap {
+    pub(super) fn cells_of(&self, band: &Band, tile: usize) -> Bitmap {
         if self.owes_generation {
             self.peek(band, tile)
         } else {

@@ -5,10 +5,11 @@ use super::state::Tiles;
 use crate::base::budget::{Budget, Halt};
 use crate::base::geometry::Run;
 use crate::cells::block::{Block, Edit};
+use crate::cells::quadtree::CellState;
 use crate::cells::{CellSink, CellSource, Cells, Lazy, send_blocks};
 use crate::engine::contract::{Stepper, Stride};
 use crate::engine::kernel::Kernel;
-use crate::{Cell, Rect, Result, Rule};
+use crate::{Board, Cell, Rect, Result, Rule};
 
 /// A block lies across at most three rows of three tiles.
 const MAX_TILES_PER_BLOCK: usize = 9;
@@ -100,6 +101,10 @@ impl Cells for Tiles {
 
     fn contains(&self, cell: Cell) -> bool {
         self.contains(cell)
+    }
+
+    fn has_any_of(&self, board: &Board, state: CellState) -> bool {
+        self.has_any_of(board, state)
     }
 
     fn count_blocks(&self) -> u64 {
