@@ -37,6 +37,20 @@ pub(in crate::simulation) struct Prices {
     pub result: f64,
 }
 
+/// The factor by which HashLife's counted work understates its time, after a jump that made this many
+/// new leaves for each result. It is 1 if `novelty` is 0, which means unknown.
+///
+/// Where few leaves are new, most results are those of branches, which take many lookups each.
+/// On LifeWiki's spiral growth those take three times as long as the survey's usual result.
+pub(super) fn branch_surcharge(novelty: f64) -> f64 {
+    const MAX_SURCHARGE: f64 = 3.0;
+    const USUAL_NOVELTY: f64 = 0.2;
+    match novelty > 0.0 {
+        true => (MAX_SURCHARGE - (MAX_SURCHARGE - 1.0) * novelty / USUAL_NOVELTY).max(1.0),
+        false => 1.0,
+    }
+}
+
 /// What is known of the pattern, and of its caller, since the last edit.
 #[derive(Clone, Debug, Default)]
 pub(super) struct Model {

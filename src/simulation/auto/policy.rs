@@ -1,6 +1,6 @@
 //! The decisions of `Engine::Auto`, apart from the engines that carry them out.
 
-use super::model::{JUMP_WORK, Model, Prices, WINDOW_GENERATIONS};
+use super::model::{JUMP_WORK, Model, Prices, WINDOW_GENERATIONS, branch_surcharge};
 use super::review::Reviews;
 use super::schedule::{Sample, Schedule};
 use super::sketch::Sketch;
@@ -223,7 +223,8 @@ impl Policy {
         }
         self.follow_population(engines);
         let allowance = self.allowance();
-        let granted = allowance as u64;
+        let surcharge = branch_surcharge(engines.novelty());
+        let granted = (allowance / surcharge) as u64;
         if granted == 0 {
             return Err(Halt::OutOfWork);
         }
@@ -237,7 +238,7 @@ impl Policy {
         let budget = &mut budget.part();
         budget.work = granted;
         let outcome = engines.advance(algorithm, rounded_jump(limit, longest), budget);
-        let work = (granted - budget.work) as f64 + JUMP_WORK;
+        let work = (granted - budget.work) as f64 * surcharge + JUMP_WORK;
         self.loss += work;
         self.reviews.record_work(work);
         if engines.novelty() > 0.0 {

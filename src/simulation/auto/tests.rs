@@ -230,6 +230,18 @@ fn a_wrong_prediction_costs_a_bounded_share() {
 }
 
 #[test]
+fn a_machine_whose_results_are_all_of_branches_is_given_up_though_their_count_is_low() {
+    for (novelty, expected) in [(0.3, HashLife), (0.01, Tiles)] {
+        let mut spiral = Modelled {
+            novelty,
+            ..machine(|_| 1000.0, |t| 280.0 * t)
+        };
+        spiral.ratio_at(100_000);
+        assert_eq!(spiral.active, expected, "{novelty}");
+    }
+}
+
+#[test]
 fn a_pattern_that_looks_periodic_and_then_burns_out_goes_back_to_the_tiles() {
     // A fuse burns for 2,000 generations and sets off a reaction, which settles at 40,000.
     let costs: [(Algorithm, Curve); 2] = [
