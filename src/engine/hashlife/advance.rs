@@ -45,7 +45,8 @@ impl Jumper for HashLife {
             .saturating_sub(self.leaves_before_jump);
         self.novelty = match work / self.kernel.cost_of_result() {
             ..MIN_RESULTS_FOR_NOVELTY => 0.0,
-            results => new_leaves as f64 / results as f64,
+            // Counting at least one leaf keeps 0 for a jump that is too small to tell.
+            results => new_leaves.max(1) as f64 / results as f64,
         };
     }
 }
