@@ -8,6 +8,7 @@ macro_rules! page {
                  [formats.md]: crate::guide::formats\n\
                  [analysis.md]: crate::guide::analysis\n\
                  [census.md]: crate::guide::census\n\
+                 [reverse.md]: crate::guide::reverse\n\
                  [command-line.md]: crate::guide::command_line\n\
                  [performance.md]: crate::guide::performance\n\
                  [census-slurm.sh]: #census-slurmsh\n"]
@@ -29,5 +30,6 @@ page!(
         "```"
     )
 );
+page!(reverse, "reverse.md");
 page!(command_line, "command-line.md");
 page!(performance, "performance.md");

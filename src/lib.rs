@@ -29,13 +29,14 @@
 //! | Try small patterns by the million | [`Bitboard`], [`Glider`] |
 //! | Undo | [`Simulation::snapshot`] |
 //! | Ask what a pattern is, or search soups | [`analysis`] |
+//! | Find what came before a pattern, or prove that nothing did | `reverse`, with the feature of that name |
 //! | Draw a view of the plane | [`render`] |
 //!
 //! x grows to the right and y downward. No input makes the library panic, print or wrap a
 //! coordinate: it returns an [`Error`] that names the cause.
 //!
-//! The features `gzip` and `threads` are on by default. `serde`, `ndarray` and `catagolue` are optional,
-//! and `cli` builds the `sparse-life` command.
+//! The features `gzip` and `threads` are on by default. `serde`, `ndarray`, `catagolue` and `reverse` are
+//! optional, and `cli` builds the `sparse-life` command.
 
 mod base;
 mod rule;
@@ -57,6 +58,8 @@ pub mod guide;
 mod interop;
 pub mod patterns;
 pub mod render;
+#[cfg(feature = "reverse")]
+pub mod reverse;
 
 pub use base::error::{Error, ErrorKind, Result};
 pub use base::geometry::{Cell, Rect};

@@ -6,7 +6,7 @@ use proptest::prelude::*;
 use sparse_life::analysis::{Kind, Search, SearchSettings};
 use sparse_life::{Board, Cell, Engine, ErrorKind, Rect, Rule, Simulation, Transform, patterns};
 
-use crate::common::{cells, config, positions, splitmix64, unbounded_rules};
+use crate::common::{cells, config, positions, seamed_grids, splitmix64, unbounded_rules};
 
 /// Each grid's cells are lettered in reading order, and ringed by the cells that they border on.
 ///
@@ -58,24 +58,6 @@ fn shown(diagram: &str, grid: Rect) -> Vec<(Cell, Cell)> {
         .collect()
 }
 
-/// The suffix of any grid with seams, with sides from 1 to 100.
-fn grids() -> impl Strategy<Value = String> {
-    let side = || prop_oneof![1..5_u32, 1..=100_u32];
-    (0..11, side(), side(), -100..100_i32).prop_map(|(kind, w, h, shift)| match kind {
-        0 => format!("T{w},{h}"),
-        1 => format!("T{w},0"),
-        2 => format!("T0,{h}"),
-        3 => format!("T{w}{shift:+},{h}"),
-        4 => format!("T{w},{h}{shift:+}"),
-        5 => format!("K{w}*,{h}"),
-        6 => format!("K{w},{h}*"),
-        7 => format!("K{w}*+1,{h}"),
-        8 => format!("K{w},{h}*+1"),
-        9 => format!("C{w},{h}"),
-        _ => format!("S{w}"),
-    })
-}
-
 #[test]
 fn a_stamp_lands_where_the_diagrams_say() {
     for (grid, diagram) in DIAGRAMS {
@@ -111,7 +93,7 @@ proptest! {
     #[test]
     fn the_tiles_equal_the_step_on_every_grid(
         model in unbounded_rules(),
-        grid in grids(),
+        grid in seamed_grids(100),
         seed: u64,
         strides in prop::collection::vec(prop_oneof![1..4_u64, 1..40_u64], 1..4),
     ) {
@@ -126,7 +108,7 @@ proptest! {
     }
 
     #[test]
-    fn a_simulation_stamps_like_a_board(grid in grids(), pattern in cells(70, 60), offset in positions(70)) {
+    fn a_simulation_stamps_like_a_board(grid in seamed_grids(100), pattern in cells(70, 60), offset in positions(70)) {
         let (mut board, pattern) = (under(&format!("B3/S23:{grid}")), Board::from_iter(pattern));
         let mut simulation = Simulation::from(board.clone());
         simulation.set_engine(Engine::Tiles);
@@ -137,7 +119,7 @@ proptest! {
     }
 
     #[test]
-    fn a_grid_survives_printing(grid in grids()) {
+    fn a_grid_survives_printing(grid in seamed_grids(100)) {
         let rule: Rule = format!("B3/S23:{grid}").parse()?;
         prop_assert_eq!(rule.to_string().parse::<Rule>()?, rule);
     }

@@ -18,6 +18,7 @@ mod released;
 mod render;
 #[cfg(target_os = "linux")]
 mod resources;
+mod reverse;
 mod run;
 #[cfg(target_os = "linux")]
 mod saving;

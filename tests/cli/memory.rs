@@ -57,6 +57,11 @@ const ROWS: &[(u64, i32, &str)] = &[
     (16, 0, "census -n 300 --seed-root k_abc --json --output out.census --checkpoint 0 --resume"),
     (4, 0, "census --merge a.census b.census"),
 
+    (64, 0, "reverse block --generations 1 --margin 42 --json --output out --format rle"),
+    (32, 0, "reverse pulsar -g 3 --margin 1 --rule B3/S23:T20,20 --clip --timeout 0.5"),
+    (8, 1, "reverse block -g 1000"),
+    (8, 1, "reverse soup.rle --bounded"),
+
     (8, 0, "render gosper-glider-gun --size 6000x6000 --grid --output out.png"),
     (8, 0, "render gosper-glider-gun --size 6000x6000 --zoom 1/16 -o out.svg"),
     (8, 0, "render soup.rle --zoom 1 -o out.svg --threads 2"),

@@ -13,7 +13,8 @@ use sparse_life::{Board, Cell};
 
 pub use dense::{Grid, Square, dense_step, life};
 pub use rules::{
-    ModelRule, bounded_rules, isotropic_rules, life_like_rules, map_rules, rules, unbounded_rules,
+    ModelRule, bounded_rules, isotropic_rules, life_like_rules, map_rules, rules, seamed_grids,
+    unbounded_rules,
 };
 pub use soup::{soup, soups, splitmix64};
 

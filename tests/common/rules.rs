@@ -189,6 +189,24 @@ pub fn bounded_rules(longest_side: i64) -> impl Strategy<Value = ModelRule> {
     })
 }
 
+/// The suffix of any grid with seams, with sides up to `longest_side`.
+pub fn seamed_grids(longest_side: u32) -> impl Strategy<Value = String> {
+    let side = || prop_oneof![1..5_u32, 1..=longest_side];
+    (0..11, side(), side(), -100..100_i32).prop_map(|(kind, w, h, shift)| match kind {
+        0 => format!("T{w},{h}"),
+        1 => format!("T{w},0"),
+        2 => format!("T0,{h}"),
+        3 => format!("T{w}{shift:+},{h}"),
+        4 => format!("T{w},{h}{shift:+}"),
+        5 => format!("K{w}*,{h}"),
+        6 => format!("K{w},{h}*"),
+        7 => format!("K{w}*+1,{h}"),
+        8 => format!("K{w},{h}*+1"),
+        9 => format!("C{w},{h}"),
+        _ => format!("S{w}"),
+    })
+}
+
 /// Rules of every family, on every kind of grid.
 pub fn rules() -> impl Strategy<Value = ModelRule> {
     prop_oneof![unbounded_rules(), bounded_rules(24)]

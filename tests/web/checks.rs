@@ -3,6 +3,7 @@
 use sparse_life::analysis::{Kind, Search};
 use sparse_life::format::{Format, ReadOptions, WriteOptions};
 use sparse_life::render::View;
+use sparse_life::reverse::{Outcome, Reverser};
 use sparse_life::{Board, ByteSize, Engine, ErrorKind, Limits, Simulation, Transform, patterns};
 
 #[path = "../common/soup.rs"]
@@ -101,4 +102,17 @@ pub extern "C" fn check_analysis_and_search() {
     let mut search = Search::default();
     search.run(0..100).unwrap();
     assert!(search.census().count("xs4_33") > 100);
+}
+
+#[unsafe(no_mangle)]
+pub extern "C" fn check_a_predecessor_is_found_without_a_clock() {
+    let child = soup::soup(8).advanced(1).unwrap();
+    let mut reverser = Reverser::new(&child).with_max_conflicts(1_000_000);
+    let Ok(Outcome::Found(parent)) = reverser.find() else {
+        panic!("no parent was found");
+    };
+    assert_eq!(parent.advanced(1).unwrap(), child);
+
+    let mut timed = reverser.with_timeout(std::time::Duration::from_secs(1));
+    assert_eq!(timed.find().unwrap_err().kind(), ErrorKind::Unsupported);
 }

@@ -5,6 +5,7 @@ mod census;
 mod manual;
 mod play;
 mod render;
+mod reverse;
 mod run;
 
 mod shared;
@@ -35,6 +36,8 @@ enum Command {
     Analyze(analyze::AnalyzeArgs),
     /// Run random soups and count the objects that they leave
     Census(census::CensusArgs),
+    /// Find a pattern that becomes the given one, or prove that there is none
+    Reverse(reverse::ReverseArgs),
     /// Draw a pattern as PNG, SVG or animated GIF, or plot its population
     Render(render::RenderArgs),
     /// Watch and edit a pattern in the terminal
@@ -56,6 +59,7 @@ impl Command {
             Command::Run(args) => Some(&args.engine.memory),
             Command::Analyze(args) => Some(&args.memory),
             Command::Census(args) => Some(&args.memory),
+            Command::Reverse(args) => Some(&args.memory),
             Command::Render(args) => Some(&args.start.engine.memory),
             Command::Play(args) => Some(&args.start.engine.memory),
             Command::List(_) | Command::Completions { .. } | Command::Man => None,
@@ -75,6 +79,7 @@ fn main() -> ExitCode {
         Command::Run(args) => run::main(args),
         Command::Analyze(args) => analyze::main(args),
         Command::Census(args) => census::main(args),
+        Command::Reverse(args) => reverse::main(args),
         Command::Render(args) => render::main(args),
         Command::Play(args) => play::main(args),
         Command::List(args) => manual::list(args),

@@ -1,6 +1,5 @@
 //! `sparse-life run`: advances a pattern, reports on it, and saves or converts it.
 
-mod destination;
 mod identity;
 mod report;
 mod series;
@@ -14,13 +13,13 @@ use sparse_life::ErrorKind;
 use sparse_life::format::{Format, Metadata, ReadOptions, WriteOptions};
 
 use crate::shared::checkpoint::{self, Checkpoint, CheckpointOptions};
+use crate::shared::destination::{Destination, keeps_everything};
 use crate::shared::failure::{CliResult, Failure};
 use crate::shared::input::{InputArgs, Opened};
 use crate::shared::pattern::AnyPattern;
 use crate::shared::progress::Watcher;
 use crate::shared::simulation::EngineOptions;
 use crate::shared::{count, interrupt, output};
-use destination::{Destination, keeps_everything};
 use identity::RunIdentity;
 use report::{RunEnding, RunReport};
 use series::Series;

@@ -11,9 +11,7 @@ use crate::shared::count::grouped;
 use crate::shared::failure::CliResult;
 use crate::shared::pattern::AnyPattern;
 use crate::shared::progress::Watcher;
-
-/// The largest result that the summary draws, as columns and rows.
-const MAX_PICTURE_SIZE: (u128, u128) = (80, 40);
+use crate::shared::summary;
 
 /// The fields are the keys of `--json`, which outside programs rely on.
 #[derive(Serialize)]
@@ -36,12 +34,11 @@ pub struct RunReport<'a> {
 impl RunReport<'_> {
     pub fn new(pattern: &AnyPattern, time: Duration) -> RunReport<'_> {
         let simulation = pattern.simulation();
-        let corners = |rect: Rect| [rect.min().0, rect.min().1, rect.max().0, rect.max().1];
         RunReport {
             generation: simulation.generation(),
             population: simulation.population(),
             rule: simulation.rule().to_string(),
-            bounds: simulation.bounds().map(corners),
+            bounds: simulation.bounds().map(summary::corners),
             engine: simulation.active_engine().to_string(),
             seconds: time.as_secs_f64(),
             ending: None,
@@ -77,8 +74,7 @@ impl fmt::Display for RunReport<'_> {
         }
         writeln!(f, "rule        {}", self.rule)?;
         if let Some(bounds) = bounds {
-            let (width, height) = (grouped(bounds.width()), grouped(bounds.height()));
-            writeln!(f, "bounds      {width} × {height}, {bounds}")?;
+            writeln!(f, "bounds      {}", summary::size_and_place(bounds))?;
         }
         if let Some(ending) = self.ending() {
             writeln!(f, "ending      {ending}")?;
@@ -89,8 +85,7 @@ impl fmt::Display for RunReport<'_> {
             "time        {:.1?}",
             Duration::from_secs_f64(self.seconds)
         )?;
-        let (columns, rows) = MAX_PICTURE_SIZE;
-        if bounds.is_some_and(|bounds| bounds.width() <= columns && bounds.height() <= rows) {
+        if bounds.is_some_and(summary::fits_picture) {
             write!(f, "\n\n{}", self.simulation.iter().collect::<Board>())?;
         }
         Ok(())

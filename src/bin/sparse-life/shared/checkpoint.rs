@@ -9,7 +9,7 @@ use std::time::{Duration, Instant};
 use sparse_life::format::AtomicFile;
 
 use super::failure::{CliResult, Failure};
-use super::output;
+use super::{count, output};
 
 const DEFAULT_INTERVAL: Duration = Duration::from_secs(600);
 
@@ -17,7 +17,7 @@ const DEFAULT_INTERVAL: Duration = Duration::from_secs(600);
 #[derive(clap::Args)]
 pub struct CheckpointOptions {
     /// Save the work so far as OUT.checkpoint this often [default: 600]
-    #[arg(long, value_name = "SECONDS", requires = "output", value_parser = parse_seconds, allow_negative_numbers = true)]
+    #[arg(long, value_name = "SECONDS", requires = "output", value_parser = count::parse_seconds, allow_negative_numbers = true)]
     checkpoint: Option<Duration>,
 
     /// Go on from OUT.checkpoint, keep an OUT that this job has finished, or else start afresh
@@ -149,10 +149,4 @@ pub fn note_output_kept(output: &Path) {
     output::note(format_args!(
         "{output} may hold more of the work, and was left alone"
     ));
-}
-
-fn parse_seconds(text: &str) -> Result<Duration, &'static str> {
-    let seconds = text.trim().parse().ok();
-    (seconds.and_then(|seconds| Duration::try_from_secs_f64(seconds).ok()))
-        .ok_or("expected a number of seconds, such as 60 or 0.5")
 }

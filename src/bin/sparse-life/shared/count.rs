@@ -1,5 +1,7 @@
 //! Large numbers as people type and read them.
 
+use std::time::Duration;
+
 /// Reads `1000000`, `1_000_000`, `1e6`, `2.5e6`, `2^40` or `2^64-1` exactly, as a `value_parser`.
 pub fn parse(text: &str) -> Result<u64, String> {
     let count = sum(&text.trim().replace('_', "")).and_then(|count| count.try_into().ok());
@@ -14,6 +16,13 @@ pub fn parse_positive(text: &str) -> Result<u64, String> {
         0 => Err("expected a number above 0".into()),
         count => Ok(count),
     }
+}
+
+/// Reads a number of seconds, as a `value_parser`.
+pub fn parse_seconds(text: &str) -> Result<Duration, &'static str> {
+    let seconds = text.trim().parse().ok();
+    (seconds.and_then(|seconds| Duration::try_from_secs_f64(seconds).ok()))
+        .ok_or("expected a number of seconds, such as 60 or 0.5")
 }
 
 /// Writes `1234567` as `1,234,567`.

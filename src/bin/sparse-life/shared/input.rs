@@ -112,18 +112,21 @@ pub struct InputOptions {
 pub struct Opened<P = Simulation> {
     pub pattern: P,
     pub metadata: Metadata,
+    /// The input's own rectangle, with any dead margins.
+    pub rect: Option<Rect>,
     /// The rectangle inside the walls of `--bounded`.
     pub walled: Option<Rect>,
 }
 
 impl<P> Opened<P> {
     fn new<Q: Into<P>>(loaded: Loaded<Q>, is_bounded: bool) -> Opened<P> {
-        let walled = loaded.rect().filter(|_| is_bounded);
+        let rect = loaded.rect();
         let (pattern, metadata) = loaded.into_parts();
         Opened {
             pattern: pattern.into(),
             metadata,
-            walled,
+            rect,
+            walled: rect.filter(|_| is_bounded),
         }
     }
 

@@ -3,6 +3,7 @@
 pub mod checkpoint;
 pub mod colour;
 pub mod count;
+pub mod destination;
 pub mod failure;
 pub mod grid;
 pub mod input;
@@ -13,4 +14,5 @@ pub mod pattern;
 pub mod progress;
 pub mod simulation;
 pub mod stream;
+pub mod summary;
 pub mod system;

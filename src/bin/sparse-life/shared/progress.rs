@@ -51,7 +51,11 @@ impl Watcher {
     }
 
     fn new_bar(&self, done: u64, total: u64) -> ProgressBar {
-        let template = "{wide_bar} {percent:>3}%  {msg}: {human_pos}  {elapsed}";
+        // A total of `u64::MAX` stands for a job with no known end.
+        let template = match total {
+            u64::MAX => "{spinner} {msg}: {human_pos}  {elapsed}",
+            _ => "{wide_bar} {percent:>3}%  {msg}: {human_pos}  {elapsed}",
+        };
         let style =
             ProgressStyle::with_template(template).unwrap_or_else(|_| ProgressStyle::default_bar());
         ProgressBar::new(total)

@@ -7,10 +7,10 @@ use std::path::{Path, PathBuf};
 use sparse_life::format::{Format, Metadata, ReadOptions, WriteOptions};
 use sparse_life::{ByteSize, ErrorKind, Limits, Simulation};
 
-use crate::shared::failure::CliResult;
-use crate::shared::input::Opened;
-use crate::shared::output;
-use crate::shared::pattern::AnyPattern;
+use super::failure::CliResult;
+use super::input::Opened;
+use super::output;
+use super::pattern::AnyPattern;
 
 /// The memory for reading an old output while an interrupted run still holds its own pattern.
 const MEMORY_TO_COMPARE: ByteSize = ByteSize::mib(2);
