@@ -28,6 +28,8 @@ pub(super) struct Details {
     offset: Cell,
     /// The motion of the whole pattern, if it is periodic.
     motion: Option<Motion>,
+    /// The generation of the proof, if the pattern grows for ever.
+    pub proven_at: Option<u64>,
     objects: OnceLock<Option<Vec<Object>>>,
     statistics: OnceLock<Option<Box<Statistics>>>,
     rule_range: OnceLock<Option<Box<RuleRange>>>,
@@ -43,6 +45,7 @@ impl Details {
             rewind,
             offset,
             motion: None,
+            proven_at: None,
             objects: OnceLock::new(),
             statistics: OnceLock::new(),
             rule_range: OnceLock::new(),
@@ -58,6 +61,19 @@ impl Details {
     ) -> Details {
         Details {
             motion: Some(motion),
+            ..Details::of_ash(runner, found, 0, offset)
+        }
+    }
+
+    /// The details of a pattern whose growth was proven at `generation`, with the debris `found`.
+    pub fn of_debris(
+        runner: &Runner,
+        found: Vec<Object>,
+        generation: u64,
+        offset: Cell,
+    ) -> Details {
+        Details {
+            proven_at: Some(generation),
             ..Details::of_ash(runner, found, 0, offset)
         }
     }

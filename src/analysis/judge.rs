@@ -9,6 +9,7 @@
 use super::arena::{ArenaEnding, Checkpoints};
 use super::details::Details;
 use super::give_up::{Attempt, if_possible};
+use super::growth::{Growth, locate_sources};
 use super::objects::ash::groups_within;
 use super::objects::census::Census;
 use super::objects::lifespan::lifespan;
@@ -30,9 +31,6 @@ const FIRST_HORIZON: u64 = 64;
 /// The factor by which the horizon grows. Each search for a period starts from generation 0, so
 /// with this factor all earlier searches together add only a fifteenth to the cost of the last.
 const HORIZON_GROWTH: u64 = 16;
-/// The population from which the first search uses light cones. A pattern this large is likely to
-/// be far larger than the cut-outs that the method steps.
-const MIN_POPULATION_FOR_LIGHT_CONES: u128 = 1 << 18;
 
 /// One analysis in progress.
 pub(super) struct Judge<'a, 'b> {
@@ -103,8 +101,8 @@ impl Judge<'_, '_> {
                     return self.settled(objects, generation, None);
                 }
                 SettlingOutcome::Grows(growth) => {
-                    let (sources, debris) = (growth.sources, Census::of(&growth.debris));
-                    return Ok(Analysis::new(Verdict::Grows { sources, debris }, None));
+                    drop(settling);
+                    return self.growing(growth, generation);
                 }
                 SettlingOutcome::Unsettled if horizon < self.limit => {}
                 SettlingOutcome::Unsettled => return Ok(Analysis::unknown(None)),
@@ -124,20 +122,20 @@ impl Judge<'_, '_> {
     /// Searches for a short period. Returns the longest period tried, and the motion if one was
     /// found.
     fn first_search(&mut self) -> Result<(u64, Option<Motion>)> {
-        let is_large = self.pattern.cells.population() >= MIN_POPULATION_FOR_LIGHT_CONES;
-        if is_large && self.runner.space.rule.grid().is_none() {
-            let horizon = light_cones::MAX_PERIOD.min(self.limit);
-            let pattern = self.runner.copy(self.pattern.cells)?;
-            let motion = if_possible(find_short_period(self.runner, &pattern, horizon))?;
-            Ok((horizon, motion))
-        } else {
-            let horizon = FIRST_HORIZON.min(self.limit);
-            Ok((horizon, self.period_up_to(horizon)?))
-        }
+        let horizon = match light_cones::is_large(self.runner, self.pattern.cells) {
+            true => light_cones::MAX_PERIOD.min(self.limit),
+            false => FIRST_HORIZON.min(self.limit),
+        };
+        Ok((horizon, self.period_up_to(horizon)?))
     }
 
     fn period_up_to(&mut self, max_period: u64) -> Result<Option<Motion>> {
-        if_possible(find_period(self.runner, self.pattern.cells, max_period))
+        let (runner, cells) = (&mut *self.runner, self.pattern.cells);
+        if light_cones::is_faster(runner, cells, max_period) {
+            let pattern = runner.copy(cells)?;
+            return if_possible(find_short_period(runner, &pattern, max_period));
+        }
+        if_possible(find_period(runner, cells, max_period))
     }
 
     /// The verdict on a pattern that consists only of `objects` from generation `end` on.
@@ -169,6 +167,19 @@ impl Judge<'_, '_> {
             Some(motion) => self.periodic(motion),
             None => Ok(Analysis::unknown(None)),
         }
+    }
+
+    /// The verdict on a pattern whose `growth` was proven at `generation`.
+    #[inline(never)]
+    fn growing(&mut self, growth: Growth, generation: u64) -> Result<Analysis> {
+        let Given { cells, offset, .. } = *self.pattern;
+        let sources = locate_sources(self.runner, cells, &growth.sources, generation, offset)?;
+        let debris = Census::of(&growth.debris);
+        let details = Details::of_debris(self.runner, growth.debris, generation, offset);
+        Ok(Analysis::new(
+            Verdict::Grows { sources, debris },
+            Some(details),
+        ))
     }
 
     /// The verdict on a pattern that has the given `motion`.

@@ -29,6 +29,9 @@ const MIN_INTERVAL: u64 = 60;
 /// The interval grows with the generation, so that about this many samples are taken while the
 /// generation doubles.
 const SAMPLES_PER_DOUBLING: u64 = 12;
+/// While the population stays the same after a failed proof, the interval doubles up to this many
+/// times. Ships are then in flight, which the engines cover far faster in long strides.
+const MAX_STEADY_DOUBLINGS: usize = 3;
 /// A proof on more cells than this takes seconds. Above it, growth is not attempted, and settling
 /// only if the population equals an earlier sample.
 const MAX_SPECULATIVE_POPULATION: u128 = 1 << 22;
@@ -47,7 +50,8 @@ pub(super) enum Proof {
 #[derive(Clone, Copy)]
 enum Due {
     EverySample,
-    /// At generation `first`, and again whenever the generation has grown by `factor`.
+    /// At generation `first`, and again whenever the generation has grown by `factor`. An attempt
+    /// in the last fifth of the run is left to the one at the limit.
     From {
         first: u64,
         factor: u64,
@@ -115,7 +119,13 @@ impl Schedule {
     pub fn next_sample(&self) -> u64 {
         let now = self.now.generation;
         let doublings = (now / (MIN_INTERVAL * SAMPLES_PER_DOUBLING)).checked_ilog2();
-        (now.saturating_add(MIN_INTERVAL << doublings.unwrap_or(0))).min(self.limit)
+        let interval = MIN_INTERVAL << doublings.unwrap_or(0);
+        let factor = 1
+            << self
+                .equal_samples()
+                .saturating_sub(3)
+                .min(MAX_STEADY_DOUBLINGS);
+        (now.saturating_add(interval.saturating_mul(factor))).min(self.limit)
     }
 
     pub fn add_sample(&mut self, sample: PopulationSample) {
@@ -134,6 +144,7 @@ impl Schedule {
                 Due::EverySample => true,
                 Due::From { first, factor } => {
                     now >= first.max(self.last_due[index].saturating_mul(factor))
+                        && now < self.limit - self.limit / 5
                 }
                 Due::AtLimit => false,
             };
@@ -175,12 +186,16 @@ impl Schedule {
         !samples.is_sorted_by(|one, next| next.population <= one.population)
     }
 
-    /// Whether the pattern is dead, or just the last 3, 4, 6, 10, 18, ... samples are equal. A failed
-    /// attempt is thus repeated at doubling intervals.
-    fn is_steady(&self) -> bool {
+    /// How many of the last samples have the present population.
+    fn equal_samples(&self) -> usize {
         let is_equal = |sample: &&PopulationSample| sample.population == self.now.population;
-        let repeats = self.earlier.iter().rev().take_while(is_equal).count();
-        repeats.saturating_sub(1).is_power_of_two() || self.now.population == 0
+        1 + self.earlier.iter().rev().take_while(is_equal).count()
+    }
+
+    /// Whether the pattern is dead, or just the last 3, 4, 6, 10, 18, ... samples are equal. A failed
+    /// attempt is thus repeated ever more seldom.
+    fn is_steady(&self) -> bool {
+        self.equal_samples().saturating_sub(2).is_power_of_two() || self.now.population == 0
     }
 
     /// Whether the population has gained the same amount in two equal, consecutive spans that end

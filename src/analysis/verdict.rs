@@ -37,6 +37,7 @@ use crate::format::apgcode::Apgcode;
 /// assert_eq!(gun.to_string(), "gun of period 30");
 /// assert_eq!(gun.output().unwrap().count("xq4_153"), 1);
 /// assert_eq!(gun.debris(), None);
+/// assert!(gun.proven_at().unwrap() <= 1000);
 /// # Ok::<(), sparse_life::Error>(())
 /// ```
 #[derive(Clone, Debug)]
@@ -127,10 +128,12 @@ impl Analysis {
         }
     }
 
-    /// Each object of the [`census`](Self::census) in its place, in the row order of their first cells.
+    /// Each object of the [`census`](Self::census) or the [`debris`](Self::debris) in its place, in the
+    /// row order of their first cells.
     ///
-    /// They are shown at the [`lifespan`](Self::lifespan), or at generation 0 of a pattern that
-    /// repeats. There are none if one lies off the plane by then. See [`Object`] for an example.
+    /// They are shown at the [`lifespan`](Self::lifespan), at generation 0 of a pattern that repeats,
+    /// or where growth was [proven](Self::proven_at). There are none if one lies off the plane by
+    /// then. See [`Object`] for an example.
     pub fn objects(&self) -> Option<&[Object]> {
         self.details.as_ref()?.objects()
     }
@@ -167,6 +170,12 @@ impl Analysis {
             Verdict::Grows { debris, .. } if !debris.is_empty() => Some(debris),
             _ => None,
         }
+    }
+
+    /// The generation at which the pattern was proven to grow for ever. From then on it is only its
+    /// sources, their regular output and the debris. That may also be true earlier.
+    pub fn proven_at(&self) -> Option<u64> {
+        self.details.as_ref()?.proven_at
     }
 
     /// The generation at which the analysis gave up, if that was because the pattern had passed the

@@ -1,6 +1,6 @@
 //! Guns, rakes and puffers. The patterns and their figures are from LifeWiki (conwaylife.com).
 
-use sparse_life::analysis::{Analysis, Census, Kind};
+use sparse_life::analysis::{Analysis, Census, Kind, Object, Source};
 use sparse_life::{Board, Simulation, Transform};
 
 use crate::{analyzed, pattern, placed};
@@ -20,7 +20,7 @@ const GLIDER_PRODUCER: &str = "bobo$o$bo2bo$3b3o$26b2o$26b2o!";
 const NOAHS_ARK: &str = "10bobo$9bo$10bo2bo$12b3o6$bo$obo12b2$o2bo$2b2o$3bo!";
 const BLINKER_PUFFER: &str = "3bo$bo3bo$o$o4bo$5o4b4$b2o$2ob3o$b4o$2b2o5b2$5b2o$3bo4bo$2bo$2bo5bo$2b6o\
     !";
-const BOATSTRETCHER: &str = "10bo$9b2o$9bobo3bo$13b2o$14bo2bo$12b2obo2bo$8b3ob2o4bo$7bo2bo4bo$6bo4bo4\
+pub const BOATSTRETCHER: &str = "10bo$9b2o$9bobo3bo$13b2o$14bo2bo$12b2obo2bo$8b3ob2o4bo$7bo2bo4bo$6bo4bo4\
     b2o$b2o3bo5bobob2o$2o4b2o9bo$2bo5bo9bo$5b2o2bo6b3o$3bob2o11bobo$3b2o4bo9\
     b2o$2bo2bobo$8b2o2bo$4bo3b3obo$5b2o4b3o$14bo$13b2o!";
 const MAX: &str = "18bo$17b3o$12b3o4b2o$11bo2b3o2bob2o$10bo3bobo2bobo$10bo4bobobobob2o$12bo\
@@ -174,6 +174,16 @@ fn sources_that_do_not_need_each_other_are_listed_apart() {
 }
 
 #[test]
+fn like_sources_half_a_period_apart_are_not_mistaken_for_each_other() {
+    let engine = pattern("glider-producing-switch-engine");
+    let other = engine.advanced(192).unwrap().translated((140, 0)).unwrap();
+    let analysis = (engine | other).analyze(20_000).unwrap();
+    let motion = |source: &Source| (source.period(), source.displacement());
+    let motions = Vec::from_iter(analysis.sources().iter().map(motion));
+    assert_eq!(motions, [(384, Some((-32, -32))); 2]);
+}
+
+#[test]
 fn streams_that_will_cross_are_unknown() {
     let mirrored = gun().transformed(Transform::FlipX).unwrap();
     let board = gun() | mirrored.translated((1_000_000, 0)).unwrap();
@@ -189,6 +199,91 @@ fn a_wick_is_a_trail_that_cannot_be_counted() {
     let (dx, dy) = analysis.displacement().unwrap();
     let blocked = rle(BOATSTRETCHER) | placed("block", (10 + dx * far, 10 + dy * far));
     assert_eq!(blocked.analyze(2000).unwrap().kind(), Kind::Unknown);
+}
+
+#[test]
+fn a_puffer_that_keeps_pace_with_a_wickstretcher_is_a_source_of_its_own() {
+    let board = rle(include_str!("faults/wick-beside-puffer.rle"));
+    // The puffer is moved from well clear of the wick to right beside it.
+    let puffer = Board::from_iter(board.iter().filter(|&(x, _)| x >= 100));
+    for rise in [0, 40, 55] {
+        let analysis = analyzed(&((&board - &puffer) | puffer.translated((0, -rise)).unwrap()));
+        let [wick, blinkers] = analysis.sources() else {
+            panic!("{analysis} at {rise}");
+        };
+        assert_eq!((wick.period(), wick.output()), (4, None));
+        assert_eq!(blinkers.period(), 8);
+        assert_eq!(entries(blinkers.output()), [("xp2_7", 1)]);
+        assert_eq!(analysis.debris(), None);
+    }
+}
+
+#[test]
+fn whatever_lies_beside_a_wick_is_debris() {
+    let analysis = analyzed(&rle(include_str!("faults/wick-beside-block.rle")));
+    assert_eq!(summary(&analysis), (Kind::Puffer, Some(4)));
+    assert_eq!(entries(analysis.debris()), [("xs4_33", 1)]);
+
+    // Behind its end, close beside it, and to one side of where it will be.
+    for corner in [(30, 25), (-40, -62), (-5000, -5020), (-1 << 40, 0)] {
+        let board = rle(BOATSTRETCHER) | placed("pulsar", (100, 0)) | placed("block", corner);
+        let analysis = analyzed(&board);
+        assert_eq!(summary(&analysis), (Kind::Puffer, Some(4)), "{corner:?}");
+        assert_eq!(analysis.debris().unwrap().total(), 2);
+        let is_the_block = |object: &Object| object.bounds().min() == corner;
+        assert!(analysis.objects().unwrap().iter().any(is_the_block));
+    }
+}
+
+#[test]
+fn a_gun_s_stream_is_no_wick() {
+    let gun = gun().transformed(Transform::Rotate180).unwrap();
+    for distance in [100, 400] {
+        let analysis = analyzed(&(rle(BOATSTRETCHER) | gun.translated((distance, 0)).unwrap()));
+        let kinds = Vec::from_iter(analysis.sources().iter().map(Source::kind));
+        assert_eq!(kinds, [Kind::Puffer, Kind::Gun]);
+        assert_eq!(analysis.debris(), None);
+    }
+}
+
+#[test]
+fn ships_beyond_a_gap_in_a_stream_are_debris_beside_any_other_gun() {
+    let analysis = analyzed(&rle(include_str!("faults/debris-lost-beside-gun.rle")));
+    assert_eq!(analysis.sources().len(), 2);
+    assert_eq!(entries(analysis.debris()), [(GLIDER, 10)]);
+}
+
+#[test]
+fn a_source_has_its_place_from_the_first_period_in_which_it_is_whole() {
+    for corner in [(0, 0), (-1 << 50, 7)] {
+        for name in ["gosper-glider-gun", "simkin-glider-gun", "new-gun-1"] {
+            let gun = placed(name, corner);
+            let analysis = analyzed(&(&gun | placed("r-pentomino", (corner.0 + 900, -2000))));
+            let [source] = analysis.sources() else {
+                panic!("{name}: {analysis}")
+            };
+            assert_eq!(
+                (source.repeats_from(), source.bounds()),
+                (0, gun.bounds()),
+                "{name}"
+            );
+        }
+    }
+
+    // A switch engine lays its first regular blocks only after a long chaotic start.
+    let analysis = analyzed(&rle(BLOCK_LAYER));
+    let source = &analysis.sources()[0];
+    let (start, bounds) = (source.repeats_from(), source.bounds().unwrap());
+    assert!(start > 0 && start.is_multiple_of(288));
+    let first = rle(BLOCK_LAYER).advanced(start).unwrap();
+    let (dx, dy) = source.displacement().unwrap();
+    let engine_after = |generations, periods: i64| {
+        let board = first.advanced(generations).unwrap();
+        let moved_back = board.translated((-periods * dx, -periods * dy)).unwrap();
+        Board::from_iter(moved_back.cells_in(bounds))
+    };
+    assert!(engine_after(0, 0).population() > 20);
+    assert_eq!(engine_after(0, 0), engine_after(288 * 1000, 1000));
 }
 
 #[test]

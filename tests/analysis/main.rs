@@ -10,6 +10,7 @@ mod classifier;
 mod details;
 mod endings;
 mod growth;
+mod growth_properties;
 mod periods;
 mod reference;
 mod search;

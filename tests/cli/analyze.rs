@@ -27,6 +27,30 @@ fn json_has_only_the_keys_that_apply() {
 }
 
 #[test]
+fn objects_of_a_growing_pattern_are_its_sources_and_its_debris() {
+    let words = "analyze tests/analysis/faults/wick-beside-block.rle --objects";
+    let (summary, _) = outputs(&mut sparse_life(words), 0);
+    let summary = summary.split_whitespace().collect::<Vec<_>>().join(" ");
+    assert!(
+        summary.contains("repeats from 0 bounds (0, 0) to"),
+        "{summary}"
+    );
+    assert!(summary.ends_with("-60 -300 0 - block"), "{summary}");
+
+    let (text, _) = outputs(
+        &mut sparse_life("analyze gosper-glider-gun --objects --json"),
+        0,
+    );
+    let report: serde_json::Value = serde_json::from_str(&text).unwrap();
+    let gun = json!({
+        "kind": "gun", "period": 30, "output": {"xq4_153": 1},
+        "repeats_from": 0, "bounds": [0, 0, 35, 8],
+    });
+    assert_eq!(report["sources"], json!([gun]));
+    assert!(report["proven_at"].is_u64());
+}
+
+#[test]
 fn the_summary_names_what_is_left() {
     let (summary, _) = outputs(&mut sparse_life("analyze patterns/r-pentomino.rle"), 0);
     let words = summary.split_whitespace().collect::<Vec<_>>().join(" ");

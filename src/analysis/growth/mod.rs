@@ -15,22 +15,32 @@
 //! Each new object will have only neighbours that some object of the trail has now, so by 1 it is
 //! never disturbed.
 //!
+//! A trail that is one connected *wick* cannot be cut into objects. If the proof fails, each cluster
+//! of cells that is proven to stretch a wick is set aside, and the proof is repeated on the rest.
+//! Condition 4 then also keeps everything away from the wicks.
+//!
 //! | File | Step |
 //! |---|---|
 //! | `groups` | Finds the *active* groups of cells, which do not repeat by themselves |
 //! | `cores` | Finds how the active groups move, and cuts cores around them; shows 2 |
 //! | `trails` | Shows 3 and 4 |
-//! | `source` | Splits the cores into sources, each with its least period |
-//! | `wick` | A separate proof, for a trail that is one connected piece |
-//! | `proof` | Guesses the period, and tries ever larger cores until the proof succeeds |
+//! | `cut` | Proves that a cluster repeats with an ever longer middle |
+//! | `wick` | Finds such clusters, and splits them into parts |
+//! | `parts` | Splits cores into parts, joins parts into sources, and finds the debris |
+//! | `proof` | Guesses the period, and tries ever larger cores and clusters until the proof succeeds |
+//! | `onset` | Finds where and when each source starts, which makes it the public `source` |
 
 mod cores;
+mod cut;
 mod groups;
+mod onset;
+mod parts;
 mod proof;
 mod source;
 mod trails;
 mod wick;
 
+pub(super) use onset::locate_sources;
+pub(super) use parts::Growth;
 pub(super) use proof::prove_growth;
-pub(super) use source::Growth;
 pub use source::Source;

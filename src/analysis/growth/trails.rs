@@ -57,6 +57,50 @@ impl FreeObjects {
         }
         selected
     }
+
+    /// Clears `is_debris` for `output` and for its older copies, which a source with `motion` emitted,
+    /// as far back as none is missing.
+    pub fn mark_trail(
+        &self,
+        runner: &mut Runner,
+        output: &[Object],
+        motion: Motion,
+        is_debris: &mut [bool],
+    ) -> Attempt<()> {
+        let mut phases = PhaseCache::default();
+        for object in output {
+            let mut count = 0;
+            // The copies behind one that is already marked have been marked too.
+            while let Some(indices) = if_proven(find_older(
+                runner,
+                &mut phases,
+                self,
+                object,
+                motion,
+                count * motion.period,
+            ))? && indices.iter().any(|&index| is_debris[index])
+            {
+                runner.poll_at(count as usize)?;
+                indices.iter().for_each(|&index| is_debris[index] = false);
+                count += 1;
+            }
+        }
+        Ok(())
+    }
+}
+
+/// The indices of the `flags` that are set.
+pub(super) fn flagged(flags: &[bool]) -> Vec<usize> {
+    (0..flags.len()).filter(|&index| flags[index]).collect()
+}
+
+/// Zones that hold a cluster with a wick for ever.
+pub(super) struct WickZones {
+    /// These stay in place.
+    pub back: Vec<Zone>,
+    /// These move at `velocity`, and the wick fills the space that they have passed through.
+    pub front: Vec<Zone>,
+    pub velocity: Velocity,
 }
 
 /// A core that has been shown to repeat among the free objects.
@@ -68,14 +112,14 @@ pub(super) struct Emitter<'a> {
     pub output: Vec<usize>,
 }
 
-/// Checks that all `emitters` can go on undisturbed for ever. If so, returns the debris: the free
-/// objects that are on no trail.
+/// Checks that all `emitters` and `wicks` can go on undisturbed for ever.
 #[inline(never)]
-pub(super) fn debris_if_clear(
+pub(super) fn check_paths_are_clear(
     runner: &mut Runner,
     emitters: &[Emitter],
+    wicks: &[WickZones],
     free: &FreeObjects,
-) -> Attempt<Vec<Object>> {
+) -> Attempt<()> {
     let mut is_debris = vec![true; free.objects.len()];
     let mut groups = Vec::new();
     for (owner, emitter) in emitters.iter().enumerate() {
@@ -101,13 +145,19 @@ pub(super) fn debris_if_clear(
             Some(velocity),
         )?;
     }
-    let mut debris = Vec::new();
-    for (index, &is_debris) in is_debris.iter().enumerate() {
-        if is_debris {
-            debris.push(index);
+    let debris = flagged(&is_debris);
+    add_zone_groups(runner, &mut groups, free, &debris, emitters.len(), None)?;
+    for (owner, wick) in (emitters.len() + 1..).zip(wicks) {
+        let own = Velocity::REST;
+        for (zones, source) in [(&wick.back, own), (&wick.front, wick.velocity)] {
+            groups.push(ZoneGroup {
+                role: Role::Core,
+                owner,
+                course: Course { source, own },
+                zones: ZoneTree::from_fn(runner, zones.len(), &|index| zones[index])?,
+            });
         }
     }
-    add_zone_groups(runner, &mut groups, free, &debris, emitters.len(), None)?;
 
     for (position, ours) in groups.iter().enumerate() {
         runner.poll()?;
@@ -121,7 +171,7 @@ pub(super) fn debris_if_clear(
             require(search.is_continue())?;
         }
     }
-    Ok(free.select(&debris))
+    Ok(())
 }
 
 /// Adds a group for each velocity among the free objects with these `indices`.
@@ -221,6 +271,7 @@ fn find_older(
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Role {
+    /// A core, or a cluster with a wick.
     Core,
     /// Free objects that exist now. Debris counts as the trail of one extra, imaginary emitter.
     Trail,
@@ -231,7 +282,7 @@ enum Role {
 /// Zones that share a role, an emitter and a course, and so can be tested for collisions together.
 struct ZoneGroup {
     role: Role,
-    /// The index of the emitter that the zones belong to.
+    /// The index of the emitter or wick that the zones belong to.
     owner: usize,
     course: Course,
     zones: ZoneTree,

@@ -1,203 +1,147 @@
-//! The growth proof for a puffer whose trail is one connected *wick* and not separate objects, such
-//! as a wickstretcher.
+//! Finds the sources whose trail is one connected *wick*, which no core can be cut from.
 //!
-//! Cut the pattern across its middle into a back part and a front part that overlap. Suppose that
-//! after one period the back is unchanged, and the front is the same but has moved forward. Then
-//! the overlap is periodic in space, and the new pattern is the old one with a longer middle.
-//!
-//! In one period, a cell is affected only by cells within `period` of it. If the overlap is four
-//! periods wide, every such neighbourhood in the new pattern also occurred in the old one. So the
-//! same happens in every later period.
+//! A cluster of cells that is proven by a [`Cut`] needs nothing outside it. It may hold more than one
+//! wick, and also ordinary puffers and debris, so it is split into independent parts as a core is.
+//! To the rest of the pattern it is only a set of zones to keep out of.
 
-use std::ops::RangeInclusive;
-
-use super::groups::{Group, MAX_FREE_PERIOD};
-use super::source::{Growth, Source};
-use crate::analysis::give_up::{Attempt, GiveUp, require};
-use crate::analysis::objects::ash::prove_undisturbed;
+use super::cores::{cell_set, is_found};
+use super::cut::Cut;
+use super::parts::{Growth, Part, join_into_sources};
+use super::trails::{FreeObjects, WickZones};
+use crate::analysis::give_up::{Attempt, GiveUp, if_proven, require};
 use crate::analysis::objects::catalogue::Catalogue;
-use crate::analysis::objects::encounters::{Course, may_meet};
+use crate::analysis::objects::separation::separate;
 use crate::analysis::objects::zones::{RANGE, Zone};
-use crate::analysis::period::motion::{Motion, Velocity};
 use crate::analysis::runner::Runner;
-use crate::base::sort::sort_in_row_order;
-use crate::{Cell, Rect};
+use crate::{Cell, FxHashSet, Rect};
 
-/// The widest gap between a front and its wick, which is just beyond the range of interaction.
-const MAX_GAP: u64 = RANGE + 1;
+/// A shorter cluster is taken for an object or a reaction. A wick outgrows this before the first
+/// attempts at a proof.
+const MIN_LENGTH: u128 = 32;
+/// The side of the squares that a cluster is covered with. One box around a diagonal wick would be
+/// nearly all empty.
+const ZONE_SIDE: i64 = 8;
 
-/// Proves growth if `groups` consist of a front that extends a wick every `period`, debris behind
-/// it, and ships that have escaped.
+/// The clusters of a pattern that grow by a longer middle.
+#[derive(Default)]
+pub(super) struct Wicks {
+    pub growth: Growth,
+    pub zones: Vec<WickZones>,
+    /// The cells of all other clusters.
+    pub rest: Vec<Cell>,
+}
+
+/// Finds the wicks among `clusters`. It tries the periods up to `max_period` that `is_likely`.
 #[inline(never)]
-pub(super) fn prove_wick(
+pub(super) fn find_wicks(
     runner: &mut Runner,
     catalogue: &mut Catalogue,
-    groups: &[Group],
-    period: u64,
-) -> Attempt<Growth> {
-    let active = hull_of(groups, &Group::is_active).ok_or(GiveUp::Unproven)?;
-    // The wick may be stable by itself, and so not active. Include the groups next to the active
-    // ones.
-    let in_wick =
-        |group: &Group| Zone::around(active, MAX_GAP).overlaps(Zone::around(group.bounds, 0));
-    let hull = hull_of(groups, &in_wick).unwrap_or(active);
-    // A nearby object may be an escort of the front, or may stabilise the end of the wick. Only
-    // distant ships are set aside. All other groups form the body.
-    let near = Zone::around(hull, 2 * period);
-    let is_far = |group: &Group| !near.overlaps(Zone::around(group.bounds, 0));
-    let (mut ships, mut body, mut cells) = (Vec::new(), Vec::new(), Vec::new());
-    for group in groups {
-        if is_far(group) && group.objects.iter().any(|one| one.velocity().is_some()) {
-            ships.push(group.cells.clone());
-        } else {
-            body.push(group);
-            cells.extend_from_slice(&group.cells);
-        }
-    }
-
-    let later = runner.list_after(&cells, period)?;
-    let mut found = None;
-    for &cut in &Cut::across(hull, period) {
-        if let Some(displacement) = cut.front_displacement(&cells, &later)
-            && later.len() > cells.len()
-            && cut.back(&cells) == cut.back(&later)
+    clusters: Vec<Vec<Cell>>,
+    max_period: u64,
+    is_likely: &dyn Fn(u64) -> bool,
+) -> Attempt<Wicks> {
+    let mut wicks = Wicks::default();
+    for (index, cells) in clusters.into_iter().enumerate() {
+        runner.poll_at(index)?;
+        if let Some(cut) = if_proven(find_cut(runner, &cells, max_period, is_likely))?
+            && let Some(growth) = if_proven(split(runner, catalogue, &cells, cut))?
         {
-            found = Some((cut, displacement));
-            break;
+            wicks.growth.append(growth);
+            wicks.zones.push(zones_of(&cells, cut));
+        } else {
+            wicks.rest.extend_from_slice(&cells);
         }
     }
-    let (cut, displacement) = found.ok_or(GiveUp::Unproven)?;
-    let motion = Motion {
-        period,
-        displacement,
-    };
+    Ok(wicks)
+}
 
-    let mut debris = prove_undisturbed(runner, catalogue, ships, MAX_FREE_PERIOD)?;
-    let zone = Zone::around(runner.space.extent(&cells), 2 * period + RANGE / 2);
-    let course = Course {
-        source: motion.velocity(),
-        own: Velocity::REST,
-    };
-    for ship in &debris {
-        let ship_course = Course::of(ship.species.motion.velocity());
-        require(!may_meet((ship.zone(), ship_course), (zone, course)))?;
+fn find_cut(
+    runner: &mut Runner,
+    cells: &[Cell],
+    max_period: u64,
+    is_likely: &dyn Fn(u64) -> bool,
+) -> Attempt<Cut> {
+    let bounds = runner.space.extent(cells);
+    require(bounds.width().max(bounds.height()) >= MIN_LENGTH)?;
+    let mut later = runner.start_large(cells)?;
+    for period in 1..=max_period.min(Cut::max_period(bounds)) {
+        if is_likely(period) {
+            runner.advance_to(&mut later, period)?;
+            require(!runner.is_outgrown_by(&later))?;
+            if let Some(cut) = if_proven(Cut::find(runner, cells, bounds, &later))? {
+                return Ok(cut);
+            }
+        }
     }
-    // Separate objects beside the middle of the wick are regular output. If there are any, the
-    // objects further back cannot be told from debris, so none of them is counted.
-    let is_in_overlap = |group: &Group| group.cells.iter().any(|&cell| cut.is_in_overlap(cell));
-    if !body
-        .iter()
-        .any(|group| !in_wick(group) && is_in_overlap(group))
-    {
-        for group in &body {
-            if is_far(group) {
-                for object in &group.objects {
-                    debris.push(object.clone());
+    Err(GiveUp::Unproven)
+}
+
+/// The sources and the debris of a cluster that is proven by `cut`.
+///
+/// Each cell ahead of the cut is followed to its place in the moved front, which ties the output
+/// there to its source. Output behind the cut stays in place, and so comes apart into objects.
+#[inline(never)]
+fn split(
+    runner: &mut Runner,
+    catalogue: &mut Catalogue,
+    cells: &[Cell],
+    cut: Cut,
+) -> Attempt<Growth> {
+    let (mut objects, mut growing) = (Vec::new(), Vec::new());
+    let (motion, tip) = (cut.motion, cut.tip(cells));
+    for part in separate(runner, cells, motion, &|cell| cut.is_ahead(cell))? {
+        if if_proven(catalogue.identify(runner, &part, motion.period, &mut objects))?.is_none() {
+            // A gun's stream also has an ever longer middle, but nothing at its front makes it.
+            require(cut.tip(&part) > cut.reach().max(tip / 2))?;
+            growing.push(part);
+        }
+    }
+    let free = FreeObjects::new(runner, objects)?;
+
+    let mut parts = Vec::new();
+    for cells in growing {
+        runner.poll()?;
+        // One period's output is the objects whose next copies are tied to this part.
+        let (own, mut output, mut counted) = (cell_set(&cells), Vec::new(), 0);
+        for object in &free.objects {
+            if object.velocity().is_none() {
+                let cells = Vec::from_iter(object.cells());
+                if cut.tip(&cells) >= -cut.reach() && is_found(&cells, motion.displacement, &own) {
+                    counted += cells.len();
+                    output.push(object.clone());
                 }
             }
         }
+        let added = cells.iter().filter(|&&cell| cut.is_in_new_strip(cell));
+        parts.push(Part {
+            has_wick: counted < added.count(),
+            cells,
+            output,
+        });
     }
-
-    // The least period may be a divisor of the one that was proven.
-    let mut least = motion;
-    for divisor in 1..period {
-        if !period.is_multiple_of(divisor) {
-            continue;
-        }
-        let Some(shorter) = motion.with_period(divisor) else {
-            continue;
-        };
-        let later = runner.list_after(&cells, divisor)?;
-        if cut.front_displacement(&cells, &later) == Some(shorter.displacement) {
-            least = shorter;
-            break;
-        }
-    }
-    let sources = vec![Source::of_wick(least)];
-    Ok(Growth { sources, debris })
+    let sources = join_into_sources(runner, parts, motion, motion.period, Some(cut))?;
+    Growth::among(runner, sources, &free)
 }
 
-/// The rectangle around the `groups` that are `wanted`.
-#[inline(never)]
-fn hull_of(groups: &[Group], wanted: &dyn Fn(&Group) -> bool) -> Option<Rect> {
-    let mut hull: Option<Rect> = None;
-    for group in groups {
-        if wanted(group) {
-            hull = Some(group.bounds.union(hull.unwrap_or(group.bounds)));
-        }
-    }
-    hull
-}
-
-/// A horizontal or vertical line that divides a pattern into a back and a front. Both parts extend
-/// two periods beyond the line.
-#[derive(Clone, Copy)]
-struct Cut {
-    centre: Cell,
-    /// One step towards the front.
-    forward: (i64, i64),
-    period: i64,
-}
-
-impl Cut {
-    /// The two cuts through the middle of `hull`, facing either way along its longer side.
-    fn across(hull: Rect, period: u64) -> [Cut; 2] {
-        let (min, max) = (hull.min(), hull.max());
-        let is_wide = hull.width() > hull.height();
-        let facing = |sign| Cut {
-            centre: (min.0.midpoint(max.0), min.1.midpoint(max.1)),
-            forward: if is_wide { (sign, 0) } else { (0, sign) },
-            period: period as i64,
-        };
-        [facing(1), facing(-1)]
-    }
-
-    fn distance_ahead(self, (x, y): Cell) -> i64 {
-        (x - self.centre.0) * self.forward.0 + (y - self.centre.1) * self.forward.1
-    }
-
-    /// Whether `cell` belongs to both the back and the front.
-    fn is_in_overlap(self, cell: Cell) -> bool {
-        self.distance_ahead(cell).abs() <= 2 * self.period
-    }
-
-    fn back(self, cells: &[Cell]) -> Vec<Cell> {
-        self.part(cells, i64::MIN..=2 * self.period)
-    }
-
-    /// The displacement of the front from `cells` to `later`, if the front has moved forward and
-    /// kept its shape.
-    #[inline(never)]
-    fn front_displacement(self, cells: &[Cell], later: &[Cell]) -> Option<(i64, i64)> {
-        let tip = |cells: &[Cell]| {
-            let mut tip = self.distance_ahead(*cells.first()?);
-            for &cell in cells {
-                tip = tip.max(self.distance_ahead(cell));
-            }
-            Some(tip)
-        };
-        let gain = tip(later)?
-            .checked_sub(tip(cells)?)
-            .filter(|&gain| gain > 0)?;
-        let before = self.part(cells, -2 * self.period..=i64::MAX);
-        let after = self.part(later, gain - 2 * self.period..=i64::MAX);
-        let shift = |from: &Cell, to: &Cell| (to.0 - from.0, to.1 - from.1);
-        let (dx, dy) = shift(before.first()?, after.first()?);
-        let is_same = before.len() == after.len()
-            && (0..before.len()).all(|at| shift(&before[at], &after[at]) == (dx, dy));
-        (is_same && dx.abs().max(dy.abs()) <= self.period).then_some((dx, dy))
-    }
-
-    /// The `cells` whose distance ahead of the cut is within `distances`, in row order.
-    #[inline(never)]
-    fn part(self, cells: &[Cell], distances: RangeInclusive<i64>) -> Vec<Cell> {
-        let mut part = Vec::new();
-        for &cell in cells {
-            if distances.contains(&self.distance_ahead(cell)) {
-                part.push(cell);
+fn zones_of(cells: &[Cell], cut: Cut) -> WickZones {
+    let cover = |is_ahead: bool| {
+        let mut corners: FxHashSet<Cell> = FxHashSet::default();
+        for &(x, y) in cells {
+            if cut.is_ahead((x, y)) == is_ahead {
+                corners.insert((x - x.rem_euclid(ZONE_SIDE), y - y.rem_euclid(ZONE_SIDE)));
             }
         }
-        sort_in_row_order(&mut part);
-        part
+        let mut zones = Vec::new();
+        for &(x, y) in &corners {
+            let square = Rect::new((x, y), (x + ZONE_SIDE - 1, y + ZONE_SIDE - 1));
+            // Within a period, the cells may spread at light speed.
+            zones.push(Zone::around(square, cut.motion.period + RANGE / 2));
+        }
+        zones
+    };
+    WickZones {
+        back: cover(false),
+        front: cover(true),
+        velocity: cut.motion.velocity(),
     }
 }

@@ -31,20 +31,34 @@ pub(crate) struct Walk {
     pub later_phases: Vec<Vec<Cell>>,
 }
 
-/// Splits `cells` into parts that each repeat by themselves. `cells` must repeat with `motion`, but
-/// may also emit other cells, as a gun does.
+/// Splits `cells` into parts that do not need each other. After a period of `motion`, each cell must be
+/// there again: displaced if it `moves`, and otherwise in place. There may be more, as with a gun.
 ///
 /// Gives up if `cells` do not repeat, or if a phase exceeds the population limit.
 pub(crate) fn separate(
     runner: &mut Runner,
     cells: &[Cell],
     motion: Motion,
+    moves: &dyn Fn(Cell) -> bool,
 ) -> Attempt<Vec<Vec<Cell>>> {
-    Ok(walk_period(runner, cells, motion)?.parts)
+    Ok(walk(runner, cells, motion, moves, 0)?.parts)
 }
 
-/// Like [`separate`], but also returns the phases, so that they need not be stepped again.
+/// Like [`separate`] for cells that all move, but also returns the phases, so that they need not be
+/// stepped again.
 pub(crate) fn walk_period(runner: &mut Runner, cells: &[Cell], motion: Motion) -> Attempt<Walk> {
+    let capacity = MAX_RECORDED_CELLS.min(runner.list_memory() / LIST_BYTES_PER_RECORDED_CELL);
+    walk(runner, cells, motion, &|_| true, capacity)
+}
+
+/// Walks one period, and records later phases of up to `capacity` cells in all.
+fn walk(
+    runner: &mut Runner,
+    cells: &[Cell],
+    motion: Motion,
+    moves: &dyn Fn(Cell) -> bool,
+    capacity: usize,
+) -> Attempt<Walk> {
     let table = runner.space.rule.table();
     let mut groups = Partition::new(cells.len());
     let mut living: Vec<Labelled> = Vec::with_capacity(cells.len());
@@ -53,7 +67,6 @@ pub(crate) fn walk_period(runner: &mut Runner, cells: &[Cell], motion: Motion) -
     }
     sort_labelled(&mut living);
     let mut contested = FxHashSet::default();
-    let capacity = MAX_RECORDED_CELLS.min(runner.list_memory() / LIST_BYTES_PER_RECORDED_CELL);
     let (mut later_phases, mut recorded) = (Vec::new(), 0_usize);
     for generation in 1..=motion.period {
         runner.poll()?;
@@ -84,9 +97,13 @@ pub(crate) fn walk_period(runner: &mut Runner, cells: &[Cell], motion: Motion) -
     }
 
     // Each cell belongs to the same object as the cell that takes its place one period later.
-    let (dx, dy) = motion.displacement;
     for (index, &(x, y)) in cells.iter().enumerate() {
         runner.poll_at(index)?;
+        let (dx, dy) = if moves((x, y)) {
+            motion.displacement
+        } else {
+            (0, 0)
+        };
         match living.binary_search_by_key(&(y + dy, x + dx), |&(cell, _)| row_order(cell)) {
             Ok(later) => groups.join(index, living[later].1 as usize),
             Err(_) => return Err(GiveUp::Unproven),

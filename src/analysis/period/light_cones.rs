@@ -10,15 +10,40 @@
 
 use super::motion::Motion;
 use super::recurrence::first_difference;
-use crate::analysis::give_up::{Attempt, GiveUp};
+use crate::analysis::give_up::{Attempt, GiveUp, require};
 use crate::analysis::runner::Runner;
-use crate::{Cell, FxHashSet, Rect, Result, Simulation};
+use crate::cells::Cells;
+use crate::{Cell, FxHashSet, Rect, Simulation};
 
-/// The longest period to look for with this method. A cut-out is about four times this wide.
+/// The population from which a pattern is likely to be far larger than its cut-outs.
+const LARGE_POPULATION: u128 = 1 << 18;
+/// The longest period to look for in such a pattern. A cut-out is about four times this wide.
 pub(crate) const MAX_PERIOD: u64 = 1024;
+/// The population from which a generation of the whole costs more than the queries of a cut-out.
+const MIN_POPULATION: u128 = 1 << 13;
+/// A smaller pattern is worth the method if it is this many times wider than the longest period,
+const MIN_WIDTH_PER_PERIOD: u128 = 64;
+/// and that period is at most this. A cut-out takes single steps, where the whole could take jumps.
+const MAX_PERIOD_IF_WIDE: u64 = 4096;
 /// The radius of a region. It is large enough for several objects, which seldom all repeat by
 /// chance.
 const REGION_RADIUS: u64 = 64;
+
+/// Whether `pattern` is so large that this method is the faster for periods up to [`MAX_PERIOD`].
+pub(crate) fn is_large(runner: &Runner, pattern: &dyn Cells) -> bool {
+    runner.space.rule.grid().is_none() && pattern.population() >= LARGE_POPULATION
+}
+
+/// Whether this method is faster than stepping all of `pattern`, for periods up to `max_period`.
+pub(crate) fn is_faster(runner: &Runner, pattern: &dyn Cells, max_period: u64) -> bool {
+    let min_width = MIN_WIDTH_PER_PERIOD * u128::from(max_period.max(REGION_RADIUS));
+    let is_wide = |bounds: Rect| bounds.width().max(bounds.height()) >= min_width;
+    max_period <= MAX_PERIOD && is_large(runner, pattern)
+        || max_period <= MAX_PERIOD_IF_WIDE
+            && runner.space.rule.grid().is_none()
+            && pattern.population() >= MIN_POPULATION
+            && pattern.bounds().is_some_and(is_wide)
+}
 
 /// The least period of `pattern` and its displacement, if that period is at most `max_period`. The
 /// rule must have no bounded grid.
@@ -32,7 +57,7 @@ pub(crate) fn find_short_period(
     let mut region = Region::cut(pattern, first, max_period);
     let mut candidates = Vec::new();
     for period in 1..=max_period {
-        runner.advance_to(&mut region.cut_out, period)?;
+        region.advance_to(runner, period)?;
         if let Some((x, y)) = first_cell(&region.cut_out, Rect::square_around(first, period)) {
             let motion = Motion {
                 period,
@@ -78,7 +103,7 @@ fn filter_by_region(
     pattern: &Simulation,
     centre: Cell,
     candidates: &[Motion],
-) -> Result<Vec<Motion>> {
+) -> Attempt<Vec<Motion>> {
     let longest = candidates.last().map_or(0, |motion| motion.period);
     let (mut region, mut kept) = (Region::cut(pattern, centre, longest), Vec::new());
     for &motion in candidates {
@@ -109,10 +134,16 @@ impl Region {
         }
     }
 
+    /// Gives up if the pattern explodes. Counting its cells costs about a step, so that is seldom done.
+    fn advance_to(&mut self, runner: &mut Runner, generation: u64) -> Attempt<()> {
+        runner.advance_to(&mut self.cut_out, generation)?;
+        require(!generation.is_multiple_of(64) || !runner.is_outgrown_by(&self.cut_out))
+    }
+
     /// Whether the region repeats with `motion`. Calls must come in order of period.
     #[inline(never)]
-    fn repeats_with(&mut self, runner: &mut Runner, motion: Motion) -> Result<bool> {
-        runner.advance_to(&mut self.cut_out, motion.period)?;
+    fn repeats_with(&mut self, runner: &mut Runner, motion: Motion) -> Attempt<bool> {
+        self.advance_to(runner, motion.period)?;
         let ((x, y), (dx, dy)) = (self.centre, motion.displacement);
         let moved = x.checked_add(dx).zip(y.checked_add(dy));
         Ok(moved.is_some_and(|centre| offsets_around(&self.cut_out, centre) == self.cells))

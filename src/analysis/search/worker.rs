@@ -58,7 +58,7 @@ impl<'a> SearchWorker<'a> {
             SettlingOutcome::Settled(objects) => objects,
             SettlingOutcome::Grows(growth) => {
                 for source in growth.sources {
-                    let (motion, output) = (source.motion, source.output.unwrap_or_default());
+                    let (motion, output) = (source.motion, source.output().unwrap_or_default());
                     let code =
                         Apgcode::of_source(motion.period, motion.displacement, output.iter());
                     self.tally.add(&code, 1, seed);

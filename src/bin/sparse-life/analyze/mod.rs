@@ -44,7 +44,8 @@ pub struct AnalyzeArgs {
     #[arg(long, value_name = "N", value_parser = count::parse)]
     max_population: Option<u64>,
 
-    /// List every object with its place and phase, and in JSON the cells of the rotor and stator
+    /// List every object, or the debris of a pattern that grows, with its place and phase; in JSON,
+    /// also each source's place and the cells of the rotor and stator
     #[arg(long)]
     objects: bool,
 

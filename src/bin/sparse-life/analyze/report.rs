@@ -32,7 +32,7 @@ pub struct AnalysisReport<'a> {
     #[serde(skip_serializing_if = "Option::is_none")]
     census: Option<CensusCounts<'a>>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    sources: Option<Vec<BehaviourReport<'a>>>,
+    sources: Option<Vec<SourceReport<'a>>>,
     #[serde(skip_serializing_if = "Option::is_none")]
     debris: Option<CensusCounts<'a>>,
     #[serde(flatten)]
@@ -43,6 +43,8 @@ pub struct AnalysisReport<'a> {
     max_rule: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     objects: Option<Vec<ObjectReport<'a>>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    proven_at: Option<u64>,
     #[serde(skip_serializing_if = "Option::is_none")]
     outgrown_at: Option<u64>,
 }
@@ -56,7 +58,9 @@ impl<'a> AnalysisReport<'a> {
             shows_objects,
             ..
         } = findings;
-        let sources = analysis.sources().iter().map(BehaviourReport::of_source);
+        let sources =
+            (analysis.sources().iter()).map(|source| SourceReport::new(source, shows_objects));
+        let proven_at = analysis.proven_at().filter(|_| shows_objects);
         let objects = shows_objects.then(|| analysis.objects()).flatten();
         let object_report = |object| ObjectReport::new(object, rule);
         AnalysisReport {
@@ -72,13 +76,15 @@ impl<'a> AnalysisReport<'a> {
             name: analysis.apgcode().and_then(|apgcode| apgcode.name(rule)),
             lifespan: analysis.lifespan(),
             census: analysis.census().map(CensusCounts),
-            sources: (analysis.kind() == Kind::Grows).then(|| sources.collect()),
+            sources: (analysis.kind() == Kind::Grows || proven_at.is_some())
+                .then(|| sources.collect()),
             debris: analysis.debris().map(CensusCounts),
             figures: (analysis.statistics())
                 .map(|figures| StatisticsReport::new(figures, shows_objects)),
             min_rule: rule_range.map(|range| range.min().to_string()),
             max_rule: rule_range.map(|range| range.max().to_string()),
             objects: objects.map(|objects| objects.iter().map(object_report).collect()),
+            proven_at,
             outgrown_at: analysis.outgrown_at(),
         }
     }
@@ -98,14 +104,29 @@ struct BehaviourReport<'a> {
     output: Option<CensusCounts<'a>>,
 }
 
-impl BehaviourReport<'_> {
-    fn of_source(source: &Source) -> BehaviourReport<'_> {
-        BehaviourReport {
-            kind: source.kind().to_string(),
-            period: Some(source.period()),
-            displacement: source.displacement(),
-            speed: source.velocity().map(|velocity| velocity.to_string()),
-            output: source.output().map(CensusCounts),
+#[derive(Serialize)]
+struct SourceReport<'a> {
+    #[serde(flatten)]
+    behaviour: BehaviourReport<'a>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    repeats_from: Option<u64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    bounds: Option<[i64; 4]>,
+}
+
+impl SourceReport<'_> {
+    fn new(source: &Source, shows_place: bool) -> SourceReport<'_> {
+        let bounds = source.bounds().filter(|_| shows_place);
+        SourceReport {
+            behaviour: BehaviourReport {
+                kind: source.kind().to_string(),
+                period: Some(source.period()),
+                displacement: source.displacement(),
+                speed: source.velocity().map(|velocity| velocity.to_string()),
+                output: source.output().map(CensusCounts),
+            },
+            repeats_from: shows_place.then(|| source.repeats_from()),
+            bounds: bounds.map(|rect| [rect.min().0, rect.min().1, rect.max().0, rect.max().1]),
         }
     }
 }

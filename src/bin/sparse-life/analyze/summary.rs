@@ -45,13 +45,21 @@ impl Display for AnalysisSummary<'_> {
                 write_field(f, "displacement", source.displacement().map(pair))?;
                 write_field(f, "speed", source.velocity())?;
             }
+            write_field(f, "repeats from", Some(grouped(source.repeats_from())))?;
+            write_field(f, "bounds", source.bounds())?;
             self.write_census(f, "output", source.output())?;
         }
         self.write_census(f, "debris", analysis.debris())?;
-        if self.findings.shows_objects
-            && let Some(objects) = analysis.objects()
-        {
-            self.write_objects(f, objects)?;
+        if self.findings.shows_objects {
+            if let Some(generation) = analysis.proven_at() {
+                match analysis.debris() {
+                    Some(_) => write!(f, "\n\nThe debris at generation {}:", grouped(generation))?,
+                    None => write!(f, "\n\nThere is no debris.")?,
+                }
+            }
+            if let Some(objects) = analysis.objects() {
+                self.write_objects(f, objects)?;
+            }
         }
         Ok(())
     }
