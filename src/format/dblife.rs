@@ -1,14 +1,21 @@
 //! David Bell's dbLife: plaintext whose rows may have counts, as in `.2O12.O`.
 
-use super::detect::headers::is_dblife_command;
-use super::detect::sizes::Extent;
-use super::detect::surroundings::{HashLines, Reading};
-use super::io::text::{Line, Text};
+use super::detect::reading::{HashLines, Reading};
+use super::detect::stated::Extent;
+use super::io::text::{Line, Text, is_made_of};
 use super::read::parsed::{ITEMS_BETWEEN_POLLS, Parsed, no_pattern};
 use super::warning::WarningKind;
 use crate::Result;
 
 const LIVE: [char; 3] = ['O', 'o', '*'];
+
+/// Whether `text` is a line of dbLife's commands to move the cursor and mark the origin, such as `5k10h@!`.
+pub(super) fn is_command(text: &str) -> bool {
+    let commands = text.split('!').next().unwrap_or(text);
+    (commands.contains(['h', 'j', 'k', 'l']) || text == "@!")
+        && commands.contains(|c: char| c == '@' || c.is_ascii_digit())
+        && is_made_of(commands, "hjkl@0123456789")
+}
 
 /// Whether these rows have a count. It takes a live cell or a `!` comment to tell them from digits.
 pub(super) fn has_counts(rows: &[Line<'_>], has_comment: bool) -> bool {
@@ -27,7 +34,7 @@ pub(super) fn read(text: &mut Text<'_>, reading: &mut Reading, parsed: &mut Pars
     let (mut width, mut height, mut y) = (0, 0, reading.start.blank_rows);
     reading.for_each_row(text, HashLines::MayBeRows, parsed, &mut |line, parsed| {
         // As in Golly, a line of commands is an empty row. Above the cells, that keeps their shape.
-        if !is_dblife_command(line.text) && !line.text.is_empty() {
+        if !is_command(line.text) && !line.text.is_empty() {
             (width, height) = (width.max(read_row(line, y.into(), parsed)?), y + 1);
         } else if height > 0 && !line.text.is_empty() {
             let cause = "these commands are not run, so the rows below may be misplaced";

@@ -2,13 +2,12 @@
 //! whose sections may also be lists of coordinates (`#A`, `#R`), steps from cell to cell (`#D`) and RLE (`#M`).
 
 use super::detect::alphabet::Alphabet;
-use super::detect::headers::{
-    XlifeCommand, has_descriptions, header_format, is_inclusion, unsupported_xlife,
-};
+use super::detect::headers::header_format;
 use super::io::text::{Line, Text, is_pair, outside_plane, split_tag};
 use super::raster::{Indent, RasterBuilder};
 use super::read::parsed::Parsed;
 use super::rle;
+use super::xlife::{XlifeCommand, has_descriptions, is_inclusion, unsupported_xlife};
 use crate::rule::widen;
 use crate::{Cell, Result};
 

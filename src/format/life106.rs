@@ -1,17 +1,17 @@
 //! Life 1.06, which has one `x y` pair for each live cell, and home-made lists and tables like it.
 
-use super::detect::alphabet::unquoted;
+use super::detect::alphabet::read_state;
+use super::detect::headings::{Headings, split_fields};
 use super::detect::names::Name;
-use super::detect::surroundings::{HashLines, Reading, split_fields};
+use super::detect::reading::{HashLines, Reading};
 use super::io::output::Output;
-use super::io::text::{Line, Text, is_pair, is_separator, split_tag};
+use super::io::text::{Line, Text, fields, is_pair, is_separator, split_tag, whole_number};
 use super::life105::{add_cell, list_origin, read_hash_line};
-use super::raster::{state, whole_number};
 use super::read::parsed::{Parsed, no_pattern};
 use super::warning::WarningKind;
 use super::write::document::Document;
 use super::write::row_order::RunsInRowOrder;
-use crate::Result;
+use crate::{Cell, Result};
 
 pub(super) fn read(text: &mut Text<'_>, parsed: &mut Parsed) -> Result<()> {
     let mut origin = (0, 0);
@@ -31,52 +31,60 @@ pub(super) fn read(text: &mut Text<'_>, parsed: &mut Parsed) -> Result<()> {
     Ok(())
 }
 
-/// Whether the first of `rows` is a pair, and they are not a sheet of ones with empty dead cells.
+/// Whether the first of `rows` is a pair, and they are not a sheet of ones with empty dead cells. Pairs
+/// with quotes or decimal points count only if they cannot be an array.
 pub(super) fn are_pairs(rows: &[Line]) -> bool {
     let has_gap =
         |row: &Line| split_fields(row.text.trim_end_matches(is_separator)).any(str::is_empty);
     let is_ones = |row: &Line| row.text.chars().all(|c| c == '1' || is_separator(c));
-    rows.first().is_some_and(|row| is_pair(row.text))
-        && !(rows.iter().all(is_ones) && rows.iter().any(has_gap))
+    let is_beyond_array =
+        |row: &Line| loose_pair(*row).is_some_and(|(x, y)| !matches!((x, y), (0 | 1, 0 | 1)));
+    rows.first().is_some_and(|&row| {
+        is_pair(row.text) || loose_pair(row).is_some() && rows.iter().any(is_beyond_array)
+    }) && !(rows.iter().all(is_ones) && rows.iter().any(has_gap))
+}
+
+/// The two whole numbers that `line` consists of, as in `3.0 4.0` or `"3","4"`.
+fn loose_pair(line: Line) -> Option<Cell> {
+    let mut numbers = fields(line.text).map(whole_number);
+    let pair = (numbers.next()??, numbers.next()??);
+    numbers.next().is_none().then_some(pair)
 }
 
 /// Reads pairs that have no header.
 pub(super) fn read_pairs(
-    text: &mut Text<'_>,
+    text: &mut Text,
     reading: &mut Reading,
     parsed: &mut Parsed,
 ) -> Result<()> {
-    reading.for_each_row(
-        text,
-        HashLines::AreComments,
-        parsed,
-        &mut |line, parsed| match line.text.chars().all(is_separator) {
-            true => Ok(()),
-            false => add_cell(line, (0, 0), line.cell(line.text)?, parsed),
-        },
-    )
+    let is_loose = (text.preview().next()).is_some_and(|first| !is_pair(first.text));
+    reading.for_each_row(text, HashLines::AreComments, parsed, &mut |line, parsed| {
+        if line.text.chars().all(is_separator) {
+            return Ok(());
+        }
+        let loose = is_loose.then(|| loose_pair(line)).flatten();
+        let cell = loose.map_or_else(|| line.cell(line.text), Ok)?;
+        add_cell(line, (0, 0), cell, parsed)
+    })
 }
 
 /// Reads a table whose headings say which columns are x, y and any state.
 pub(super) fn read_table(
-    text: &mut Text<'_>,
+    text: &mut Text,
     reading: &mut Reading,
     parsed: &mut Parsed,
 ) -> Result<()> {
-    let headings = reading
-        .start
-        .headings
-        .take()
-        .filter(|headings| headings.name_axes())
-        .ok_or_else(no_pattern)?;
-    let (names, mut rows_read) = (&headings.names[..], 0);
-    if names
-        .iter()
-        .any(|name| !matches!(name, Name::X | Name::Y | Name::State | Name::Index))
-    {
+    let Headings { line, names, .. } = reading.take_axes().ok_or_else(no_pattern)?;
+    let is_unknown = |name: &Name| !matches!(name, Name::X | Name::Y | Name::State | Name::Index);
+    if names.iter().any(is_unknown) {
         let cause = "the columns other than x, y and the state were ignored";
-        parsed.warn(WarningKind::SkippedText, headings.line, cause);
+        parsed.warn(
+            WarningKind::SkippedText,
+            line.unwrap_or(reading.start.line),
+            cause,
+        );
     }
+    let mut rows_read = 0;
     reading.for_each_row(text, HashLines::AreComments, parsed, &mut |line, parsed| {
         if line.text.chars().all(is_separator) {
             return Ok(());
@@ -89,26 +97,19 @@ pub(super) fn read_table(
             && has_number();
         let mut fields = row.skip(is_numbered.into());
         rows_read += 1;
-        let (mut cell, mut is_alive) = ([0; 2], true);
-        for &name in names {
+        let (mut cell, mut is_alive) = ((0, 0), true);
+        for name in &names {
             let field = fields.next().unwrap_or(&line.text[line.text.len()..]);
-            if let Name::X | Name::Y = name {
-                let number = whole_number(field)
-                    .map_or_else(|| line.coordinate(unquoted(field).unwrap_or(field)), Ok);
-                cell[usize::from(name == Name::Y)] = number?;
-            } else if name == Name::State {
-                let expected = || {
-                    line.error(
-                        field,
-                        format!("the state \"{field:.30}\" is neither 0 nor 1"),
-                    )
-                };
-                is_alive = state(field).ok_or_else(expected)?;
+            match name {
+                Name::X => cell.0 = line.loose_coordinate(field)?,
+                Name::Y => cell.1 = line.loose_coordinate(field)?,
+                Name::State => is_alive = read_state(line, field)?,
+                _ => {}
             }
         }
         match fields.find(|field| !field.is_empty()) {
             Some(extra) => Err(line.error(extra, "this column has no heading")),
-            None if is_alive => add_cell(line, (0, 0), cell.into(), parsed),
+            None if is_alive => add_cell(line, (0, 0), cell, parsed),
             None => Ok(()),
         }
     })

@@ -28,6 +28,7 @@ mod macrocell;
 mod mcell;
 mod raster;
 mod rle;
+mod xlife;
 
 // The stages that all formats share.
 mod detect;

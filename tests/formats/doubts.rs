@@ -117,6 +117,48 @@ fn a_bad_array_is_blamed_at_its_first_fault() {
 #[test]
 fn walls_that_cannot_stand_at_the_stated_size_get_a_warning() {
     let options = ReadOptions::new().with_walls(true);
-    let loaded = options.parse::<Board>("size 4\n1 1\n2 2\n4 2").unwrap();
+    let loaded = options.parse::<Board>("size 4\n0 1\n2 2\n4 2").unwrap();
     assert_eq!(kinds(loaded.warnings()), [SkippedText]);
+}
+
+#[test]
+fn numbers_above_pairs_leave_the_first_pair_a_cell() {
+    let cells = Board::from([(29, 1), (28, 2), (27, 0)]);
+    for above in ["30\n30\n100\n3", "30", "30\n30\n11\n10"] {
+        assert_read(
+            &format!("{above}\n29 1\n28 2\n27 0"),
+            &cells,
+            &[SkippedText],
+        );
+    }
+}
+
+#[test]
+fn a_lone_one_in_a_sheet_is_a_cell() {
+    assert_read("\t1\t\n\t1\t\n1\t\t\n1\t1\t", &board("bo$bo$o$2o!"), &[]);
+    assert_read("1,\n4,5", &Board::from([(4, 5)]), &[]);
+}
+
+#[test]
+fn a_fence_or_a_comment_below_the_cells_does_not_hide_them() {
+    let pairs = Board::from([(5, 7), (6, 7)]);
+    assert_read("```\nDomino\n5 7\n6 7\n```\nThanks", &pairs, &[SkippedText]);
+    assert_read("3 3\n # \n  #\n###\n# end", &glider(), &[]);
+}
+
+#[test]
+fn a_named_format_is_blamed_at_the_first_fault() {
+    for (format, cause) in [
+        (Format::Json, "brackets"),
+        (Format::Life106, "two integers"),
+    ] {
+        let error = ReadOptions::new()
+            .with_format(format)
+            .parse::<Board>("1,1,0\n0,1,1");
+        let error = error.unwrap_err();
+        assert!(
+            error.line() == Some(1) && error.to_string().contains(cause),
+            "{error}"
+        );
+    }
 }

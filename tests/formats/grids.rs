@@ -238,6 +238,7 @@ fn a_bad_grid_is_refused_at_its_fault() {
     assert_refused("010\n01\n111", InvalidArray, (2, 1), "length is 2");
     assert_refused("020\n002\n222", InvalidArray, (1, 2), "neither");
     assert_refused("020$\n002$\n222$", InvalidArray, (1, 2), "neither");
+    assert_refused("0,255,0", InvalidArray, (1, 3), "name the live one");
     assert_refused("..22.\n.22..", Parse, (1, 3), "'2'");
     assert_refused(".X.\n..#", Parse, (2, 3), "'X' for live");
 }

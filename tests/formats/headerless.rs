@@ -1,14 +1,11 @@
 //! Inputs with no header: what stands around their cells, their names, and their doubts.
 
-use proptest::prelude::*;
-use proptest::sample::select;
 use sparse_life::ErrorKind::{InvalidArgument, InvalidArray, Parse, Unsupported};
 use sparse_life::format::WarningKind::{Ambiguous, SkippedText};
 use sparse_life::format::{Format, ReadOptions};
 use sparse_life::{Board, Rect};
 
-use crate::common::config;
-use crate::{as_format, assert_read, assert_refused, board, glider, read, under};
+use crate::{as_format, assert_read, assert_refused, board, glider, kinds, read, under};
 
 const PAIRS: &str = "1 0\n2 1\n0 2\n1 2\n2 2";
 
@@ -99,6 +96,12 @@ fn a_first_pair_that_encloses_the_others_may_be_a_size() {
         (6, &[][..])
     );
 
+    assert_read(&format!("3 3\n{PAIRS}"), &glider(), &[Ambiguous]);
+    assert_read(
+        &format!("100\n12 12\n{PAIRS}"),
+        &glider(),
+        &[Ambiguous, SkippedText],
+    );
     assert_read("9 9\n1 1", &Board::from([(9, 9), (1, 1)]), &[Ambiguous]);
     assert_warns("9 9\n1 1", &["lines to skip to 1"]);
     assert_read("2 2\n1 2\n0 2\n2 1\n1 0", &glider(), &[]);
@@ -109,6 +112,8 @@ fn walls_stand_at_a_stated_size() {
     for text in [
         "6 4\n.O\n..O\nOOO".into(),
         format!("6 4\n{PAIRS}"),
+        format!("100\n6 4\n5\n{PAIRS}"),
+        r#"{"size": {"x": 6, "y": 4}, "x": [1,2,0,1,2], "y": [0,1,2,2,2]}"#.into(),
         format!("height: 4\nwidth: 6\n{PAIRS}"),
         r#"{"cells": [[1,0],[2,1],[0,2],[1,2],[2,2]], "width": 6, "height": 4}"#.into(),
     ] {
@@ -122,6 +127,69 @@ fn walls_stand_at_a_stated_size() {
             "{text}"
         );
     }
+}
+
+#[test]
+fn walls_make_a_doubtful_first_pair_a_size() {
+    let options = ReadOptions::new().with_walls(true);
+    for (text, cells) in [
+        ("4 4\n0 0\n1 1", &[(-2, -2), (-1, -1)][..]),
+        ("4 4\n3 1\n3 2\n3 3", &[(1, -1), (1, 0), (1, 1)]),
+        // These count from 1.
+        ("4 4\n1 1\n4 2", &[(-2, -2), (1, -1)]),
+    ] {
+        let loaded = options.parse::<Board>(text).unwrap();
+        assert_eq!(
+            loaded.pattern(),
+            &under("B3/S23:P4,4", cells.to_vec()),
+            "{text}"
+        );
+        assert_eq!(kinds(loaded.warnings()), [Ambiguous], "{text}");
+    }
+}
+
+#[test]
+fn lists_of_x_and_y_are_coordinates() {
+    for text in [
+        r#"{"y": [0,1,2,2,2], "x": [1,2,0,1,2]}"#,
+        r#"{"cells": {"row": [0,1,2,2,2], "col": [1,2,0,1,2]}}"#,
+        r#"{"state": [1,1,0,1,1,1], "x": [1,2,9,0,1,2], "y": [0,1,9,2,2,2]}"#,
+        "xs = [1,2,0,1,2]\nys = [0,1,2,2,2]",
+    ] {
+        assert_read(text, &glider(), &[]);
+    }
+    let (xs, ys) = (Vec::from_iter(0..100_000), vec![0; 100_000]);
+    assert!(board(format!("x = {xs:?}\ny = {ys:?}")) == board("100000o!"));
+    assert_read(r#"{"x": [], "y": []}"#, &Board::new(), &[]);
+    assert_read(
+        r#"{"x": [0, 3], "y": [0, 3], "grid": [[1]]}"#,
+        &board("o!"),
+        &[],
+    );
+    assert_read(
+        r#"[{"x": [0], "y": [0]}, {"x": [5], "y": [5]}]"#,
+        &board("o!"),
+        &[SkippedText],
+    );
+    assert_refused(
+        r#"{"x": [0, 3], "y": [0]}"#,
+        InvalidArray,
+        (1, 1),
+        "differ in length",
+    );
+}
+
+#[test]
+fn pairs_may_have_quotes_or_decimal_points() {
+    for text in [
+        "5.0e+00 0.0e+00\n6.0e+00 0.0e+00",
+        "\"5\",\"0\"\n\"6\",\"0\"",
+        "array([[5., 0.], [6., 0.]])",
+    ] {
+        assert_read(text, &Board::from([(5, 0), (6, 0)]), &[]);
+    }
+    assert_read("1.0 1.0\n1.0 0.0", &board("2o$o!"), &[]);
+    assert_refused("5.0 0.0\n6.5 0.0", Parse, (2, 1), "6.5");
 }
 
 #[test]
@@ -208,6 +276,8 @@ fn headings_decide_the_columns() {
         "x,y,alive\n5,0,1\n6,0,1\n7,0,0",
         "x,y,live\n5,0,1\n6,0,1",
         "row,col,alive\n0,5,1\n1,1,0\n0,6,1",
+        "(y, x)\n(0, 5)\n(0, 6)",
+        "# (row, col)\n[[0, 5], [0, 6]]",
         "# y x\n0.0e+00 5.0e+00\n0.0e+00 6.0e+00",
     ] {
         assert_read(text, &Board::from([(5, 0), (6, 0)]), &[]);
@@ -229,6 +299,7 @@ fn a_stated_rule_is_used_or_named_in_a_warning() {
         "rule: B36/S23\nOOO",
         "Rule = HighLife\n1,1,1",
         "OOO\nrule B36/S23",
+        "B36/S23\nOOO",
         r#"{"grid": [[1,1,1]], "rule": "23/36"}"#,
         r#"{"birth": [3, 6], "survive": [2, 3], "grid": [[1,1,1]]}"#,
         "grid = [[1,1,1]]\nrule = 'B36/S23'",
@@ -251,6 +322,8 @@ fn a_stated_rule_is_used_or_named_in_a_warning() {
     assert_refused("rule: 345/2/4\nOOO", Unsupported, (1, 7), "Generations");
     for text in [
         "!Rule: B3/S23\nOOO",
+        "#C It also works in B36/S23.\nx = 3, y = 1\n3o!",
+        "# bs2 oscillates in B36/S23 too\n1,1,1",
         "#C also in B36/S23\nx = 3, y = 1, rule = B3/S23\n3o!",
     ] {
         assert_read(text, &board("3o!"), &[]);
@@ -335,160 +408,5 @@ fn rows_that_are_longer_than_any_sample_open_again() {
                 );
             }
         }
-    }
-}
-
-/// How many layouts [`print`] has: one for each row of the table in the manual.
-const LAYOUT_COUNT: usize = 16;
-
-/// `rows` in one layout, and whether a size and a title may stand above it.
-fn print(layout: usize, rows: &[Vec<bool>], [dead, live]: [&str; 2], mark: &str) -> (String, bool) {
-    let join = |items: Vec<String>, between: &str| items.join(between);
-    let lines = |line: &dyn Fn(usize, &Vec<bool>) -> String| {
-        Vec::from_iter(rows.iter().enumerate().map(|(y, row)| line(y, row)))
-    };
-    let spell = |row: &Vec<bool>, symbols: [&str; 2], between| {
-        Vec::from_iter(row.iter().map(|&cell| symbols[usize::from(cell)])).join(between)
-    };
-    let picture = |symbols, between| join(lines(&|_, row| spell(row, symbols, between)), "\n");
-    let cells = Vec::from_iter(Board::from_grid(rows).unwrap().iter_sorted());
-    let list = |pair: &dyn Fn(i64, i64) -> String, between| {
-        join(cells.iter().map(|&(x, y)| pair(x, y)).collect(), between)
-    };
-    let counted = |row: &[bool], symbols: [&str; 2]| {
-        String::from_iter(
-            row.chunk_by(|a, b| a == b)
-                .map(|run| format!("{}{}", run.len(), symbols[usize::from(run[0])])),
-        )
-    };
-    let (width, height) = (rows[0].len(), rows.len());
-    let text = match layout {
-        0 => {
-            let column = |strip: &[Vec<bool>], x: usize| {
-                strip
-                    .iter()
-                    .rev()
-                    .fold(0, |bits, row| 2 * bits + u32::from(row[x]))
-            };
-            let strip = |strip| {
-                String::from_iter(
-                    (0..width).map(|x| char::from_digit(column(strip, x), 32).unwrap()),
-                )
-            };
-            format!("xp2_{}", join(rows.chunks(5).map(strip).collect(), "z"))
-        }
-        1 => format!("P1\n{width} {height}\n{}", picture(["0", "1"], " ")),
-        2 => {
-            let steps = cells.iter().zip([(0, 0)].iter().chain(&cells));
-            format!(
-                "#D\n{}",
-                join(
-                    steps
-                        .map(|(to, from)| format!("{} {}", to.0 - from.0, to.1 - from.1))
-                        .collect(),
-                    "\n"
-                )
-            )
-        }
-        3 => format!("#P 0 0\n{}", picture([".", "*"], "")),
-        4 => join(lines(&|_, row| counted(row, ["b", "o"])), "$") + "!",
-        5 => format!(
-            "row{mark}col\n{}",
-            list(&|x, y| format!("{y}{mark}{x}"), "\n")
-        ),
-        6 => list(&|x, y| format!("{x}{mark}{y}"), "\n"),
-        7 => list(&|x, y| format!("({x}, {y})"), "\n"),
-        8 => format!(
-            "[{}]",
-            join(
-                lines(&|_, row| format!("[{}]", spell(row, ["0", "1"], ", "))),
-                ",\n"
-            )
-        ),
-        9 => format!(
-            "{{\"cells\": [{}]}}",
-            list(&|x, y| format!("[{x}, {y}]"), ", ")
-        ),
-        10 => counted(&rows[0], ["b", "o"]),
-        11 => picture([dead, live], ""),
-        12 => picture(["0", "1"], mark),
-        13 => format!(
-            "{}\n{}",
-            String::from_iter((0..width.max(2)).map(|x| format!(",c{x}"))),
-            join(
-                lines(&|y, row| format!("{y},{}", spell(row, ["0", "1"], ","))),
-                "\n"
-            )
-        ),
-        14 => join(lines(&|_, row| counted(row, [".", "O"])), "\n"),
-        _ => picture(["  ", "██"], ""),
-    };
-    (text, !matches!(layout, 0..=3 | 10))
-}
-
-#[test]
-fn the_property_test_prints_every_layout_of_the_manual() {
-    let manual = include_str!("../../docs/formats.md");
-    let table = manual
-        .split("| Layout |")
-        .nth(1)
-        .unwrap()
-        .split("\n\n")
-        .next()
-        .unwrap();
-    assert_eq!(table.lines().count() - 2, LAYOUT_COUNT);
-}
-
-fn patterns() -> impl Strategy<Value = Vec<Vec<bool>>> {
-    let side = || prop_oneof![1..5_usize, 9..13_usize];
-    let rows =
-        (side(), side(), select(&[0.15, 0.5][..])).prop_flat_map(|(width, height, density)| {
-            prop::collection::vec(
-                prop::collection::vec(prop::bool::weighted(density), width),
-                height,
-            )
-        });
-    rows.prop_filter("a pattern has three cells", |rows| {
-        rows.concat().iter().filter(|&&cell| cell).count() >= 3
-    })
-}
-
-proptest! {
-    #![proptest_config(config(4000))]
-
-    #[test]
-    fn every_layout_comes_back_exactly_or_with_a_warning_that_names_the_doubt(
-        mut rows in patterns(),
-        layout in 0..LAYOUT_COUNT,
-        symbols in select(&[[".", "O"], [".", "#"], ["-", "X"], [" ", "#"], [" ", "*"], ["0", "1"], [".", "1"], ["□", "■"], ["⬜", "⬛"], ["⬛", "⬜"], ["b", "o"]][..]),
-        mark in select(&[" ", ",", ", ", ";", "\t"][..]),
-        title in select(&["", "", "# A comment\n", "Still life 7\n\n", "Name: Sample\n"][..]),
-        size in 0..6,
-        note in select(&["", "", "\n", "\n\nFound by a search."][..]),
-        line_end in select(&["\n", "\r\n", "\r"][..]),
-    ) {
-        if layout == 10 {
-            rows.truncate(1);
-        }
-        let original = Board::from_grid(&rows).unwrap();
-        let (cells, is_homemade) = print(layout, &rows, symbols, mark);
-        let (width, height) = (rows[0].len(), rows.len());
-        let size = match size {
-            1 => format!("{width} {height}\n"),
-            2 => format!("{height}\n{width}\n"),
-            3 => format!("width: {width}\nheight: {height}\n"),
-            4 if matches!(layout, 5..=7) => format!("{}\n", original.population()),
-            _ => String::new(),
-        };
-        let text = if is_homemade { format!("{title}{size}{cells}{note}") } else { cells };
-        let loaded = read(text.replace('\n', line_end));
-        let shape = |board: &Board| board.bounds().map(|bounds| board.translated((-bounds.min().0, -bounds.min().1)).unwrap());
-        // Empty lines below a title are no rows, so a picture with spaces may move up.
-        let is_right = match symbols[0] == " " || layout == 15 {
-            true => shape(loaded.pattern()) == shape(&original),
-            false => loaded.pattern() == &original,
-        };
-        let names_doubt = loaded.warnings().iter().any(|warning| warning.kind() == Ambiguous);
-        prop_assert!(is_right || names_doubt, "{}\n{:?}", text, loaded.warnings());
     }
 }

@@ -14,6 +14,7 @@ mod macrocell;
 mod older;
 mod options;
 mod pictures;
+mod printed;
 mod properties;
 mod released;
 mod rle;

@@ -1,14 +1,14 @@
 //! Decides which of a raster's two symbols means alive: the one that looks darker in print.
 
-use crate::format::io::text::{Line, is_separator};
-use crate::{Error, ErrorKind};
+use crate::format::io::text::{Line, is_comment, is_separator, unquote, unquoted};
+use crate::{Error, ErrorKind, Result};
 
 /// The symbol of a space, and of an empty field.
 pub const BLANK: char = ' ';
 
 /// The symbol of a field such as `255` that the caller named as the live one. It is a noncharacter,
 /// so no text has it.
-pub const NAMED_FIELD: char = '\u{fdd0}';
+const NAMED_FIELD: char = '\u{fdd0}';
 
 /// How dark a symbol looks, from lightest to darkest.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -49,18 +49,15 @@ pub fn is_variation_selector(character: char) -> bool {
     matches!(character, '\u{fe0e}' | '\u{fe0f}')
 }
 
+pub fn is_visible(character: char) -> bool {
+    !character.is_whitespace() && !is_variation_selector(character)
+}
+
 /// Whether two symbols are variants that mean the same state.
 fn are_alike(one: char, other: char) -> bool {
     one.eq_ignore_ascii_case(&other)
         || is_plaintext(one) && is_plaintext(other)
         || one == BLANK && matches!(other, '\u{a0}' | '\u{3000}')
-}
-
-/// The contents of `text`, if it is exactly one quoted string.
-pub fn unquoted(text: &str) -> Option<&str> {
-    let quote = text.chars().next().filter(|c| matches!(c, '"' | '\''))?;
-    let inside = text[1..].strip_suffix(quote)?;
-    (!inside.contains(quote)).then_some(inside)
 }
 
 /// The symbol that a field stands for: its one character, or `0` or `1` for spellings such as
@@ -71,15 +68,6 @@ pub fn symbol_of(field: &str) -> Option<char> {
         [] => Some(BLANK),
         &[byte] => Some(byte.into()),
         _ => symbol_of_word(unquoted(field).map_or(field, str::trim)),
-    }
-}
-
-/// As [`symbol_of`], where `named` is any field that [`NAMED_FIELD`] stands for.
-#[inline]
-pub fn symbol_or_named(field: &str, named: Option<&str>) -> Option<char> {
-    match named {
-        Some(named) if named == unquoted(field).unwrap_or(field) => Some(NAMED_FIELD),
-        _ => symbol_of(field),
     }
 }
 
@@ -94,15 +82,11 @@ fn symbol_of_word(word: &str) -> Option<char> {
         Some('0')
     } else if is_one_of(["true", "yes", "on", "alive", "live"]) {
         Some('1')
-    } else if matches!(
-        (first, second),
-        (Some('0' | '1'), '.' | ',' | 'e' | 'E') | (Some('-'), '0')
-    ) {
-        match word.replace(',', ".").parse() {
-            Ok(0.0_f64) => Some('0'),
-            Ok(1.0) => Some('1'),
-            _ => None,
-        }
+    } else if let (Some('0' | '1'), '.' | ',' | 'e' | 'E') | (Some('-'), '0') = (first, second) {
+        let number: f64 = word.replace(',', ".").parse().ok()?;
+        (number == 0.0)
+            .then_some('0')
+            .or((number == 1.0).then_some('1'))
     } else {
         None
     }
@@ -110,31 +94,36 @@ fn symbol_of_word(word: &str) -> Option<char> {
 
 /// Whether `field` stands for a symbol that is known to be dead or alive.
 pub fn is_cell(field: &str) -> bool {
-    symbol_of(field).and_then(ink).is_some()
+    state(field).is_some()
 }
 
-pub fn is_gap(character: char) -> bool {
+/// Whether the value of a state means alive, or `None` if it means neither state.
+pub fn state(field: &str) -> Option<bool> {
+    Some(ink(symbol_of(field)?)? >= Ink::Dark)
+}
+
+/// As [`state`], for a `field` of `line` that must be one.
+pub fn read_state(line: Line, field: &str) -> Result<bool> {
+    let cause = || format!("the state \"{field:.30}\" is neither 0 nor 1");
+    state(field).ok_or_else(|| line.error(field, cause()))
+}
+
+fn is_gap(character: char) -> bool {
     is_separator(character) || "|\"'[]{}()".contains(character)
 }
 
 /// Whether `text` has nothing but known symbols, or words for them, and separators.
 pub fn is_symbols(text: &str) -> bool {
-    text.split(is_gap).all(|word| {
-        is_cell(word)
-            || word
-                .chars()
-                .all(|c| ink(c).is_some() || is_variation_selector(c))
-    })
+    let is_symbol = |c| ink(c).is_some() || is_variation_selector(c);
+    (text.split(is_gap)).all(|word| is_cell(word) || word.chars().all(is_symbol))
 }
 
 /// Whether `text` is words, and not a row or RLE that may be damaged. `live` is the named live symbol.
 pub fn is_prose(text: &str, live: Option<char>) -> bool {
     // The start of a line is enough to tell, and keeps the time for a long row constant.
     let text = text.trim_matches(is_separator);
-    let text = &text[..text
-        .char_indices()
-        .nth(100)
-        .map_or(text.len(), |(end, _)| end)];
+    let end = text.char_indices().nth(100);
+    let text = end.map_or(text, |(end, _)| &text[..end]);
     let symbols = distinct(text.chars().filter(|&c| !is_gap(c) && c != '!'));
     let is_drawn = |&symbol: &char| Some(symbol) == live || ink(symbol) == Some(Ink::Faint);
     let are_known = || symbols.iter().all(|&symbol| ink(symbol).is_some());
@@ -143,27 +132,18 @@ pub fn is_prose(text: &str, live: Option<char>) -> bool {
     {
         return false;
     }
-    let (mut cells, mut others) = (0, 0);
-    for word in text.split(is_gap).filter(|word| !word.is_empty()) {
-        *(if is_cell(word) {
-            &mut cells
-        } else {
-            &mut others
-        }) += 1;
-    }
     // RLE's letters do not count, unless they make a word.
     let is_foreign =
         |c: &char| c.is_alphabetic() && !matches!(c, 'b' | 'o' | 'O' | 'A' | 'p'..='z');
     let foreign = text.chars().filter(is_foreign).count();
-    let has_word = || {
-        text.split(|c: char| !c.is_alphabetic())
-            .any(|word| distinct(word.chars()).len() > 2)
-    };
-    let is_damaged_row =
-        cells > others || !text.contains(' ') && text.contains(['.', '-']) && is_symbols(text);
-    (foreign >= 2 && 5 * foreign >= text.chars().count() || has_word())
-        && !is_damaged_row
+    let is_word = |letters: &str| distinct(letters.chars()).len() > 2;
+    let has_words = foreign >= 2 && 5 * foreign >= text.chars().count()
+        || text.split(|c: char| !c.is_alphabetic()).any(is_word);
+    let fields = || text.split(is_gap).filter(|field| !field.is_empty());
+    has_words
         && !text.contains(['$', '\0'])
+        && 2 * fields().filter(|field| is_cell(field)).count() <= fields().count()
+        && (text.contains(' ') || !text.contains(['.', '-']) || !is_symbols(text))
 }
 
 /// The distinct `symbols` in order of appearance, stopping at three.
@@ -180,6 +160,62 @@ pub fn distinct(symbols: impl Iterator<Item = char>) -> Vec<char> {
     found
 }
 
+/// The live symbol, if the caller named it.
+#[derive(Clone, Copy, Default)]
+pub struct LiveSymbol<'a> {
+    pub symbol: Option<char>,
+    /// Whether each cell is two characters wide.
+    pub is_wide: bool,
+    /// The field that `symbol` stands for, if it is [`NAMED_FIELD`].
+    field: Option<&'a str>,
+}
+
+impl<'a> LiveSymbol<'a> {
+    /// Checks the caller's `text`. `head` shows whether one such as `11` is a field or a wide cell.
+    pub fn of(text: Option<&'a str>, head: &str) -> Result<LiveSymbol<'a>> {
+        let Some(text) = text else {
+            return Ok(LiveSymbol::default());
+        };
+        let characters = Vec::from_iter(text.chars().filter(|&c| !is_variation_selector(c)));
+        // These end rows, start comments, separate cells or mark pasted text.
+        let is_reserved = |c| is_gap(c) || "$!/>`│║".contains(c);
+        let is_field_beside_others = |first: char| {
+            head.lines().any(|line| {
+                let mut fields = line.split(is_gap).filter(|field| !field.is_empty());
+                !is_comment(line.trim_start())
+                    && fields.clone().any(|field| field == text)
+                    && fields.any(|field| !field.contains(first))
+            })
+        };
+        let (symbol, is_wide) = match characters[..] {
+            ['[', ']'] => ('[', true),
+            [first, ' '] if !is_reserved(first) => (first, true),
+            _ if characters.is_empty() || text.contains(is_reserved) => {
+                let rule =
+                    "it must be visible, and have no separator, quote, bracket or any of $ ! / > `";
+                let cause = format!("{text:?} cannot be the live symbol: {rule}");
+                return Err(Error::new(ErrorKind::InvalidArgument, cause));
+            }
+            [first, second] if first == second && !is_field_beside_others(first) => (first, true),
+            _ => (symbol_of(text).unwrap_or(NAMED_FIELD), false),
+        };
+        Ok(LiveSymbol {
+            symbol: Some(symbol),
+            is_wide,
+            field: (symbol == NAMED_FIELD).then_some(text),
+        })
+    }
+
+    /// As [`symbol_of`], but also knows the named field.
+    #[inline]
+    pub fn symbol_of(self, field: &str) -> Option<char> {
+        match self.field {
+            Some(named) if named == unquote(field) => Some(NAMED_FIELD),
+            _ => symbol_of(field),
+        }
+    }
+}
+
 /// A raster's dead and live symbols. If the first rows lack one, it is set when it first appears.
 #[derive(Clone, Copy, Default)]
 pub struct Alphabet {
@@ -190,105 +226,73 @@ pub struct Alphabet {
 }
 
 impl Alphabet {
-    pub const PLAINTEXT: Alphabet = Alphabet {
-        dead: Some('.'),
-        live: Some('O'),
-        is_named: false,
-    };
+    pub const PLAINTEXT: Alphabet = Alphabet::new('.', 'O');
+    pub const DIGITS: Alphabet = Alphabet::new('0', '1');
 
-    pub const DIGITS: Alphabet = Alphabet {
-        dead: Some('0'),
-        live: Some('1'),
-        is_named: false,
-    };
-
-    /// The alphabet of a raster that starts with `symbols`, and the text of a warning if it is
-    /// uncertain. `live` is the symbol that the caller named.
-    pub fn of(symbols: &[char], live: Option<char>) -> (Alphabet, Option<String>) {
-        if live.is_some() {
-            let dead = symbols.iter().copied().find(|&symbol| Some(symbol) != live);
-            return (
-                Alphabet {
-                    dead,
-                    live,
-                    is_named: true,
-                },
-                None,
-            );
-        }
-        let (mut alphabet, doubt) = Alphabet::infer(symbols);
-        let (Some(white @ ('⬜' | '⚪')), Some(black @ ('⬛' | '⚫'))) =
-            (alphabet.dead, alphabet.live)
-        else {
-            return (alphabet, doubt);
-        };
-        // Either of these may be alive. Patterns are sparse, so black is dead if it fills two thirds.
-        let count = |colour| symbols.iter().filter(|&&symbol| symbol == colour).count();
-        let is_inverted = count(black) >= 2 * count(white);
-        let (dead, live) = if is_inverted {
-            (black, white)
-        } else {
-            (white, black)
-        };
-        (alphabet.dead, alphabet.live) = (Some(dead), Some(live));
-        (alphabet, Some(taken_as(dead, live)))
-    }
-
-    /// Takes the darker of the first two known `symbols` for alive.
-    fn infer(symbols: &[char]) -> (Alphabet, Option<String>) {
-        let (mut first, mut unknown, mut variant) = (None, Vec::new(), None);
-        for &symbol in symbols {
-            match first {
-                Some((other, _)) if other == symbol => {}
-                Some((other, _)) if are_alike(other, symbol) => variant = Some(symbol),
-                _ => match (ink(symbol), first) {
-                    (Some(ink), Some(other)) => return Alphabet::of_two((symbol, ink), other),
-                    (Some(ink), None) => first = Some((symbol, ink)),
-                    (None, _) if unknown.len() < 2 && !unknown.contains(&symbol) => {
-                        unknown.push(symbol)
-                    }
-                    (None, _) => {}
-                },
-            }
-        }
-        let symbol = first.map(|(symbol, _)| symbol);
-        let mut alphabet = Alphabet {
-            dead: symbol.filter(|&symbol| !is_inked(symbol)),
-            live: symbol.filter(|&symbol| is_inked(symbol)),
-            is_named: false,
-        };
-        let may_be_cell = |c: char| c.is_alphabetic() || "%&=^".contains(c) || c > '\u{2000}';
-        let doubt = match (alphabet.dead, alphabet.live, &unknown[..]) {
-            (Some(dead), _, &[live]) if may_be_cell(live) => {
-                alphabet.live = Some(live);
-                Some(taken_as(dead, live))
-            }
-            (_, Some(live), _) => {
-                variant.map(|other| format!("{live:?} and {other:?} were both read as alive"))
-            }
-            _ => None,
-        };
-        (alphabet, doubt)
-    }
-
-    fn of_two(second: (char, Ink), first: (char, Ink)) -> (Alphabet, Option<String>) {
-        if first.1 == second.1 {
-            // Equally dark symbols cannot be told apart. Leave out the second, so that the parser
-            // reports an error at its position.
-            return Alphabet::infer(&[first.0]);
-        }
-        let ((dead, dead_ink), (live, live_ink)) = if first.1 < second.1 {
-            (first, second)
-        } else {
-            (second, first)
-        };
-        let alphabet = Alphabet {
+    const fn new(dead: char, live: char) -> Alphabet {
+        Alphabet {
             dead: Some(dead),
             live: Some(live),
             is_named: false,
+        }
+    }
+
+    /// An alphabet that is a guess, and the text of its warning.
+    fn guess(dead: char, live: char) -> (Alphabet, Option<String>) {
+        let doubt = format!(
+            "{live:?} was read as alive and {dead:?} as dead; name the live symbol to change that"
+        );
+        (Alphabet::new(dead, live), Some(doubt))
+    }
+
+    /// The alphabet of a raster that starts with `symbols`, and the text of a warning if it is
+    /// uncertain. `live` is the symbol that the caller named. Otherwise the darker of the first two
+    /// known symbols is alive.
+    pub fn of(symbols: &[char], live: Option<char>) -> (Alphabet, Option<String>) {
+        let mut alphabet = Alphabet::default();
+        if live.is_some() {
+            alphabet.dead = symbols.iter().copied().find(|&symbol| Some(symbol) != live);
+            (alphabet.live, alphabet.is_named) = (live, true);
+            return (alphabet, None);
+        }
+        let Some(first) = symbols.iter().copied().find(|&c| ink(c).is_some()) else {
+            return (alphabet, None);
         };
-        let is_doubted = dead_ink == Ink::Dark && is_plaintext(dead) || live_ink == Ink::Light;
-        (alphabet, is_doubted.then(|| taken_as(dead, live)))
+        *alphabet.slot_of(first) = Some(first);
+        let (mut unknown, mut variant) = (Vec::new(), None);
+        for &symbol in symbols.iter().filter(|&&symbol| symbol != first) {
+            if are_alike(first, symbol) {
+                variant = Some(symbol);
+            } else if ink(symbol) == ink(first) {
+                // Equally dark symbols cannot be told apart, so the parser is left to refuse the second.
+                return (alphabet, None);
+            } else if ink(symbol).is_some() {
+                return Alphabet::of_two(first, symbol, symbols);
+            } else if unknown.len() < 2 && !unknown.contains(&symbol) {
+                unknown.push(symbol);
+            }
+        }
+        let may_be_cell = |c: char| c.is_alphabetic() || "%&=^".contains(c) || c > '\u{2000}';
+        let both = |other| format!("{first:?} and {other:?} were both read as alive");
+        match unknown[..] {
+            _ if is_inked(first) => (alphabet, variant.map(both)),
+            [live] if may_be_cell(live) => Alphabet::guess(first, live),
+            _ => (alphabet, None),
+        }
+    }
+
+    fn of_two(one: char, other: char, symbols: &[char]) -> (Alphabet, Option<String>) {
+        let count = |colour| symbols.iter().filter(|&&symbol| symbol == colour).count();
+        match (one, other) {
+            _ if ink(one) > ink(other) => Alphabet::of_two(other, one, symbols),
+            // Either of these may be alive. Patterns are sparse, so black is dead if it fills two thirds.
+            ('⬜' | '⚪', '⬛' | '⚫') if count(other) >= 2 * count(one) => {
+                Alphabet::guess(other, one)
+            }
+            ('⬜' | '⚪', '⬛' | '⚫') | ('O' | 'o', _) => Alphabet::guess(one, other),
+            _ if !is_inked(other) => Alphabet::guess(one, other),
+            _ => (Alphabet::new(one, other), None),
+        }
     }
 
     /// Whether the cells are numbers, in which case all rows must have the same length.
@@ -306,6 +310,12 @@ impl Alphabet {
         self.learn(symbol)
     }
 
+    /// As [`Alphabet::read`], for the `symbol` that `field` stands for, if it has one.
+    #[inline]
+    pub fn read_field(&mut self, symbol: Option<char>, line: Line, field: &str) -> Result<bool> {
+        (symbol.and_then(|symbol| self.read(symbol))).ok_or_else(|| self.refuse(line, field))
+    }
+
     /// Accepts a variant of a known symbol, or adopts `symbol` for a state that has no symbol yet.
     fn learn(&mut self, symbol: char) -> Option<bool> {
         if self.is_named {
@@ -316,45 +326,45 @@ impl Alphabet {
                 return Some(is_alive);
             }
         }
-        let is_alive = ink(symbol).filter(|_| symbol != BLANK)? >= Ink::Dark;
-        let place = if is_alive {
-            &mut self.live
-        } else {
-            &mut self.dead
-        };
-        place.is_none().then(|| {
-            *place = Some(symbol);
-            is_alive
-        })
+        ink(symbol).filter(|_| symbol != BLANK)?;
+        (*self.slot_of(symbol).get_or_insert(symbol) == symbol).then(|| is_inked(symbol))
+    }
+
+    /// The state that `symbol` means if it is the only one.
+    fn slot_of(&mut self, symbol: char) -> &mut Option<char> {
+        match is_inked(symbol) {
+            true => &mut self.live,
+            false => &mut self.dead,
+        }
     }
 
     /// The error for `part`, a character or a field that is not in this alphabet.
     #[cold]
-    pub fn refuse(self, line: Line<'_>, part: &str) -> Error {
+    fn refuse(self, line: Line<'_>, part: &str) -> Error {
         let is_number = part.starts_with(|c: char| c.is_ascii_digit());
+        // If the first rows lack one of the two symbols, `part` may be meant for it.
+        let hint = match self.dead.and(self.live) {
+            None if !self.is_named => "; for other symbols, name the live one",
+            _ => "",
+        };
         let (dead, live) = match (self.dead, self.live) {
             (_, Some(NAMED_FIELD)) => {
-                return line.error(
-                    part,
-                    "expected the live symbol as a whole value, or the one symbol of dead cells",
-                );
+                let cause =
+                    "expected the live symbol as a whole value, or the one symbol of dead cells";
+                return line.error(part, cause);
             }
             (None, None) if !is_number => ('.', 'O'),
             (None | Some('0'), None | Some('1')) => {
                 let value: String = part.chars().take(30).collect();
-                let cause = format!("the value {value:?} is neither 0 nor 1");
+                let cause = format!("the value {value:?} is neither 0 nor 1{hint}");
                 return line.locate(part, Error::new(ErrorKind::InvalidArray, cause));
             }
             (dead, live) => (dead.unwrap_or('.'), live.unwrap_or('O')),
         };
-        let expected = format!("a row of {dead:?} for dead cells and {live:?} for live ones");
+        let expected = format!("a row of {dead:?} for dead cells and {live:?} for live ones{hint}");
         match part.chars().nth(1) {
             None => line.unexpected(part, &expected),
             Some(_) => line.error(part, format!("this is not one cell; expected {expected}")),
         }
     }
-}
-
-fn taken_as(dead: char, live: char) -> String {
-    format!("{live:?} was read as alive and {dead:?} as dead; name the live symbol to change that")
 }

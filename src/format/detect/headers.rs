@@ -1,27 +1,130 @@
-//! Recognises the single lines that identify a format, such as `#Life 1.06` or `x = 3, y = 3`.
+//! Looks for a header, such as `#Life 1.06` or `x = 3, y = 3`, in the *head* of an input: the first
+//! part of its text. A header decides the format and the line where the pattern starts.
 
-use super::names::Name;
 use crate::format::io::text::{
-    fields, is_integer, is_pair, paste, split_tag, strip_prefix_in_any_case, value_of,
+    Text, is_comment, is_made_of, paste, strip_opening_markup, strip_prefix_in_any_case, value_of,
 };
 use crate::format::kind::Format;
-use crate::{Error, ErrorKind, Rule};
+use crate::format::read::parsed::Parsed;
+use crate::format::warning::WarningKind;
+use crate::format::xlife::{self, XlifeCommand, is_inclusion, unsupported_xlife};
+use crate::{Error, ErrorKind, Result};
 
 pub const MACROCELL_HEADER: &str = "[M2]";
+
+/// The lengths of head to try, in bytes. A longer one is read only if the first half of the shorter
+/// one is all comments.
+const HEAD_LENGTHS: [usize; 3] = [1 << 18, 1 << 21, 1 << 24];
+
+const FORMATS_WITH_HEADERS: [Format; 5] = [
+    Format::Rle,
+    Format::Macrocell,
+    Format::Life105,
+    Format::Life106,
+    Format::MCell,
+];
+
+/// Refuses files that are not patterns. If there is a header, sets `text` to start there, and returns
+/// the `chosen` format or else the header's.
+pub fn find_header(
+    text: &mut Text,
+    chosen: Option<Format>,
+    parsed: &mut Parsed,
+) -> Result<Option<Format>> {
+    let (first_line, head) = (text.first_line(), text.head(0)?);
+    refuse_other_files(head, first_line)?;
+    xlife::refuse_composite(head, first_line)?;
+    let (mut lines, mut has_cells) = ((first_line..).zip(head.lines()), false);
+    let (line, whole, format) = loop {
+        let Some((number, whole)) = lines.next() else {
+            // These two formats have no entry in the table of layouts.
+            let has_no_layout =
+                |format| format == Format::MCell || format == Format::Macrocell && has_cells;
+            return Ok(chosen.filter(|&format| has_no_layout(format)));
+        };
+        let text = strip_opening_markup(whole);
+        if let Some(format) = header_format(text) {
+            break (number, whole, format);
+        } else if XlifeCommand::of(text) == Some(XlifeCommand::Runs) {
+            // An RLE header below Xlife's `#M` belongs to that section alone.
+            return Ok(None);
+        } else if !text.is_empty() && !text.starts_with('#') {
+            has_cells = true;
+        }
+    };
+    let mut below = lines.map(|(_, whole)| paste::trim(whole));
+    let is_row = |text: &&str| !text.is_empty() && !text.starts_with(['#', '!']);
+    let has_brackets = format == Format::Life106
+        && below.find(is_row).is_some_and(|row| {
+            row.starts_with(|c: char| !c.is_ascii_digit()) && row.contains(['(', '[', '{'])
+        });
+    if has_brackets || chosen.is_some_and(|chosen| !FORMATS_WITH_HEADERS.contains(&chosen)) {
+        return Ok(None);
+    }
+    let above = &head[..whole.as_ptr().addr() - head.as_ptr().addr()];
+    if above.contains('\0') || whole.contains('\0') {
+        return Err(binary_data());
+    } else if has_cells {
+        let mut lines = (first_line..).zip(above.lines().map(strip_opening_markup));
+        if let Some((cells, _)) = lines.find(|(_, text)| looks_like_pattern(text)) {
+            let cause = format!(
+                "this looks like cells, but the pattern starts at the header on line {line}"
+            );
+            parsed.warn(WarningKind::SkippedText, cells, cause);
+        }
+        parsed.read_lines_above(above, first_line);
+    }
+    text.start_at(line);
+    Ok(Some(chosen.unwrap_or(format)))
+}
+
+/// Buffers the head of `text`, and returns whether the head is the whole input.
+pub fn read_head(text: &mut Text) -> Result<bool> {
+    let max_length = text.max_buffered_bytes();
+    for length in HEAD_LENGTHS.into_iter().filter(|&n| n <= max_length) {
+        let head = text.head(length)?;
+        let is_early = |line: &&str| line.as_ptr().addr() - head.as_ptr().addr() < length / 2;
+        let mut early = head.lines().take_while(is_early).map(paste::trim);
+        if head.len() < length {
+            return Ok(true);
+        } else if !early.all(|line| is_comment(line) || is_made_of(line, "#")) {
+            break;
+        }
+    }
+    Ok(false)
+}
+
+/// Names the kind of file if it is one that is commonly mistaken for a pattern.
+fn refuse_other_files(head: &str, first_line: u64) -> Result<()> {
+    let text = head.trim_start();
+    let has = |mark| strip_prefix_in_any_case(text, mark).is_some();
+    let (kind, what) = if ["<!doctype", "<html", "<head", "<body"]
+        .into_iter()
+        .any(has)
+    {
+        (ErrorKind::Parse, "an HTML page, not a pattern")
+    } else if has("<?xml") {
+        (ErrorKind::Parse, "an XML document, not a pattern")
+    } else if has("@rule") {
+        (ErrorKind::Unsupported, "a rule table, not a pattern")
+    } else if has("pk\x03\x04") {
+        (ErrorKind::Unsupported, "a zip archive; unpack it first")
+    } else {
+        return Ok(());
+    };
+    let line = head[..head.len() - text.len()].matches('\n').count() as u64 + first_line;
+    Err(Error::new(kind, format!("this is {what}")).at(line, 1))
+}
 
 /// The format that `text` is the header of.
 pub fn header_format(text: &str) -> Option<Format> {
     let is_version = |text: &str| !text.trim_start().starts_with(|c: char| !c.is_ascii_digit());
-    match strip_prefix_in_any_case(text, "#life").map(str::trim_start) {
+    let after = |mark| strip_prefix_in_any_case(text, mark);
+    match after("#life").map(str::trim_start) {
         Some(version) if version.starts_with("1.05") => Some(Format::Life105),
         Some(version) if version.starts_with("1.06") => Some(Format::Life106),
         _ if text.starts_with(MACROCELL_HEADER) => Some(Format::Macrocell),
-        _ if (strip_prefix_in_any_case(text, "#mcell")
-            .or_else(|| strip_prefix_in_any_case(text, "#mclife")))
-        .is_some_and(is_version) =>
-        {
-            Some(Format::MCell)
-        }
+        _ if after("#mcell").or(after("#mclife")).is_some_and(is_version) => Some(Format::MCell),
         _ => is_rle_header(text).then_some(Format::Rle),
     }
 }
@@ -39,75 +142,17 @@ pub fn is_rle_header(text: &str) -> bool {
 
 /// Whether `text`, a line that is being skipped, looks like RLE, a raster's row or a header.
 pub fn looks_like_pattern(text: &str) -> bool {
-    let is_made_of = |characters: &str| text.chars().all(|c| characters.contains(c));
     let is_rle = text.contains(['$', '!'])
         && text.contains(['o', 'A'])
         && text.contains(|c: char| c == '$' || c.is_ascii_digit())
-        && is_made_of("0123456789bo.A$!");
+        && is_made_of(text, "0123456789bo.A$!");
     let is_row = |dead, live: &[char], characters| {
-        text.len() > 2 && text.contains(dead) && text.contains(live) && is_made_of(characters)
+        text.len() > 2 && text.contains(dead) && text.contains(live) && is_made_of(text, characters)
     };
     is_rle
         || is_row('.', &['O', 'o', '*', 'X'], ".Oo*X")
         || is_row('0', &['1'], "01 ,;[]")
         || header_format(text).is_some()
-}
-
-/// What an Xlife command says about the lines below it, from the least telling to the most.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub enum XlifeCommand {
-    /// `#R`, `#T` or `#U` with a rule.
-    Rule,
-    /// `#A`, `#R` or `#D`: coordinates.
-    List,
-    /// `#P`: a picture.
-    Picture,
-    /// `#M`: RLE.
-    Runs,
-}
-
-impl XlifeCommand {
-    pub fn of(line: &str) -> Option<XlifeCommand> {
-        let text = paste::trim(line);
-        let (tag, rest) = text.starts_with('#').then(|| split_tag(text))?;
-        let has_offset = || rest.is_empty() || is_pair(rest) && !rest.contains(',');
-        match tag? {
-            'P' => Some(XlifeCommand::Picture),
-            'A' | 'R' | 'D' if has_offset() => Some(XlifeCommand::List),
-            'M' if has_offset() => Some(XlifeCommand::Runs),
-            'R' => Some(XlifeCommand::Rule),
-            'T' if fields(rest).count() == 1 && rest.contains('/') => Some(XlifeCommand::Rule),
-            'U' if fields(rest).count() == 1 => Some(XlifeCommand::Rule),
-            _ => None,
-        }
-    }
-
-    /// As [`XlifeCommand::of`], except that in a file that [`has_descriptions`] a bare `#D` is an empty one.
-    pub fn in_file(line: &str, has_descriptions: bool) -> Option<XlifeCommand> {
-        XlifeCommand::of(line).filter(|_| !has_descriptions || paste::trim(line) != "#D")
-    }
-}
-
-/// Whether `head` uses `#D` for text above its first pair, as Life 1.05 does.
-pub fn has_descriptions(head: &str) -> bool {
-    let mut lines = head
-        .lines()
-        .map(paste::trim)
-        .take_while(|text| !is_pair(text));
-    lines.any(|text| {
-        text.starts_with("#D") && split_tag(text).0.is_some() && XlifeCommand::of(text).is_none()
-    })
-}
-
-/// Whether `text` is a line of dbLife's commands to move the cursor and mark the origin, such as `5k10h@!`.
-pub fn is_dblife_command(text: &str) -> bool {
-    let commands = text.split('!').next().unwrap_or(text);
-    let is_move = |c| matches!(c, 'h' | 'j' | 'k' | 'l');
-    (commands.contains(is_move) || text == "@!")
-        && commands.contains(|c: char| c == '@' || c.is_ascii_digit())
-        && commands
-            .chars()
-            .all(|c| is_move(c) || c == '@' || c.is_ascii_digit())
 }
 
 /// The error for `head`, whose lines from `first_line` on are all comments or prose.
@@ -121,63 +166,11 @@ pub fn no_cells(head: &str, first_line: u64) -> Error {
 }
 
 pub fn no_pattern() -> Error {
-    Error::new(
-        ErrorKind::Parse,
-        "there is no pattern: the input is empty, or only comments and prose",
-    )
+    let cause = "there is no pattern: the input is empty, or only comments and prose";
+    Error::new(ErrorKind::Parse, cause)
 }
 
 #[cold]
 pub fn binary_data() -> Error {
     Error::new(ErrorKind::Parse, "this is binary data, not a pattern")
-}
-
-/// The rule other than Life that the comment or prose `text` seems to state, if there is one.
-pub fn mentioned_rule(text: &str) -> Option<&str> {
-    let is_gap = |c: char| c.is_whitespace() || "=;()[]\"'".contains(c);
-    let mut follows_label = false;
-    for word in text.split(is_gap).filter(|word| !word.is_empty()) {
-        let labelled = strip_prefix_in_any_case(word, "rule:").filter(|rule| !rule.is_empty());
-        let word = labelled
-            .unwrap_or(word)
-            .trim_end_matches(['.', ',', ':', '!']);
-        let has_halves = word.starts_with(['B', 'b', 'S', 's'])
-            && word.contains(|c: char| c.is_ascii_digit())
-            && word[1..].contains(['B', 'b', 'S', 's']);
-        if (has_halves || follows_label && word.len() > 2 || labelled.is_some())
-            && word.parse().is_ok_and(|rule: Rule| rule != Rule::LIFE)
-        {
-            return Some(word);
-        }
-        follows_label = ["rule", "rules", "rulestring"]
-            .iter()
-            .any(|label| label.eq_ignore_ascii_case(word));
-    }
-    None
-}
-
-/// The rule other than Life that `comment` states outright: alone, or after a label such as `Rule:`.
-pub fn stated_rule(comment: &str) -> Option<&str> {
-    let is_gap = |c: char| !c.is_alphanumeric();
-    let text = comment.trim_matches(is_gap);
-    let is_labelled = text.split(is_gap).next().map(Name::of) == Some(Name::Rule);
-    mentioned_rule(comment).filter(|rule| is_labelled || text == rule.trim_matches(is_gap))
-}
-
-/// What the plaintext writer adds, after a `!`, below a comment that states a rule. The reader then
-/// knows that the rule was left out on purpose, and does not warn of it.
-pub const NO_RULE_NOTE: &str = "Plaintext stores no rule, so this file opens as B3/S23.";
-
-/// Whether `rest`, the text after a `#I`, is Xlife's inclusion of another pattern: a name followed
-/// only by integers, at least `min_integers` of them.
-pub fn is_inclusion(rest: &str, min_integers: usize) -> bool {
-    fields(rest).count() > min_integers && fields(rest).skip(1).all(is_integer)
-}
-
-/// The error for an Xlife file that is composed of sub-patterns.
-#[cold]
-pub fn unsupported_xlife(line: u64) -> Error {
-    let cause = "this Xlife file is put together from blocks or other files (#B, #I), which is \
-                 not supported; have Xlife save it as one pattern";
-    Error::new(ErrorKind::Unsupported, cause).at(line, 1)
 }

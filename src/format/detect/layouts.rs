@@ -2,13 +2,17 @@
 //!
 //! To add a layout, add an entry to [`LAYOUTS`]. A test then prints the table for `docs/formats.md`.
 
-use super::headers::{XlifeCommand, has_descriptions, is_dblife_command, is_pbm_header};
-use super::surroundings::{Reading, Start};
+use super::above::Start;
+use super::headers::is_pbm_header;
+use super::reading::Reading;
 use crate::Result;
-use crate::format::io::text::{Line, Text, fields, is_comment, is_pair};
+use crate::format::io::text::{Line, Text, fields, is_any_comment, is_pair};
 use crate::format::kind::Format;
-use crate::format::raster::{self, brackets, rows};
+use crate::format::raster::brackets::{self, Survey};
+use crate::format::raster::style::Rows;
+use crate::format::raster::{self, rows};
 use crate::format::read::parsed::Parsed;
+use crate::format::xlife::{XlifeCommand, has_descriptions};
 use crate::format::{apgcode, dblife, life105, life106, rle};
 
 /// How many rows a layout may look at to say whether it applies.
@@ -28,9 +32,15 @@ pub struct Layout {
     pub read: fn(&mut Text, &mut Reading, &mut Parsed) -> Result<()>,
 }
 
+impl Layout {
+    pub fn format(&self) -> Format {
+        self.formats[0]
+    }
+}
+
 #[derive(Clone, Copy, PartialEq)]
 pub enum Kind {
-    /// It has a mark of its own, so no other layout is tried if it applies.
+    /// It has a mark or headings of its own, so no other layout is tried if it applies.
     Marked,
     /// It lists the live cells.
     List,
@@ -42,89 +52,94 @@ pub enum Kind {
 
 /// The layouts in order of precedence.
 #[rustfmt::skip]
-pub static LAYOUTS: [Layout; 16] = {
+pub static LAYOUTS: [Layout; 17] = {
     use Format::*;
     use Kind::*;
     [
         Layout {
             name: "an apgcode", example: "xq4_456", formats: &[Apgcode], kind: Marked,
-            applies: |sample| apgcode::looks_like(sample.first()),
+            applies: |s| apgcode::looks_like(s.first()),
             read: |text, _, parsed| apgcode::read(text, parsed),
         },
         Layout {
             name: "plain PBM", example: "P1⏎3 3⏎010 001 111", formats: &[Pbm], kind: Marked,
-            applies: |sample| is_pbm_header(sample.first()),
+            applies: |s| is_pbm_header(s.first()),
             read: |text, _, parsed| raster::read_pbm(text, parsed),
         },
         Layout {
             name: "an Xlife list", example: "#D⏎1 0⏎1 1⏎-2 1⏎1 0⏎1 0", formats: &[Life106], kind: Marked,
-            applies: |sample| is_pair(sample.first()) && sample.xlife == Some(XlifeCommand::List),
+            applies: |s| is_pair(s.first()) && s.xlife == Some(XlifeCommand::List),
             read: |text, _, parsed| life105::read(text, parsed),
         },
         Layout {
             name: "Xlife sections", example: "#P 0 0⏎.*⏎..*⏎***", formats: &[Life105], kind: Marked,
-            applies: |sample| life105::starts_section(sample.first(), sample.xlife) && !sample.has_comment("!"),
+            applies: |s| life105::starts_section(s.first(), s.xlife) && !s.has_comment("!"),
             read: |text, _, parsed| life105::read(text, parsed),
         },
         Layout {
             name: "RLE", example: "bo$2bo$3o!", formats: &[Rle], kind: Marked,
-            applies: |sample| rle::has_marks(&sample.rows, sample.has_comment("#CXRLE")),
+            applies: |s| rle::has_marks(&s.lines, s.has_comment("#CXRLE")),
             read: |text, _, parsed| rle::read(text, parsed),
         },
         Layout {
-            name: "a table of coordinates", example: "y,x⏎0,1⏎1,2⏎2,0⏎2,1⏎2,2", formats: &[Life106, Csv], kind: List,
-            applies: |sample| sample.has_named_axes(),
+            name: "a table of coordinates", example: "y,x⏎0,1⏎1,2⏎2,0⏎2,1⏎2,2", formats: &[Life106, Csv], kind: Marked,
+            applies: |s| s.has_named_axes(),
             read: life106::read_table,
         },
         Layout {
             name: "pairs of coordinates", example: "1 0⏎2 1⏎0 2⏎1 2⏎2 2", formats: &[Life106], kind: List,
-            applies: |sample| life106::are_pairs(&sample.rows) && !sample.has_named_axes() && !sample.has_corner(),
+            applies: |s| life106::are_pairs(&s.lines) && !s.has_corner(),
             read: life106::read_pairs,
         },
         Layout {
             name: "coordinates in parentheses", example: "(1,0) (2,1) (0,2) (1,2) (2,2)", formats: &[Life106], kind: List,
-            applies: |sample| sample.brackets.as_ref().is_some_and(|array| array.has_tuples() && array.may_be_coordinates()),
+            applies: |s| s.has_array(|array| array.has_tuples() && array.may_be_coordinates()),
             read: brackets::read_coordinates,
         },
         Layout {
             name: "an array in brackets", example: "[[0,1,0],[0,0,1],[1,1,1]]", formats: &[Json], kind: Symbols,
-            applies: |sample| sample.brackets.as_ref().is_some_and(brackets::Survey::may_be_raster),
+            applies: |s| s.has_array(Survey::may_be_raster),
             read: brackets::read_raster,
         },
         Layout {
             name: "coordinates in brackets", example: "{\"cells\": [[1,0],[2,1],[0,2],[1,2],[2,2]]}", formats: &[Life106, Json], kind: List,
-            applies: |sample| sample.brackets.as_ref().is_some_and(brackets::Survey::may_be_coordinates),
+            applies: |s| s.has_array(Survey::may_be_coordinates),
             read: brackets::read_coordinates,
         },
         Layout {
+            name: "a list of x and a list of y", example: "{\"x\": [1,2,0,1,2], \"y\": [0,1,2,2,2]}", formats: &[Life106, Json], kind: List,
+            applies: |s| s.has_array(Survey::has_columns),
+            read: brackets::read_columns,
+        },
+        Layout {
             name: "RLE with no row ends", example: "3o", formats: &[Rle], kind: List,
-            applies: |sample| rle::has_runs(&sample.rows) && !sample.has_comment("!"),
+            applies: |s| rle::has_runs(&s.lines) && !s.has_comment("!"),
             read: |text, _, parsed| rle::read(text, parsed),
         },
         Layout {
             name: "a picture", example: ".O.⏎..O⏎OOO", formats: &[Plaintext, Csv], kind: Symbols,
-            applies: |sample| sample.format == Some(Plaintext) || rows::may_be_picture(&sample.rows) && sample.brackets.is_none() && !sample.has_named_axes(),
+            applies: |s| s.format == Some(Plaintext) || s.rows.may_be_picture() && s.brackets.is_none(),
             read: rows::read_picture,
         },
         Layout {
             name: "an array of separated values", example: "0,1,0⏎0,0,1⏎1,1,1", formats: &[Csv, Plaintext], kind: Symbols,
-            applies: |sample| rows::may_be_fields(&sample.rows) && !sample.has_named_axes() && !sample.has_row_numbers(),
-            read: rows::read_fields,
+            applies: |s| s.rows.may_be_fields() && !s.has_row_numbers(),
+            read: |text, reading, parsed| rows::read_fields(text, false, reading, parsed),
         },
         Layout {
             name: "an array with numbered rows", example: ",a,b,c⏎0,0,1,0⏎1,0,0,1⏎2,1,1,1", formats: &[Csv, Plaintext], kind: Symbols,
-            applies: |sample| sample.has_row_numbers() && !sample.has_named_axes(),
-            read: rows::read_numbered_fields,
+            applies: |s| s.has_row_numbers(),
+            read: |text, reading, parsed| rows::read_fields(text, true, reading, parsed),
         },
         Layout {
             name: "dbLife", example: ".O⏎2.O⏎3O", formats: &[DbLife], kind: List,
-            applies: |sample| is_dblife_command(sample.first()) || dblife::has_counts(&sample.rows, sample.has_comment("!")),
+            applies: |s| dblife::is_command(s.first()) || dblife::has_counts(&s.lines, s.has_comment("!")),
             read: dblife::read,
         },
         Layout {
             name: "a picture whose cells are two characters wide", example: "..##..⏎....##⏎######", formats: &[Plaintext], kind: WideSymbols,
-            applies: |sample| rows::may_be_wide(&sample.rows) && rows::may_be_picture(&sample.rows),
-            read: rows::read_wide_picture,
+            applies: |s| s.rows.may_be_wide(),
+            read: rows::read_wide,
         },
     ]
 };
@@ -135,73 +150,65 @@ pub struct Sample<'a> {
     /// The text above the start.
     above: &'a str,
     /// The first lines that are neither empty nor comments.
-    rows: Vec<Line<'a>>,
+    lines: Vec<Line<'a>>,
+    /// Those lines as the rows of a raster.
+    rows: Rows<'a>,
     /// The most telling of Xlife's commands above or among the rows.
     xlife: Option<XlifeCommand>,
-    brackets: Option<brackets::Survey>,
+    brackets: Option<Survey>,
     /// The format that the caller named.
     format: Option<Format>,
 }
 
 impl<'a> Sample<'a> {
-    pub fn new(
-        start: &'a Start,
-        above: &'a str,
-        text: &'a Text,
-        format: Option<Format>,
-    ) -> Sample<'a> {
-        let (mut rows, mut xlife) = (Vec::new(), None);
+    pub fn new(start: &'a Start, above: &'a str, text: &'a Text, format: Option<Format>) -> Self {
         let has_descriptions = has_descriptions(above);
-        for line in above.lines() {
-            xlife = xlife.max(XlifeCommand::in_file(line, has_descriptions));
-        }
+        let command = |line| XlifeCommand::in_file(line, has_descriptions);
+        let (mut lines, mut xlife) = (Vec::new(), above.lines().filter_map(command).max());
         for line in text.preview() {
-            xlife = xlife.max(XlifeCommand::in_file(line.text, has_descriptions));
-            if !line.text.is_empty() && !is_comment(line.text) && !line.text.starts_with("//") {
-                rows.push(line);
-            }
-            if rows.len() == SAMPLE_ROWS {
+            xlife = xlife.max(command(line.text));
+            lines.extend((!line.text.is_empty() && !is_any_comment(line.text)).then_some(line));
+            if lines.len() == SAMPLE_ROWS {
                 break;
             }
         }
-        let brackets = brackets::Survey::of(text);
         Sample {
             start,
             above,
-            rows,
+            rows: Rows::of(lines.clone()),
+            lines,
             xlife,
-            brackets,
+            brackets: Survey::of(text),
             format,
         }
     }
 
     fn first(&self) -> &str {
-        self.rows.first().map_or("", |row| row.text)
+        self.lines.first().map_or("", |line| line.text)
     }
 
     fn has_comment(&self, prefix: &str) -> bool {
-        self.above
-            .lines()
-            .any(|line| line.trim_start().starts_with(prefix))
+        (self.above.lines()).any(|line| line.trim_start().starts_with(prefix))
+    }
+
+    /// Whether there is an array in brackets, and it passes `test`.
+    fn has_array(&self, test: fn(&Survey) -> bool) -> bool {
+        self.brackets.as_ref().is_some_and(test)
     }
 
     fn has_named_axes(&self) -> bool {
         // Headings in a comment count only above rows that have columns.
         let has_columns = fields(self.first()).nth(1).is_some();
-        let headings = self
-            .start
-            .headings
-            .as_ref()
-            .filter(|headings| headings.line > 0 || has_columns);
-        self.brackets.is_none() && headings.is_some_and(|headings| headings.name_axes())
+        let headings = self.start.headings.as_ref().filter(|h| h.name_axes());
+        self.brackets.is_none() && headings.is_some_and(|h| h.line.is_some() || has_columns)
     }
 
     fn has_corner(&self) -> bool {
-        (self.start.headings.as_ref()).is_some_and(|headings| headings.has_corner)
+        self.start.headings.as_ref().is_some_and(|h| h.has_corner)
     }
 
     fn has_row_numbers(&self) -> bool {
-        rows::last_row_number(&self.rows) >= Some(if self.has_corner() { 0 } else { 2 })
+        self.rows.last_row_number() >= Some(if self.has_corner() { 0 } else { 2 })
     }
 }
 
@@ -215,7 +222,7 @@ mod tests {
     fn the_manual_shows_the_table() {
         let mut table = String::new();
         for layout in &LAYOUTS {
-            let (name, example, format) = (layout.name, layout.example, layout.formats[0]);
+            let (name, example, format) = (layout.name, layout.example, layout.format());
             table += &format!("| {name} | `{example}` | `{}` |\n", format.short_name());
         }
         assert!(
@@ -241,7 +248,7 @@ mod tests {
             };
             assert_eq!(
                 (loaded.pattern(), loaded.format()),
-                (expected, layout.formats[0]),
+                (expected, layout.format()),
                 "{}",
                 layout.name
             );

@@ -29,8 +29,8 @@ pub enum Name {
 
 #[rustfmt::skip]
 const NAMES: [(Name, &str); 16] = [
-    (Name::X, "x col column posx xpos cellx xcoord"),
-    (Name::Y, "y row posy ypos celly ycoord"),
+    (Name::X, "x xs col column posx xpos cellx xcoord xcoordinate"),
+    (Name::Y, "y ys row posy ypos celly ycoord ycoordinate"),
     (Name::State, "state alive isalive live value status"),
     (Name::Index, "index idx id n no unnamed0"),
     (Name::Width, "width w cols columns ncols numcols gridwidth boardwidth"),

@@ -1,12 +1,13 @@
 //! Collects a raster's cells in row order, and adds them to the parsed pattern 64 at a time.
 
 use crate::format::detect::alphabet::{Alphabet, is_variation_selector};
-use crate::format::detect::sizes::Extent;
+use crate::format::detect::stated::Extent;
 use crate::format::io::text::Line;
 use crate::format::read::parsed::{ITEMS_BETWEEN_POLLS, Parsed, no_pattern};
 use crate::rule::widen;
 use crate::{Cell, Error, ErrorKind, Result};
 
+#[derive(Default)]
 pub struct RasterBuilder {
     corner: (i128, i128),
     /// How many cells the current row has so far.
@@ -26,12 +27,7 @@ impl RasterBuilder {
     pub fn at(corner: Cell) -> RasterBuilder {
         RasterBuilder {
             corner: widen(corner),
-            x: 0,
-            y: 0,
-            bits: 0,
-            width: 0,
-            height: 0,
-            has_short_rows: false,
+            ..RasterBuilder::default()
         }
     }
 
@@ -44,7 +40,7 @@ impl RasterBuilder {
     pub fn below(count: u64) -> RasterBuilder {
         RasterBuilder {
             y: count,
-            ..RasterBuilder::at((0, 0))
+            ..RasterBuilder::default()
         }
     }
 
@@ -100,9 +96,7 @@ impl RasterBuilder {
                 let cell;
                 (cell, rest) = rest.split_at(symbol.len_utf8());
                 if !is_variation_selector(symbol) {
-                    let alive = alphabet
-                        .read(symbol)
-                        .ok_or_else(|| alphabet.refuse(line, cell))?;
+                    let alive = alphabet.read_field(Some(symbol), line, cell)?;
                     self.push(alive, line, parsed)?;
                     if self.x.is_multiple_of(64) {
                         break;

@@ -9,10 +9,9 @@ pub(super) mod brackets;
 mod builder;
 mod pbm;
 pub(super) mod rows;
-mod tokens;
+pub(super) mod style;
 mod write;
 
 pub(super) use builder::{Indent, RasterBuilder};
 pub(super) use pbm::{read as read_pbm, read_raw as read_raw_pbm};
-pub(super) use tokens::{state, whole_number};
 pub(super) use write::write;

@@ -36,9 +36,7 @@ pub fn read(text: &mut Text<'_>, parsed: &mut Parsed) -> Result<()> {
             }
             for (offset, symbol) in word.char_indices() {
                 let digit = &word[offset..offset + symbol.len_utf8()];
-                let alive = alphabet
-                    .read(symbol)
-                    .ok_or_else(|| alphabet.refuse(line, digit))?;
+                let alive = alphabet.read_field(Some(symbol), line, digit)?;
                 if raster.size().1 == height || width == 0 {
                     let cause = format!("there are more pixels than the header's {width}×{height}");
                     return Err(line.error(digit, cause));

@@ -1,6 +1,6 @@
 //! Writes every cell of a rectangle, as plaintext, JSON, CSV or PBM.
 
-use crate::format::detect::headers::{NO_RULE_NOTE, stated_rule};
+use crate::format::detect::mentions::{NO_RULE_NOTE, stated_rule};
 use crate::format::io::output::Output;
 use crate::format::kind::Format;
 use crate::format::write::document::{Document, GOLLY_MAX_LINE_BYTES, Prefixes};

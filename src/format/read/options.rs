@@ -14,8 +14,9 @@ use super::parsed::{MEMORY_ALLOWANCE, Parsed};
 use crate::ErrorKind;
 use crate::base::budget::Budget;
 use crate::cells::quadtree::Quadtree;
+use crate::format::detect::alphabet::LiveSymbol;
 use crate::format::detect::choice::{self, Hints};
-use crate::format::detect::start::{find_header, read_head};
+use crate::format::detect::headers::{find_header, read_head};
 use crate::format::io::gzip;
 use crate::format::io::input::{CHUNK_BYTES, Input};
 use crate::format::io::text::Text;
@@ -363,7 +364,7 @@ impl ReadOptions {
     /// Decompresses the input, detects its format, and runs that format's parser.
     fn parse_input(&self, mut input: Input<'_>, parsed: &mut Parsed) -> Result<Format> {
         let hints = &self.hints;
-        hints.live("")?;
+        LiveSymbol::of(hints.live_symbol.as_deref(), "")?;
         if input.peek()?.starts_with(&gzip::MAGIC) {
             input = gzip::decompress(input, parsed)?;
         }

@@ -8,10 +8,9 @@ use crate::base::budget::{Budget, Halt};
 use crate::base::geometry::Run;
 use crate::cells::Cells;
 use crate::cells::quadtree::Quadtree;
+use crate::format::detect::headers::looks_like_pattern;
 pub use crate::format::detect::headers::no_pattern;
-use crate::format::detect::headers::{
-    NO_RULE_NOTE, looks_like_pattern, mentioned_rule, stated_rule,
-};
+use crate::format::detect::mentions::{NO_RULE_NOTE, mentioned_rule, stated_rule};
 use crate::format::io::input::Poll;
 use crate::format::io::text::{Line, is_directive, outside_plane, split_tag};
 use crate::format::kind::Format;
@@ -98,11 +97,10 @@ impl<'a> Parsed<'a> {
     /// An empty result for trying a layout on a sample. It has no limit on live cells, since that must
     /// not decide the layout.
     pub fn for_trial(&self) -> Parsed<'static> {
-        Parsed::new(
-            self.limits.with_live_cells(u64::MAX),
-            self.chosen_rule,
-            &|_| Ok(()),
-        )
+        let limits = self.limits.with_live_cells(u64::MAX);
+        let mut trial = Parsed::new(limits, self.chosen_rule, &|_| Ok(()));
+        trial.has_walls = self.has_walls;
+        trial
     }
 
     /// Fails if the reading is cancelled. The input polls between chunks, so a parser need only call

@@ -1,11 +1,12 @@
 //! What comes before the cells of an RLE file: `#` lines, and the line `x = 3, y = 3, rule = B3/S23`.
 
-use crate::format::detect::headers::{XlifeCommand, is_rle_header};
+use crate::format::detect::headers::is_rle_header;
 use crate::format::io::text::{
     Line, is_directive, is_separator, split_tag, strip_prefix_in_any_case, value_of,
 };
 use crate::format::read::parsed::Parsed;
 use crate::format::warning::WarningKind;
+use crate::format::xlife::XlifeCommand;
 use crate::rule::States;
 use crate::{Cell, Result, Rule};
 

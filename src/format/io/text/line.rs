@@ -3,7 +3,7 @@
 use std::num::{IntErrorKind, ParseIntError};
 
 use super::paste;
-use super::words::fields;
+use super::words::{fields, unquote, whole_number};
 use crate::{Cell, Error, ErrorKind, Result};
 
 /// `line`, trimmed and without opening fences or tags. Only a pattern's first lines can have those.
@@ -123,6 +123,11 @@ impl<'a> Line<'a> {
                     format!("expected two integers, x and y, but found \"{word:.30}\""),
                 ),
             })
+    }
+
+    /// Reads `field` as one coordinate, which may also be in quotes or have a decimal point.
+    pub fn loose_coordinate(&self, field: &str) -> Result<i64> {
+        whole_number(field).map_or_else(|| self.coordinate(unquote(field)), Ok)
     }
 
     /// Reads `part` as a generation.

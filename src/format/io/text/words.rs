@@ -16,6 +16,32 @@ pub fn is_integer(word: &str) -> bool {
     !digits.is_empty() && digits.bytes().all(|byte| byte.is_ascii_digit())
 }
 
+/// The integer that `field` holds, also in quotes or as `3.0`.
+pub fn whole_number(field: &str) -> Option<i64> {
+    let field = unquote(field);
+    // From 2^53 up, a float may have been rounded.
+    let is_exact = |number: &f64| number.fract() == 0.0 && number.abs() < (1_u64 << 53) as f64;
+    let float = || Some(field.parse().ok().filter(is_exact)? as i64);
+    field.parse().ok().or_else(float)
+}
+
+/// The contents of `text`, if it is exactly one quoted string.
+pub fn unquoted(text: &str) -> Option<&str> {
+    let quote = text.chars().next().filter(|c| matches!(c, '"' | '\''))?;
+    let inside = text[1..].strip_suffix(quote)?;
+    (!inside.contains(quote)).then_some(inside)
+}
+
+/// `text` without its quotes, if it has any.
+pub fn unquote(text: &str) -> &str {
+    unquoted(text).unwrap_or(text)
+}
+
+/// Whether `text` has no character but those in `characters`.
+pub fn is_made_of(text: &str, characters: &str) -> bool {
+    text.chars().all(|c| characters.contains(c))
+}
+
 /// Whether `text` is two integers.
 pub fn is_pair(text: &str) -> bool {
     fields(text).take(3).count() == 2 && fields(text).all(is_integer)
@@ -37,6 +63,11 @@ pub fn is_comment(text: &str) -> bool {
     let is_wordy = |c: char| c.is_alphanumeric() && !matches!(c, 'O' | 'o' | '0');
     text.starts_with('!')
         || text.starts_with('#') && text.contains(is_wordy) && !is_error_code(text)
+}
+
+/// As [`is_comment`], or with `//`, which only input with no header may have.
+pub fn is_any_comment(text: &str) -> bool {
+    is_comment(text) || text.starts_with("//")
 }
 
 /// Whether `text` starts with a spreadsheet's error code, which is a bad value and not a comment.

@@ -3,12 +3,15 @@
 //! An *array* here is the whole of one key's or variable's value, with all the brackets nested in it.
 //! Types and calls, as in `int board[2][2] = {{0, 1}, {1, 1}}` or `np.array([[0, 1]])`, are skipped.
 
-use crate::format::detect::alphabet::{is_cell, is_inked, symbol_of, unquoted};
+use crate::format::detect::alphabet::{is_cell, state};
 use crate::format::detect::names::Name;
-use crate::format::io::text::Line;
+use crate::format::io::text::{Line, whole_number};
 use crate::{Cell, Result};
 
 pub const OPENERS: [char; 3] = ['[', '(', '{'];
+const CLOSERS: [char; 3] = [']', ')', '}'];
+
+const NUMPY_TYPES: [&str; 3] = ["np.int", "np.uint", "np.float"];
 
 /// Far deeper than any pattern's brackets. It bounds the memory for an input of nothing but `[`.
 const MAX_DEPTH: usize = 64;
@@ -78,12 +81,10 @@ impl Tokens {
     }
 
     pub fn read_line<'a>(&mut self, line: Line<'a>, visit: Visit<'a, '_>) -> Result<()> {
-        let mut rest = if self.is_inside() {
-            line.text
-        } else {
-            self.skip_declaration(line.text)
-        };
-        let mut follows_row = !self.is_inside();
+        let (mut rest, mut follows_row) = (line.text, !self.is_inside());
+        if follows_row {
+            rest = self.skip_declaration(rest);
+        }
         loop {
             rest = rest.trim_start_matches(|c: char| c.is_whitespace() || c == ',');
             if rest.is_empty()
@@ -92,7 +93,7 @@ impl Tokens {
             {
                 break;
             }
-            follows_row = rest.starts_with([']', ')', '}']);
+            follows_row = rest.starts_with(CLOSERS);
             rest = self.read_token(line, rest, visit)?;
         }
         let place = self.top().place;
@@ -101,15 +102,12 @@ impl Tokens {
 
     /// Takes `int board[2][2] =` for a key, and returns what follows it and any type such as `[2][2]int`.
     fn skip_declaration<'a>(&mut self, text: &'a str) -> &'a str {
-        let Some((declaration, value)) = text
-            .split_once('=')
-            .filter(|_| text.starts_with(char::is_alphabetic))
-        else {
+        let Some((declaration, value)) = text.split_once('=').filter(|(left, _)| {
+            left.starts_with(char::is_alphabetic)
+                && left.matches(OPENERS).count() == left.matches(CLOSERS).count()
+        }) else {
             return text;
         };
-        if declaration.matches(OPENERS).count() != declaration.matches([']', ')', '}']).count() {
-            return text;
-        }
         let mut names = declaration
             .split(|c: char| !c.is_alphanumeric() && c != '_')
             .map(Name::of);
@@ -123,21 +121,13 @@ impl Tokens {
     }
 
     fn start_key(&mut self, name: Name) {
+        use Name::*;
         self.arrays += 1;
-        let array = self.arrays;
+        let mut member = Place::default();
+        (member.array, member.name) = (self.arrays, name);
         let top = self.top();
-        (top.member, top.has_key) = (
-            Some(Place {
-                array,
-                name,
-                ..Place::default()
-            }),
-            true,
-        );
-        top.is_pattern |= matches!(
-            name,
-            Name::Title | Name::Rule | Name::Width | Name::Grid | Name::Cells | Name::Coordinates
-        );
+        (top.member, top.has_key) = (Some(member), true);
+        top.is_pattern |= matches!(name, Title | Rule | Width | Grid | Cells | Coordinates);
     }
 
     /// Reads the token at the start of `text`, and returns what follows it.
@@ -165,9 +155,7 @@ impl Tokens {
             }
             // numpy prints the numbers in a list as `np.int64(1)`.
             _ if rest.starts_with('(')
-                && ["np.int", "np.uint", "np.float"]
-                    .iter()
-                    .any(|name| token.starts_with(name)) =>
+                && NUMPY_TYPES.iter().any(|name| token.starts_with(name)) =>
             {
                 (token, rest) = rest[1..].split_once(')').unwrap_or((&rest[1..], ""));
                 self.read_value(token, visit)?;
@@ -210,70 +198,37 @@ impl Tokens {
         // An object that is a key's own value, such as `"origin": {"x": 1, "y": 2}`, is not in a list.
         let is_listed = frame.place.level > 1
             || !self.is_inside() && matches!(frame.fields, [Some(_), Some(_), _]);
-        match frame.fields {
-            _ if frame.member.is_none() => visit(
-                Event::Close {
-                    is_empty: !frame.has_content,
-                },
-                frame.place,
-                token,
-            ),
+        let event = match frame.fields {
+            _ if frame.member.is_none() => Event::Close {
+                is_empty: !frame.has_content,
+            },
             [x, y, state] if x.or(y).is_some() && is_listed && !frame.is_pattern => {
                 let is_alive = state.unwrap_or(Some(1)).map(|state| state == 1);
-                visit(
-                    Event::Object(x.flatten().zip(y.flatten()).zip(is_alive)),
-                    frame.place,
-                    token,
-                )
+                Event::Object(x.flatten().zip(y.flatten()).zip(is_alive))
             }
-            _ => Ok(()),
-        }
+            _ => return Ok(()),
+        };
+        visit(event, frame.place, token)
     }
 
     fn read_value<'a>(&mut self, token: &'a str, visit: Visit<'a, '_>) -> Result<()> {
         let is_inside = self.is_inside();
         let top = self.top();
         top.has_content = true;
-        let Some(Place { name, .. }) = top.member.filter(|_| std::mem::take(&mut top.has_key))
-        else {
-            return visit(
-                if is_inside {
-                    Event::Value
-                } else {
-                    Event::Stray
-                },
-                top.place,
-                token,
-            );
+        let key = top.member.filter(|_| std::mem::take(&mut top.has_key));
+        let event = match key.map(|key| key.name) {
+            Some(name) => Event::Property(name),
+            None if is_inside => Event::Value,
+            None => Event::Stray,
         };
-        match name {
-            Name::X | Name::Y => {
-                top.fields[usize::from(name == Name::Y)] = Some(whole_number(token))
-            }
-            Name::State => top.fields[2] = Some(state(token).map(i64::from)),
+        match event {
+            Event::Property(Name::X) => top.fields[0] = Some(whole_number(token)),
+            Event::Property(Name::Y) => top.fields[1] = Some(whole_number(token)),
+            Event::Property(Name::State) => top.fields[2] = Some(state(token).map(i64::from)),
             _ => {}
         }
-        visit(Event::Property(name), top.place, token)
+        visit(event, top.place, token)
     }
-}
-
-/// The integer that `field` holds, also in quotes or as `3.0`.
-pub fn whole_number(field: &str) -> Option<i64> {
-    let field = unquoted(field).unwrap_or(field);
-    // From 2^53 up, a float may have been rounded.
-    let is_exact = |number: &f64| number.fract() == 0.0 && number.abs() < (1_u64 << 53) as f64;
-    field.parse().ok().or_else(|| {
-        field
-            .parse()
-            .ok()
-            .filter(is_exact)
-            .map(|number| number as i64)
-    })
-}
-
-/// Whether the value of a state means alive, or `None` if it means neither state.
-pub fn state(field: &str) -> Option<bool> {
-    symbol_of(field).filter(|_| is_cell(field)).map(is_inked)
 }
 
 /// Whether `text`, which follows a `#` among values, starts with a word and so is a comment.
@@ -286,10 +241,7 @@ fn starts_with_word(text: &str) -> bool {
 fn token_length(text: &str) -> usize {
     let is_mark = |c| matches!(c, '[' | '(' | '{' | ']' | ')' | '}' | ';' | ',' | ':' | '=');
     let string = || {
-        let quote = text
-            .bytes()
-            .next()
-            .filter(|byte| matches!(byte, b'"' | b'\''))?;
+        let quote = text.bytes().next().filter(|byte| b"\"'".contains(byte))?;
         let mut is_escaped = false;
         let end = text[1..].bytes().position(|byte| {
             let is_end = byte == quote && !is_escaped;
