@@ -2,16 +2,13 @@
 //! plain dense loop.
 
 mod common;
-#[path = "common/dense.rs"]
-mod dense;
 
 use std::hint::black_box;
 
 use criterion::{Criterion, Throughput, criterion_group, criterion_main};
-use sparse_life::{Board, Engine, Rect, Simulation, Threads};
+use sparse_life::{Bitboard, Board, Engine, Rect, Simulation, Threads};
 
 use common::{bench_changing, soup, under};
-use dense::DenseTorus;
 
 /// Life, a B/S rule, and two rules that are close to one.
 const NEAR_COUNTS: [&str; 4] = ["B3/S23", "B36/S23", "B3/S2-i34q", "B2-a/S12"];
@@ -64,27 +61,21 @@ fn frames(c: &mut Criterion) {
     }
 }
 
-/// The dense loop has no margins, no neighbours to gather and nothing to wake, so it is the limit
-/// for a fresh soup.
+/// A `Bitboard` is a plain dense loop over a fixed array, on the tiles' own gates. It has no margins,
+/// no neighbours to gather and nothing to wake, so it is the limit for a fresh soup.
 fn dense_limit(c: &mut Criterion) {
     const GENERATIONS: u64 = 200;
     let mut group = c.benchmark_group("cell generations of a fresh soup");
 
-    let mut board = soup(512);
-    board.retain(|(x, _)| x < 64);
-    let mut board = under("B3/S23:T64,512", &board);
-    let start = DenseTorus::of(&board);
-    let mut stepped = start.clone();
-    stepped.advance(GENERATIONS);
-    board.advance(GENERATIONS).unwrap();
-    assert!(stepped == DenseTorus::of(&board));
-    group.throughput(Throughput::Elements(64 * 512 * GENERATIONS));
-    bench_changing(
-        &mut group,
-        "dense loop",
-        || start.clone(),
-        |torus| torus.advance(GENERATIONS),
-    );
+    let start = Bitboard::from_iter(soup(64).iter());
+    group.throughput(Throughput::Elements(64 * 64 * GENERATIONS));
+    group.bench_function("dense loop", |b| {
+        b.iter(|| {
+            let mut torus = black_box(start);
+            torus.advance(GENERATIONS);
+            torus
+        })
+    });
 
     for side in [1024, 3000] {
         let start = on_tiles(&soup(side));
