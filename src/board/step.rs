@@ -29,9 +29,9 @@ impl Board {
     /// Gives every cell that has a tally its next state. The others have no live cell near them,
     /// and stay dead.
     fn apply_rule(&mut self) {
-        let mut births = Vec::new();
+        let (table, mut births) = (self.rule.table(), Vec::new());
         for &(cell, around) in self.neighbours.iter() {
-            if self.rule.table().lives(around) == around.centre_is_alive() {
+            if table.lives(around) == around.centre_is_alive() {
                 continue;
             } else if around.centre_is_alive() {
                 self.cells.remove(&cell);
@@ -110,6 +110,7 @@ impl Board {
 
 /// Adds each live cell to the tallies of the nine cells that can see it. Cells on the border of the
 /// grid or of the plane are returned instead.
+#[inline(always)]
 fn count_neighbours<'a>(
     cells: impl Iterator<Item = &'a Cell>,
     rule: &Rule,

@@ -48,15 +48,15 @@ impl Tallies {
     #[inline(always)]
     fn entry(&mut self, cell: Cell, hash: u64) -> &mut Neighbourhood {
         let salt = &self.salt;
-        let entry = self.table.entry(
-            hash,
-            |entry| entry.0 == cell,
-            |entry| salt.hash_one(entry.0),
-        );
-        &mut entry
-            .or_insert((cell, Neighbourhood::default()))
-            .into_mut()
-            .1
+        // Most cells have a tally already. Looking first spares them the search for a free bucket.
+        match self.table.find_entry(hash, |entry| entry.0 == cell) {
+            Ok(entry) => &mut entry.into_mut().1,
+            Err(absent) => {
+                let (entry, table) = ((cell, Neighbourhood::default()), absent.into_table());
+                let entry = table.insert_unique(hash, entry, |entry| salt.hash_one(entry.0));
+                &mut entry.into_mut().1
+            }
+        }
     }
 
     #[inline]
