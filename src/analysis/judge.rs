@@ -169,10 +169,11 @@ impl Judge<'_, '_> {
         }
     }
 
-    /// The verdict on a pattern whose `growth` was proven at `generation`.
+    /// The verdict on a pattern whose `growth` was proven by the attempt at `generation`.
     #[inline(never)]
     fn growing(&mut self, growth: Growth, generation: u64) -> Result<Analysis> {
         let Given { cells, offset, .. } = *self.pattern;
+        let generation = generation.saturating_add(growth.delay);
         let sources = locate_sources(self.runner, cells, &growth.sources, generation, offset)?;
         let debris = Census::of(&growth.debris);
         let details = Details::of_debris(self.runner, growth.debris, generation, offset);

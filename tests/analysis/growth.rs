@@ -184,6 +184,32 @@ fn like_sources_half_a_period_apart_are_not_mistaken_for_each_other() {
 }
 
 #[test]
+fn a_puffer_is_proven_though_it_is_only_ships_in_flight_for_most_of_its_period() {
+    // Jason Summers's 2c/5 puffer 1.
+    let puffer = rle(
+        "15bo13bo52bo13bo$14bobo11bobo50bobo11bobo$13b2ob2o9b2ob2o48b2ob2o9b2ob2o$13b2o3bo7bo3b2o48b2\
+        o3bo7bo3b2o$14bob4o5b4obo50bob4o5b4obo$14b2o3bo5bo3b2o50b2o3bo5bo3b2o$18b3o3b3o58b3o3b3o$15b\
+        2o2bo5bo2b2o52b2o2bo5bo2b2o$15b4o2b3o2b4o52b4o2b3o2b4o$15bobo3b3o3bobo52bobo3b3o3bobo$13b3o2\
+        bo7bo2b3o48b3o2bo7bo2b3o$18bo2bobo2bo58bo2bobo2bo$20bo3bo62bo3bo$13b2o15b2o48b2o15b2o$18b2o2\
+        bo2b2o58b2o2bo2b2o$21b3o64b3o6$87bo$86b3o$86bob2o$87b3o$87b2o4$4bo5bo90bo5bo$3b3o3b3o88b3o3b\
+        3o$2bo2bo3bo2bo86bo2bo3bo2bo$b3o7b3o84b3o7b3o$2bobo5bobo86bobo5bobo$4b2o3b2o90b2o3b2o$o4bo3b\
+        o4bo82bo4bo3bo4bo$5bo3bo92bo3bo$2o3bo3bo3b2o82b2o3bo3bo3b2o$2bo2bo3bo2bo86bo2bo3bo2bo$4bo5bo\
+        90bo5bo25$43bo5bo12bo5bo$42bobo3bobo10bobo3bobo$41b2ob2ob2ob2o8b2ob2ob2ob2o$41bo2bo3bo2bo8bo\
+        2bo3bo2bo$39b2ob2o5b2ob2o4b2ob2o5b2ob2o$40b2o9b2o6b2o9b2o$41b2o7b2o8b2o7b2o$42bo7bo10bo7bo$3\
+        9b2o11b2o4b2o11b2o$40b3o7b3o6b3o7b3o$43bobobobo12bobobobo!",
+    );
+    // The glider shows whether the debris is given at the generation of the proof.
+    let puffer = puffer | placed("glider", (100_000, 0));
+    for limit in [33_000, 40_000] {
+        let analysis = puffer.analyze(limit).unwrap();
+        assert_eq!(summary(&analysis), (Kind::Puffer, Some(10_150)), "{limit}");
+        let debris = analysis.objects().unwrap().iter().flat_map(Object::cells);
+        let proven = puffer.advanced(analysis.proven_at().unwrap()).unwrap();
+        assert!(proven.is_superset(&Board::from_iter(debris)));
+    }
+}
+
+#[test]
 fn streams_that_will_cross_are_unknown() {
     let mirrored = gun().transformed(Transform::FlipX).unwrap();
     let board = gun() | mirrored.translated((1_000_000, 0)).unwrap();

@@ -23,6 +23,8 @@ pub(in crate::analysis) struct Growth {
     pub sources: Vec<ProvenSource>,
     /// The objects that are neither part of a source nor its regular output.
     pub debris: Vec<Object>,
+    /// The generations from the attempt to the proof, which may wait for a source to be reacting.
+    pub delay: u64,
 }
 
 impl Growth {
@@ -38,7 +40,11 @@ impl Growth {
             free.mark_trail(runner, &source.part.output, source.stride(), &mut is_debris)?;
         }
         let debris = free.select(&flagged(&is_debris));
-        Ok(Growth { sources, debris })
+        Ok(Growth {
+            sources,
+            debris,
+            delay: 0,
+        })
     }
 
     pub(super) fn append(&mut self, mut other: Growth) {

@@ -30,6 +30,9 @@ const MAX_COORDINATE: i64 = (1 << 62) - (1 << 48);
 /// The generations between two samples of the population. The tiles step two generations at a time,
 /// and twice an odd period works as well for the proof.
 const SAMPLE_INTERVAL: u64 = 2;
+/// A multiple of the periods of the common ships and oscillators. A pattern whose population is the same
+/// after this long is taken to be between reactions.
+const QUIET_INTERVAL: u64 = 60;
 /// Fewer samples than this could look periodic by chance.
 const MIN_SAMPLES: usize = 48;
 /// Sampling stops after counting this many cells in total, which takes about a second.
@@ -53,8 +56,10 @@ pub(in crate::analysis) fn prove_growth(
     let cells = runner.list(simulation.cells())?;
     let guess = population_period(runner, &cells, max_period)?;
     let periods = Periods { guess, max_period };
+    let delay = time_to_reaction(runner, &cells, guess)?;
+    let cells = runner.list_after(&cells, delay)?;
     if let Some(growth) = if_proven(prove_cores(runner, catalogue, cells, &[], periods))? {
-        return Ok(growth.sorted());
+        return Ok(Growth { delay, ..growth }.sorted());
     }
     let mut last_count = 0;
     for gap in WICK_GAPS {
@@ -79,6 +84,19 @@ pub(in crate::analysis) fn prove_growth(
         }
     }
     Err(GiveUp::Unproven)
+}
+
+/// The generations until some of `cells`, which grow in every `period`, are reacting. Between two
+/// reactions a source may consist only of ships in flight, and then has no core.
+fn time_to_reaction(runner: &mut Runner, cells: &[Cell], period: u64) -> Attempt<u64> {
+    let mut simulation = runner.start_large(cells)?;
+    for delay in (QUIET_INTERVAL..period).step_by(QUIET_INTERVAL as usize) {
+        runner.advance_to(&mut simulation, delay)?;
+        if simulation.population() != cells.len() as u128 {
+            return Ok(if delay == QUIET_INTERVAL { 0 } else { delay });
+        }
+    }
+    Ok(0)
 }
 
 /// The periods that a pattern may have.
