@@ -55,6 +55,15 @@ fn direction_lane_and_timing_mean_what_the_manual_says() {
 }
 
 #[test]
+fn a_glider_is_not_rewound_out_of_its_grid() {
+    let mut board = picture(".O. ..O OOO");
+    board.set_rule("B3/S23:T64,64".parse().unwrap()).unwrap();
+    assert_eq!(board.with_gliders_rewound(40).unwrap().population(), 5);
+    let error = board.with_gliders_rewound(1000).unwrap_err();
+    assert_eq!(error.kind(), ErrorKind::OutsideGrid);
+}
+
+#[test]
 fn a_glider_past_the_edge_is_an_error() {
     let corner = picture(".O. ..O OOO").translated((i64::MAX - 2, i64::MAX - 2));
     let last = corner.unwrap().gliders()[0];

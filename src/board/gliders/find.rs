@@ -43,7 +43,7 @@ impl Board {
     /// ```
     ///
     /// # Errors
-    /// If a glider would be past the edge of the `i64` plane.
+    /// If a glider would be past the edge of the `i64` plane, or outside a bounded rule's grid.
     #[inline] // Only the crates that call it compile it.
     pub fn with_gliders_rewound(&self, generations: u64) -> Result<Board> {
         let (gliders, mut board) = (self.gliders(), self.clone());
@@ -53,6 +53,7 @@ impl Board {
         for glider in gliders {
             board.extend(glider.rewound(generations)?.cells());
         }
+        self.rule().topology().check_cells(board.iter())?;
         Ok(board)
     }
 }

@@ -15,7 +15,6 @@ pub(crate) const PHASES: [(Position, [u32; 3]); 4] = [
 
 /// Where a [`Glider`] is heading. North is up, towards smaller y.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-#[non_exhaustive]
 pub enum Direction {
     /// Right and down.
     SouthEast,
