@@ -18,7 +18,8 @@ use crate::{Board, ByteSize, Cell, Error, ErrorKind, Limits, Progress, Rect, Res
 pub enum Outcome {
     /// A predecessor, which has been checked by running it forward.
     Found(Board),
-    /// The target's rectangle, with its dead cells, cannot arise, whatever surrounds it.
+    /// The target's rectangle, with its dead cells, cannot arise, whatever surrounds it. On a grid,
+    /// that holds only for its place on that grid.
     Orphan,
     /// The rectangle is no orphan, but there is no predecessor within the margin and the maximum
     /// population, apart from those that were found before.
@@ -288,6 +289,10 @@ impl Reverser {
                 return Ok(Outcome::Found(predecessor));
             } else if formula.solver.is_exhausted() {
                 (self.state.predecessors, self.state.is_exhausted) = (None, true);
+                // Nothing surrounds a whole grid, so the second formula would be the same.
+                if self.question.target.rule().grid() == Some(self.question.rect()) {
+                    self.state.is_orphan.get_or_insert(true);
+                }
             }
         }
         Ok(match self.decide_orphan(budget)? {

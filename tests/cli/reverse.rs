@@ -59,6 +59,29 @@ fn the_dead_cells_of_the_input_count_towards_an_orphan() {
 }
 
 #[test]
+fn an_outcome_on_a_grid_claims_no_more_and_no_less_than_was_proven() {
+    for (words, cell, claim) in [
+        (
+            "--margin 100",
+            "x=1,y=1,rule=B3/S23:T3,3\no!",
+            "no pattern on this grid",
+        ),
+        (
+            "--margin 0",
+            "x=1,y=1,rule=B3/S23:T9,9\no!",
+            "a larger --margin",
+        ),
+        ("--bounded", "x=2,y=2\no!", "in its place on this grid"),
+    ] {
+        let (text, _) = outputs(
+            sparse_life(&format!("reverse - {words}")).write_stdin(cell),
+            0,
+        );
+        assert!(text.contains(claim), "{text}");
+    }
+}
+
+#[test]
 fn wrong_usage_and_a_problem_too_large_are_told_apart() {
     for words in ["-g -1", "--margin x", "--timeout -1", "--json -o -"] {
         outputs(&mut sparse_life(&format!("reverse block {words}")), 2);

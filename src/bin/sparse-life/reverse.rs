@@ -66,7 +66,7 @@ pub fn main(args: ReverseArgs) -> CliResult {
     let mut watcher = Watcher::start("conflicts");
     let outcome = reverser.find_with(|progress| watcher.watch(progress))?;
     drop(watcher);
-    let report = ReverseReport::new(&outcome, &args, reverser.margin(), start.elapsed());
+    let report = ReverseReport::new(&outcome, &args, &opened, reverser.margin(), start.elapsed());
 
     if let Outcome::Found(predecessor) = &outcome {
         let result = args.result(predecessor, opened);
@@ -88,9 +88,8 @@ impl ReverseArgs {
     /// Refuses a problem that is too large before its cells are listed, which could itself pass the
     /// cap. The size depends only on the rectangle, and is checked before the first poll.
     fn check_size(&self, opened: &Opened) -> CliResult {
-        let parts = [opened.rect, opened.pattern.bounds()].into_iter().flatten();
         let empty = Board::with_rule(opened.pattern.rule());
-        let mut reverser = self.reverser(&empty, parts.reduce(Rect::union));
+        let mut reverser = self.reverser(&empty, rect_of(opened));
         match reverser.find_with(|_| ControlFlow::Break(())) {
             Err(error) if error.kind() == ErrorKind::OutOfMemory => Err(error.into()),
             _ => Ok(()),
@@ -145,6 +144,47 @@ struct ReverseReport<'a> {
     rle: Option<String>,
     #[serde(skip)]
     is_saved: bool,
+    #[serde(skip)]
+    extent: Extent,
+}
+
+/// Where the search took place.
+#[derive(Clone, Copy, PartialEq)]
+enum Extent {
+    Plane,
+    PartOfGrid,
+    WholeGrid,
+}
+
+impl Extent {
+    /// A margin that reaches all of a grid only across its seams counts as reaching a part.
+    fn of(target: &Opened, margin: u64) -> Extent {
+        let Some(grid) = target.pattern.rule().grid() else {
+            return Extent::Plane;
+        };
+        let covers = |rect: Rect| {
+            let ((left, top), (right, bottom)) = (rect.min(), rect.max());
+            let min = (
+                left.saturating_sub_unsigned(margin),
+                top.saturating_sub_unsigned(margin),
+            );
+            let max = (
+                right.saturating_add_unsigned(margin),
+                bottom.saturating_add_unsigned(margin),
+            );
+            Rect::new(min, max).intersection(grid) == Some(grid)
+        };
+        match rect_of(target).is_some_and(covers) {
+            true => Extent::WholeGrid,
+            false => Extent::PartOfGrid,
+        }
+    }
+}
+
+/// The input's own rectangle, with all its cells.
+fn rect_of(target: &Opened) -> Option<Rect> {
+    let parts = [target.rect, target.pattern.bounds()];
+    parts.into_iter().flatten().reduce(Rect::union)
 }
 
 fn as_text<S: serde::Serializer>(outcome: &Outcome, serializer: S) -> Result<S::Ok, S::Error> {
@@ -152,7 +192,13 @@ fn as_text<S: serde::Serializer>(outcome: &Outcome, serializer: S) -> Result<S::
 }
 
 impl<'a> ReverseReport<'a> {
-    fn new(outcome: &'a Outcome, args: &ReverseArgs, margin: u64, time: Duration) -> Self {
+    fn new(
+        outcome: &'a Outcome,
+        args: &ReverseArgs,
+        target: &Opened,
+        margin: u64,
+        time: Duration,
+    ) -> Self {
         let predecessor = match outcome {
             Outcome::Found(predecessor) => Some(predecessor),
             _ => None,
@@ -165,6 +211,7 @@ impl<'a> ReverseReport<'a> {
             population: predecessor.map(Board::population),
             bounds: predecessor.and_then(Board::bounds).map(summary::corners),
             rle: predecessor.and_then(|board| board.to_rle().ok()),
+            extent: Extent::of(target, margin),
             is_saved: args.destination.file().is_some(),
         }
     }
@@ -173,8 +220,15 @@ impl<'a> ReverseReport<'a> {
         let time = counted(self.generations, "generation");
         match self.outcome {
             Outcome::Found(_) => format!("it becomes the input after {time}"),
+            Outcome::Orphan if self.extent != Extent::Plane => {
+                format!("the input's rectangle cannot arise after {time} in its place on this grid")
+            }
             Outcome::Orphan => {
                 format!("the input's rectangle cannot arise after {time}, whatever surrounds it")
+            }
+            Outcome::NoneWithinMargin if self.extent == Extent::WholeGrid => {
+                "no pattern on this grid becomes it, though its rectangle can arise among other cells"
+                    .into()
             }
             Outcome::NoneWithinMargin => {
                 "the rectangle can arise among other cells; a larger --margin may help".into()
