@@ -273,6 +273,19 @@ mod in_a_terminal {
     }
 
     #[test]
+    fn a_save_says_that_it_left_hidden_marks_out() {
+        let folder = tempfile::tempdir().unwrap();
+        let marked = "x = 3, y = 1, rule = LifeHistory\nACA!";
+        std::fs::write(folder.path().join("a.rle"), marked).unwrap();
+        let mut player = Player::start_with("play a.rle --history --paused", |command| {
+            command.current_dir(&folder);
+        });
+        player.expect("pop 3");
+        player.press("es");
+        player.expect("hidden marks were left out");
+    }
+
+    #[test]
     fn escape_closes_the_help_before_it_quits() {
         let mut player = paused_glider();
         player.press("?");

@@ -164,8 +164,13 @@ impl Player {
         let saved = self
             .saver
             .save(&self.session.pattern, &mut || self.screen.poll_interrupt());
-        self.controls
-            .set_notice(saved.unwrap_or_else(|failure| format!("not saved: {failure}")));
+        self.controls.set_notice(match saved {
+            Ok(notice) if self.session.has_hidden_marks() => {
+                format!("the hidden marks were left out, and e shows them; {notice}")
+            }
+            Ok(notice) => notice,
+            Err(failure) => format!("not saved: {failure}"),
+        });
         Ok(())
     }
 

@@ -70,6 +70,10 @@ impl Session {
         };
     }
 
+    pub fn has_hidden_marks(&self) -> bool {
+        self.hidden_marks.is_some()
+    }
+
     /// As [`UndoLog::rewind`]. Going back to before the history was switched on switches it off,
     /// since those generations may be far too many to visit one by one.
     pub fn rewind(&mut self, target: u64) -> Option<u64> {
