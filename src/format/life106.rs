@@ -40,7 +40,8 @@ pub(super) fn are_pairs(rows: &[Line]) -> bool {
     let is_beyond_array =
         |row: &Line| loose_pair(*row).is_some_and(|(x, y)| !matches!((x, y), (0 | 1, 0 | 1)));
     rows.first().is_some_and(|&row| {
-        is_pair(row.text) || loose_pair(row).is_some() && rows.iter().any(is_beyond_array)
+        is_pair(without_comment(row.text))
+            || loose_pair(row).is_some() && rows.iter().any(is_beyond_array)
     }) && !(rows.iter().all(is_ones) && rows.iter().any(has_gap))
 }
 
@@ -58,14 +59,36 @@ pub(super) fn read_pairs(
     parsed: &mut Parsed,
 ) -> Result<()> {
     let is_loose = (text.preview().next()).is_some_and(|first| !is_pair(first.text));
+    let (mut is_transposed, mut negatives, mut last) = (None, 0_u64, (0, (0, 0)));
     reading.for_each_row(text, HashLines::AreComments, parsed, &mut |line, parsed| {
         if line.text.chars().all(is_separator) {
             return Ok(());
         }
         let loose = is_loose.then(|| loose_pair(line)).flatten();
-        let cell = loose.map_or_else(|| line.cell(line.text), Ok)?;
-        add_cell(line, (0, 0), cell, parsed)
-    })
+        let (x, y) = loose.map_or_else(|| line.cell(without_comment(line.text)), Ok)?;
+        (negatives, last) = (negatives + u64::from(x.min(y) < 0), (line.number, (x, y)));
+        let mut comments = parsed.metadata.comments.iter();
+        match is_transposed.get_or_insert_with(|| comments.any(|text| ends_with_y_and_x(text))) {
+            true => add_cell(line, (0, 0), (y, x), parsed),
+            false => add_cell(line, (0, 0), (x, y), parsed),
+        }
+    })?;
+    if let (1, (line, (-1, -1)), 2..) = (negatives, last, parsed.runs.count()) {
+        let cause = "this was read as a cell, but may only mark the end of the list";
+        parsed.warn(WarningKind::Ambiguous, line, cause);
+    }
+    Ok(())
+}
+
+fn without_comment(text: &str) -> &str {
+    let comment = text.split_once(" #").or(text.split_once(" //"));
+    comment.map_or(text, |(before, _)| before.trim_end())
+}
+
+/// Whether `comment` ends by putting the row first, as `each line is (row, col)` does.
+fn ends_with_y_and_x(comment: &str) -> bool {
+    let words = comment.rsplit(is_separator).filter(|word| !word.is_empty());
+    words.take(2).map(Name::of).eq([Name::X, Name::Y])
 }
 
 /// Reads a table whose headings say which columns are x, y and any state.

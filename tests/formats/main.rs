@@ -19,6 +19,7 @@ mod properties;
 mod released;
 mod rle;
 mod saving;
+mod statements;
 mod text;
 mod watching;
 

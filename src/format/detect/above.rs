@@ -8,6 +8,7 @@
 use super::alphabet::is_prose;
 use super::headers::is_pbm_header;
 use super::headings::Headings;
+use super::mentions::mentioned_rule;
 use super::stated::{Stated, bare_numbers};
 use crate::Result;
 use crate::format::io::text::{
@@ -148,7 +149,11 @@ impl Scan {
             Kind::Numbers(numbers)
         } else if text.starts_with('{') || count(&['[', '{']) > count(&[']', '}']) {
             Kind::Cells
-        } else if is_plain_assignment(text) || !text.contains('=') && is_prose(text, live) {
+        } else if is_plain_assignment(text)
+            || !text.contains('=') && is_prose(text, live)
+            || is_date_or_time(text)
+            || !text.contains(['=', '[']) && mentioned_rule(text).is_some()
+        {
             Kind::Title
         } else {
             Kind::Cells
@@ -269,4 +274,12 @@ fn is_plain_assignment(text: &str) -> bool {
         && text.matches('=').count() == 1
         && !text.ends_with('=')
         && !text.contains(['[', '(', '{'])
+}
+
+/// Whether `text` starts like `2024-01-05` or `12:30:01`.
+fn is_date_or_time(text: &str) -> bool {
+    let word = text.split([' ', 'T']).next().unwrap_or(text);
+    let is_number = |part: &str| !part.is_empty() && is_made_of(part, "0123456789");
+    let has_three_numbers = |mark| word.split(mark).map(is_number).eq([true; 3]);
+    "-/:.".chars().any(has_three_numbers) && !is_made_of(word, "01-.")
 }

@@ -160,11 +160,13 @@ impl Trials<'_> {
             }
         };
         let has_numbered_columns = start.headings.as_ref().is_some_and(|h| h.are_numbers);
+        // Any more lines of numbers are cells themselves. A picture cannot be mistaken for them.
+        let max_rows_of_numbers = 1 + usize::from(layout.format() == Format::Plaintext);
         suits_symbols
             && self
                 .format
                 .is_none_or(|format| layout.formats.contains(&format))
-            && (start.stated.rows_of_numbers < 2 || layout.format() == Format::Plaintext)
+            && start.stated.rows_of_numbers <= max_rows_of_numbers
             && (!has_numbered_columns || layout.format() == Format::Csv)
     }
 
@@ -224,7 +226,8 @@ impl Trials<'_> {
             evidence,
             precedence: candidate.precedence,
         };
-        Ok((unexplained_numbers == 0 || !candidate.may_skip_row()).then_some(rank))
+        let is_explained = unexplained_numbers == 0 || found.evidence == Evidence::Exact;
+        Ok((is_explained || !candidate.may_skip_row()).then_some(rank))
     }
 }
 

@@ -29,16 +29,16 @@ pub enum Name {
 
 #[rustfmt::skip]
 const NAMES: [(Name, &str); 16] = [
-    (Name::X, "x xs col column posx xpos cellx xcoord xcoordinate"),
-    (Name::Y, "y ys row posy ypos celly ycoord ycoordinate"),
+    (Name::X, "x xs c col column posx xpos cellx xcoord xcoordinate"),
+    (Name::Y, "y ys r row posy ypos celly ycoord ycoordinate"),
     (Name::State, "state alive isalive live value status"),
     (Name::Index, "index idx id n no unnamed0"),
     (Name::Width, "width w cols columns ncols numcols gridwidth boardwidth"),
     (Name::Height, "height h rows nrows numrows gridheight boardheight"),
     (Name::Size, "size dimensions gridsize boardsize"),
     (Name::Rule, "rule rules rulestring ruleset"),
-    (Name::Birth, "birth births born"),
-    (Name::Survival, "survival survive survives"),
+    (Name::Birth, "b birth births born"),
+    (Name::Survival, "s survival survive survives"),
     (Name::Title, "name title"),
     (Name::Author, "author"),
     (Name::Comment, "description comment"),

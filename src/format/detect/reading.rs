@@ -79,6 +79,7 @@ impl Reading<'_> {
                 life105::read_hash_line(line, parsed)?;
             } else if is_above || is_comment(text) {
                 parsed.add_hash_comment(line);
+                parsed.look_for_rule(line);
             } else if has_note {
                 start.unexplained += u64::from(!text.is_empty());
                 parsed.look_for_rule(line);

@@ -126,10 +126,10 @@ impl Stated {
         let (key, rest) = text.split_at(text.find(is_gap).unwrap_or(text.len()));
         let (mut name, value) = (Name::of(key), rest.trim_start_matches(is_gap));
         let is_assigned = rest.trim_start().starts_with([':', '=']);
-        if !key.starts_with(char::is_alphabetic) || text.contains(['[', '{']) {
-            return Ok(false);
-        } else if text.contains('/') && text.parse::<Rule>().is_ok() {
+        if text.contains('/') && text.len() > 1 && text.parse::<Rule>().is_ok() {
             return self.set(Name::Rule, line, text, parsed);
+        } else if !key.starts_with(char::is_alphabetic) || text.contains(['[', '{']) {
+            return Ok(false);
         } else if !matches!(name, Name::Width | Name::Height | Name::Size) {
             let has_value = is_assigned || name == Name::Rule && value.contains('/');
             // `sep=;` tells a spreadsheet the separator.
@@ -238,15 +238,22 @@ impl Stated {
 
     fn confirm_list(&self, parsed: &Parsed, has_count: bool) -> (Evidence, Option<Size>) {
         let cells = &parsed.runs;
+        // A size that does not hold the cells may still be one, if they are centred or transposed.
+        let misfit = match self.numbers[..] {
+            [x, y] if x.on_line == 2 && is_apart_and_beyond((x.value, y.value), cells) => {
+                Evidence::Possible
+            }
+            _ => Evidence::Unconfirmed,
+        };
         let Some(actual) = size_from(0, cells) else {
-            return (Evidence::Unconfirmed, None);
+            return (misfit, None);
         };
         let size = enclosing(self.sizes(actual), actual);
         // Coordinates that count from 1 reach the size itself.
         let reached = (actual.0.saturating_sub(1), actual.1.saturating_sub(1));
         let fits = size.or(self.size_from_one(cells)).is_some();
         let evidence = match self.numbers[..] {
-            _ if enclosing(self.sizes(actual), reached).is_none() => Evidence::Unconfirmed,
+            _ if enclosing(self.sizes(actual), reached).is_none() => misfit,
             _ if has_count => Evidence::Exact,
             _ if self.is_labelled || self.has_named_side() => Evidence::Encloses,
             // A lone number may be the count of a list that is cut short.
@@ -288,10 +295,7 @@ impl Stated {
 /// Whether the first `pair` of a list is a size or a cell. The other `cells` have the `actual` size.
 fn judge_first_pair(pair: Size, actual: Size, cells: &PackedRuns) -> Evidence {
     let encloses_many = pair.0 >= actual.0 && pair.1 >= actual.1 && cells.count() > 2;
-    // As a cell it would have no live neighbour, which is rare in a real pattern.
-    let around = Rect::square_around((pair.0 as i64, pair.1 as i64), 1);
-    let mut runs = cells.segments().map(|segment| segment.span());
-    let is_isolated = !runs.any(|run| around.contains((run.first, run.y)));
+    let is_isolated = is_isolated(pair, cells);
     // It is the size of their bounding box, as `3 3` is above a glider.
     let is_tight = pair == actual && cells.bounds().is_some_and(|bounds| bounds.min() == (0, 0));
     // Any pair encloses pairs of 0 and 1, so they are no evidence.
@@ -301,6 +305,20 @@ fn judge_first_pair(pair: Size, actual: Size, cells: &PackedRuns) -> Evidence {
         (false, _) if !is_isolated => Evidence::Unconfirmed,
         _ => Evidence::Possible,
     }
+}
+
+/// Whether `pair`, as a cell, would have no neighbour among `cells`, which is rare in a real pattern.
+fn is_isolated(pair: Size, cells: &PackedRuns) -> bool {
+    let around = Rect::square_around((pair.0 as i64, pair.1 as i64), 1);
+    let mut runs = cells.segments().map(|segment| segment.span());
+    !runs.any(|run| around.contains((run.first, run.y)))
+}
+
+/// Whether `pair` is isolated from three or more `cells`, and has a number as large as any of theirs.
+fn is_apart_and_beyond(pair: Size, cells: &PackedRuns) -> bool {
+    let reach = Rect::square_around((0, 0), pair.0.max(pair.1));
+    let is_beyond = cells.bounds().is_some_and(|bounds| reach.encloses(bounds));
+    is_beyond && cells.count() > 2 && is_isolated(pair, cells)
 }
 
 /// The least size that holds `cells` if both axes count from `first`, unless a cell is before that.

@@ -9,3 +9,4 @@ pub mod loaded;
 pub mod options;
 pub mod packed_runs;
 pub mod parsed;
+mod placement;

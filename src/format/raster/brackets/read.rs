@@ -160,7 +160,8 @@ fn read_items(
                 let item = array.read(line, event, place, token, survey)?;
                 item.map_or(Ok(()), |item| visit(line, item, parsed))
             })?;
-            if array.skipped.is_some() && !tokens.is_inside() {
+            // A rule under an unknown key, in a comment or in skipped text is named in a warning.
+            if line.text.contains('/') || array.skipped.is_some() && !tokens.is_inside() {
                 parsed.look_for_rule(line);
             }
             end = (line.number, line.column(&line.text[line.text.len()..]));
@@ -173,7 +174,9 @@ fn read_items(
     } else if tokens.is_inside() && !array.is_over {
         return fault(cut_short);
     } else if !array.has_begun {
-        return fault("there are no rows of cells or coordinates in these brackets");
+        return fault(
+            "there are no rows of cells or coordinates in these brackets; an object is a cell only if it has an x and a y",
+        );
     } else if let Some(line) = array.skipped {
         let cause = "there is more here than one array, and the rest was ignored";
         parsed.warn(SkippedText, line, cause);
