@@ -124,7 +124,7 @@ fn descendants(side: i64, generations: i64) -> Vec<Problem> {
     let problem = |soup: Vec<Cell>| Problem {
         target: Board::from_iter(soup).advanced(generations as u64).unwrap(),
         generations,
-        margin: Some(generations + 2),
+        margin: Some(generations + 3),
     };
     common::soups(side).skip(20).take(10).map(problem).collect()
 }

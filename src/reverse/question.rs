@@ -2,9 +2,9 @@
 
 use crate::{Board, Rect};
 
-/// The default margin is this much more than the generations. A parent may be larger than its child
-/// by more than one cell, and on soups the solver is faster when it has some space to spare.
-const SPARE_MARGIN: u64 = 2;
+/// The default margin is this much more than the generations. A dense pattern needs space in which
+/// the sparks around it can die: the solution of the grandfather problem has no parent within 3 cells.
+const SPARE_MARGIN: u64 = 3;
 
 #[derive(Clone, Debug)]
 pub(super) struct Question {

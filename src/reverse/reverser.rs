@@ -108,7 +108,7 @@ impl Reverser {
     }
 
     /// How many cells outside the target's rectangle a predecessor may reach, across any seams. The
-    /// default is two more than the generations.
+    /// default is three more than the generations.
     #[must_use]
     pub fn with_margin(self, margin: u64) -> Reverser {
         self.with_changed_question(|question| question.margin = Some(margin))

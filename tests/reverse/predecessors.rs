@@ -9,7 +9,7 @@ use sparse_life::{Board, Cell, ErrorKind, Rect, patterns};
 use crate::common::{cells, config, picture, positions, rules, seamed_grids, unbounded_rules};
 use crate::{all_found, found};
 
-/// Garden of Eden 5, by Nicolay Beluchenko, 2009.
+/// Garden of Eden 5, by Nicolay Beluchenko.
 const ORPHAN: &str = "b3o2b2o3b$b2obobob3o$b3o2b5o$obobobobobo$4obobobob$4b3o4b$bobobob4o$ob\
     obobobobo$5o2b3ob$3obobob2ob$3b2o2b3o!";
 
@@ -63,6 +63,21 @@ fn a_published_garden_of_eden_is_an_orphan_and_half_of_it_is_not() {
     let mut reverser = Reverser::new(&garden).with_free_cells(half.cells());
     let child = found(&mut reverser).advanced(1).unwrap();
     assert!((&child ^ &garden).iter().all(|cell| half.contains(cell)));
+}
+
+#[test]
+fn the_pattern_with_no_grandparent_has_a_parent_within_the_default_margin() {
+    // mtve's solution of the grandfather problem.
+    let rle = "8ob5ob4ob3o$obo2b2o2b3o2b4ob2o2bo$2obob4ob4ob2obo2b3o$3obobobobo2bob3ob3o$ob2o6bo2b5o3b2\
+        o$bobob9obobo$obob2o4bo2bob4obo$obobo2b3ob3ob2o$4o2b2ob3ob4o4bo$4ob6o2bo6bo$obob3ob2ob2o\
+        b3ob2o3bo$ob3obob6ob4obo$2b6obob2o2b3o$2o2bobobob4o$b4ob4o2b6o4b2o$obobobo2b2ob2o2b2o2b3\
+        o$o3b2ob2o2b3ob2o3bo$2ob2o4b2o4b3o$3obob5o3b4obobobo$ob4o2b2o3bobo4bo2bo$2ob2o4b2o3bo5b2\
+        obo$b4obo2bobo4bob2o2b2o$3o3b2ob3o2bobo6bo!";
+    let child: Board = rle.parse().unwrap();
+    assert_eq!(
+        found(&mut Reverser::new(&child)).advanced(1).unwrap(),
+        child
+    );
 }
 
 #[test]

@@ -31,7 +31,7 @@ pub struct ReverseArgs {
     #[arg(short, long, value_name = "N", default_value = "1", value_parser = count::parse, allow_negative_numbers = true)]
     generations: u64,
 
-    /// How far outside the input's own rectangle a predecessor may reach [default: 2 more than -g]
+    /// How far outside the input's own rectangle a predecessor may reach [default: 3 more than -g]
     #[arg(long, value_name = "N", value_parser = count::parse, allow_negative_numbers = true)]
     margin: Option<u64>,
 
