@@ -82,11 +82,15 @@ impl Kernel {
         }
     }
 
-    /// The work of one of HashLife's results, measured against the tiles on some 90 patterns. Most
-    /// of its time goes into hash lookups, which AVX-512 does not speed up as it does the tiles.
+    /// The work of one of HashLife's results, measured against the tiles on some 90 patterns under
+    /// Life, and on soups under other rules. A leaf's result takes several passes of the kernel, and
+    /// then hash lookups, which AVX-512 does not speed up as it does the tiles.
     #[inline]
     pub fn cost_of_result(&self) -> u64 {
-        self.cost() + if self.level.is_avx512() { 5 } else { 3 }
+        match self.level.is_avx512() {
+            true => 4 * self.cost() + 2,
+            false => 3 * self.cost() + 1,
+        }
     }
 
     #[inline]
