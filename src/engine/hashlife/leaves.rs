@@ -16,10 +16,7 @@ impl Job for LeafCentres<'_> {
     #[inline(always)]
     fn run<S: Simd>(self, simd: S, formula: &impl Formula) {
         for (centre, family) in self.centres.iter_mut().zip(self.families) {
-            let mut cells = load_family(simd, family);
-            for _ in 0..self.generations {
-                cells = formula.step(cells);
-            }
+            let cells = formula.advance(load_family(simd, family), self.generations as usize);
             *centre = centre_leaf(cells);
         }
     }

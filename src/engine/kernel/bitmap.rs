@@ -128,6 +128,15 @@ pub(crate) struct Rows<S: Simd> {
 pub(crate) trait Formula {
     /// The next generation. The cells on the bitmap's border come out wrong.
     fn step<S: Simd>(&self, cells: Rows<S>) -> Rows<S>;
+
+    /// Several steps. A formula that is called out of line takes them in one call.
+    #[inline(always)]
+    fn advance<S: Simd>(&self, mut cells: Rows<S>, generations: usize) -> Rows<S> {
+        for _ in 0..generations {
+            cells = self.step(cells);
+        }
+        cells
+    }
 }
 
 impl<S: Simd> Rows<S> {

@@ -110,23 +110,34 @@ impl Kernel {
 impl Formula for OtherFormula {
     #[inline(always)]
     fn step<S: Simd>(&self, cells: Rows<S>) -> Rows<S> {
+        self.advance(cells, 1)
+    }
+
+    #[inline(always)]
+    fn advance<S: Simd>(&self, cells: Rows<S>, generations: usize) -> Rows<S> {
         match self {
-            OtherFormula::Totalistic(formula) => step_out_of_line(formula, cells),
-            OtherFormula::WithExceptions(formula) => step_out_of_line(formula, cells),
-            OtherFormula::Lookup(lookup, level) => {
-                lookup.step(*level, &cells.store()).load(cells.simd)
+            OtherFormula::Totalistic(formula) => advance_out_of_line(formula, cells, generations),
+            OtherFormula::WithExceptions(formula) => {
+                advance_out_of_line(formula, cells, generations)
             }
+            OtherFormula::Lookup(lookup, level) => lookup
+                .advance(*level, &cells.store(), generations)
+                .load(cells.simd),
         }
     }
 }
 
 #[inline(never)]
-fn step_out_of_line<S: Simd>(formula: &impl Formula, cells: Rows<S>) -> Rows<S> {
+fn advance_out_of_line<S: Simd>(
+    formula: &impl Formula,
+    cells: Rows<S>,
+    generations: usize,
+) -> Rows<S> {
     cells.simd.vectorize(
         #[inline(always)]
         || {
             align_stack();
-            formula.step(cells)
+            formula.advance(cells, generations)
         },
     )
 }

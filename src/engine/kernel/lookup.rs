@@ -119,10 +119,16 @@ impl Lookup {
         next
     }
 
-    /// The next generation, as [`Formula::step`](super::Formula::step) gives it.
+    /// A later generation, as [`Formula::advance`](super::Formula::advance) gives it.
     #[inline(never)]
-    pub fn step(&self, level: Level, cells: &Bitmap) -> Bitmap {
-        dispatch!(level, simd => self.step_with(simd, cells))
+    pub fn advance(&self, level: Level, cells: &Bitmap, generations: usize) -> Bitmap {
+        dispatch!(level, simd => {
+            let mut cells = *cells;
+            for _ in 0..generations {
+                cells = self.step_with(simd, &cells);
+            }
+            cells
+        })
     }
 
     /// Steps only as many lanes at a time as fit in one register, since the intermediate values for

@@ -230,7 +230,7 @@ fn step_tiles<S: Simd>(
                     NOWHERE => current,
                     _ => window(simd, &before, upcoming as usize),
                 };
-                let after = formula.step(formula.step(current)) & CORE.load(simd);
+                let after = formula.advance(current, 2) & CORE.load(simd);
                 next[tile] = after.store();
                 if let Some(changes) = changes.get_mut(position) {
                     *changes = reach.summarise(after ^ before.item(tile).load(simd));
