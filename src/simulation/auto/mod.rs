@@ -33,7 +33,8 @@
 //! loss > MAX_LOSS_SHARE × (the tiles' work so far + tiles) + SETUP_WORK
 //! ```
 //!
-//! On the tree, the tiles' work cannot be counted, and is assumed to follow the population. The
+//! On the tree, the tiles' work cannot be counted, and is assumed to follow the population. HashLife's
+//! is counted up to three times over where few leaves are new, since branches cost more. The
 //! choice between HashLife and StreamLife is a separate one, in [`review`].
 
 mod engines;
