@@ -2,7 +2,7 @@
 //!
 //! A solver's time varies a hundredfold between like problems, so this prints each family's total,
 //! median, worst case and failures, and does not use criterion. Words on the command line choose the
-//! families. `ORPHANS` names a folder with LifeWiki's files `gardenofeden*`, which are otherwise skipped.
+//! families. `ORPHANS` names a folder with LifeWiki's Gardens of Eden, which are otherwise skipped.
 
 mod common;
 
@@ -100,20 +100,25 @@ fn tuned_options() -> SolverOpts {
     }
 }
 
-/// Each different pattern in the folder that `ORPHANS` names.
-fn published_orphans() -> Vec<Problem> {
+/// The patterns in the files of the folder `ORPHANS` whose names have this `prefix`.
+fn published_orphans(prefix: &str) -> Vec<Problem> {
     let mut problems: Vec<Problem> = Vec::new();
     let folder = std::env::var_os("ORPHANS").map(|path| std::fs::read_dir(path).unwrap());
     for file in folder.into_iter().flatten().map(Result::unwrap) {
-        if (file.file_name().to_string_lossy()).starts_with("gardenofeden") {
+        if (file.file_name().to_string_lossy()).starts_with(prefix) {
             // One of the files names HighLife by mistake.
-            let mut target = Board::load(file.path()).unwrap();
-            target.set_rule(Rule::default()).unwrap();
-            problems.push(Problem {
-                target,
-                generations: 1,
-                margin: None,
-            });
+            let mut patterns = Board::load(file.path()).unwrap();
+            patterns.set_rule(Rule::default()).unwrap();
+            problems.extend(
+                patterns
+                    .components_within(3)
+                    .into_iter()
+                    .map(|target| Problem {
+                        target,
+                        generations: 1,
+                        margin: None,
+                    }),
+            );
         }
     }
     problems
@@ -170,7 +175,16 @@ fn main() {
         "| Family | Encoding | Total | Median | Worst | Failures |\n|---|---|--:|--:|--:|--:|"
     );
     for (family, problems, contestants) in [
-        ("orphans", published_orphans(), &CONTESTANTS[..]),
+        (
+            "single orphans",
+            published_orphans("gardenofeden"),
+            &CONTESTANTS[..],
+        ),
+        (
+            "collected orphans",
+            published_orphans("gardensofeden"),
+            &CONTESTANTS,
+        ),
         ("30×30, one back", descendants(30, 1), &CONTESTANTS),
         ("8×8, three back", descendants(8, 3), &CONTESTANTS),
         ("50×50, one back", descendants(50, 1), &CONTESTANTS[..1]),
