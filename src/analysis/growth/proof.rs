@@ -56,8 +56,7 @@ pub(in crate::analysis) fn prove_growth(
     let cells = runner.list(simulation.cells())?;
     let guess = population_period(runner, &cells, max_period)?;
     let periods = Periods { guess, max_period };
-    let delay = time_to_reaction(runner, &cells, guess)?;
-    let cells = runner.list_after(&cells, delay)?;
+    let (delay, cells) = wait_for_reaction(runner, cells, guess)?;
     if let Some(growth) = if_proven(prove_cores(runner, catalogue, cells, &[], periods))? {
         return Ok(Growth { delay, ..growth }.sorted());
     }
@@ -86,17 +85,24 @@ pub(in crate::analysis) fn prove_growth(
     Err(GiveUp::Unproven)
 }
 
-/// The generations until some of `cells`, which grow in every `period`, are reacting. Between two
-/// reactions a source may consist only of ships in flight, and then has no core.
-fn time_to_reaction(runner: &mut Runner, cells: &[Cell], period: u64) -> Attempt<u64> {
-    let mut simulation = runner.start_large(cells)?;
+/// Advances `cells`, which grow in every `period`, until some are reacting, and returns the delay with
+/// them. Between two reactions a source may consist only of ships in flight, and then has no core.
+fn wait_for_reaction(
+    runner: &mut Runner,
+    cells: Vec<Cell>,
+    period: u64,
+) -> Attempt<(u64, Vec<Cell>)> {
+    let mut simulation = runner.start_large(&cells)?;
     for delay in (QUIET_INTERVAL..period).step_by(QUIET_INTERVAL as usize) {
         runner.advance_to(&mut simulation, delay)?;
         if simulation.population() != cells.len() as u128 {
-            return Ok(if delay == QUIET_INTERVAL { 0 } else { delay });
+            return Ok(match delay {
+                QUIET_INTERVAL => (0, cells),
+                _ => (delay, runner.list(simulation.cells())?),
+            });
         }
     }
-    Ok(0)
+    Ok((0, cells))
 }
 
 /// The periods that a pattern may have.
