@@ -10,14 +10,15 @@ use sparse_life::format::Metadata;
 use sparse_life::reverse::{Outcome, Reverser};
 use sparse_life::{Board, ErrorKind, Rect, Simulation};
 
+use crate::shared::bounds::{corners, fits_picture, grown, size_and_place};
 use crate::shared::count::{self, counted, grouped};
 use crate::shared::destination::Destination;
-use crate::shared::failure::{CliResult, Failure};
+use crate::shared::failure::CliResult;
 use crate::shared::input::{FILE_HELP, InputOptions, Opened};
 use crate::shared::memory::MemoryOption;
 use crate::shared::pattern::AnyPattern;
 use crate::shared::progress::Watcher;
-use crate::shared::{interrupt, output, summary};
+use crate::shared::{interrupt, output};
 
 #[derive(clap::Args)]
 pub struct ReverseArgs {
@@ -52,11 +53,7 @@ pub struct ReverseArgs {
 
 pub fn main(args: ReverseArgs) -> CliResult {
     let destination = &args.destination;
-    destination.format()?;
-    if args.json && destination.is_stdout() {
-        let reason = "-o - and --json cannot share standard output";
-        return Err(Failure::Usage(reason.into()));
-    }
+    destination.check(args.json.then_some("--json"))?;
     (destination.file()).map_or(Ok(()), output::check_destination)?;
     let opened = args.input.load(&args.file, args.memory.limits())?;
 
@@ -162,18 +159,7 @@ impl Extent {
         let Some(grid) = target.pattern.rule().grid() else {
             return Extent::Plane;
         };
-        let covers = |rect: Rect| {
-            let ((left, top), (right, bottom)) = (rect.min(), rect.max());
-            let min = (
-                left.saturating_sub_unsigned(margin),
-                top.saturating_sub_unsigned(margin),
-            );
-            let max = (
-                right.saturating_add_unsigned(margin),
-                bottom.saturating_add_unsigned(margin),
-            );
-            Rect::new(min, max).intersection(grid) == Some(grid)
-        };
+        let covers = |rect| grown(rect, margin).intersection(grid) == Some(grid);
         match rect_of(target).is_some_and(covers) {
             true => Extent::WholeGrid,
             false => Extent::PartOfGrid,
@@ -209,7 +195,7 @@ impl<'a> ReverseReport<'a> {
             margin,
             seconds: time.as_secs_f64(),
             population: predecessor.map(Board::population),
-            bounds: predecessor.and_then(Board::bounds).map(summary::corners),
+            bounds: predecessor.and_then(Board::bounds).map(corners),
             rle: predecessor.and_then(|board| board.to_rle().ok()),
             extent: Extent::of(target, margin),
             is_saved: args.destination.file().is_some(),
@@ -252,9 +238,9 @@ impl fmt::Display for ReverseReport<'_> {
         let Some(bounds) = predecessor.bounds() else {
             return Ok(());
         };
-        write!(f, "\nbounds      {}", summary::size_and_place(bounds))?;
+        write!(f, "\nbounds      {}", size_and_place(bounds))?;
         match &self.rle {
-            _ if summary::fits_picture(bounds) => write!(f, "\n\n{predecessor}"),
+            _ if fits_picture(bounds) => write!(f, "\n\n{predecessor}"),
             // The search may have been long, so its result is never left unshown.
             Some(rle) if !self.is_saved => write!(f, "\n\n{}", rle.trim_end()),
             _ => Ok(()),

@@ -7,6 +7,8 @@ use serde::{Serialize, Serializer};
 use sparse_life::analysis::{Analysis, Census, Kind, Object, RuleRange, Source, Statistics};
 use sparse_life::{Board, Cell, Rule};
 
+use crate::shared::bounds::corners;
+
 /// The analysis of one pattern, and the options that affect how it is reported.
 pub struct Findings {
     pub analysis: Analysis,
@@ -126,7 +128,7 @@ impl SourceReport<'_> {
                 output: source.output().map(CensusCounts),
             },
             repeats_from: shows_place.then(|| source.repeats_from()),
-            bounds: bounds.map(|rect| [rect.min().0, rect.min().1, rect.max().0, rect.max().1]),
+            bounds: bounds.map(corners),
         }
     }
 }

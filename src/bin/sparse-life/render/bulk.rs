@@ -5,6 +5,7 @@
 
 use sparse_life::{Cell, Engine, Rect, Simulation};
 
+use crate::shared::bounds::grown;
 use crate::shared::pattern::AnyPattern;
 
 /// The distance to the fences, in longer sides of the middle rectangle. It is Tukey's factor for
@@ -32,15 +33,6 @@ fn bounds_of_live_cells(simulation: &Simulation) -> Option<Rect> {
     let distance = FENCE_FACTOR * middle.width().max(middle.height());
     let fences = grown(middle, distance.try_into().unwrap_or(u64::MAX));
     survey(simulation, fences).1
-}
-
-/// `rect` with `margin` more cells on every side, as far as the plane goes.
-pub fn grown(rect: Rect, margin: u64) -> Rect {
-    let (min, max) = (<[i64; 2]>::from(rect.min()), <[i64; 2]>::from(rect.max()));
-    Rect::new(
-        min.map(|at| at.saturating_sub_unsigned(margin)).into(),
-        max.map(|at| at.saturating_add_unsigned(margin)).into(),
-    )
 }
 
 /// Selects one coordinate of a cell.

@@ -3,8 +3,9 @@
 use sparse_life::render::{View, Zoom};
 use sparse_life::{Rect, Rule};
 
-use super::bulk::{self, grown};
+use super::bulk;
 use super::shot::{Shot, Size};
+use crate::shared::bounds::grown;
 use crate::shared::count;
 use crate::shared::failure::{CliResult, Failure};
 use crate::shared::grid::ShortSides;

@@ -245,18 +245,8 @@ impl RunArgs {
     }
 
     fn check(&self) -> CliResult {
-        self.destination.format()?;
-        let other_option = match (self.every, self.json) {
-            (Some(_), _) => "--every",
-            (_, true) => "--json",
-            _ => return Ok(()),
-        };
-        match self.destination.is_stdout() {
-            true => Err(Failure::Usage(format!(
-                "-o - and {other_option} cannot share standard output"
-            ))),
-            false => Ok(()),
-        }
+        let printing_option = self.every.map(|_| "--every");
+        (self.destination).check(printing_option.or(self.json.then_some("--json")))
     }
 
     fn report(&self, report: &RunReport) -> CliResult {

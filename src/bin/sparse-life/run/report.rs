@@ -7,11 +7,11 @@ use serde::Serialize;
 use sparse_life::analysis::{Analyzer, Kind};
 use sparse_life::{Board, Rect, Simulation};
 
+use crate::shared::bounds::{corners, fits_picture, size_and_place};
 use crate::shared::count::grouped;
 use crate::shared::failure::CliResult;
 use crate::shared::pattern::AnyPattern;
 use crate::shared::progress::Watcher;
-use crate::shared::summary;
 
 /// The fields are the keys of `--json`, which outside programs rely on.
 #[derive(Serialize)]
@@ -38,7 +38,7 @@ impl RunReport<'_> {
             generation: simulation.generation(),
             population: simulation.population(),
             rule: simulation.rule().to_string(),
-            bounds: simulation.bounds().map(summary::corners),
+            bounds: simulation.bounds().map(corners),
             engine: simulation.active_engine().to_string(),
             seconds: time.as_secs_f64(),
             ending: None,
@@ -74,7 +74,7 @@ impl fmt::Display for RunReport<'_> {
         }
         writeln!(f, "rule        {}", self.rule)?;
         if let Some(bounds) = bounds {
-            writeln!(f, "bounds      {}", summary::size_and_place(bounds))?;
+            writeln!(f, "bounds      {}", size_and_place(bounds))?;
         }
         if let Some(ending) = self.ending() {
             writeln!(f, "ending      {ending}")?;
@@ -85,7 +85,7 @@ impl fmt::Display for RunReport<'_> {
             "time        {:.1?}",
             Duration::from_secs_f64(self.seconds)
         )?;
-        if bounds.is_some_and(summary::fits_picture) {
+        if bounds.is_some_and(fits_picture) {
             write!(f, "\n\n{}", self.simulation.iter().collect::<Board>())?;
         }
         Ok(())

@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use sparse_life::format::{Format, Metadata, ReadOptions, WriteOptions};
 use sparse_life::{ByteSize, ErrorKind, Limits, Simulation};
 
-use super::failure::CliResult;
+use super::failure::{CliResult, Failure};
 use super::input::Opened;
 use super::output;
 use super::pattern::AnyPattern;
@@ -38,6 +38,17 @@ impl Destination {
             (Some(format), _) => Ok(format),
             (None, Some(path)) => output::pattern_format(path),
             (None, None) => Ok(Format::Rle),
+        }
+    }
+
+    /// Refuses an unknown format, and `-o -` beside an option that prints to standard output too.
+    pub fn check(&self, printing_option: Option<&str>) -> CliResult {
+        self.format()?;
+        match printing_option.filter(|_| self.is_stdout()) {
+            Some(option) => Err(Failure::Usage(format!(
+                "-o - and {option} cannot share standard output"
+            ))),
+            None => Ok(()),
         }
     }
 

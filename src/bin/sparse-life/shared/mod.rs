@@ -1,5 +1,6 @@
 //! What the subcommands have in common.
 
+pub mod bounds;
 pub mod checkpoint;
 pub mod colour;
 pub mod count;
@@ -14,5 +15,4 @@ pub mod pattern;
 pub mod progress;
 pub mod simulation;
 pub mod stream;
-pub mod summary;
 pub mod system;

@@ -1,4 +1,4 @@
-//! How a report shows a pattern's bounds.
+//! A pattern's bounds: widening them, and showing them in a report.
 
 use sparse_life::Rect;
 
@@ -20,4 +20,13 @@ pub fn size_and_place(bounds: Rect) -> String {
 
 pub fn fits_picture(bounds: Rect) -> bool {
     bounds.width() <= MAX_PICTURE_SIZE.0 && bounds.height() <= MAX_PICTURE_SIZE.1
+}
+
+/// `rect` with `margin` more cells on every side, as far as the plane goes.
+pub fn grown(rect: Rect, margin: u64) -> Rect {
+    let (min, max) = (<[i64; 2]>::from(rect.min()), <[i64; 2]>::from(rect.max()));
+    Rect::new(
+        min.map(|at| at.saturating_sub_unsigned(margin)).into(),
+        max.map(|at| at.saturating_add_unsigned(margin)).into(),
+    )
 }
