@@ -12,6 +12,7 @@ use super::period::statistics::Statistics;
 use super::runner::Runner;
 use super::space::Space;
 use crate::base::budget::Budget;
+use crate::base::geometry::moved;
 use crate::base::sort::{row_order, sort_by_key};
 use crate::{Cell, Limits, Rule};
 
@@ -147,9 +148,7 @@ impl Details {
     /// Moves `objects` by the offset and sorts them in row order. Gives up if there are none, or if
     /// one would lie off the plane.
     fn place(&self, mut objects: Vec<Object>) -> Attempt<Vec<Object>> {
-        let (dx, dy) = self.offset;
-        let place =
-            |(x, y): Cell| (x.checked_add(dx).zip(y.checked_add(dy))).ok_or(GiveUp::Unproven);
+        let place = |cell| moved(cell, self.offset).ok_or(GiveUp::Unproven);
         require(!objects.is_empty())?;
         for object in &mut objects {
             place(object.bounds().max())?;

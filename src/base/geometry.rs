@@ -5,6 +5,12 @@ use std::fmt;
 /// The position `(x, y)` of a cell. x grows to the right and y downward.
 pub type Cell = (i64, i64);
 
+/// The cell at this offset from `(x, y)`, unless that is past the edge of the plane.
+#[inline]
+pub(crate) fn moved((x, y): Cell, (dx, dy): (i64, i64)) -> Option<Cell> {
+    x.checked_add(dx).zip(y.checked_add(dy))
+}
+
 /// A rectangle of cells that includes both of its corners, and so is never empty.
 ///
 /// ```

@@ -8,6 +8,7 @@ use super::raster::{Indent, RasterBuilder};
 use super::read::parsed::Parsed;
 use super::rle;
 use super::xlife::{XlifeCommand, has_descriptions, is_inclusion, unsupported_xlife};
+use crate::base::geometry::moved;
 use crate::rule::widen;
 use crate::{Cell, Result};
 
@@ -81,8 +82,7 @@ pub(super) fn read(text: &mut Text<'_>, parsed: &mut Parsed) -> Result<()> {
                 add_cell(line, *origin, line.cell(line.text)?, parsed)?
             }
             Section::Steps(last) if is_pair(line.text) => {
-                let (dx, dy) = line.cell(line.text)?;
-                let cell = last.0.checked_add(dx).zip(last.1.checked_add(dy));
+                let cell = moved(*last, line.cell(line.text)?);
                 *last = cell.ok_or_else(|| line.locate(line.text, outside_plane()))?;
                 add_cell(line, (0, 0), *last, parsed)?;
             }

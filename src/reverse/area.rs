@@ -3,6 +3,7 @@
 use hashbrown::hash_map::Entry;
 
 use crate::base::budget::{Budget, Halt};
+use crate::base::geometry::moved;
 use crate::rule::{Neighbourhood, Topology, in_plane};
 use crate::{Cell, FxHashMap, Rect};
 
@@ -79,7 +80,7 @@ impl Area {
     }
 
     /// The coordinates that `cell` has on a board, or `None` if it is beyond the edge of the plane.
-    pub fn on_board(&self, (x, y): Cell) -> Option<Cell> {
-        (x.checked_add(self.origin.0)).zip(y.checked_add(self.origin.1))
+    pub fn on_board(&self, cell: Cell) -> Option<Cell> {
+        moved(cell, self.origin)
     }
 }

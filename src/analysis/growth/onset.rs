@@ -8,6 +8,7 @@ use super::parts::ProvenSource;
 use super::source::Source;
 use crate::analysis::objects::object::PhaseCache;
 use crate::analysis::runner::Runner;
+use crate::base::geometry::moved;
 use crate::cells::Cells;
 use crate::{Cell, FxHashSet, Rect, Result};
 
@@ -118,8 +119,4 @@ fn remove_newer_output(
         }
     }
     Ok(())
-}
-
-fn moved((x, y): Cell, (dx, dy): (i64, i64)) -> Option<Cell> {
-    x.checked_add(dx).zip(y.checked_add(dy))
 }

@@ -12,6 +12,7 @@ use super::motion::Motion;
 use super::recurrence::first_difference;
 use crate::analysis::give_up::{Attempt, GiveUp, require};
 use crate::analysis::runner::Runner;
+use crate::base::geometry::moved;
 use crate::cells::Cells;
 use crate::{Cell, FxHashSet, Rect, Simulation};
 
@@ -144,9 +145,8 @@ impl Region {
     #[inline(never)]
     fn repeats_with(&mut self, runner: &mut Runner, motion: Motion) -> Attempt<bool> {
         self.advance_to(runner, motion.period)?;
-        let ((x, y), (dx, dy)) = (self.centre, motion.displacement);
-        let moved = x.checked_add(dx).zip(y.checked_add(dy));
-        Ok(moved.is_some_and(|centre| offsets_around(&self.cut_out, centre) == self.cells))
+        let centre = moved(self.centre, motion.displacement);
+        Ok(centre.is_some_and(|centre| offsets_around(&self.cut_out, centre) == self.cells))
     }
 }
 

@@ -13,6 +13,7 @@ use rustc_hash::FxBuildHasher;
 use super::motion::Motion;
 use crate::analysis::give_up::{Attempt, GiveUp, require};
 use crate::analysis::runner::Runner;
+use crate::base::geometry::moved;
 use crate::base::hash::order_free_hash;
 use crate::cells::Cells;
 use crate::{Cell, FxHashSet, Rect, Result, Simulation};
@@ -97,8 +98,7 @@ pub(crate) fn first_difference(
     }
     for (index, (x, y)) in pattern.cells_in(Rect::PLANE).enumerate() {
         runner.poll_at(index)?;
-        let moved = x.checked_add(dx).zip(y.checked_add(dy));
-        if !moved.is_some_and(|cell| later.contains(cell)) {
+        if !moved((x, y), (dx, dy)).is_some_and(|cell| later.contains(cell)) {
             return Ok(Some((x, y)));
         }
     }
