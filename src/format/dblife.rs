@@ -23,9 +23,10 @@ pub(super) fn has_counts(rows: &[Line<'_>], has_comment: bool) -> bool {
     let least = if has_live { b'1' } else { b'2' };
     // The compiler vectorises `fold`, but not `any`.
     let has_count = |row: &Line| {
-        row.text
-            .bytes()
-            .fold(false, |any, byte| any | (least..=b'9').contains(&byte))
+        (row.text.bytes()).fold(false, |any, byte| any | (least..=b'9').contains(&byte))
+            // A size or a note may have digits too.
+            && row.text.ends_with(['.', 'O', 'o', '*'])
+            && is_made_of(row.text, ".Oo*0123456789")
     };
     (has_live || has_comment) && rows.iter().any(has_count)
 }

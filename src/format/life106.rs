@@ -1,11 +1,13 @@
 //! Life 1.06, which has one `x y` pair for each live cell, and home-made lists and tables like it.
 
 use super::detect::alphabet::read_state;
-use super::detect::headings::{Headings, split_fields};
+use super::detect::headings::split_fields;
 use super::detect::names::Name;
 use super::detect::reading::{HashLines, Reading};
 use super::io::output::Output;
-use super::io::text::{Line, Text, fields, is_pair, is_separator, split_tag, whole_number};
+use super::io::text::{
+    Line, Text, fields, is_pair, is_separator, split_tag, whole_number, without_comment,
+};
 use super::life105::{add_cell, list_origin, read_hash_line};
 use super::read::parsed::{Parsed, no_pattern};
 use super::warning::WarningKind;
@@ -32,8 +34,8 @@ pub(super) fn read(text: &mut Text<'_>, parsed: &mut Parsed) -> Result<()> {
 }
 
 /// Whether the first of `rows` is a pair, and they are not a sheet of ones with empty dead cells. Pairs
-/// with quotes or decimal points count only if they cannot be an array.
-pub(super) fn are_pairs(rows: &[Line]) -> bool {
+/// with quotes or decimal points count only if they cannot be an array, or if their axes `are_named`.
+pub(super) fn are_pairs(rows: &[Line], are_named: bool) -> bool {
     let has_gap =
         |row: &Line| split_fields(row.text.trim_end_matches(is_separator)).any(str::is_empty);
     let is_ones = |row: &Line| row.text.chars().all(|c| c == '1' || is_separator(c));
@@ -41,7 +43,7 @@ pub(super) fn are_pairs(rows: &[Line]) -> bool {
         |row: &Line| loose_pair(*row).is_some_and(|(x, y)| !matches!((x, y), (0 | 1, 0 | 1)));
     rows.first().is_some_and(|&row| {
         is_pair(without_comment(row.text))
-            || loose_pair(row).is_some() && rows.iter().any(is_beyond_array)
+            || loose_pair(row).is_some() && (are_named || rows.iter().any(is_beyond_array))
     }) && !(rows.iter().all(is_ones) && rows.iter().any(has_gap))
 }
 
@@ -59,36 +61,28 @@ pub(super) fn read_pairs(
     parsed: &mut Parsed,
 ) -> Result<()> {
     let is_loose = (text.preview().next()).is_some_and(|first| !is_pair(first.text));
-    let (mut is_transposed, mut negatives, mut last) = (None, 0_u64, (0, (0, 0)));
+    let x_first = reading.take_order();
+    // The last pair with its line, and the least coordinate before it.
+    let (mut last, mut least) = (None, i64::MAX);
     reading.for_each_row(text, HashLines::AreComments, parsed, &mut |line, parsed| {
         if line.text.chars().all(is_separator) {
             return Ok(());
         }
         let loose = is_loose.then(|| loose_pair(line)).flatten();
         let (x, y) = loose.map_or_else(|| line.cell(without_comment(line.text)), Ok)?;
-        (negatives, last) = (negatives + u64::from(x.min(y) < 0), (line.number, (x, y)));
-        let mut comments = parsed.metadata.comments.iter();
-        match is_transposed.get_or_insert_with(|| comments.any(|text| ends_with_y_and_x(text))) {
-            true => add_cell(line, (0, 0), (y, x), parsed),
-            false => add_cell(line, (0, 0), (x, y), parsed),
+        if let Some((_, (x, y))) = last.replace((line.number, (x, y))) {
+            least = least.min(x).min(y);
         }
+        add_cell(line, (0, 0), x_first((x, y)), parsed)
     })?;
-    if let (1, (line, (-1, -1)), 2..) = (negatives, last, parsed.runs.count()) {
+    if let Some((line, (x @ (-1 | 0), y))) = last
+        && x == y
+        && (x + 1..i64::MAX).contains(&least)
+    {
         let cause = "this was read as a cell, but may only mark the end of the list";
         parsed.warn(WarningKind::Ambiguous, line, cause);
     }
     Ok(())
-}
-
-fn without_comment(text: &str) -> &str {
-    let comment = text.split_once(" #").or(text.split_once(" //"));
-    comment.map_or(text, |(before, _)| before.trim_end())
-}
-
-/// Whether `comment` ends by putting the row first, as `each line is (row, col)` does.
-fn ends_with_y_and_x(comment: &str) -> bool {
-    let words = comment.rsplit(is_separator).filter(|word| !word.is_empty());
-    words.take(2).map(Name::of).eq([Name::X, Name::Y])
 }
 
 /// Reads a table whose headings say which columns are x, y and any state.
@@ -97,15 +91,12 @@ pub(super) fn read_table(
     reading: &mut Reading,
     parsed: &mut Parsed,
 ) -> Result<()> {
-    let Headings { line, names, .. } = reading.take_axes().ok_or_else(no_pattern)?;
+    let headings = reading.take_axes().ok_or_else(no_pattern)?;
+    let (line, names) = (headings.line.unwrap_or(reading.start.line), headings.names);
     let is_unknown = |name: &Name| !matches!(name, Name::X | Name::Y | Name::State | Name::Index);
     if names.iter().any(is_unknown) {
         let cause = "the columns other than x, y and the state were ignored";
-        parsed.warn(
-            WarningKind::SkippedText,
-            line.unwrap_or(reading.start.line),
-            cause,
-        );
+        parsed.warn(WarningKind::SkippedText, line, cause);
     }
     let mut rows_read = 0;
     reading.for_each_row(text, HashLines::AreComments, parsed, &mut |line, parsed| {

@@ -147,6 +147,19 @@ fn a_fence_or_a_comment_below_the_cells_does_not_hide_them() {
 }
 
 #[test]
+fn a_comment_among_rows_that_start_with_a_hash_does_not_hide_them() {
+    assert_read("#..\n#.#\n# end", &board("o$obo!"), &[]);
+    assert_read("#..\n# middle\n.#.", &board("o$bo!"), &[Ambiguous]);
+    assert_read("#....\n# title\n.O.\n..O\nOOO", &glider(), &[]);
+}
+
+#[test]
+fn a_size_under_the_key_grid_is_no_cell() {
+    let text = format!(r#"{{"grid":[20,20],"seed":{GLIDER}}}"#);
+    assert_read(&text, &glider(), &[SkippedText]);
+}
+
+#[test]
 fn a_named_format_is_blamed_at_the_first_fault() {
     for (format, cause) in [
         (Format::Json, "brackets"),

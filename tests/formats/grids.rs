@@ -63,6 +63,8 @@ fn what_stands_around_the_rows_is_not_cells() {
         "010$\n001$\n111!",
         "\".O.\",\n\"..O\",\n\"OOO\"",
         "+---+\n| # |\n|  #|\n|###|\n+---+",
+        "-----\n| O |\n|  O|\n|OOO|\n-----",
+        "[0][1][0]\n[0][0][1]\n[1][1][1]",
         "| 0 | 1 | 0 |\n|---|---|---|\n| 0 | 0 | 1 |\n| 1 | 1 | 1 |",
         "3 3\n0 1 0\n0 0 1\n1 1 1",
         "3,3\n010\n001\n111",
@@ -82,6 +84,7 @@ fn what_stands_around_the_rows_is_not_cells() {
 fn headings_numbers_and_notes_are_skipped_with_a_warning() {
     for text in [
         "a,b,c\n0,1,0\n0,0,1\n1,1,1",
+        "a,b\n1,0\n2,1\n0,2\n1,2\n2,2",
         "x0,x1,x2\n0,1,0\n0,0,1\n1,1,1",
         "0,1,2\n0,1,0\n0,0,1\n1,1,1",
         "My glider;;;;;;;;;;;;;;;;;;;;;;;;;;;;;;;;;;;;;;;;;;;;\n0;1;0\n0;0;1\n1;1;1",
@@ -196,6 +199,7 @@ fn what_could_mean_two_things_is_doubted_until_a_format_is_named() {
         ("[0,1,1]", "b2o!", Format::Json, "b2o!"),
         ("oxo\nxox", "bo$obo!", Format::Plaintext, "bo$obo!"),
         ("o*\n*o", "2o$2o!", Format::Plaintext, "2o$2o!"),
+        ("~~#\n~#~", "2bo$bo!", Format::Plaintext, "2bo$bo!"),
         (".Z\nZZ", "bo$2o!", Format::Plaintext, "bo$2o!"),
         ("##\n##", "2o$2o!", Format::Plaintext, "2o$2o!"),
     ] {
@@ -239,6 +243,9 @@ fn a_bad_grid_is_refused_at_its_fault() {
     assert_refused("020\n002\n222", InvalidArray, (1, 2), "neither");
     assert_refused("020$\n002$\n222$", InvalidArray, (1, 2), "neither");
     assert_refused("0,255,0", InvalidArray, (1, 3), "name the live one");
+    assert_refused("1 0 1\n5 1 1", InvalidArray, (2, 1), "x,y,state");
+    assert_refused(".O.\nOOO\n100", Parse, (3, 1), "'1'");
+    assert_refused("[ ][X]\n[X]", InvalidArray, (2, 1), "length is 1");
     assert_refused("..22.\n.22..", Parse, (1, 3), "'2'");
     assert_refused(".X.\n..#", Parse, (2, 3), "'X' for live");
 }

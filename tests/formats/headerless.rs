@@ -33,6 +33,13 @@ fn a_confirmed_size_or_count_needs_no_warning() {
         "width = 3\nheight = 3",
         "rows=3, cols=3",
         "3 3\n! a comment",
+        "3*3",
+        "3|3|100",
+        "(3, 3)",
+        "[3,3]",
+        "3 # rows\n3 // columns",
+        "Grid size: 3x3",
+        "# x y\n3 3",
     ] {
         for rows in [
             ".O.\n..O\nOOO",
@@ -53,10 +60,15 @@ fn a_confirmed_size_or_count_needs_no_warning() {
         "10 10 5",
         "width 10\nheight 10",
         "5\nx y",
+        "10x10",
     ] {
         assert_read(&format!("{above}\n{PAIRS}"), &glider(), &[]);
     }
     assert_read("3 3\nbo$2bo$3o!", &glider(), &[]);
+    // The height equals the number of live cells.
+    assert_read("3 5 100\n010\n001\n111\n000\n000", &glider(), &[]);
+    let column = format!("10\n{}", "0001\n".repeat(10));
+    assert_read(&column, &(0..10).map(|y| (3, y)).collect(), &[]);
     assert_read("1\n4 5", &Board::from([(4, 5)]), &[]);
     let rows = "0000000000\n".repeat(9) + "0000000001";
     for above in ["10", "10 10", "10\n10"] {
@@ -96,7 +108,11 @@ fn a_first_pair_that_encloses_the_others_may_be_a_size() {
         (6, &[][..])
     );
 
-    assert_read(&format!("3 3\n{PAIRS}"), &glider(), &[Ambiguous]);
+    for above in ["3 3", "# x y\n12 12", "12 12 # the size"] {
+        assert_read(&format!("{above}\n{PAIRS}"), &glider(), &[Ambiguous]);
+    }
+    let tuples = "(12, 12)\n(1, 0)\n(2, 1)\n(0, 2)\n(1, 2)\n(2, 2)";
+    assert_read(tuples, &glider(), &[Ambiguous]);
     assert_read(
         &format!("100\n12 12\n{PAIRS}"),
         &glider(),
@@ -202,7 +218,13 @@ fn titles_and_notes_surround_any_layout() {
         ".O\n2.O\n3O",
         "[[0,1,0],[0,0,1],[1,1,1]]",
     ] {
-        for title in ["Tub", "My glider\n=========", "Generation 0:", "speed = 5"] {
+        for title in [
+            "Tub",
+            "My glider\n=========",
+            "Generation 0:",
+            "speed = 5",
+            "n = 3, m = 3",
+        ] {
             assert_read(&format!("{title}\n{cells}"), &glider(), &[SkippedText]);
         }
         for note in ["\nThis one moves.", "END", "Population: 5"] {
@@ -228,6 +250,7 @@ fn json_keys_decide_the_reading() {
         r#"{"cells": [0,1,0,0,0,1,1,1,1], "width": 3, "height": 3}"#,
         r#"{"description": "a \"[ship]\"", "pattern": {"rows": [".O.", "..O", "OOO"]}, "rule": null}"#,
         r#"{"rule": {"birth": [3], "survival": [2, 3]}, "grid": [[0,1,0],[0,0,1],[1,1,1]]}"#,
+        r#"[[{"alive":0},{"alive":1},{"alive":0}],[{"alive":0},{"alive":0},{"alive":1}],[1,1,1]]"#,
         "int[,] g = new int[3,3]\n{\n{0,1,0},{0,0,1},{1,1,1}\n};",
         "grid := [3][3]int{{0,1,0},{0,0,1},{1,1,1}}",
         "[[., #, .], [., ., #], [#, #, #]]  # a glider",

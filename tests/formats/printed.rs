@@ -9,7 +9,7 @@ use crate::common::config;
 use crate::read;
 
 /// How many layouts [`print`] has: one for each row of the table in the manual.
-const LAYOUT_COUNT: usize = 17;
+const LAYOUT_COUNT: usize = 18;
 
 /// `rows` in one layout, and whether a size and a title may stand above it.
 fn print(layout: usize, rows: &[Vec<bool>], [dead, live]: [&str; 2], mark: &str) -> (String, bool) {
@@ -92,6 +92,7 @@ fn print(layout: usize, rows: &[Vec<bool>], [dead, live]: [&str; 2], mark: &str)
         ),
         14 => join(lines(&|_, row| counted(row, [".", "O"])), "\n"),
         15 => picture(["  ", "██"], ""),
+        16 => picture(["[ ]", "[X]"], ""),
         _ => format!(
             "{{\"x\": [{}], \"y\": [{}]}}",
             list(&|x, _| x.to_string(), ", "),

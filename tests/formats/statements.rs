@@ -1,10 +1,10 @@
 //! What an input with no header states in passing is used, or named in a warning.
 
 use sparse_life::Board;
-use sparse_life::ErrorKind::Parse;
+use sparse_life::ErrorKind::{InvalidArray, Parse};
 use sparse_life::format::WarningKind::{Ambiguous, SkippedText};
 
-use crate::{assert_read, glider, kinds, read, under};
+use crate::{assert_read, assert_refused, board, glider, kinds, read, under};
 
 const PAIRS: &str = "1 0\n2 1\n0 2\n1 2\n2 2";
 const PICTURE: &str = ".O.\n..O\nOOO";
@@ -24,6 +24,9 @@ fn a_first_pair_that_may_be_a_size_is_doubted_though_it_does_not_hold_the_cells(
 fn a_last_pair_that_may_end_the_list_is_doubted() {
     let with_marker = glider() | Board::from([(-1, -1)]);
     assert_read(&format!("{PAIRS}\n-1 -1"), &with_marker, &[Ambiguous]);
+    let from_one = Board::from([(1, 2), (2, 2), (0, 0)]);
+    assert_read("1 2\n2 2\n0 0", &from_one, &[Ambiguous]);
+    assert_read("0 2\n0 1\n0 0", &board("o$o$o!"), &[]);
     let pair = Board::from([(-1, 0), (-1, -1)]);
     assert_read("-1 0\n-1 -1", &pair, &[]);
 }
@@ -39,11 +42,21 @@ fn a_number_below_pairs_is_no_picture() {
 }
 
 #[test]
+fn whatever_follows_all_the_rows_of_a_stated_size_is_a_note() {
+    for rows in [PICTURE, "0 1 0\n0 0 1\n1 1 1"] {
+        for below in ["200\n0", "\n100", "p\nt\nt"] {
+            assert_read(&format!("3 3\n{rows}\n{below}"), &glider(), &[SkippedText]);
+        }
+    }
+    assert_refused("3 4\n010\n001\n111\n200", InvalidArray, (5, 1), "\"2\"");
+}
+
+#[test]
 fn a_rule_in_any_place_is_used_or_named() {
     for text in [
         format!("# HighLife (B36/S23)\n{PICTURE}"),
         format!("! B36/S23 replicator\n{PICTURE}"),
-        format!("3 3 B36/S23\n{PICTURE}"),
+        format!("3 gliders in B36/S23\n{PICTURE}"),
         format!("# birth: 3,6\n# survival: 2,3\n{PICTURE}"),
         format!("birth=3,6\nsurvive=2,3\n{PICTURE}"),
         format!(r#"{{"variant": "B36/S23", "grid": {ARRAY}}}"#),
@@ -55,7 +68,15 @@ fn a_rule_in_any_place_is_used_or_named() {
         assert_eq!(loaded.pattern(), &glider(), "{text}");
     }
     let highlife = under("B36/S23", glider());
-    assert_read(&format!("23/36\n{PICTURE}"), &highlife, &[]);
+    for above in [
+        "23/36",
+        "3 3 B36/S23",
+        "3x3 23/36",
+        "width=3 height=3 rule=B36/S23",
+        "rule: B36/S23 # HighLife",
+    ] {
+        assert_read(&format!("{above}\n{PICTURE}"), &highlife, &[]);
+    }
     assert_read(
         &format!(r#"{{"b": [3,6], "s": [2,3], "grid": {ARRAY}}}"#),
         &highlife,
@@ -74,6 +95,14 @@ fn a_stated_order_of_the_axes_is_believed() {
     for above in ["# format: row,col", "# each line is (row, col)", "r,c"] {
         assert_read(&format!("{above}\n3,1\n3,2\n3,3"), &row, &[]);
     }
+    for cells in [
+        "[[3,1],[3,2],[3,3]]",
+        "(3,1) (3,2) (3,3)",
+        "3\n3 1\n3 2\n3 3",
+    ] {
+        assert_read(&format!("// as (row, col)\n{cells}"), &row, &[]);
+    }
+    assert_read("Each line is row col\n3 1\n3 2\n3 3", &row, &[SkippedText]);
     assert_read("# each line is x y\n1,3\n2,3\n3,3", &row, &[]);
 }
 

@@ -12,7 +12,7 @@ const NAMED_FIELD: char = '\u{fdd0}';
 
 /// How dark a symbol looks, from lightest to darkest.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Ink {
+pub enum Ink {
     /// Always dead.
     Faint,
     /// Dead, unless the other symbol is `Faint`.
@@ -23,12 +23,12 @@ enum Ink {
     Solid,
 }
 
-fn ink(symbol: char) -> Option<Ink> {
+pub fn ink(symbol: char) -> Option<Ink> {
     let inks = [
         (" .-_b·∙⋅░", Ink::Faint),
-        ("0FfNnDd□○◯◻▫☐⬜⚪", Ink::Light),
+        ("0FfNnDd□○◯◻◽▫☐⬜⚪", Ink::Light),
         ("Oo⬛⚫", Ink::Dark),
-        ("1*#Xx@+ATtYyL■█●•▓▣◆▪◼🟩🟥🟦🟨", Ink::Solid),
+        ("1*#Xx@+ATtYyL■█●•▓▣◆▪◼◾🟩🟥🟦🟨", Ink::Solid),
     ];
     let found = inks.iter().find(|(symbols, _)| symbols.contains(symbol));
     found.map(|&(_, ink)| ink)
@@ -108,7 +108,8 @@ pub fn read_state(line: Line, field: &str) -> Result<bool> {
     state(field).ok_or_else(|| line.error(field, cause()))
 }
 
-fn is_gap(character: char) -> bool {
+/// Whether `character` may stand between cells or around them.
+pub fn is_gap(character: char) -> bool {
     is_separator(character) || "|\"'[]{}()".contains(character)
 }
 
@@ -116,34 +117,6 @@ fn is_gap(character: char) -> bool {
 pub fn is_symbols(text: &str) -> bool {
     let is_symbol = |c| ink(c).is_some() || is_variation_selector(c);
     (text.split(is_gap)).all(|word| is_cell(word) || word.chars().all(is_symbol))
-}
-
-/// Whether `text` is words, and not a row or RLE that may be damaged. `live` is the named live symbol.
-pub fn is_prose(text: &str, live: Option<char>) -> bool {
-    // The start of a line is enough to tell, and keeps the time for a long row constant.
-    let text = text.trim_matches(is_separator);
-    let end = text.char_indices().nth(100);
-    let text = end.map_or(text, |(end, _)| &text[..end]);
-    let symbols = distinct(text.chars().filter(|&c| !is_gap(c) && c != '!'));
-    let is_drawn = |&symbol: &char| Some(symbol) == live || ink(symbol) == Some(Ink::Faint);
-    let are_known = || symbols.iter().all(|&symbol| ink(symbol).is_some());
-    if symbols.len() <= 2
-        && (text.len() > 6 || symbols.len() < 2 || symbols.iter().any(is_drawn) || are_known())
-    {
-        return false;
-    }
-    // RLE's letters do not count, unless they make a word.
-    let is_foreign =
-        |c: &char| c.is_alphabetic() && !matches!(c, 'b' | 'o' | 'O' | 'A' | 'p'..='z');
-    let foreign = text.chars().filter(is_foreign).count();
-    let is_word = |letters: &str| distinct(letters.chars()).len() > 2;
-    let has_words = foreign >= 2 && 5 * foreign >= text.chars().count()
-        || text.split(|c: char| !c.is_alphabetic()).any(is_word);
-    let fields = || text.split(is_gap).filter(|field| !field.is_empty());
-    has_words
-        && !text.contains(['$', '\0'])
-        && 2 * fields().filter(|field| is_cell(field)).count() <= fields().count()
-        && (text.contains(' ') || !text.contains(['.', '-']) || !is_symbols(text))
 }
 
 /// The distinct `symbols` in order of appearance, stopping at three.
@@ -272,9 +245,13 @@ impl Alphabet {
                 unknown.push(symbol);
             }
         }
-        let may_be_cell = |c: char| c.is_alphabetic() || "%&=^".contains(c) || c > '\u{2000}';
+        let may_be_cell = |c: char| c.is_alphabetic() || "%&=^~".contains(c) || c > '\u{2000}';
         let both = |other| format!("{first:?} and {other:?} were both read as alive");
+        let is_commonest = |c| 2 * symbols.iter().filter(|&&s| s == c).count() > symbols.len();
         match unknown[..] {
+            [dead] if is_inked(first) && may_be_cell(dead) && is_commonest(dead) => {
+                Alphabet::guess(dead, first)
+            }
             _ if is_inked(first) => (alphabet, variant.map(both)),
             [live] if may_be_cell(live) => Alphabet::guess(first, live),
             _ => (alphabet, None),
@@ -356,7 +333,10 @@ impl Alphabet {
             (None, None) if !is_number => ('.', 'O'),
             (None | Some('0'), None | Some('1')) => {
                 let value: String = part.chars().take(30).collect();
-                let cause = format!("the value {value:?} is neither 0 nor 1{hint}");
+                let mut cause = format!("the value {value:?} is neither 0 nor 1{hint}");
+                if part.starts_with(|c| ('2'..='9').contains(&c)) {
+                    cause += "; coordinates need one pair to a row, or headings such as x,y,state";
+                }
                 return line.locate(part, Error::new(ErrorKind::InvalidArray, cause));
             }
             (dead, live) => (dead.unwrap_or('.'), live.unwrap_or('O')),

@@ -4,7 +4,7 @@
 //! with the best [`Rank`] is run on the whole input. If no reading fits, the one that got furthest is
 //! run, and gives the error.
 
-use std::cmp::Reverse;
+use std::cmp::{Ordering, Reverse};
 
 use super::above::{Start, find_starts};
 use super::alphabet::LiveSymbol;
@@ -12,7 +12,7 @@ use super::headers::{binary_data, no_cells};
 use super::layouts::{Kind, LAYOUTS, Layout, Sample};
 use super::reading::Reading;
 use super::stated::Evidence;
-use crate::format::io::text::{Text, is_pair};
+use crate::format::io::text::Text;
 use crate::format::kind::Format;
 use crate::format::read::packed_runs::PackedRuns;
 use crate::format::read::parsed::Parsed;
@@ -36,19 +36,17 @@ pub struct Hints {
 #[derive(Clone, Copy)]
 struct Candidate<'a> {
     layout: &'static Layout,
-    /// The layout's index in the table.
-    precedence: usize,
     start: &'a Start,
 }
 
 /// How good a reading is. The least is the best, and each field only breaks the ties of those above it.
+/// The order of the table breaks any that remain.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 struct Rank {
     unexplained_lines: u64,
     /// Whether the caller named a format that is not the layout's own.
     is_other_format: bool,
     evidence: Evidence,
-    precedence: usize,
 }
 
 /// Reads an input that has no header, and returns its format. `is_whole` tells whether all of it is
@@ -82,31 +80,10 @@ pub fn read(text: &mut Text, is_whole: bool, hints: &Hints, parsed: &mut Parsed)
     };
     parsed.read_lines_above(&head[..chosen.start.offset], first_line);
     text.start_at(chosen.start.line);
-    let reading = chosen.read(text, live, parsed)?;
+    let mut reading = Reading::new(chosen.start, live);
+    (chosen.layout.read)(text, &mut reading, parsed)?;
     reading.finish(format.is_some() || live.symbol.is_some(), parsed);
     Ok(format.unwrap_or(chosen.layout.format()))
-}
-
-impl Candidate<'_> {
-    /// Whether a line above the start may be a damaged row of this layout.
-    fn may_skip_row(self) -> bool {
-        self.start.stated.may_be_row && self.layout.format() != Format::Life106
-    }
-
-    fn read<'a>(
-        self,
-        text: &mut Text,
-        live: LiveSymbol<'a>,
-        parsed: &mut Parsed,
-    ) -> Result<Reading<'a>> {
-        let mut reading = Reading {
-            start: self.start.clone(),
-            live,
-            raster: None,
-            doubt: None,
-        };
-        (self.layout.read)(text, &mut reading, parsed).map(|()| reading)
-    }
 }
 
 /// What the trials of all candidates share.
@@ -118,35 +95,29 @@ struct Trials<'a> {
 }
 
 impl Trials<'_> {
-    /// The layouts that apply, at each start. If none does, those of the named format, or else the
-    /// picture, are to say what is wrong.
+    /// The layouts that apply at each start, in the order of the table. If none does, those of the named
+    /// format, or else the picture, are to say what is wrong.
     fn candidates<'a>(&self, starts: &'a [Start], head: &str) -> Vec<Candidate<'a>> {
         let (mut candidates, mut fallbacks) = (Vec::new(), Vec::new());
         for start in starts {
             let text = (self.sample)(start);
             let sample = Sample::new(start, &head[..start.offset], &text, self.format);
-            for (precedence, layout) in LAYOUTS.iter().enumerate() {
-                let candidate = Candidate {
-                    layout,
-                    precedence,
-                    start,
-                };
+            for layout in LAYOUTS.iter().filter(|layout| self.allows(layout, start)) {
                 let is_fallback = layout.format() == self.format.unwrap_or(Format::Plaintext)
                     && (layout.kind != Kind::WideSymbols || self.live.is_wide);
-                if self.allows(layout, start) {
-                    match (layout.applies)(&sample) {
-                        true if layout.kind == Kind::Marked => return vec![candidate],
-                        true => candidates.push(candidate),
-                        false => fallbacks.extend(is_fallback.then_some(candidate)),
-                    }
+                let candidate = Candidate { layout, start };
+                match (layout.applies)(&sample) {
+                    true if layout.kind == Kind::Marked => return vec![candidate],
+                    true => candidates.push(candidate),
+                    false => fallbacks.extend(is_fallback.then_some(candidate)),
                 }
             }
         }
         if candidates.is_empty() {
-            fallbacks
-        } else {
-            candidates
+            candidates = fallbacks;
         }
+        candidates.sort_by_key(|one| LAYOUTS.iter().position(|row| row.name == one.layout.name));
+        candidates
     }
 
     /// Whether the caller's hints and the lines above `start` allow `layout`.
@@ -154,20 +125,14 @@ impl Trials<'_> {
         let is_named = self.live.symbol.is_some();
         let suits_symbols = match layout.kind {
             Kind::Marked | Kind::List => !is_named,
-            Kind::Symbols => !self.live.is_wide && !start.hides_row,
-            Kind::WideSymbols => {
-                (self.live.is_wide || !is_named && self.format.is_none()) && !start.hides_row
-            }
+            _ if start.hides_row => false,
+            Kind::Symbols => !self.live.is_wide,
+            Kind::WideSymbols => self.live.is_wide || !is_named && self.format.is_none(),
         };
-        let has_numbered_columns = start.headings.as_ref().is_some_and(|h| h.are_numbers);
+        let suits_format = (self.format).is_none_or(|format| layout.formats.contains(&format));
         // Any more lines of numbers are cells themselves. A picture cannot be mistaken for them.
         let max_rows_of_numbers = 1 + usize::from(layout.format() == Format::Plaintext);
-        suits_symbols
-            && self
-                .format
-                .is_none_or(|format| layout.formats.contains(&format))
-            && start.stated.rows_of_numbers <= max_rows_of_numbers
-            && (!has_numbered_columns || layout.format() == Format::Csv)
+        suits_symbols && suits_format && start.stated.rows_of_numbers <= max_rows_of_numbers
     }
 
     /// Returns the best candidate. Warns if another explains as many lines, and gives other cells.
@@ -183,14 +148,13 @@ impl Trials<'_> {
             match self.rank(candidate, &mut trial) {
                 Ok(rank) => fits.extend(rank.map(|rank| (rank, candidate, trial.runs))),
                 // A skipped line that may be a row must not make a later error look like the first.
-                Err(_) if candidate.may_skip_row() => {}
-                Err(error) => failures.push(((error.line(), error.column()), candidate)),
+                Err(_) if candidate.start.stated.may_be_row => {}
+                Err(error) => failures.push((Reverse((error.line(), error.column())), candidate)),
             }
         }
         let Some((rank, best, cells)) = fits.iter().min_by_key(|fit| fit.0) else {
-            let furthest =
-                (failures.iter()).min_by_key(|(place, failed)| (Reverse(place), failed.precedence));
-            return Ok(furthest.map_or(candidates[0], |&(_, failed)| failed));
+            let furthest = failures.iter().min_by_key(|failure| failure.0);
+            return Ok(furthest.map_or(candidates[0], |failure| failure.1));
         };
         let shape = shape_digest(cells);
         let rival = fits.iter().find(|(other, _, cells)| {
@@ -206,28 +170,28 @@ impl Trials<'_> {
     /// Reads the sample into `trial`. Returns `None` if that skipped a line which may be a damaged row.
     fn rank(&self, candidate: Candidate, trial: &mut Parsed) -> Result<Option<Rank>> {
         let mut text = (self.sample)(candidate.start);
-        let starts_with_pair = text.preview().next().is_some_and(|row| is_pair(row.text));
-        let Reading { start, raster, .. } = candidate.read(&mut text, self.live, trial)?;
+        let mut reading = Reading::new(candidate.start, self.live);
+        (candidate.layout.read)(&mut text, &mut reading, trial)?;
+        let Reading { start, raster, .. } = reading;
         let found = start.stated.confirm(raster, trial, !text.is_cut());
-        let mut evidence = found.evidence;
-        let unexplained_numbers =
-            u64::from(evidence == Evidence::Unconfirmed) + u64::from(found.has_spare_numbers);
-        if self.format.is_some() {
-            // Under a named format, a line that can be cells is cells.
-            evidence = Evidence::NothingStated;
-        } else if starts_with_pair && raster.is_some_and(|extent| extent.size.0 == 2) {
-            // Two columns of integers are coordinates, even below a size that fits an array.
-            evidence = evidence.max(Evidence::NothingStated);
-        }
+        // Two columns of integers are coordinates, even if the first pair would fit as an array's size.
+        let may_be_pairs = start.stated.may_be_row && raster.is_some_and(|rows| rows.size.0 == 2);
+        // A parser that uses the names of the axes takes them.
+        let ignores_axes = start.headings.is_some_and(|headings| headings.name_axes());
         let rank = Rank {
-            unexplained_lines: start.unexplained + unexplained_numbers,
-            is_other_format: (self.format)
-                .is_some_and(|format| format != candidate.layout.format()),
-            evidence,
-            precedence: candidate.precedence,
+            unexplained_lines: start.unexplained
+                + found.unexplained_lines()
+                + u64::from(ignores_axes),
+            is_other_format: (self.format).is_some_and(|named| named != candidate.layout.format()),
+            evidence: match self.format {
+                // Under a named format, a line that can be cells is cells.
+                Some(_) => Evidence::NothingStated,
+                None if may_be_pairs => found.evidence.max(Evidence::NothingStated),
+                None => found.evidence,
+            },
         };
-        let is_explained = unexplained_numbers == 0 || found.evidence == Evidence::Exact;
-        Ok((is_explained || !candidate.may_skip_row()).then_some(rank))
+        let skips_row = start.stated.may_be_row && found.evidence == Evidence::Unconfirmed;
+        Ok((!skips_row).then_some(rank))
     }
 }
 
@@ -248,19 +212,22 @@ fn shape_digest(cells: &PackedRuns) -> (u128, u64) {
 
 /// The warning that names both readings, and how to get the other.
 fn two_readings(best: Candidate, rival: Candidate) -> String {
-    let mut remedy = format!(
-        "name the input format {}",
-        rival.layout.format().short_name()
-    );
-    let (mut taken, mut other) = ("", "");
-    if best.start.line < rival.start.line {
-        (taken, other) = ("part of ", "a size above ");
-        remedy = format!("set the lines to skip to {}", rival.start.line - 1);
-    } else if best.start.line > rival.start.line {
-        (taken, other) = ("a size above ", "part of ");
+    let describe = |one: Candidate, other: Candidate| match one.start.line.cmp(&other.start.line) {
+        Ordering::Equal => one.layout.name.to_owned(),
+        Ordering::Less => format!("part of {}", one.layout.name),
+        Ordering::Greater if one.start.stated.is_empty() => {
+            format!("a comment above {}", one.layout.name)
+        }
+        Ordering::Greater => format!("a size above {}", one.layout.name),
+    };
+    let remedy = if best.start.line < rival.start.line {
+        format!("set the lines to skip to {}", rival.start.line - 1)
     } else if rival.layout.kind == Kind::WideSymbols {
-        remedy = "name the live symbol with both its characters".into();
-    }
-    let (name, rival) = (best.layout.name, rival.layout.name);
-    format!("this was read as {taken}{name}, but may be {other}{rival}; for that, {remedy}")
+        "name the live symbol with both its characters".into()
+    } else {
+        let format = rival.layout.format().short_name();
+        format!("name the input format {format}")
+    };
+    let (taken, other) = (describe(best, rival), describe(rival, best));
+    format!("this was read as {taken}, but may be {other}; for that, {remedy}")
 }

@@ -1,22 +1,21 @@
 //! The line that names a table's columns, such as `y,x`, `(row, col)`, `a,b,c` or `,0,1,2`.
 
-use super::alphabet::{distinct, is_cell, is_prose};
+use super::alphabet::{distinct, is_cell};
 use super::names::Name;
-use crate::format::io::text::{Line, fields, unquote};
+use super::prose::is_prose;
+use crate::format::io::text::{Line, fields, is_pair, is_separator, unquote};
 
 /// How many fields of a line are examined to tell whether they are headings.
 const MAX_HEADINGS: usize = 64;
 
-/// A longer comment is a sentence that happens to have the words x and y.
+/// A longer comment is a sentence.
 const MAX_COMMENT_BYTES: usize = 19;
 
 #[derive(Clone)]
 pub struct Headings {
-    /// The number of their line, or `None` if they are in a comment.
+    /// The number of their line, or `None` if they are in a comment or a title.
     pub line: Option<u64>,
     pub names: Vec<Name>,
-    /// Whether they are the numbers of the columns.
-    pub are_numbers: bool,
     /// Whether the first is empty, as it is above a column of row numbers.
     pub has_corner: bool,
 }
@@ -27,12 +26,23 @@ impl Headings {
         Headings::parse(Some(line.number), line.text, next)
     }
 
-    /// Headings such as `# x y`, as numpy writes them.
+    /// Headings such as `# x y`, as numpy writes them, or else those of a sentence.
     pub fn in_comment(comment: &str) -> Option<Headings> {
-        let text = comment.strip_prefix('#')?;
-        let headings = Headings::parse(None, text.trim_start(), "")?;
-        let is_plain = text.len() <= MAX_COMMENT_BYTES && !headings.names.contains(&Name::Other);
-        (is_plain && headings.name_axes()).then_some(headings)
+        let text = comment.strip_prefix('#');
+        text.filter(|text| text.len() <= MAX_COMMENT_BYTES)
+            .and_then(|text| Headings::parse(None, text.trim_start(), ""))
+            .filter(|headings| headings.name_axes() && !headings.names.contains(&Name::Other))
+            .or_else(|| Headings::in_sentence(comment))
+    }
+
+    /// The headings of a `text` that ends by putting the row first, as `each line is (row, col)` does.
+    pub fn in_sentence(text: &str) -> Option<Headings> {
+        let words = text.rsplit(is_separator).filter(|word| !word.is_empty());
+        (words.take(2).map(Name::of).eq([Name::X, Name::Y])).then(|| Headings {
+            line: None,
+            names: vec![Name::Y, Name::X],
+            has_corner: false,
+        })
     }
 
     fn parse(line: Option<u64>, text: &str, next: &str) -> Option<Headings> {
@@ -53,7 +63,6 @@ impl Headings {
         let headings = Headings {
             line,
             names,
-            are_numbers,
             has_corner,
         };
         let is_word = |label: &&str| {
@@ -66,11 +75,19 @@ impl Headings {
             // Without a mark between them, the words of a sentence differ in number from the columns.
             has_mark || labels.len() <= 3 || labels.len() == fields(next).count()
         } else {
-            distinct(text.chars().filter(|c| c.is_alphanumeric())).len() > 2
+            // Two letters are the symbols of a row, unless they stand above a pair.
+            let letters = distinct(text.chars().filter(|c| c.is_alphanumeric())).len();
+            (letters > 2 || letters == 2 && labels.len() == 2 && is_pair(next))
                 && (has_mark || !is_prose(text, None))
         };
         (labels.len() > 1 && (are_numbers || are_names && labels.iter().all(is_word)))
             .then_some(headings)
+    }
+
+    /// Whether the lines below them are a table of coordinates. Two names in a comment do not show that,
+    /// since they may be those of a size.
+    pub fn head_table(&self) -> bool {
+        self.name_axes() && (self.line.is_some() || self.names.len() > 2)
     }
 
     /// Whether they say which columns are x and y.

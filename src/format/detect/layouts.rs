@@ -4,6 +4,7 @@
 
 use super::above::Start;
 use super::headers::is_pbm_header;
+use super::headings::Headings;
 use super::reading::Reading;
 use crate::Result;
 use crate::format::io::text::{Line, Text, fields, is_any_comment, is_pair};
@@ -52,7 +53,7 @@ pub enum Kind {
 
 /// The layouts in order of precedence.
 #[rustfmt::skip]
-pub static LAYOUTS: [Layout; 17] = {
+pub static LAYOUTS: [Layout; 18] = {
     use Format::*;
     use Kind::*;
     [
@@ -83,18 +84,23 @@ pub static LAYOUTS: [Layout; 17] = {
         },
         Layout {
             name: "a table of coordinates", example: "y,x⏎0,1⏎1,2⏎2,0⏎2,1⏎2,2", formats: &[Life106, Csv], kind: Marked,
-            applies: |s| s.has_named_axes(),
+            applies: |s| s.is_table(),
             read: life106::read_table,
         },
         Layout {
             name: "pairs of coordinates", example: "1 0⏎2 1⏎0 2⏎1 2⏎2 2", formats: &[Life106], kind: List,
-            applies: |s| life106::are_pairs(&s.lines) && !s.has_corner(),
+            applies: |s| life106::are_pairs(&s.lines, s.has_headings(Headings::name_axes)) && !s.has_corner(),
             read: life106::read_pairs,
         },
         Layout {
             name: "coordinates in parentheses", example: "(1,0) (2,1) (0,2) (1,2) (2,2)", formats: &[Life106], kind: List,
             applies: |s| s.has_array(|array| array.has_tuples() && array.may_be_coordinates()),
             read: brackets::read_coordinates,
+        },
+        Layout {
+            name: "cells in boxes", example: "[ ][X][ ]⏎[ ][ ][X]⏎[X][X][X]", formats: &[Plaintext], kind: Symbols,
+            applies: |s| rows::are_boxes(&s.lines),
+            read: rows::read_boxes,
         },
         Layout {
             name: "an array in brackets", example: "[[0,1,0],[0,0,1],[1,1,1]]", formats: &[Json], kind: Symbols,
@@ -172,13 +178,14 @@ impl<'a> Sample<'a> {
                 break;
             }
         }
+        let brackets = Survey::of(text).filter(|_| !rows::are_boxes(&lines));
         Sample {
             start,
             above,
             rows: Rows::of(lines.clone()),
             lines,
             xlife,
-            brackets: Survey::of(text),
+            brackets,
             format,
         }
     }
@@ -196,15 +203,21 @@ impl<'a> Sample<'a> {
         self.brackets.as_ref().is_some_and(test)
     }
 
-    fn has_named_axes(&self) -> bool {
-        // Headings in a comment count only above rows that have columns.
-        let has_columns = fields(self.first()).nth(1).is_some();
-        let headings = self.start.headings.as_ref().filter(|h| h.name_axes());
-        self.brackets.is_none() && headings.is_some_and(|h| h.line.is_some() || has_columns)
+    /// Whether there are headings, and they pass `test`.
+    fn has_headings(&self, test: fn(&Headings) -> bool) -> bool {
+        self.start.headings.as_ref().is_some_and(test)
     }
 
     fn has_corner(&self) -> bool {
-        self.start.headings.as_ref().is_some_and(|h| h.has_corner)
+        self.has_headings(|headings| headings.has_corner)
+    }
+
+    fn is_table(&self) -> bool {
+        // Headings in a comment count only above rows that have columns.
+        let has_columns = fields(self.first()).nth(2).is_some();
+        self.has_headings(Headings::head_table)
+            && (has_columns || self.has_headings(|headings| headings.line.is_some()))
+            && self.brackets.is_none()
     }
 
     fn has_row_numbers(&self) -> bool {

@@ -2,14 +2,17 @@
 //! accounts for the comments among them and a note below them.
 
 use super::above::Start;
-use super::alphabet::{Alphabet, LiveSymbol, is_prose, is_symbols};
+use super::alphabet::{Alphabet, LiveSymbol, is_symbols};
 use super::headings::Headings;
-use super::stated::{Evidence, Extent};
+use super::names::Name;
+use super::prose::is_note;
+use super::settings::settings;
+use super::stated::Extent;
 use crate::format::io::text::{Line, Text, is_comment, is_error_code, is_pair, is_separator};
 use crate::format::life105;
 use crate::format::read::parsed::Parsed;
 use crate::format::warning::WarningKind::{Ambiguous, SkippedText};
-use crate::{Error, Result};
+use crate::{Cell, Error, Result};
 
 /// Where a reading starts, and what the parser has found besides the cells.
 pub struct Reading<'a> {
@@ -28,7 +31,16 @@ pub enum HashLines {
     AreComments,
 }
 
-impl Reading<'_> {
+impl<'a> Reading<'a> {
+    pub fn new(start: &Start, live: LiveSymbol<'a>) -> Reading<'a> {
+        Reading {
+            start: start.clone(),
+            live,
+            raster: None,
+            doubt: None,
+        }
+    }
+
     /// The alphabet of a raster that starts with `symbols`. `live` is a symbol that is known to be alive.
     pub fn alphabet(
         &mut self,
@@ -50,6 +62,17 @@ impl Reading<'_> {
     /// Takes the headings, if they say which columns are x and y. They then count as explained.
     pub fn take_axes(&mut self) -> Option<Headings> {
         self.start.headings.take_if(|h| h.name_axes())
+    }
+
+    /// Takes any such headings, and returns the function that puts a pair's x first.
+    pub fn take_order(&mut self) -> fn(Cell) -> Cell {
+        match self.take_axes() {
+            Some(headings) if headings.names == [Name::Y, Name::X] => {
+                self.start.stated.swap_pair();
+                |(y, x)| (x, y)
+            }
+            _ => |pair| pair,
+        }
     }
 
     /// Gives `visit` each line of the cells, empty ones included. Comments are kept as metadata, and a
@@ -89,7 +112,9 @@ impl Reading<'_> {
                 visit(line, parsed)?;
                 follows_gap = text.chars().all(is_separator);
                 has_begun |= !follows_gap;
-            } else if !start.stated.read_setting(line, parsed)? {
+            } else if let Some(values) = settings(text) {
+                start.stated.set_all(&values, line, parsed)?;
+            } else {
                 let cause = "this was taken for a note, and the pattern ends above it";
                 parsed.warn(SkippedText, line.number, cause);
                 parsed.look_for_rule(line);
@@ -126,46 +151,6 @@ impl Reading<'_> {
         if let Some(doubt) = self.doubt.take().or(comment).filter(|_| !is_settled) {
             parsed.warn(Ambiguous, line, doubt);
         }
-        self.apply_size(parsed);
+        self.start.stated.apply(self.raster, parsed);
     }
-
-    /// Gives the pattern its rectangle, and warns of any size or count that the cells do not confirm.
-    fn apply_size(&self, parsed: &mut Parsed) {
-        let (stated, rows_size) = (&self.start.stated, self.raster.map(|extent| extent.size));
-        let found = stated.confirm(self.raster, parsed, true);
-        let mut cause = (found.has_spare_numbers).then(|| {
-            "some of the numbers above the cells are neither their size nor their count, and were skipped".into()
-        });
-        if found.evidence >= Evidence::Possible {
-            let actual = match rows_size {
-                Some((width, height)) => format!("the rows make {width}×{height} cells"),
-                None => format!("{} cells are listed", parsed.runs.count()),
-            };
-            cause = Some(format!(
-                "this was taken for a size or a count, which the cells do not confirm: {actual}"
-            ));
-        }
-        let wants_walls = parsed.has_walls && stated.has_size();
-        match (found.size.or(rows_size), found.size_from_one) {
-            _ if parsed.rect.is_some() => {}
-            (Some((width, height)), _) => parsed.centre_on_grid((width.into(), height.into())),
-            (None, Some((width, height))) if wants_walls => {
-                parsed.set_size((1, 1), (width.into(), height.into()))
-            }
-            (None, None) if wants_walls => {
-                let misfit = "the cells do not fit this size, so the walls stand around the cells";
-                cause.get_or_insert(misfit.into());
-            }
-            (None, _) => {}
-        }
-        if let Some(cause) = cause {
-            parsed.warn(SkippedText, stated.line, cause);
-        }
-    }
-}
-
-/// Whether `text`, a line below some cells, is words. `live` is the named live symbol.
-pub fn is_note(text: &str, live: Option<char>) -> bool {
-    let words = text.trim_start_matches(['"', '(', '-', '*', '%', ' ']);
-    words.starts_with(char::is_alphabetic) && is_prose(text, live)
 }

@@ -1,16 +1,18 @@
-//! The sizes, counts and other settings that an input states, and whether its cells confirm them.
+//! The sizes and counts that an input states, and whether its cells confirm them.
+
+use std::cmp::min_by_key;
+use std::mem::swap;
 
 use super::names::Name;
-use crate::format::io::text::{Line, fields, is_made_of, is_separator, unquote};
+use super::settings::MAX_VALUES;
+use crate::format::io::text::{Line, unquote};
 use crate::format::read::packed_runs::PackedRuns;
 use crate::format::read::parsed::Parsed;
-use crate::{Rect, Result, Rule};
+use crate::format::warning::WarningKind::SkippedText;
+use crate::{Rect, Result};
 
 /// A width and a height.
 pub type Size = (u64, u64);
-
-/// The most numbers on a line of sizes: two sides, a count and a number of generations.
-const MAX_NUMBERS: usize = 4;
 
 /// Bounds the memory for a list of pairs, whose lines all look like sizes. No input has so many sizes.
 const MAX_KEPT_NUMBERS: usize = 16;
@@ -19,13 +21,13 @@ const MAX_KEPT_NUMBERS: usize = 16;
 #[derive(Clone, Default)]
 pub struct Stated {
     /// The line of the first such statement.
-    pub line: u64,
+    line: u64,
     pub width: Option<u64>,
     height: Option<u64>,
     numbers: Vec<Number>,
     /// Whether `numbers` are called a size, as in `size: 20`.
     is_labelled: bool,
-    /// Whether a line of `numbers` could be a raster's damaged row, as `111` could above `01`.
+    /// Whether the last line of `numbers` looks like the first row. It is then skipped only on evidence.
     pub may_be_row: bool,
     /// How many lines have two or more bare numbers.
     pub rows_of_numbers: usize,
@@ -55,7 +57,7 @@ pub enum Evidence {
     /// The size encloses all the pairs.
     Encloses,
     NothingStated,
-    /// A first pair may be a size, but is more likely a cell.
+    /// The numbers may be a size, but are more likely cells if they can be.
     Possible,
     Unconfirmed,
 }
@@ -63,30 +65,22 @@ pub enum Evidence {
 /// The result of checking the statements against the cells.
 pub struct Confirmation {
     pub evidence: Evidence,
-    /// The stated size, if it holds all the cells when they are counted from 0.
-    pub size: Option<Size>,
-    /// The same when they are counted from 1.
-    pub size_from_one: Option<Size>,
     /// Whether there are numbers that are neither the size nor the count.
-    pub has_spare_numbers: bool,
+    has_spare_numbers: bool,
+    fit: Option<Fit>,
 }
 
-/// The numbers of a line that may hold sizes or a count, such as `10`, `5 5`, `3x3` or `20,20,100`.
-/// `next` is the text of the line below.
-pub fn bare_numbers(line: Line, next: &str) -> Option<Vec<u64>> {
-    let text = line.text;
-    let words = text.split(|c| is_separator(c) || matches!(c, 'x' | 'X' | '×'));
-    let mut numbers = Vec::new();
-    for word in words.filter(|word| !word.is_empty()).take(MAX_NUMBERS + 1) {
-        let is_plain = word.starts_with(|c| ('1'..='9').contains(&c)) || numbers.len() >= 2;
-        numbers.push(word.parse::<u64>().ok().filter(|_| is_plain)?);
+impl Confirmation {
+    pub fn unexplained_lines(&self) -> u64 {
+        u64::from(self.evidence == Evidence::Unconfirmed) + u64::from(self.has_spare_numbers)
     }
-    // `1 1` is a row of a raster, and so is `,1,` above another such row.
-    let is_in_sheet = line.padded().contains([',', ';', '\t']) && is_made_of(next, "1,;\t ");
-    let has_columns = numbers.len() > 1 || is_in_sheet;
-    let is_row =
-        has_columns && numbers.iter().all(|&number| number <= 1) || text.ends_with(['x', 'X']);
-    ((1..=MAX_NUMBERS).contains(&numbers.len()) && !is_row).then_some(numbers)
+}
+
+/// A stated size that holds all the cells.
+#[derive(Clone, Copy, PartialEq)]
+enum Fit {
+    FromZero(Size),
+    FromOne(Size),
 }
 
 /// Collecting the statements.
@@ -95,110 +89,118 @@ impl Stated {
         self.numbers.is_empty() && !self.has_named_side()
     }
 
-    /// Whether it is more than one bare number, which may be only a count.
-    pub fn has_size(&self) -> bool {
-        self.is_labelled || self.numbers.len() > 1 || self.has_named_side()
-    }
-
     fn has_named_side(&self) -> bool {
         self.width.or(self.height).is_some()
     }
 
-    /// Records the [`bare_numbers`] of `line`. `next` is the text of the line below.
-    pub fn add_bare_numbers(&mut self, numbers: &[u64], line: Line, next: &str) {
+    /// Whether it is more than one bare number, which may be only a count.
+    fn has_size(&self) -> bool {
+        self.is_labelled || self.numbers.len() > 1 || self.has_named_side()
+    }
+
+    pub fn add_bare_numbers(&mut self, numbers: &[u64], line: Line) {
         if self.is_empty() {
             self.line = line.number;
         }
         let on_line = numbers.len();
-        self.may_be_row |= on_line > 2 && on_line == fields(next).count()
-            || is_made_of(line.text, "01") && !next.is_empty() && is_made_of(next, "01");
         self.rows_of_numbers += usize::from(on_line > 1);
-        let numbers = numbers.iter().map(|&value| Number { value, on_line });
-        self.numbers.extend(numbers);
+        (self.numbers).extend(numbers.iter().map(|&value| Number { value, on_line }));
         self.numbers.truncate(MAX_KEPT_NUMBERS);
     }
 
-    /// Applies a line such as `B36/S23`, `Name: Glider` or `rows=3, cols=3`. Returns false if the line
-    /// is something else.
-    pub fn read_setting(&mut self, line: Line, parsed: &mut Parsed) -> Result<bool> {
-        let text = line.text.trim_end_matches(is_separator);
-        let is_gap = |c| is_separator(c) || matches!(c, ':' | '=');
-        let (key, rest) = text.split_at(text.find(is_gap).unwrap_or(text.len()));
-        let (mut name, value) = (Name::of(key), rest.trim_start_matches(is_gap));
-        let is_assigned = rest.trim_start().starts_with([':', '=']);
-        if text.contains('/') && text.len() > 1 && text.parse::<Rule>().is_ok() {
-            return self.set(Name::Rule, line, text, parsed);
-        } else if !key.starts_with(char::is_alphabetic) || text.contains(['[', '{']) {
-            return Ok(false);
-        } else if !matches!(name, Name::Width | Name::Height | Name::Size) {
-            let has_value = is_assigned || name == Name::Rule && value.contains('/');
-            // `sep=;` tells a spreadsheet the separator.
-            return Ok(has_value && (key == "sep" || self.set(name, line, value, parsed)?));
+    /// Makes a line of two numbers read as the pairs below it do, if those have their y first.
+    pub fn swap_pair(&mut self) {
+        let mut pair = self.numbers.iter_mut().filter(|number| number.on_line == 2);
+        if let (Some(first), Some(second)) = (pair.next(), pair.next()) {
+            swap(first, second);
         }
-        let mut sizes = self.clone();
-        for word in rest.split(is_gap).filter(|&word| !matches!(word, "" | "x")) {
-            if word.starts_with(char::is_alphabetic) {
-                name = Name::of(word);
-            } else if !(word.split(['x', '×'])).all(|side| sizes.set_side(name, line, side)) {
-                return Ok(false);
-            }
-        }
-        *self = sizes;
-        Ok(value.contains(|c: char| c.is_ascii_digit()))
     }
 
-    /// Applies a size, a rule, a name, an author or a description. Returns false for anything else.
-    pub fn set(
-        &mut self,
-        name: Name,
-        line: Line,
-        value: &str,
-        parsed: &mut Parsed,
-    ) -> Result<bool> {
-        let value = unquote(value);
-        match name {
-            Name::Rule if matches!(value, "" | "null") => {}
-            Name::Rule => parsed.set_labelled_rule(line, value)?,
-            Name::Title => parsed.set_name(line, value),
-            Name::Author => parsed.set_author(line, value),
-            Name::Comment => parsed.add_comment(line, value),
-            _ => return Ok(self.set_side(name, line, value)),
-        }
-        Ok(true)
-    }
-
-    fn set_side(&mut self, name: Name, line: Line, value: &str) -> bool {
-        if self.is_empty() {
-            self.line = line.number;
-        }
-        match (name, value.parse()) {
-            (Name::Width, Ok(side)) => self.width = self.width.or(Some(side)),
-            (Name::Height, Ok(side)) => self.height = self.height.or(Some(side)),
-            (Name::Size, Ok(value)) if self.numbers.len() < MAX_NUMBERS => {
-                self.numbers.push(Number { value, on_line: 1 });
-                self.is_labelled = true;
+    /// Keeps each value that is a size. A rule, a name, an author or a description goes to `parsed`.
+    pub fn set_all(&mut self, all: &[(Name, &str)], line: Line, parsed: &mut Parsed) -> Result<()> {
+        for &(name, value) in all {
+            if self.is_empty() {
+                self.line = line.number;
             }
-            _ => return false,
+            let value = unquote(value);
+            match (name, value.parse()) {
+                (Name::Rule, _) if matches!(value, "" | "null") => {}
+                (Name::Rule, _) => parsed.set_labelled_rule(line, value)?,
+                (Name::Title, _) => parsed.set_name(line, value),
+                (Name::Author, _) => parsed.set_author(line, value),
+                (Name::Comment, _) => parsed.add_comment(line, value),
+                (Name::Width, Ok(side)) => self.width = self.width.or(Some(side)),
+                (Name::Height, Ok(side)) => self.height = self.height.or(Some(side)),
+                (Name::Size, Ok(side)) if self.numbers.len() < MAX_VALUES => {
+                    self.add_bare_numbers(&[side], line);
+                    self.is_labelled = true;
+                }
+                _ => {}
+            }
         }
-        true
+        Ok(())
     }
 }
 
-/// Checking them against the cells.
+/// Checking them against the cells. `raster` is `None` for a list of cells.
 impl Stated {
-    /// `raster` is `None` for a list of cells. Unless `is_whole`, only the first rows have been read.
+    /// Gives the pattern its rectangle, and warns of any size or count that the cells do not confirm.
+    pub fn apply(&self, raster: Option<Extent>, parsed: &mut Parsed) {
+        let (found, rows) = (self.confirm(raster, parsed, true), raster.map(|r| r.size));
+        if found.evidence == Evidence::Unconfirmed {
+            let actual = match (rows, parsed.runs.bounds()) {
+                (Some((width, height)), _) => format!("the rows make {width}×{height} cells"),
+                (None, Some(bounds)) => {
+                    format!("they number {}, and span {bounds}", parsed.runs.count())
+                }
+                (None, None) => "there are none".into(),
+            };
+            let cause = "this was taken for a size or a count, which the cells do not confirm";
+            parsed.warn(SkippedText, self.line, format!("{cause}: {actual}"));
+        } else if found.has_spare_numbers {
+            let cause = "some of the numbers above the cells are neither their size nor their count, and were skipped";
+            parsed.warn(SkippedText, self.line, cause);
+        }
+        match found.fit.or(rows.map(Fit::FromZero)) {
+            _ if parsed.rect.is_some() => {}
+            Some(Fit::FromZero((width, height))) => {
+                parsed.centre_on_grid((width.into(), height.into()))
+            }
+            Some(Fit::FromOne((width, height))) if parsed.has_walls && self.has_size() => {
+                parsed.set_size((1, 1), (width.into(), height.into()))
+            }
+            _ => {}
+        }
+    }
+
+    /// Unless `is_whole`, only the first rows have been read.
     pub fn confirm(&self, raster: Option<Extent>, parsed: &Parsed, is_whole: bool) -> Confirmation {
-        // Set the count aside, and put the sides first. A line of two numbers is always the sides.
-        let mut sides = self.clone();
+        // A line of two numbers is always the sides.
         let may_count = !self.is_labelled && (raster.is_none() || self.numbers.len() > 2);
         let is_count = |number: &Number| {
             may_count && number.on_line != 2 && u128::from(number.value) == parsed.runs.count()
         };
-        let count = self.numbers.iter().rposition(is_count);
+        // A side may equal the count by chance, so try both meanings.
+        let [with_count, without] = [self.numbers.iter().rposition(is_count), None]
+            .map(|count| self.confirm_with(count, raster, parsed, is_whole));
+        min_by_key(with_count, without, |found| {
+            (found.unexplained_lines(), found.evidence)
+        })
+    }
+
+    /// `count` is the index of the number that is taken for the count.
+    fn confirm_with(
+        &self,
+        count: Option<usize>,
+        raster: Option<Extent>,
+        parsed: &Parsed,
+        is_whole: bool,
+    ) -> Confirmation {
+        // Set the count aside, and put the sides first.
+        let mut sides = self.clone();
         count.map(|index| sides.numbers.remove(index));
         sides.numbers.sort_by_key(|number| number.on_line == 1);
-
-        let (evidence, size) = match raster {
+        let (evidence, fit) = match raster {
             _ if self.is_empty() => (Evidence::NothingStated, None),
             _ if sides.is_empty() => (Evidence::Exact, None),
             Some(extent) => sides.confirm_raster(extent, is_whole),
@@ -210,70 +212,53 @@ impl Stated {
         let side_count = if self.has_named_side() { 0 } else { 2 };
         Confirmation {
             evidence,
-            size,
-            size_from_one: sides
-                .size_from_one(&parsed.runs)
-                .filter(|_| raster.is_none()),
             has_spare_numbers: sides.numbers.iter().skip(side_count).any(is_spare),
+            fit,
         }
     }
 
-    fn confirm_raster(&self, extent: Extent, is_whole: bool) -> (Evidence, Option<Size>) {
+    fn confirm_raster(&self, extent: Extent, is_whole: bool) -> (Evidence, Option<Fit>) {
         let (actual, sizes) = (extent.size, self.sizes(extent.size));
         let may_be_taller = !is_whole || self.has_named_side() && extent.has_short_rows;
         let exact = sizes.into_iter().find(|&(width, height)| {
             (width == actual.0 || extent.has_short_rows && width > actual.0)
                 && (height == actual.1 || may_be_taller && height > actual.1)
         });
-        let (width, height) = sizes[0];
-        let is_one_side =
-            self.is_one_number() && (width == actual.0 || width == actual.1 && !self.may_be_row);
-        // A lone 1 matches too many rasters to prove anything.
-        let is_telling = self.has_named_side() || width.max(height) > 1;
-        match exact.or(is_one_side.then_some(actual)) {
-            Some(size) if is_telling => (Evidence::Exact, Some(size)),
-            size => (Evidence::Unconfirmed, size.or(enclosing(sizes, actual))),
-        }
+        let lone = (self.numbers.len() == 1 && !self.has_named_side()).then_some(sizes[0].0);
+        let (evidence, size) = match (exact, lone) {
+            // Lines of just 1 match too many rasters to prove anything.
+            _ if sizes[0] == (1, 1) && !self.has_named_side() => (Evidence::Unconfirmed, None),
+            (Some(size), _) => (Evidence::Exact, Some(size)),
+            (_, Some(side)) if side == actual.1 && self.may_be_row => (Evidence::Possible, None),
+            (_, Some(side)) if side == actual.0 || side == actual.1 => (Evidence::Exact, None),
+            _ => (Evidence::Unconfirmed, self.enclosing(actual)),
+        };
+        (evidence, size.map(Fit::FromZero))
     }
 
-    fn confirm_list(&self, parsed: &Parsed, has_count: bool) -> (Evidence, Option<Size>) {
-        let cells = &parsed.runs;
-        // A size that does not hold the cells may still be one, if they are centred or transposed.
-        let misfit = match self.numbers[..] {
-            [x, y] if x.on_line == 2 && is_apart_and_beyond((x.value, y.value), cells) => {
-                Evidence::Possible
-            }
-            _ => Evidence::Unconfirmed,
-        };
-        let Some(actual) = size_from(0, cells) else {
-            return (misfit, None);
-        };
-        let size = enclosing(self.sizes(actual), actual);
-        // Coordinates that count from 1 reach the size itself.
-        let reached = (actual.0.saturating_sub(1), actual.1.saturating_sub(1));
-        let fits = size.or(self.size_from_one(cells)).is_some();
+    fn confirm_list(&self, parsed: &Parsed, has_count: bool) -> (Evidence, Option<Fit>) {
+        let size = |first| size_from(first, &parsed.runs).and_then(|actual| self.enclosing(actual));
+        let fit = size(0).map(Fit::FromZero).or(size(1).map(Fit::FromOne));
         let evidence = match self.numbers[..] {
-            _ if enclosing(self.sizes(actual), reached).is_none() => misfit,
-            _ if has_count => Evidence::Exact,
-            _ if self.is_labelled || self.has_named_side() => Evidence::Encloses,
-            // A lone number may be the count of a list that is cut short.
-            [_] => Evidence::Unconfirmed,
-            [x, y, ..] if x.on_line == 2 => {
-                match judge_first_pair((x.value, y.value), actual, cells) {
-                    // Other numbers stand above it, and one of those is more likely the size.
-                    Evidence::Possible if self.numbers.len() > 2 => Evidence::Unconfirmed,
+            _ if fit.is_some() && has_count => Evidence::Exact,
+            [x, y, ref others @ ..] if self.may_be_row && x.on_line == 2 => {
+                match judge_first_pair((x.value, y.value), &parsed.runs) {
+                    // One of the other numbers is more likely the size.
+                    Evidence::Possible if !others.is_empty() => Evidence::Unconfirmed,
                     // A caller who asks for walls expects a size.
-                    Evidence::Possible if parsed.has_walls && fits => Evidence::Encloses,
+                    Evidence::Possible if parsed.has_walls && fit.is_some() => Evidence::Encloses,
                     evidence => evidence,
                 }
             }
-            _ => Evidence::Encloses,
+            _ if fit.is_some() && self.has_size() => Evidence::Encloses,
+            _ => Evidence::Unconfirmed,
         };
-        (evidence, size)
+        (evidence, fit)
     }
 
-    fn size_from_one(&self, cells: &PackedRuns) -> Option<Size> {
-        size_from(1, cells).and_then(|actual| enclosing(self.sizes(actual), actual))
+    /// Whether both sides are stated, and are those of `size`.
+    pub fn is_size(&self, size: Size) -> bool {
+        size.1 > 0 && self.sizes((0, 0)).contains(&size)
     }
 
     /// The size, with its sides in both orders unless they are named. A missing side is the `actual` one.
@@ -287,38 +272,33 @@ impl Stated {
         }
     }
 
-    fn is_one_number(&self) -> bool {
-        self.numbers.len() == 1 && !self.has_named_side()
+    /// The first of the sizes that is at least `actual` both ways.
+    fn enclosing(&self, actual: Size) -> Option<Size> {
+        (self.sizes(actual).into_iter()).find(|size| size.0 >= actual.0 && size.1 >= actual.1)
     }
 }
 
-/// Whether the first `pair` of a list is a size or a cell. The other `cells` have the `actual` size.
-fn judge_first_pair(pair: Size, actual: Size, cells: &PackedRuns) -> Evidence {
-    let encloses_many = pair.0 >= actual.0 && pair.1 >= actual.1 && cells.count() > 2;
-    let is_isolated = is_isolated(pair, cells);
-    // It is the size of their bounding box, as `3 3` is above a glider.
-    let is_tight = pair == actual && cells.bounds().is_some_and(|bounds| bounds.min() == (0, 0));
-    // Any pair encloses pairs of 0 and 1, so they are no evidence.
-    let is_telling = actual.0.max(actual.1) > 2;
-    match (encloses_many, is_isolated || is_tight) {
-        (true, true) if is_telling => Evidence::Encloses,
-        (false, _) if !is_isolated => Evidence::Unconfirmed,
-        _ => Evidence::Possible,
-    }
-}
-
-/// Whether `pair`, as a cell, would have no neighbour among `cells`, which is rare in a real pattern.
-fn is_isolated(pair: Size, cells: &PackedRuns) -> bool {
+/// Whether the first `pair` of a list is a size, or one more of the `cells`.
+fn judge_first_pair(pair: Size, cells: &PackedRuns) -> Evidence {
+    let Some(bounds) = cells.bounds() else {
+        return Evidence::Unconfirmed;
+    };
+    // A cell with no neighbour is rare in a real pattern.
     let around = Rect::square_around((pair.0 as i64, pair.1 as i64), 1);
     let mut runs = cells.segments().map(|segment| segment.span());
-    !runs.any(|run| around.contains((run.first, run.y)))
-}
-
-/// Whether `pair` is isolated from three or more `cells`, and has a number as large as any of theirs.
-fn is_apart_and_beyond(pair: Size, cells: &PackedRuns) -> bool {
-    let reach = Rect::square_around((0, 0), pair.0.max(pair.1));
-    let is_beyond = cells.bounds().is_some_and(|bounds| reach.encloses(bounds));
-    is_beyond && cells.count() > 2 && is_isolated(pair, cells)
+    let is_isolated = !runs.any(|run| around.contains((run.first, run.y)));
+    let enclosed = size_from(0, cells)
+        .filter(|actual| pair.0 >= actual.0 && pair.1 >= actual.1 && cells.count() > 2);
+    // It is the size of their bounding box, as `3 3` is above a glider.
+    let is_tight = enclosed == Some(pair) && bounds.min() == (0, 0);
+    // A size that does not hold the cells may still be one, if they are centred or transposed.
+    let is_beyond = Rect::square_around((0, 0), pair.0.max(pair.1)).encloses(bounds);
+    match enclosed {
+        // Any pair encloses pairs of 0 and 1, so they are no evidence.
+        Some((3.., _) | (_, 3..)) if is_isolated || is_tight => Evidence::Encloses,
+        None if !(is_isolated && is_beyond) => Evidence::Unconfirmed,
+        _ => Evidence::Possible,
+    }
 }
 
 /// The least size that holds `cells` if both axes count from `first`, unless a cell is before that.
@@ -328,9 +308,4 @@ fn size_from(first: i64, cells: &PackedRuns) -> Option<Size> {
     };
     let ((left, top), (right, bottom)) = (bounds.min(), bounds.max());
     (left.min(top) >= first).then(|| (right.abs_diff(first) + 1, bottom.abs_diff(first) + 1))
-}
-
-/// The first of `sizes` that is at least `actual` both ways.
-fn enclosing(sizes: [Size; 2], actual: Size) -> Option<Size> {
-    (sizes.into_iter()).find(|size| size.0 >= actual.0 && size.1 >= actual.1)
 }

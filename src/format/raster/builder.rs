@@ -49,6 +49,11 @@ impl RasterBuilder {
         self.x
     }
 
+    /// Whether no cell of the current row has reached the pattern yet.
+    pub fn can_drop_row(&self) -> bool {
+        self.x < 64
+    }
+
     #[inline]
     pub fn push(&mut self, alive: bool, line: Line<'_>, parsed: &mut Parsed) -> Result<()> {
         self.push_bits(alive.into(), 1, line, parsed)

@@ -104,6 +104,44 @@ fn are_upright_dominoes(runs: &PackedRuns) -> bool {
     cells.chunks(2).all(is_domino) && cells.iter().all(is_alone)
 }
 
+/// What stands inside each box of a row such as `[ ][X][ ]`. Text that is no box is given whole.
+fn boxes(row: &str) -> impl Iterator<Item = &str> {
+    row.split_inclusive(']').map(str::trim).map(|part| {
+        let inside = part
+            .strip_prefix('[')
+            .and_then(|rest| rest.strip_suffix(']'));
+        inside.map_or(part, str::trim)
+    })
+}
+
+/// Whether `rows` start with boxes. One column of them is an array's rows, unless a box is empty.
+pub fn are_boxes(rows: &[Line]) -> bool {
+    let count = |row: &Line| {
+        let parts = row.text.split_inclusive(']').map(str::trim).take(2);
+        let is_box = |part: &&str| part.starts_with('[') && part.chars().nth(2) == Some(']');
+        parts.take_while(is_box).count()
+    };
+    match rows.first().map_or(0, count) {
+        1 => rows.len() > 1 && rows.iter().any(|row| row.text == "[ ]"),
+        count => count == 2,
+    }
+}
+
+pub fn read_boxes(text: &mut Text, reading: &mut Reading, parsed: &mut Parsed) -> Result<()> {
+    let Rows { lines, style } = Rows::survey(text, reading.live.symbol);
+    let cells = lines.iter().flat_map(|line| boxes(line.text));
+    let mut alphabet = reading.alphabet(&Vec::from_iter(cells.filter_map(symbol_of)), None, parsed);
+    let live = reading.live;
+    let read_row: ReadRow = &mut |line, raster, parsed| {
+        for cell in boxes(line.text) {
+            let alive = alphabet.read_field(live.symbol_of(cell), line, cell)?;
+            raster.push(alive, line, parsed)?;
+        }
+        raster.check_width(line, line.text)
+    };
+    read_rows(text, style, true, reading, parsed, read_row)
+}
+
 /// Reads values between separators. If it `is_numbered`, the first column is the rows' numbers.
 pub fn read_fields(
     text: &mut Text,
@@ -180,20 +218,34 @@ fn read_rows(
     let blank_rows = reading.start.blank_rows;
     let mut raster = RasterBuilder::below(if is_numeric { 0 } else { blank_rows });
     let (mut gap, mut has_warned) = (None, false);
+    let (stated, mut has_ended) = (reading.start.stated.clone(), false);
     let is_blank = |field: &str| symbol_of(field) == Some(BLANK);
     reading.for_each_row(text, HashLines::MayBeRows, parsed, &mut |line, parsed| {
-        if is_numeric && style.fields(line).all(is_blank) {
+        if has_ended {
+            parsed.look_for_rule(line);
+        } else if is_numeric && style.fields(line).all(is_blank) {
             gap = (raster.size().1 > 0).then_some(line.number);
         } else if !style.is_border(line.text) {
+            if let Err(error) = read_row(line, &mut raster, parsed) {
+                if !raster.can_drop_row() || !stated.is_size(raster.size()) {
+                    return Err(error);
+                }
+                has_ended = true;
+                let cause =
+                    "this is below all the rows of the stated size, so the pattern ends above it";
+                parsed.warn(SkippedText, line.number, cause);
+                parsed.look_for_rule(line);
+                return Ok(());
+            }
             if let Some(gap) = gap.take().filter(|_| !replace(&mut has_warned, true)) {
                 let cause = "this empty row was skipped; a dead row needs its zeros";
                 parsed.warn(Ambiguous, gap, cause);
             }
-            read_row(line, &mut raster, parsed)?;
             raster.end_row(line, parsed)?;
         }
         Ok(())
     })?;
+    reading.start.unexplained += u64::from(has_ended);
     reading.raster.insert(raster.extent()?).has_short_rows |= style.is_padded;
     Ok(())
 }

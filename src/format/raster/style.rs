@@ -2,7 +2,7 @@
 
 use crate::format::detect::alphabet::{is_inked, is_visible, symbol_of};
 use crate::format::detect::headings::count_up;
-use crate::format::detect::reading::is_note;
+use crate::format::detect::prose::is_note;
 use crate::format::io::text::{Line, Text, is_any_comment, is_made_of, unquoted};
 
 /// The separators other than spaces, in order of precedence. A semicolon comes before a comma, which
@@ -11,6 +11,9 @@ const MARKS: [char; 4] = [';', ',', '|', '\t'];
 
 /// The sides of a table's frame.
 const BARS: [char; 3] = ['|', '│', '║'];
+
+/// The characters of a frame's horizontal lines.
+const BORDER: &str = "+-=_┌┐└┘─╔╗╚╝═";
 
 /// How many rows a parser examines for the symbols, the separator and the margins.
 const SURVEYED_ROWS: usize = 1024;
@@ -31,7 +34,7 @@ impl Style {
         let is_ruled = || {
             text.contains("--") && text.trim_matches('|').contains('|') && is_made_of(text, "-|: ")
         };
-        self.is_framed && !text.is_empty() && (is_ruled() || is_made_of(text, "+-=┌┐└┘─╔╗╚╝═"))
+        self.is_framed && !text.is_empty() && (is_ruled() || is_made_of(text, BORDER))
     }
 
     /// The part of `line` that holds its cells, without any frame, quotes or row terminator.
@@ -61,10 +64,7 @@ pub struct Rows<'a> {
 
 impl<'a> Rows<'a> {
     pub fn of(mut lines: Vec<Line<'a>>) -> Rows<'a> {
-        let is_edge = |line: &Line| {
-            line.text
-                .starts_with(|c| BARS.contains(&c) || "+┌└╔╚".contains(c))
-        };
+        let is_edge = |line: &Line| line.text.starts_with(BARS) || is_made_of(line.text, BORDER);
         let has_bars = lines.iter().any(|line| line.text.contains(BARS));
         let style = Style {
             is_framed: has_bars && lines.iter().all(is_edge),

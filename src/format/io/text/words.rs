@@ -70,6 +70,20 @@ pub fn is_any_comment(text: &str) -> bool {
     is_comment(text) || text.starts_with("//")
 }
 
+/// `text` without a comment that follows its numbers or words, as in `20 20 # the size`.
+pub fn without_comment(text: &str) -> &str {
+    let Some(at) = text.find(" #").or(text.find(" //")) else {
+        return text;
+    };
+    let (before, rest) = (text[..at].trim_end(), &text[at + 1..]);
+    // `. # #` is a row, and `Glider #2` is a name.
+    let is_words = rest.starts_with("//") || rest.starts_with("# ") && is_comment(rest);
+    match is_pair(before) || is_words && !before.starts_with(['#', '!', '/']) {
+        true => before,
+        false => text,
+    }
+}
+
 /// Whether `text` starts with a spreadsheet's error code, which is a bad value and not a comment.
 pub fn is_error_code(text: &str) -> bool {
     let codes = [

@@ -60,18 +60,7 @@ impl Array {
         match event {
             Event::Stray => self.pass_word(line, token, rows)?,
             _ if place.array != rows.array || self.is_over || survey.has_columns() => {
-                let score = Score::of(&event, place, token);
-                // Unless a key names the chosen array, any other may be the one that was meant.
-                let rival = match survey.score {
-                    Score::NotCells | Score::Flat | Score::Nested => Score::Flat,
-                    named => named,
-                };
-                let has_value = score > Score::NotCells && score != Score::NamedEmpty;
-                if score >= rival {
-                    self.skipped.get_or_insert(line.number);
-                } else if has_value && state(token).unwrap_or(score >= Score::Nested) {
-                    self.other_cells.get_or_insert(line.number);
-                }
+                self.pass_other_array(line, Score::of(&event, place, token), token, survey.score)
             }
             Event::Object(object) => {
                 let cause = "this object needs integers for x and y, and a state that is dead or alive if it has one";
@@ -80,22 +69,9 @@ impl Array {
                 return Ok(is_alive.then_some(Item::Cell(cell)));
             }
             Event::Value => {
-                let is_one_cell = |row: &str| {
-                    let is_word = row.starts_with(char::is_alphabetic) && is_cell(row);
-                    symbol_of(token).is_some() && (!row.is_ascii() || row.len() < 2 || is_word)
-                };
-                let row = unquoted(token).filter(|row| self.has_strings || !is_one_cell(row));
-                if place.level != rows.level
-                    || self.has_empty_row
-                    || row.is_some() && self.is_in_row
-                {
-                    let cause =
-                        "the rows are not all alike: expected lists of cells, or else strings";
-                    return Err(line.locate(token, Error::new(ErrorKind::InvalidArray, cause)));
-                }
-                self.has_begun = true;
-                (self.has_strings, self.is_in_row) = (row.is_some(), row.is_none());
-                return Ok(Some(row.map_or(Item::Value(token), Item::Row)));
+                return self
+                    .read_value(line, token, place.level == rows.level)
+                    .map(Some);
             }
             Event::Close { is_empty } if !self.has_begun || self.has_empty_row => {
                 self.has_empty_row |= is_empty && place.level > 1;
@@ -119,6 +95,38 @@ impl Array {
             }
         }
         Ok(None)
+    }
+
+    /// Reads a cell, or a string that is a whole row.
+    fn read_value<'a>(&mut self, line: Line, token: &'a str, is_in_rows: bool) -> Result<Item<'a>> {
+        // `"X"`, `"⬛"` and `"true"` are one cell each, but `"1.0"` is three.
+        let is_one_cell = |row: &str| {
+            let is_word = row.starts_with(char::is_alphabetic) && is_cell(row);
+            symbol_of(token).is_some() && (!row.is_ascii() || row.len() < 2 || is_word)
+        };
+        let row = unquoted(token).filter(|row| self.has_strings || !is_one_cell(row));
+        if !is_in_rows || self.has_empty_row || row.is_some() && self.is_in_row {
+            let cause = "the rows are not all alike: expected lists of cells, or else strings";
+            return Err(line.locate(token, Error::new(ErrorKind::InvalidArray, cause)));
+        }
+        self.has_begun = true;
+        (self.has_strings, self.is_in_row) = (row.is_some(), row.is_none());
+        Ok(row.map_or(Item::Value(token), Item::Row))
+    }
+
+    /// Accounts for a `token` of another array, which has this `score` against the `chosen` one's.
+    fn pass_other_array(&mut self, line: Line, score: Score, token: &str, chosen: Score) {
+        // Unless a key names the chosen array, any other may be the one that was meant.
+        let rival = match chosen {
+            Score::NotCells | Score::Flat | Score::Nested => Score::Flat,
+            named => named,
+        };
+        let has_value = score > Score::NotCells && score != Score::NamedEmpty;
+        if score >= rival {
+            self.skipped.get_or_insert(line.number);
+        } else if has_value && state(token).unwrap_or(score >= Score::Nested) {
+            self.other_cells.get_or_insert(line.number);
+        }
     }
 
     /// Accounts for a word outside all brackets.

@@ -67,21 +67,14 @@ pub fn read_coordinates(text: &mut Text, reading: &mut Reading, parsed: &mut Par
         let doubt = "these pairs were read as coordinates, but may be an array with a third state; name the input format lif to confirm it";
         reading.doubt = Some(doubt.into());
     }
-    let is_y_first = (reading.start.headings.as_ref())
-        .is_some_and(|headings| headings.names == [Name::Y, Name::X] && !survey.has_objects);
-    reading.take_axes();
+    let x_first = reading.take_order();
     let mut pair = Vec::new();
     read_items(text, &survey, reading, parsed, &mut |line, item, parsed| {
         match (item, &pair[..]) {
             (Item::Value(word), [] | [_]) => pair.push(line.loose_coordinate(word)?),
             (Item::Cell(cell), _) => add_cell(line, (0, 0), cell, parsed)?,
             (Item::RowEnd(_), &[a, b]) => {
-                add_cell(
-                    line,
-                    (0, 0),
-                    if is_y_first { (b, a) } else { (a, b) },
-                    parsed,
-                )?;
+                add_cell(line, (0, 0), x_first((a, b)), parsed)?;
                 pair.clear();
             }
             (
@@ -146,6 +139,8 @@ fn read_items(
         if is_comment(line.text) || line.number < start.line {
             parsed.add_hash_comment(line);
         } else if !line.text.is_empty() {
+            // Such a line is skipped as a comment, but may be the row of a picture.
+            start.unexplained += u64::from(line.text.starts_with('#') && !tokens.is_inside());
             tokens.read_line(line, &mut |event, place, token| {
                 count += 1;
                 if count.is_multiple_of(ITEMS_BETWEEN_POLLS) {
@@ -155,7 +150,7 @@ fn read_items(
                     && !rule.add(name, line, token)
                     && !token.starts_with(OPENERS)
                 {
-                    start.stated.set(name, line, token, parsed)?;
+                    start.stated.set_all(&[(name, token)], line, parsed)?;
                 }
                 let item = array.read(line, event, place, token, survey)?;
                 item.map_or(Ok(()), |item| visit(line, item, parsed))
@@ -175,7 +170,7 @@ fn read_items(
         return fault(cut_short);
     } else if !array.has_begun {
         return fault(
-            "there are no rows of cells or coordinates in these brackets; an object is a cell only if it has an x and a y",
+            "there are no rows of cells or coordinates in these brackets; an object is a cell only if it has an x and a y, and a whole pattern in one string is not read",
         );
     } else if let Some(line) = array.skipped {
         let cause = "there is more here than one array, and the rest was ignored";

@@ -21,7 +21,10 @@ impl Score {
     /// Judges an array by its key and its first event.
     pub fn of(event: &Event, place: Place, token: &str) -> Score {
         use Name::*;
-        let is_named = matches!(place.name, Grid | Cells | Coordinates | State);
+        // `"grid": [20, 20]` is more likely a size.
+        let is_size =
+            place.name == Grid && place.level == 1 && token.parse().is_ok_and(|n: u64| n > 1);
+        let is_named = matches!(place.name, Grid | Cells | Coordinates | State) && !is_size;
         let is_row = |row: &str| row.len() > 1 && distinct(row.chars()).len() <= 2;
         let is_nested = place.level > 1 || unquoted(token).is_some_and(is_row);
         match event {
