@@ -334,7 +334,7 @@ impl Alphabet {
             (None | Some('0'), None | Some('1')) => {
                 let value: String = part.chars().take(30).collect();
                 let mut cause = format!("the value {value:?} is neither 0 nor 1{hint}");
-                if part.starts_with(|c| ('2'..='9').contains(&c)) {
+                if is_number && value.parse::<u64>().is_ok() && line.text.contains(is_separator) {
                     cause += "; coordinates need one pair to a row, or headings such as x,y,state";
                 }
                 return line.locate(part, Error::new(ErrorKind::InvalidArray, cause));
