@@ -148,9 +148,29 @@ fn a_fence_or_a_comment_below_the_cells_does_not_hide_them() {
 
 #[test]
 fn a_comment_among_rows_that_start_with_a_hash_does_not_hide_them() {
-    assert_read("#..\n#.#\n# end", &board("o$obo!"), &[]);
-    assert_read("#..\n# middle\n.#.", &board("o$bo!"), &[Ambiguous]);
+    assert_read("#..\n#.#\n# end", &board("o$obo!"), &[Ambiguous]);
+    assert_read("#..\n# middle\n.#.", &board("bo!"), &[Ambiguous]);
     assert_read("#....\n# title\n.O.\n..O\nOOO", &glider(), &[]);
+}
+
+#[test]
+fn the_line_that_closes_a_banner_is_no_row() {
+    for (rows, rle) in [("OO\nOO", "2o$2o!"), (".#.\n..#\n###", "bo$2bo$3o!")] {
+        assert_read(&format!("#####\n# Hi\n#####\n{rows}"), &board(rle), &[]);
+    }
+    assert_read("! Hi\n #\n  #\n###", &glider(), &[]);
+}
+
+#[test]
+fn two_columns_are_an_array_only_below_both_its_sides() {
+    assert_read("2\n2\n1 1\n1 0", &board("2o$o!"), &[Ambiguous]);
+    let (pairs, block) = ("0 0\n1 0\n0 1\n1 1", board("2o$2o!"));
+    assert_read(&format!("2\n{pairs}"), &block, &[Ambiguous, SkippedText]);
+    for above in ["4", "size: 4"] {
+        assert_read(&format!("{above}\n{pairs}"), &block, &[Ambiguous]);
+    }
+    let quoted = "# indexed by row, col\n\"1\",\"1\"\n\"1\",\"0\"";
+    assert_read(quoted, &board("2o$o!"), &[]);
 }
 
 #[test]

@@ -64,6 +64,7 @@ fn what_stands_around_the_rows_is_not_cells() {
         "\".O.\",\n\"..O\",\n\"OOO\"",
         "+---+\n| # |\n|  #|\n|###|\n+---+",
         "-----\n| O |\n|  O|\n|OOO|\n-----",
+        "+ - - - +\n| . O . |\n| . . O |\n| O O O |\n+ - - - +",
         "[0][1][0]\n[0][0][1]\n[1][1][1]",
         "| 0 | 1 | 0 |\n|---|---|---|\n| 0 | 0 | 1 |\n| 1 | 1 | 1 |",
         "3 3\n0 1 0\n0 0 1\n1 1 1",
@@ -199,7 +200,7 @@ fn what_could_mean_two_things_is_doubted_until_a_format_is_named() {
         ("[0,1,1]", "b2o!", Format::Json, "b2o!"),
         ("oxo\nxox", "bo$obo!", Format::Plaintext, "bo$obo!"),
         ("o*\n*o", "2o$2o!", Format::Plaintext, "2o$2o!"),
-        ("~~#\n~#~", "2bo$bo!", Format::Plaintext, "2bo$bo!"),
+        ("&&#\n&#&", "2bo$bo!", Format::Plaintext, "2bo$bo!"),
         (".Z\nZZ", "bo$2o!", Format::Plaintext, "bo$2o!"),
         ("##\n##", "2o$2o!", Format::Plaintext, "2o$2o!"),
     ] {

@@ -223,7 +223,7 @@ fn titles_and_notes_surround_any_layout() {
             "My glider\n=========",
             "Generation 0:",
             "speed = 5",
-            "n = 3, m = 3",
+            "n = 3, max = 3",
         ] {
             assert_read(&format!("{title}\n{cells}"), &glider(), &[SkippedText]);
         }
@@ -250,7 +250,6 @@ fn json_keys_decide_the_reading() {
         r#"{"cells": [0,1,0,0,0,1,1,1,1], "width": 3, "height": 3}"#,
         r#"{"description": "a \"[ship]\"", "pattern": {"rows": [".O.", "..O", "OOO"]}, "rule": null}"#,
         r#"{"rule": {"birth": [3], "survival": [2, 3]}, "grid": [[0,1,0],[0,0,1],[1,1,1]]}"#,
-        r#"[[{"alive":0},{"alive":1},{"alive":0}],[{"alive":0},{"alive":0},{"alive":1}],[1,1,1]]"#,
         "int[,] g = new int[3,3]\n{\n{0,1,0},{0,0,1},{1,1,1}\n};",
         "grid := [3][3]int{{0,1,0},{0,0,1},{1,1,1}}",
         "[[., #, .], [., ., #], [#, #, #]]  # a glider",

@@ -103,7 +103,15 @@ fn a_stated_order_of_the_axes_is_believed() {
         assert_read(&format!("// as (row, col)\n{cells}"), &row, &[]);
     }
     assert_read("Each line is row col\n3 1\n3 2\n3 3", &row, &[SkippedText]);
-    assert_read("# each line is x y\n1,3\n2,3\n3,3", &row, &[]);
+    for above in [
+        "# each line is x y",
+        "# sorted by row, col",
+        "x,y\n# also given as row, col",
+        "# x y\n# also given as row, col",
+        "4 4\n# x y",
+    ] {
+        assert_read(&format!("{above}\n1,3\n2,3\n3,3"), &row, &[]);
+    }
 }
 
 #[test]

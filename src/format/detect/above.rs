@@ -4,7 +4,7 @@
 //! decoration. [`find_starts`] does not decide. It returns a [`Start`] for each line where the cells may
 //! begin, and the layouts are tried from all of them.
 
-use super::headings::Headings;
+use super::headings::{Headings, puts_y_first};
 use super::roles::{Context, Role};
 use super::settings::{bare_numbers, settings, without_brackets};
 use super::stated::Stated;
@@ -25,6 +25,8 @@ pub struct Start {
     pub blank_rows: u64,
     pub stated: Stated,
     pub headings: Option<Headings>,
+    /// Whether a comment or a title says that each pair has its y first.
+    pub has_y_first: bool,
     /// The first line of a title that nothing separates from the cells.
     pub title: Option<u64>,
     /// How many lines above are skipped without being understood.
@@ -44,8 +46,10 @@ struct Scan<'a> {
     /// Whether an empty line only sets a title or a label apart, and so is no dead row.
     skips_blanks: bool,
     has_comments: bool,
-    /// The start at the first of the decorations just above.
-    decorations: Option<Start>,
+    /// The start at the first of the decorations just above, and the text of that line.
+    decorations: Option<(Start, &'a str)>,
+    /// The decoration that opened a banner of comments, until the same line closes it.
+    banner: Option<&'a str>,
     /// The text of the last line of bare numbers.
     numbers: &'a str,
 }
@@ -83,13 +87,14 @@ pub fn find_starts(
             .is_some_and(|headings| headings.line.is_some() && headings.head_table());
         let role = match Role::of(context) {
             Role::Numbers | Role::Title | Role::Headings if is_in_table => Role::Cells,
+            Role::Decoration if scan.banner.take() == Some(line.text) => Role::Comment,
             role => role,
         };
         scan.offer_start(role, context);
+        scan.pass(role, context, parsed)?;
         if role == Role::Cells {
             return Ok(scan.starts);
         }
-        scan.pass(role, context, parsed)?;
         if closes {
             break;
         }
@@ -122,7 +127,7 @@ impl<'a> Scan<'a> {
         }
     }
 
-    /// Moves past the current line, taking it for something other than cells.
+    /// Moves past the current line, taking it in this `role`.
     fn pass(&mut self, role: Role, context: Context<'a>, parsed: &mut Parsed) -> Result<()> {
         let (Context { line, next, .. }, here) = (context, &mut self.here);
         match role {
@@ -135,8 +140,10 @@ impl<'a> Scan<'a> {
                 return Ok(());
             }
             Role::Decoration => {
-                self.decorations.get_or_insert_with(|| here.clone());
+                self.decorations
+                    .get_or_insert_with(|| (here.clone(), line.text));
                 (here.unexplained, here.blank_rows) = (here.unexplained + 1, 0);
+                self.numbers = "";
                 here.hides_row |= !is_made_of(line.text, "#-=*~ ");
                 return Ok(());
             }
@@ -153,14 +160,15 @@ impl<'a> Scan<'a> {
             Role::Setting => {
                 (here.stated).set_all(&settings(line.text).unwrap_or_default(), line, parsed)?
             }
-            Role::Title | Role::Cells => {
+            Role::Cells => {}
+            Role::Title => {
                 here.title.get_or_insert(line.number);
-                here.headings = here.headings.take().or(Headings::in_sentence(line.text));
+                here.has_y_first |= puts_y_first(line.text);
                 here.unexplained += 1;
             }
         }
         self.skips_blanks = here.stated.is_empty() || matches!(role, Role::Title | Role::Headings);
-        (here.blank_rows, self.decorations) = (0, None);
+        (here.blank_rows, self.decorations, self.banner) = (0, None, None);
         Ok(())
     }
 
@@ -169,31 +177,46 @@ impl<'a> Scan<'a> {
         if text.starts_with('!') {
             // Plaintext's comments set a title apart from the cells.
             self.skips_blanks &= self.here.title.take().is_none();
-        } else if let Some(first) = decorations {
+        } else if let Some((first, text)) = decorations {
             // Decorations above a comment are a part of it. They may also be a picture if they look
             // like one, or have a size.
             if !self.here.hides_row && first.stated.is_empty() {
                 self.starts.retain(|start| start.line < first.line);
+                self.banner = Some(text);
+            } else if let Some(start) = self.starts.last_mut().filter(|_| first.stated.is_empty()) {
+                start.may_be_comment = true;
             }
             self.here = first;
             self.here.blank_rows = 0;
         }
-        self.here.headings = Headings::in_comment(text).or(self.here.headings.take());
+        if let Some(headings) = Headings::in_comment(text) {
+            // One line of numbers above the first headings is a size.
+            if self.here.headings.replace(headings).is_none()
+                && self.here.stated.rows_of_numbers == 1
+            {
+                (self.starts, self.numbers) = Default::default();
+            }
+        }
+        self.here.has_y_first |= puts_y_first(text);
         self.has_comments = true;
     }
 
     /// The starts of a `head` in which no line is certainly cells. Decorations at its end are a picture,
     /// or else one line that closes the comments.
     fn finish(mut self, head: &str) -> Vec<Start> {
-        let first = self.decorations.filter(|first| first.stated.is_empty());
-        if let Some(first) = first.filter(|_| !self.here.hides_row) {
+        if let Some((first, _)) = self.decorations
+            && first.stated.is_empty()
+            && !self.here.hides_row
+        {
             let is_one_line = self.here.unexplained == first.unexplained + 1;
             if is_one_line && (self.has_comments || head.trim() == "#") {
                 self.starts.retain(|start| start.line < first.line);
             } else if let Some(start) = self.starts.last_mut() {
-                let mut rows = head[first.offset..].lines();
-                start.may_be_comment =
-                    self.has_comments || rows.all(|row| is_made_of(row.trim_end(), "#"));
+                let is_like_comment = |row: &str| match self.has_comments {
+                    true => !row.starts_with(' '),
+                    false => is_made_of(row.trim_end(), "#"),
+                };
+                start.may_be_comment = head[first.offset..].lines().all(is_like_comment);
             }
         }
         self.starts

@@ -245,7 +245,7 @@ impl Alphabet {
                 unknown.push(symbol);
             }
         }
-        let may_be_cell = |c: char| c.is_alphabetic() || "%&=^~".contains(c) || c > '\u{2000}';
+        let may_be_cell = |c: char| c.is_alphabetic() || "%&=^".contains(c) || c > '\u{2000}';
         let both = |other| format!("{first:?} and {other:?} were both read as alive");
         let is_commonest = |c| 2 * symbols.iter().filter(|&&s| s == c).count() > symbols.len();
         match unknown[..] {
@@ -335,7 +335,7 @@ impl Alphabet {
                 let value: String = part.chars().take(30).collect();
                 let mut cause = format!("the value {value:?} is neither 0 nor 1{hint}");
                 if is_number && value.parse::<u64>().is_ok() && line.text.contains(is_separator) {
-                    cause += "; coordinates need one pair to a row, or headings such as x,y,state";
+                    cause += "; if these are coordinates, give one pair to a row, or headings such as x,y,state";
                 }
                 return line.locate(part, Error::new(ErrorKind::InvalidArray, cause));
             }

@@ -47,6 +47,8 @@ struct Rank {
     /// Whether the caller named a format that is not the layout's own.
     is_other_format: bool,
     evidence: Evidence,
+    /// Whether the first row may be a comment, and the caller has not named the format.
+    starts_in_comment: bool,
 }
 
 /// Reads an input that has no header, and returns its format. `is_whole` tells whether all of it is
@@ -189,6 +191,7 @@ impl Trials<'_> {
                 None if may_be_pairs => found.evidence.max(Evidence::NothingStated),
                 None => found.evidence,
             },
+            starts_in_comment: start.may_be_comment && self.format.is_none(),
         };
         let skips_row = start.stated.may_be_row && found.evidence == Evidence::Unconfirmed;
         Ok((!skips_row).then_some(rank))

@@ -13,7 +13,7 @@ const MAX_COMMENT_BYTES: usize = 19;
 
 #[derive(Clone)]
 pub struct Headings {
-    /// The number of their line, or `None` if they are in a comment or a title.
+    /// The number of their line, or `None` if they are in a comment.
     pub line: Option<u64>,
     pub names: Vec<Name>,
     /// Whether the first is empty, as it is above a column of row numbers.
@@ -26,23 +26,12 @@ impl Headings {
         Headings::parse(Some(line.number), line.text, next)
     }
 
-    /// Headings such as `# x y`, as numpy writes them, or else those of a sentence.
+    /// Headings such as `# x y`, as numpy writes them.
     pub fn in_comment(comment: &str) -> Option<Headings> {
-        let text = comment.strip_prefix('#');
-        text.filter(|text| text.len() <= MAX_COMMENT_BYTES)
-            .and_then(|text| Headings::parse(None, text.trim_start(), ""))
-            .filter(|headings| headings.name_axes() && !headings.names.contains(&Name::Other))
-            .or_else(|| Headings::in_sentence(comment))
-    }
-
-    /// The headings of a `text` that ends by putting the row first, as `each line is (row, col)` does.
-    pub fn in_sentence(text: &str) -> Option<Headings> {
-        let words = text.rsplit(is_separator).filter(|word| !word.is_empty());
-        (words.take(2).map(Name::of).eq([Name::X, Name::Y])).then(|| Headings {
-            line: None,
-            names: vec![Name::Y, Name::X],
-            has_corner: false,
-        })
+        let text = comment.strip_prefix('#')?;
+        let headings = Headings::parse(None, text.trim_start(), "")?;
+        let is_plain = text.len() <= MAX_COMMENT_BYTES && !headings.names.contains(&Name::Other);
+        (is_plain && headings.name_axes()).then_some(headings)
     }
 
     fn parse(line: Option<u64>, text: &str, next: &str) -> Option<Headings> {
@@ -95,6 +84,16 @@ impl Headings {
         let count = |axis| self.names.iter().filter(|&&name| name == axis).count();
         count(Name::X) == 1 && count(Name::Y) == 1
     }
+}
+
+/// Whether `sentence` ends by putting the row first, as `each line is (row, col)` does.
+pub fn puts_y_first(sentence: &str) -> bool {
+    let words = sentence
+        .rsplit(is_separator)
+        .filter(|word| !word.is_empty());
+    // `sorted by row, col` is about the order of the lines.
+    words.take(2).map(Name::of).eq([Name::X, Name::Y])
+        && !sentence.to_lowercase().contains("sorted")
 }
 
 /// The trimmed fields between the first kind of separator that `text` has. Empty fields are kept,

@@ -30,7 +30,7 @@ pub enum Name {
 #[rustfmt::skip]
 const NAMES: [(Name, &str); 16] = [
     (Name::X, "x xs c col column posx xpos cellx xcoord xcoordinate"),
-    (Name::Y, "y ys r row line posy ypos celly ycoord ycoordinate"),
+    (Name::Y, "y ys r row posy ypos celly ycoord ycoordinate"),
     (Name::State, "state alive isalive live value status"),
     (Name::Index, "index idx id n no unnamed0"),
     (Name::Width, "width w cols columns ncols numcols gridwidth boardwidth"),

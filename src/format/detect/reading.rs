@@ -66,13 +66,12 @@ impl<'a> Reading<'a> {
 
     /// Takes any such headings, and returns the function that puts a pair's x first.
     pub fn take_order(&mut self) -> fn(Cell) -> Cell {
-        match self.take_axes() {
-            Some(headings) if headings.names == [Name::Y, Name::X] => {
-                self.start.stated.swap_pair();
-                |(y, x)| (x, y)
-            }
-            _ => |pair| pair,
+        let is_y_and_x = |headings: Headings| headings.names == [Name::Y, Name::X];
+        if !self.take_axes().map_or(self.start.has_y_first, is_y_and_x) {
+            return |pair| pair;
         }
+        self.start.stated.swap_pair();
+        |(y, x)| (x, y)
     }
 
     /// Gives `visit` each line of the cells, empty ones included. Comments are kept as metadata, and a

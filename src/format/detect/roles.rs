@@ -79,7 +79,7 @@ fn is_plain_assignment(text: &str) -> bool {
     text.starts_with(char::is_alphabetic)
         && text.contains('=')
         // Several values that include an x are an RLE header, which may be damaged.
-        && (text.matches('=').count() == 1 || !text.replace(' ', "").contains("x="))
+        && (text.matches('=').count() == 1 || !text.split([' ', ',', '=']).any(|word| word == "x"))
         && !text.ends_with('=')
         && !text.contains(['[', '(', '{'])
 }

@@ -37,8 +37,8 @@ pub fn without_brackets(text: &str) -> &str {
 /// The named values of a line such as `B36/S23`, `Name: Glider` or `rows=3, cols=3`.
 pub fn settings(text: &str) -> Option<Vec<(Name, &str)>> {
     let text = text.trim_end_matches(is_separator);
-    let (key, rest) = text.split_at(text.find(is_gap).unwrap_or(text.len()));
-    let (name, value) = (Name::of(key), rest.trim_start_matches(is_gap));
+    let (key, rest) = text.split_at(text.find(ends_word).unwrap_or(text.len()));
+    let (name, value) = (Name::of(key), rest.trim_start_matches(ends_word));
     let is_assigned = rest.trim_start().starts_with([':', '=']);
     match name {
         _ if is_rule(text) => Some(vec![(Name::Rule, text)]),
@@ -54,7 +54,10 @@ pub fn settings(text: &str) -> Option<Vec<(Name, &str)>> {
 /// Sizes that have a label or are followed by a rule, as in `Grid size: 20x10` or `20 10 B36/S23`.
 fn sizes(text: &str) -> Option<Vec<(Name, &str)>> {
     let (mut values, mut name) = (Vec::new(), text.contains('/').then_some(Name::Size));
-    for word in text.split(is_gap).filter(|&word| !matches!(word, "" | "x")) {
+    for word in text
+        .split(ends_word)
+        .filter(|&word| !matches!(word, "" | "x"))
+    {
         if values.len() >= MAX_VALUES {
             return None;
         } else if values.len() >= 2 && is_rule(word) {
@@ -74,7 +77,7 @@ fn sizes(text: &str) -> Option<Vec<(Name, &str)>> {
     (!values.is_empty()).then_some(values)
 }
 
-fn is_gap(character: char) -> bool {
+fn ends_word(character: char) -> bool {
     is_separator(character) || matches!(character, ':' | '=')
 }
 

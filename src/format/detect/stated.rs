@@ -229,7 +229,12 @@ impl Stated {
             // Lines of just 1 match too many rasters to prove anything.
             _ if sizes[0] == (1, 1) && !self.has_named_side() => (Evidence::Unconfirmed, None),
             (Some(size), _) => (Evidence::Exact, Some(size)),
-            (_, Some(side)) if side == actual.1 && self.may_be_row => (Evidence::Possible, None),
+            // A lone 2 matches the width of any pairs.
+            (_, Some(2)) if actual.0 == 2 => (Evidence::Unconfirmed, None),
+            // The height may instead be a row itself, or the count of pairs.
+            (_, Some(side)) if side == actual.1 && (self.may_be_row || actual.0 == 2) => {
+                (Evidence::Possible, None)
+            }
             (_, Some(side)) if side == actual.0 || side == actual.1 => (Evidence::Exact, None),
             _ => (Evidence::Unconfirmed, self.enclosing(actual)),
         };
@@ -240,7 +245,7 @@ impl Stated {
         let size = |first| size_from(first, &parsed.runs).and_then(|actual| self.enclosing(actual));
         let fit = size(0).map(Fit::FromZero).or(size(1).map(Fit::FromOne));
         let evidence = match self.numbers[..] {
-            _ if fit.is_some() && has_count => Evidence::Exact,
+            _ if fit.is_some() && has_count && self.has_size() => Evidence::Exact,
             [x, y, ref others @ ..] if self.may_be_row && x.on_line == 2 => {
                 match judge_first_pair((x.value, y.value), &parsed.runs) {
                     // One of the other numbers is more likely the size.
@@ -250,7 +255,7 @@ impl Stated {
                     evidence => evidence,
                 }
             }
-            _ if fit.is_some() && self.has_size() => Evidence::Encloses,
+            _ if fit.is_some() && (has_count || self.has_size()) => Evidence::Encloses,
             _ => Evidence::Unconfirmed,
         };
         (evidence, fit)

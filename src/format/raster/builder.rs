@@ -49,7 +49,7 @@ impl RasterBuilder {
         self.x
     }
 
-    /// Whether no cell of the current row has reached the pattern yet.
+    /// Whether no cell of the current row has reached the pattern yet. They are added 64 at a time.
     pub fn can_drop_row(&self) -> bool {
         self.x < 64
     }

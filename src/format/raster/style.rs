@@ -13,7 +13,7 @@ const MARKS: [char; 4] = [';', ',', '|', '\t'];
 const BARS: [char; 3] = ['|', '│', '║'];
 
 /// The characters of a frame's horizontal lines.
-const BORDER: &str = "+-=_┌┐└┘─╔╗╚╝═";
+const BORDER: &str = " +-=_┌┐└┘─╔╗╚╝═";
 
 /// How many rows a parser examines for the symbols, the separator and the margins.
 const SURVEYED_ROWS: usize = 1024;

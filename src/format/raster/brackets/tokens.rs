@@ -206,10 +206,6 @@ impl Tokens {
                 let is_alive = state.unwrap_or(Some(1)).map(|state| state == 1);
                 Event::Object(x.flatten().zip(y.flatten()).zip(is_alive))
             }
-            // An object with only a state is a value of its row, as in `[[{"alive": true}]]`.
-            [None, None, Some(Some(state))] if frame.place.level > 2 && !frame.is_pattern => {
-                return visit(Event::Value, self.top().place, ["0", "1"][state as usize]);
-            }
             _ => return Ok(()),
         };
         visit(event, frame.place, token)
