@@ -86,6 +86,7 @@ fn headings_numbers_and_notes_are_skipped_with_a_warning() {
     for text in [
         "a,b,c\n0,1,0\n0,0,1\n1,1,1",
         "a,b\n1,0\n2,1\n0,2\n1,2\n2,2",
+        "a\n0,1,0\n0,0,1\n1,1,1",
         "x0,x1,x2\n0,1,0\n0,0,1\n1,1,1",
         "0,1,2\n0,1,0\n0,0,1\n1,1,1",
         "My glider;;;;;;;;;;;;;;;;;;;;;;;;;;;;;;;;;;;;;;;;;;;;\n0;1;0\n0;0;1\n1;1;1",

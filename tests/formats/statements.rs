@@ -102,6 +102,7 @@ fn a_stated_order_of_the_axes_is_believed() {
     ] {
         assert_read(&format!("// as (row, col)\n{cells}"), &row, &[]);
     }
+    assert_read("As row col:\n```\n3 1\n3 2\n3 3\n```", &row, &[]);
     assert_read("Each line is row col\n3 1\n3 2\n3 3", &row, &[SkippedText]);
     for above in [
         "# each line is x y",

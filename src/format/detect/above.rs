@@ -33,7 +33,7 @@ pub struct Start {
     pub unexplained: u64,
     /// Whether a decoration above, such as `#..#`, can only be a row if a picture follows.
     pub hides_row: bool,
-    /// Whether the first row consists of `#`, and may be a part of the comments.
+    /// Whether the first row starts with `#`, and may be a part of the comments.
     pub may_be_comment: bool,
 }
 
@@ -72,7 +72,9 @@ pub fn find_starts(
             if !scan.starts.is_empty() && (is_fenced || scan.here.title.is_none() || is_last()) {
                 break;
             }
+            let has_y_first = scan.here.has_y_first;
             (scan, is_fenced) = (Scan::default(), true);
+            scan.here.has_y_first = has_y_first;
         }
         scan.here.line = number;
         scan.here.offset = whole.as_ptr().addr() - head.as_ptr().addr();
@@ -130,6 +132,8 @@ impl<'a> Scan<'a> {
     /// Moves past the current line, taking it in this `role`.
     fn pass(&mut self, role: Role, context: Context<'a>, parsed: &mut Parsed) -> Result<()> {
         let (Context { line, next, .. }, here) = (context, &mut self.here);
+        let is_words = matches!(role, Role::Comment | Role::Title | Role::Headings);
+        here.has_y_first |= is_words && puts_y_first(line.text);
         match role {
             Role::Blank => {
                 here.blank_rows += u64::from(!self.skips_blanks && !line.has_opening_markup());
@@ -163,7 +167,6 @@ impl<'a> Scan<'a> {
             Role::Cells => {}
             Role::Title => {
                 here.title.get_or_insert(line.number);
-                here.has_y_first |= puts_y_first(line.text);
                 here.unexplained += 1;
             }
         }
@@ -197,7 +200,6 @@ impl<'a> Scan<'a> {
                 (self.starts, self.numbers) = Default::default();
             }
         }
-        self.here.has_y_first |= puts_y_first(text);
         self.has_comments = true;
     }
 
@@ -226,15 +228,11 @@ impl<'a> Scan<'a> {
 /// Whether a line of `numbers` could be a row like `row`, as `12 12` is like `1 0`, and `111` like `01`.
 fn are_alike(numbers: &str, row: &str) -> bool {
     let is_bracketed = |text| without_brackets(text) != text;
+    let values = fields(without_brackets(row)).map_while(whole_number);
     match fields(numbers).count() {
         _ if is_bracketed(numbers) != is_bracketed(row) => false,
         0 => false,
         1 => is_made_of(numbers, "01") && is_made_of(row, "01"),
-        count => {
-            fields(without_brackets(row))
-                .map_while(whole_number)
-                .count()
-                == count
-        }
+        count => values.count() == count,
     }
 }

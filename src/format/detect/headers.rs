@@ -166,7 +166,7 @@ pub fn no_cells(head: &str, first_line: u64) -> Error {
 }
 
 pub fn no_pattern() -> Error {
-    let cause = "there is no pattern: the input is empty, or only comments and prose";
+    let cause = "there is no pattern: the input is empty, or only comments, headings and prose";
     Error::new(ErrorKind::Parse, cause)
 }
 

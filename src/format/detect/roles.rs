@@ -1,5 +1,6 @@
 //! The table of what a line above the cells can be, whatever their layout.
 
+use super::alphabet::is_cell;
 use super::headers::is_pbm_header;
 use super::headings::Headings;
 use super::mentions::mentioned_rule;
@@ -38,7 +39,7 @@ type Test = fn(&str, Context) -> bool;
 /// Each row has a role, an example and a test. The first test that a line passes gives its role, and a
 /// line that passes none is cells.
 #[rustfmt::skip]
-static ROLES: [(Role, &str, Test); 17] = [
+static ROLES: [(Role, &str, Test); 18] = [
     (Role::Blank,      ",,,",         |text, _| text.chars().all(is_separator)),
     (Role::Comment,    "# A glider",  |text, _| is_any_comment(text)),
     (Role::Decoration, "#-#-#",       |text, _| text.starts_with('#') && !is_error_code(text)),
@@ -55,6 +56,7 @@ static ROLES: [(Role, &str, Test); 17] = [
     (Role::Cells,      "grid = [",    |text, _| opens_brackets(text)),
     (Role::Title,      "speed = 5",   |text, _| is_plain_assignment(text)),
     (Role::Title,      "My glider",   |text, c| !text.contains('=') && is_prose(text, c.live)),
+    (Role::Title,      "B",           |text, c| is_other_letter(text, c.live) && c.next.starts_with(['0', '1'])),
     (Role::Title,      "2024-01-05",  |text, _| is_date_or_time(text)),
     (Role::Title,      "100 B36/S23", |text, _| !text.contains(['=', '[']) && mentioned_rule(text).is_some()),
 ];
@@ -84,6 +86,12 @@ fn is_plain_assignment(text: &str) -> bool {
         && !text.contains(['[', '(', '{'])
 }
 
+/// Whether `text` is one letter that stands for no cell.
+fn is_other_letter(text: &str, live: Option<char>) -> bool {
+    let letter = text.parse::<char>().ok();
+    letter.is_some_and(char::is_alphabetic) && letter != live && !is_cell(text)
+}
+
 /// Whether `text` starts like `2024-01-05` or `12:30:01`.
 fn is_date_or_time(text: &str) -> bool {
     let word = text.split([' ', 'T']).next().unwrap_or(text);
@@ -101,7 +109,7 @@ mod tests {
         for (row, (_, example, _)) in ROLES.iter().enumerate() {
             let context = Context {
                 line: Line::new(example, 1, false).0,
-                next: "",
+                next: "0 1 0",
                 live: None,
                 is_below_title: true,
             };
