@@ -174,6 +174,12 @@ fn two_columns_are_an_array_only_below_both_its_sides() {
 }
 
 #[test]
+fn a_row_of_spaces_is_not_dropped_to_confirm_a_size() {
+    let lower = glider().translated((0, 1)).unwrap();
+    assert_read("3 4\n   \n # \n  #\n###\n ", &lower, &[SkippedText]);
+}
+
+#[test]
 fn a_size_under_the_key_grid_is_no_cell() {
     let text = format!(r#"{{"grid":[20,20],"seed":{GLIDER}}}"#);
     assert_read(&text, &glider(), &[SkippedText]);

@@ -45,6 +45,8 @@ struct Scan<'a> {
     here: Start,
     /// Whether an empty line only sets a title or a label apart, and so is no dead row.
     skips_blanks: bool,
+    /// How many bytes of spaces or separators the last empty line has.
+    blank_length: usize,
     has_comments: bool,
     /// The start at the first of the decorations just above, and the text of that line.
     decorations: Option<(Start, &'a str)>,
@@ -121,8 +123,9 @@ impl<'a> Scan<'a> {
             start.may_be_comment = self.has_comments && is_banner && start.stated.is_empty();
             start.stated.may_be_row = are_alike(self.numbers, text);
             self.starts.push(start.clone());
-            // The stated size tells whether the empty lines below it are rows.
-            if start.blank_rows > 0 && !start.stated.is_empty() {
+            // The stated size tells whether the empty lines below it are rows, unless they are as long as one.
+            let is_short = self.blank_length < line.padded().len();
+            if start.blank_rows > 0 && is_short && !start.stated.is_empty() {
                 start.blank_rows = 0;
                 self.starts.push(start);
             }
@@ -137,6 +140,7 @@ impl<'a> Scan<'a> {
         match role {
             Role::Blank => {
                 here.blank_rows += u64::from(!self.skips_blanks && !line.has_opening_markup());
+                self.blank_length = line.padded().len();
                 return Ok(());
             }
             Role::Comment => {
