@@ -87,8 +87,7 @@ pub fn find_starts(
             live,
             is_below_title: scan.here.title.is_some(),
         };
-        let is_in_table = (scan.here.headings.as_ref())
-            .is_some_and(|headings| headings.line.is_some() && headings.head_table());
+        let is_in_table = (scan.here.headings.as_ref()).is_some_and(Headings::head_table);
         let role = match Role::of(context) {
             Role::Numbers | Role::Title | Role::Headings if is_in_table => Role::Cells,
             Role::Decoration if scan.banner.take() == Some(line.text) => Role::Comment,

@@ -36,6 +36,8 @@ pub struct Hints {
 #[derive(Clone, Copy)]
 struct Candidate<'a> {
     layout: &'static Layout,
+    /// The layout's index in the table.
+    precedence: usize,
     start: &'a Start,
 }
 
@@ -104,10 +106,15 @@ impl Trials<'_> {
         for start in starts {
             let text = (self.sample)(start);
             let sample = Sample::new(start, &head[..start.offset], &text, self.format);
-            for layout in LAYOUTS.iter().filter(|layout| self.allows(layout, start)) {
+            let layouts = LAYOUTS.iter().enumerate();
+            for (precedence, layout) in layouts.filter(|(_, layout)| self.allows(layout, start)) {
                 let is_fallback = layout.format() == self.format.unwrap_or(Format::Plaintext)
                     && (layout.kind != Kind::WideSymbols || self.live.is_wide);
-                let candidate = Candidate { layout, start };
+                let candidate = Candidate {
+                    layout,
+                    precedence,
+                    start,
+                };
                 match (layout.applies)(&sample) {
                     true if layout.kind == Kind::Marked => return vec![candidate],
                     true => candidates.push(candidate),
@@ -118,7 +125,7 @@ impl Trials<'_> {
         if candidates.is_empty() {
             candidates = fallbacks;
         }
-        candidates.sort_by_key(|one| LAYOUTS.iter().position(|row| row.name == one.layout.name));
+        candidates.sort_by_key(|candidate| candidate.precedence);
         candidates
     }
 

@@ -73,10 +73,9 @@ impl Headings {
             .then_some(headings)
     }
 
-    /// Whether the lines below them are a table of coordinates. Two names in a comment do not show that,
-    /// since they may be those of a size.
+    /// Whether they name the axes on a line of their own, so that every line below is a table's row.
     pub fn head_table(&self) -> bool {
-        self.name_axes() && (self.line.is_some() || self.names.len() > 2)
+        self.line.is_some() && self.name_axes()
     }
 
     /// Whether they say which columns are x and y.

@@ -213,11 +213,10 @@ impl<'a> Sample<'a> {
     }
 
     fn is_table(&self) -> bool {
-        // Headings in a comment count only above rows that have columns.
-        let has_columns = fields(self.first()).nth(2).is_some();
-        self.has_headings(Headings::head_table)
-            && (has_columns || self.has_headings(|headings| headings.line.is_some()))
-            && self.brackets.is_none()
+        // Headings in a comment count only for three or more columns, since two may name a size.
+        let has_wide_comment = self.has_headings(|h| h.name_axes() && h.names.len() > 2)
+            && fields(self.first()).nth(2).is_some();
+        self.brackets.is_none() && (self.has_headings(Headings::head_table) || has_wide_comment)
     }
 
     fn has_row_numbers(&self) -> bool {

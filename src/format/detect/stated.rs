@@ -180,9 +180,12 @@ impl Stated {
         let is_count = |number: &Number| {
             may_count && number.on_line != 2 && u128::from(number.value) == parsed.runs.count()
         };
-        // A side may equal the count by chance, so try both meanings.
-        let [with_count, without] = [self.numbers.iter().rposition(is_count), None]
-            .map(|count| self.confirm_with(count, raster, parsed, is_whole));
+        let without = self.confirm_with(None, raster, parsed, is_whole);
+        let Some(count) = self.numbers.iter().rposition(is_count) else {
+            return without;
+        };
+        // A side may equal the count by chance, so take the better meaning.
+        let with_count = self.confirm_with(Some(count), raster, parsed, is_whole);
         min_by_key(with_count, without, |found| {
             (found.unexplained_lines(), found.evidence)
         })
